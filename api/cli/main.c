@@ -1,0 +1,2 @@
+/* The kiln command. */
+int main(void) { return 2; }

@@ -1,0 +1,125 @@
+/* The arith dialect: integer and float arithmetic. */
+#pragma once
+
+#include "dialects/core/builder.h"
+#include "dialects/ids.h"
+
+extern const Dialect arith_dialect;
+
+enum {
+    ARITH_ADDF = FIRST_CODE(DIALECT_ARITH),
+    ARITH_ADDI,
+    ARITH_ADDUI_EXTENDED,
+    ARITH_ANDI,
+    ARITH_BITCAST,
+    ARITH_CEILDIVSI,
+    ARITH_CEILDIVUI,
+    ARITH_CMPF,
+    ARITH_CMPI,
+    ARITH_CONSTANT,
+    ARITH_DIVF,
+    ARITH_DIVSI,
+    ARITH_DIVUI,
+    ARITH_EXTF,
+    ARITH_EXTSI,
+    ARITH_EXTUI,
+    ARITH_FLOORDIVSI,
+    ARITH_FPTOSI,
+    ARITH_FPTOUI,
+    ARITH_INDEX_CAST,
+    ARITH_INDEX_CASTUI,
+    ARITH_MAXIMUMF,
+    ARITH_MAXNUMF,
+    ARITH_MAXSI,
+    ARITH_MAXUI,
+    ARITH_MINIMUMF,
+    ARITH_MINNUMF,
+    ARITH_MINSI,
+    ARITH_MINUI,
+    ARITH_MULF,
+    ARITH_MULI,
+    ARITH_MULSI_EXTENDED,
+    ARITH_MULUI_EXTENDED,
+    ARITH_NEGF,
+    ARITH_ORI,
+    ARITH_REMF,
+    ARITH_REMSI,
+    ARITH_REMUI,
+    ARITH_SELECT,
+    ARITH_SHLI,
+    ARITH_SHRSI,
+    ARITH_SHRUI,
+    ARITH_SITOFP,
+    ARITH_SUBF,
+    ARITH_SUBI,
+    ARITH_TRUNCF,
+    ARITH_TRUNCI,
+    ARITH_UITOFP,
+    ARITH_XORI,
+};
+
+typedef enum IntPredicate {
+    CMPI_EQ,
+    CMPI_NE,
+    CMPI_SLT,
+    CMPI_SLE,
+    CMPI_SGT,
+    CMPI_SGE,
+    CMPI_ULT,
+    CMPI_ULE,
+    CMPI_UGT,
+    CMPI_UGE,
+} IntPredicate;
+
+typedef enum FloatPredicate {
+    CMPF_FALSE,
+    CMPF_OEQ,
+    CMPF_OGT,
+    CMPF_OGE,
+    CMPF_OLT,
+    CMPF_OLE,
+    CMPF_ONE,
+    CMPF_ORD,
+    CMPF_UEQ,
+    CMPF_UGT,
+    CMPF_UGE,
+    CMPF_ULT,
+    CMPF_ULE,
+    CMPF_UNE,
+    CMPF_UNO,
+    CMPF_TRUE,
+} FloatPredicate;
+
+typedef enum FastMath {
+    FASTMATH_REASSOC = 1,
+    FASTMATH_NNAN = 2,
+    FASTMATH_NINF = 4,
+    FASTMATH_NSZ = 8,
+    FASTMATH_ARCP = 16,
+    FASTMATH_CONTRACT = 32,
+    FASTMATH_AFN = 64,
+} FastMath;
+
+extern const EnumDef fastmath_enum;
+
+/* The builders fold as they go. A constant of a shaped type is a splat. */
+Value *arith_constant(Builder *b, const Attr *value);
+Value *arith_index(Builder *b, int64_t value);
+Value *arith_bool(Builder *b, bool value);
+Value *arith_int(Builder *b, const Type *type, Int128 value);
+Value *arith_float(Builder *b, const Type *type, double value);
+Value *arith_binary(Builder *b, OpCode code, Value *lhs, Value *rhs);
+Value *arith_cast(Builder *b, OpCode code, Value *value, const Type *to);
+Value *arith_cmpi(Builder *b, IntPredicate predicate, Value *lhs, Value *rhs);
+Value *arith_cmpf(Builder *b, FloatPredicate predicate, Value *lhs, Value *rhs);
+Value *arith_select(Builder *b, Value *condition, Value *if_true, Value *if_false);
+
+static inline Value *arith_addi(Builder *b, Value *lhs, Value *rhs) {
+    return arith_binary(b, ARITH_ADDI, lhs, rhs);
+}
+static inline Value *arith_subi(Builder *b, Value *lhs, Value *rhs) {
+    return arith_binary(b, ARITH_SUBI, lhs, rhs);
+}
+static inline Value *arith_muli(Builder *b, Value *lhs, Value *rhs) {
+    return arith_binary(b, ARITH_MULI, lhs, rhs);
+}

@@ -1,0 +1,66 @@
+/* Affine expressions, maps and integer sets. Expressions are uniqued, and maps and sets are
+ * values that point into the context. */
+#pragma once
+
+#include "dialects/core/context.h"
+
+/* a - b is a + b * -1. */
+typedef enum AffineKind {
+    AFFINE_CONSTANT,
+    AFFINE_DIM,
+    AFFINE_SYMBOL,
+    AFFINE_ADD,
+    AFFINE_MUL,
+    AFFINE_MOD,
+    AFFINE_FLOORDIV,
+    AFFINE_CEILDIV,
+} AffineKind;
+
+typedef struct AffineExpr {
+    Context *context;
+    AffineKind kind;
+    uint32_t depth; /* 1 for a leaf */
+    int64_t value;  /* the constant, or the position of the dimension or symbol */
+    const struct AffineExpr *lhs, *rhs;
+    bool has_dims;
+} AffineExpr;
+
+/* An integer set is a map whose results are its constraints. */
+typedef struct AffineMap {
+    size_t dim_count, symbol_count, count;
+    const AffineExpr *const *results;
+} AffineMap;
+
+const AffineExpr *affine_constant(Context *context, int64_t value);
+const AffineExpr *affine_dim(Context *context, size_t position);
+const AffineExpr *affine_symbol(Context *context, size_t position);
+/* Folds constants and identities, and puts a constant on the right of a sum or product. */
+const AffineExpr *affine_binary(AffineKind kind, const AffineExpr *lhs, const AffineExpr *rhs);
+const AffineExpr *affine_add(const AffineExpr *lhs, const AffineExpr *rhs);
+const AffineExpr *affine_scale(const AffineExpr *expr, int64_t factor);
+
+/* A NULL array leaves those leaves as they are. */
+const AffineExpr *affine_replace(const AffineExpr *expr, const AffineExpr *const *dims,
+                                 const AffineExpr *const *symbols);
+bool affine_uses(const AffineExpr *expr, AffineKind leaf, size_t position);
+/* False on overflow, or a divisor that is not positive. */
+bool affine_evaluate(const AffineExpr *expr, const int64_t *dims, const int64_t *symbols,
+                     int64_t *out);
+/* Writes `expr` as *constant plus the sum of coefficients[d] * d, for d below `dim_count`. False
+ * if it has a symbol, a division or a remainder. */
+bool affine_linear_form(const AffineExpr *expr, size_t dim_count, int64_t *coefficients,
+                        int64_t *constant);
+
+AffineMap affine_identity_map(Context *context, size_t rank);
+/* The map from `dim_count` dimensions whose results are the dimensions in `picks`. */
+AffineMap affine_pick_map(Context *context, size_t dim_count, Ints picks);
+/* outer(inner(d)). Neither may have symbols. */
+AffineMap affine_compose(Context *context, AffineMap outer, AffineMap inner);
+/* Maps the results back to the dimensions; false unless each dimension is a result by itself. */
+bool affine_invert(Context *context, AffineMap map, AffineMap *out);
+
+bool affine_maps_equal(AffineMap a, AffineMap b);
+bool affine_is_identity(AffineMap map);
+/* Each result is a different dimension. */
+bool affine_is_projection(AffineMap map);
+bool affine_is_permutation(AffineMap map);

@@ -1,0 +1,4 @@
+sources += files('heap.c')
+
+subdir('text')
+subdir('verify')

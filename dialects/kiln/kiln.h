@@ -1,0 +1,60 @@
+/* The kiln dialect: what passes ask of kiln's runtime. */
+#pragma once
+
+#include "dialects/core/builder.h"
+#include "dialects/ids.h"
+
+extern const Dialect runtime_dialect;
+
+enum {
+    RT_ALLOC_RESULT = FIRST_CODE(DIALECT_KILN),
+    RT_CHECK,
+    RT_PARALLEL,
+    RT_RELEASE,
+    RT_RETAIN,
+    RT_SCRATCH,
+    RT_YIELD,
+};
+
+/* Why a call can end early. */
+typedef enum Trap {
+    TRAP_ASSERTION = 1,
+    TRAP_UNREACHABLE,
+    TRAP_OUT_OF_BOUNDS,
+    TRAP_SHAPE_MISMATCH,
+    TRAP_DIVISION,
+    TRAP_LOOP_STEP,
+    TRAP_MISALIGNED,
+    TRAP_ALLOCATION,
+    TRAP_BAD_FREE,
+    TRAP_STACK_OVERFLOW,
+    TRAP_CANCELLED,
+} Trap;
+
+/* Unit attributes that bufferization leaves in a function's `arg_attrs` and `res_attrs`. */
+#define WAS_TENSOR "kiln.tensor"      /* nothing else that the function can reach writes to it */
+#define MAY_BE_WRITTEN "kiln.written" /* by the function or by what it calls */
+
+enum { MAX_TRAP_DETAILS = 3 };
+
+/* Traps unless `holds`. Each {} in the message stands for the next of `details`, which are indices.
+ */
+void build_check(Builder *b, Value *holds, Trap trap, const char *message, Values details);
+
+/* The buffer that the caller supplied for the function's result at `position` if there is one, else
+ * a new allocation. Either way it counts as a reference that must be released or returned. */
+Value *result_buffer(Builder *b, size_t position, const Type *type, Values dynamic_sizes);
+
+/* Uninitialised memory from the running thread's scratch space, aligned to 64 bytes, of any size.
+ * It lasts to the end of the enclosing kiln.parallel body, memref.alloca_scope or function. */
+Value *scratch_buffer(Builder *b, const Type *type, Values dynamic_sizes);
+
+typedef struct Tasks {
+    Op *op;
+    Value *first, *end; /* the body does the tasks in [first, end) */
+} Tasks;
+
+/* Runs `count` independent tasks, on any threads and split into any ranges. `cost` is a rough
+ * number of cycles for one task, which keeps small work on the calling thread. */
+Tasks parallel_begin(Builder *b, Value *count, Value *cost);
+void parallel_end(Builder *b, Tasks tasks);

@@ -1,0 +1,102 @@
+/* What compiled code and the runtime agree on.
+ *
+ * An entry point is `int entry(kiln_context *, results..., arguments...)`. It returns 0, or else a
+ * status with the details in the context. Each result is a pointer to where it goes. An array
+ * argument is a pointer to its descriptor; a complex, vector, f16, bf16 or integer over 64 bits, a
+ * pointer to the value; any other scalar, the value.
+ *
+ * An object names these outside symbols: the routines below, libm's and the compiler's support
+ * routines, and each of the prefixes here followed by a name from the module. */
+#pragma once
+
+#include "dialects/kiln/kiln.h"
+
+#include <stdatomic.h>
+
+#define ENTRY_PREFIX "entry."   /* defined: the entry point of a public function */
+#define GLOBAL_PREFIX "global." /* the contents of a memref.global that is not in the object */
+#define IMPORT_PREFIX "import." /* what the engine knows of a declared function */
+#define DIRECT_PREFIX "direct." /* the C function bound to a declaration marked DIRECT_CALL */
+
+/* A unit attribute that the engine puts on a declaration whose arguments and one result at most
+ * are C scalars, and which it binds to a plain C function. */
+#define DIRECT_CALL "kiln.direct"
+
+typedef struct kiln_context kiln_context;
+
+/* The start of a kiln_context. Each thread of a parallel loop has a context of its own. */
+typedef struct ContextHeader {
+    const char *stack_limit;     /* a frame that reaches below this is a trap */
+    const atomic_int *must_stop; /* polled by loops; not 0 once the call is cancelled */
+} ContextHeader;
+
+/* Laid out as upstream's. */
+typedef struct Descriptor {
+    void *owner; /* the runtime's counted allocation; NULL for stack, global and host memory */
+    void *data;
+    int64_t offset;
+    int64_t shape[]; /* the sizes, then the strides */
+} Descriptor;
+
+/* The result slot of an unranked array points at room for MAX_RANK dimensions. */
+typedef struct UnrankedDescriptor {
+    int64_t rank;
+    Descriptor *ranked;
+} UnrankedDescriptor;
+
+/* A constant in the object. Each {} in the message stands for the next detail. */
+typedef struct Site {
+    const char *file, *message;
+    uint32_t line, column;
+    int32_t trap;
+} Site;
+
+/* A routine that returns an int returns 0, or a status that its caller must return at once. One
+ * that returns a pointer returns NULL once it has recorded a trap, and its caller returns
+ * STATUS_TRAPPED. */
+enum { STATUS_TRAPPED = 1 };
+
+/* An entry point begins and ends with these. Calls may nest on one context. The outermost
+ * rt_leave frees each allocation that was not delivered. It returns `status`. */
+int rt_enter(kiln_context *context);
+int rt_leave(kiln_context *context, int status);
+
+/* Hands over an array result and the reference to it. A slot whose `data` is not NULL was supplied
+ * by the caller, dense and in row-major order: the result is copied there unless it was computed
+ * there. Otherwise the slot gets the result, or a copy if a tensor would alias anything. */
+int rt_deliver(kiln_context *context, const Site *site, Descriptor *slot, const Descriptor *result,
+               int64_t rank, int64_t element_size, int was_tensor);
+
+int rt_trap(kiln_context *context, const Site *site, int64_t a, int64_t b, int64_t c);
+
+/* Returns the data, which is also its own `owner`, with one reference. A negative size traps. */
+void *rt_allocate(kiln_context *context, const Site *site, int64_t bytes, int64_t alignment);
+/* Both do nothing to NULL. */
+void rt_retain(kiln_context *context, void *owner);
+void rt_release(kiln_context *context, void *owner);
+/* memref.dealloc: traps unless `owner` is a live allocation of this call. */
+int rt_free(kiln_context *context, const Site *site, void *owner);
+
+/* A stack of memory for each thread: kiln.scratch, and any memref.alloca too large for the stack.
+ */
+void *rt_scratch(kiln_context *context, const Site *site, int64_t bytes);
+void *rt_scratch_mark(kiln_context *context);
+void rt_scratch_restore(kiln_context *context, void *mark);
+
+/* Copies between arrays of one shape and any strides. */
+void rt_copy(kiln_context *context, const Descriptor *from, const Descriptor *to, int64_t rank,
+             int64_t element_size);
+
+typedef int (*TaskRange)(kiln_context *context, const void *captures, int64_t first, int64_t end);
+int rt_parallel(kiln_context *context, TaskRange body, const void *captures, int64_t count,
+                int64_t cost);
+
+/* `slots` points at each result, then at each argument: its descriptor, or else its value. */
+int rt_call_import(kiln_context *context, const Site *site, const void *import, void **slots);
+
+/* vector.print */
+void rt_print_text(kiln_context *context, const char *text, int64_t length);
+void rt_print_signed(kiln_context *context, int64_t value);
+void rt_print_unsigned(kiln_context *context, uint64_t value);
+void rt_print_wide(kiln_context *context, uint64_t low, uint64_t high, int is_signed);
+void rt_print_float(kiln_context *context, double value);

@@ -1,0 +1,25 @@
+/* Turns a lowered module into objects, whose symbols abi.h describes. */
+#pragma once
+
+#include "dialects/core/ir.h"
+#include "jit/cpu.h"
+
+typedef enum CodeForm { CODE_OBJECT, CODE_LLVM_IR, CODE_ASSEMBLY } CodeForm;
+
+typedef struct CodeOptions {
+    int opt_level;
+    Cpu cpu;
+    CodeForm form;
+    bool debug_info;
+    int threads; /* that the compiler may use */
+} CodeOptions;
+
+/* In the context's arena. Objects are linked together; a textual form comes in one piece. */
+typedef LIST(Text) Pieces;
+
+MUST_USE Status compile_module(Op *module, const CodeOptions *options, Pieces *out);
+
+/* Whether a memref.global is a small constant that goes into the object, and so needs no symbol. */
+bool is_embedded_global(const Op *global);
+
+const char *llvm_version(void);

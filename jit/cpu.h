@@ -1,0 +1,13 @@
+/* The CPU that code is compiled for. */
+#pragma once
+
+#include "dialects/core/context.h"
+#include "passes/target.h"
+
+typedef struct Cpu {
+    const char *name, *features; /* as LLVM knows them, in the context */
+    Target target;
+} Cpu;
+
+/* `name` is one from the table in cpu.c, or NULL for the host's own. */
+MUST_USE Status find_cpu(Context *context, const char *name, Cpu *out);

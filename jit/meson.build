@@ -1,0 +1,5 @@
+sources += files()
+
+subdir('lower')
+subdir('runtime')
+subdir('link')

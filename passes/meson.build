@@ -1,0 +1,10 @@
+sources += files()
+
+subdir('bufferize')
+subdir('checks')
+subdir('generic')
+subdir('linalg')
+subdir('loops')
+subdir('scalar')
+subdir('schedule')
+subdir('vector')

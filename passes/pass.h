@@ -1,0 +1,31 @@
+/* What a pass is, and what it is given. */
+#pragma once
+
+#include "dialects/core/rewriter.h"
+#include "passes/target.h"
+
+typedef struct PassOptions {
+    int opt_level; /* 0 or 2 */
+    bool bounds_checks;
+    bool strict_fp;
+    Target target;
+    bool verify_each;
+    Buffer *copy_report; /* if set, bufferization explains there each copy that it leaves */
+    /* If set, called after each pass. */
+    void (*after_pass)(void *user, const char *pass, Op *module, double seconds);
+    void *user;
+} PassOptions;
+
+typedef struct Pass {
+    Context *context;
+    Arena *scratch; /* the context's, which is emptied after the pass */
+    const PassOptions *options;
+} Pass;
+
+/* One of the two functions is set. */
+typedef struct PassDef {
+    const char *name;
+    const char *summary;
+    Status (*on_module)(Pass *pass, Op *module);
+    Status (*on_function)(Pass *pass, Op *function); /* each one that has a body */
+} PassDef;

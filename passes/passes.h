@@ -1,0 +1,22 @@
+/* Every pass. pipeline.c puts them in order. */
+#pragma once
+
+#include "passes/pass.h"
+
+/* generic/ */
+extern const PassDef canonicalize_pass, cse_pass, dce_pass, inline_pass, symbol_dce_pass;
+/* scalar/ */
+extern const PassDef flatten_modules_pass, lower_scalars_pass, reconcile_casts_pass;
+/* linalg/ */
+extern const PassDef generalize_pass, decompose_pass, fuse_pass, linalg_to_loops_pass;
+/* loops/ */
+extern const PassDef lower_affine_pass, parallelize_pass, hoist_pass;
+/* checks/ */
+extern const PassDef check_shapes_pass, check_bounds_pass;
+/* bufferize/ */
+extern const PassDef bufferize_pass, place_buffers_pass, free_buffers_pass,
+    results_to_out_params_pass;
+/* schedule/ */
+extern const PassDef schedule_pass;
+/* vector/ */
+extern const PassDef lower_vectors_pass;

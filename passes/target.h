@@ -1,0 +1,12 @@
+/* What passes may know of the CPU that the code is for. */
+#pragma once
+
+#include "dialects/core/base.h"
+
+typedef struct Target {
+    int64_t vector_bytes;
+    int64_t vector_registers;
+    int64_t l1_bytes, l2_bytes; /* of data, for one core */
+    bool has_fma;
+    bool has_cheap_masks; /* a masked load or store costs what a plain one does */
+} Target;
