@@ -12,3 +12,14 @@ enum {
     CF_COND_BR,
     CF_SWITCH,
 };
+
+/* Operand groups. Each branch's row has `successor_operands`. */
+enum { COND_BR_CONDITION, COND_BR_IF_TRUE, COND_BR_IF_FALSE };
+enum { SWITCH_FLAG, SWITCH_DEFAULT, SWITCH_CASES };
+
+/* A switch's successor 0 is its default, and successor i + 1 is taken when the flag is this. */
+const Attr *switch_case_value(const Op *op, size_t i);
+
+void cf_br(Builder *b, Block *target, Values arguments);
+void cf_cond_br(Builder *b, Value *condition, Block *if_true, Values true_arguments,
+                Block *if_false, Values false_arguments);
