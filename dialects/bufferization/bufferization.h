@@ -15,3 +15,11 @@ enum {
     BUFFERIZATION_TO_BUFFER,
     BUFFERIZATION_TO_TENSOR,
 };
+
+/* Operand groups. */
+enum { ALLOC_TENSOR_SIZES, ALLOC_TENSOR_COPY, ALLOC_TENSOR_SIZE_HINT };
+enum { MATERIALIZE_SOURCE, MATERIALIZE_DEST };
+enum { DEALLOC_MEMREFS, DEALLOC_CONDITIONS, DEALLOC_RETAINED };
+
+/* A boolean in a function's `arg_attrs`: whether it may update that tensor in place. */
+#define WRITABLE_ARGUMENT "bufferization.writable"
