@@ -10,3 +10,5 @@ enum {
     BUILTIN_MODULE = FIRST_CODE(DIALECT_BUILTIN),
     BUILTIN_UNREALIZED_CONVERSION_CAST,
 };
+
+Value *unrealized_cast(Builder *b, Value *value, const Type *type);
