@@ -105,6 +105,11 @@ enum {
     LINALG_YIELD,
 };
 
+/* Operand groups. Softmax has the same two, and unpack has no padding. */
+enum { STRUCTURED_INPUTS, STRUCTURED_OUTPUTS };
+enum { PACK_SOURCE, PACK_DEST, PACK_PADDING, PACK_TILES };
+enum { UNPACK_SOURCE, UNPACK_DEST, UNPACK_TILES };
+
 /* A generic or named op, seen as a loop nest. Its spans are in the op or in scratch memory. */
 typedef struct Structured {
     Op *op;
@@ -115,11 +120,65 @@ typedef struct Structured {
     Block *body;         /* takes an element of each input and output */
 } Structured;
 
+bool is_structured(const Op *op);
 bool as_structured(Op *op, Structured *out);
+
+/* Operands are numbered as the maps are. */
+static inline size_t nest_operand_count(const Structured *nest) {
+    return nest->inputs.count + nest->outputs.count;
+}
+static inline Value *nest_operand(const Structured *nest, size_t i) {
+    return i < nest->inputs.count ? nest->inputs.items[i]
+                                  : nest->outputs.items[i - nest->inputs.count];
+}
+static inline AffineMap output_map(const Structured *nest, size_t output) {
+    return nest->maps[nest->inputs.count + output];
+}
+/* Any other input, a vector too, is handed to the body whole. */
+static inline bool is_array(const Type *type) { return is_tensor(type) || is_memref(type); }
+
+/* Bit d is set if the map depends on loop d; or, for the second, has it as a result by itself. */
+uint32_t loops_used_by(AffineMap map);
+uint32_t loops_spanned_by(AffineMap map);
+static inline uint32_t all_loops(size_t count) { return (uint32_t)((UINT64_C(1) << count) - 1); }
+
 /* The trip count of one loop, built from the operands' sizes; a constant wherever one is static. */
 Value *loop_extent(Builder *b, const Structured *nest, size_t loop);
+/* DYNAMIC unless an operand's type gives it. */
+int64_t static_loop_extent(const Structured *nest, size_t loop);
+/* Whether no static size contradicts the maps. */
+bool static_shapes_agree(const Structured *nest);
+/* Whether each element of the output is written once and never read, so that its old contents do
+ * not matter. */
+bool overwrites_output(const Structured *nest, size_t output);
 
 /* Builds a linalg.generic from all of `nest` but its `op` and `body`, and moves the cursor into the
  * new body. `end` moves it past the op, and gives its results. */
 Op *linalg_generic_begin(Builder *b, const Structured *nest);
 Values linalg_generic_end(Builder *b, Op *generic, Values yielded);
+/* The same for parallel loops over `output`, with `inputs` of its shape. */
+Op *linalg_pointwise_begin(Builder *b, Values inputs, Value *output);
+/* The cursor must be directly in a structured op's body. */
+Value *linalg_index(Builder *b, size_t loop);
+
+/* Both build a linalg.generic, and give its result: NULL if `dest` is a memref. */
+Value *linalg_fill(Builder *b, Value *scalar, Value *dest);
+Value *linalg_copy(Builder *b, Value *source, Value *dest);
+
+/* A named op with the body that its operands' types and its attributes imply. */
+MUST_USE Status linalg_named(Builder *b, OpCode code, Values inputs, Values outputs,
+                             NamedAttrs attributes, Op **out);
+/* Converts a scalar as the named ops do; NULL where they cannot. */
+Value *linalg_convert(Builder *b, Value *value, const Type *to, bool is_unsigned);
+
+/* A pack or an unpack. Dimension d of `packed` counts the tiles along dimension outer[d] of
+ * `plain`, and dimension rank + t runs within a tile of dimension tiled[t]. */
+typedef struct Tiling {
+    Value *plain, *packed;
+    int64_t outer[MAX_RANK];
+    Ints tiled;
+    Ints static_tiles;    /* DYNAMIC for each of... */
+    Values dynamic_tiles; /* ...these */
+} Tiling;
+
+Tiling tiling_of(const Op *pack_or_unpack);
