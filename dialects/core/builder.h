@@ -33,3 +33,6 @@ Values build_block_copy(Builder *b, const Block *block, Values arguments, Map *m
 
 /* The value that `op` folds to, with any constant built at the cursor; NULL if there is none. */
 Value *build_fold(Builder *b, const Op *op);
+
+/* Sets the types of the results that are always there; false if the row leaves one open. */
+bool infer_result_types(OpState *state);

@@ -18,6 +18,7 @@ typedef struct Observer {
     void (*inserted)(struct Observer *self, Op *op); /* or moved */
     void (*changed)(struct Observer *self, Op *op);  /* an operand, attribute or result type */
     void (*erasing)(struct Observer *self, Op *op);  /* while it still has its operands */
+    void (*released)(struct Observer *self, Value *value); /* an op stopped using it; optional */
 } Observer;
 
 struct Context {

@@ -42,8 +42,8 @@ struct Block {
 struct Op {
     const OpInfo *info;
     OpCode code;
-    uint32_t order;
-    Block *block; /* NULL while it is detached, and once it is erased */
+    uint64_t order; /* rises through a block, with gaps for ops to come */
+    Block *block;   /* NULL while it is detached, and once it is erased */
     Op *previous, *next;
     Location location;
     const char *made_by; /* the pass that built it; NULL if it was read */

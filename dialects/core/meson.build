@@ -1,4 +1,29 @@
-sources += files('heap.c')
+sources += files(
+  'affine.c',
+  'arena.c',
+  'attributes.c',
+  'blocks.c',
+  'buffer.c',
+  'builder.c',
+  'clone.c',
+  'context.c',
+  'dense.c',
+  'diagnostics.c',
+  'dominance.c',
+  'edit.c',
+  'effects.c',
+  'heap.c',
+  'ir.c',
+  'map.c',
+  'numbers.c',
+  'op_info.c',
+  'rewriter.c',
+  'rules.c',
+  'shapes.c',
+  'suggest.c',
+  'symbols.c',
+  'types.c',
+)
 
 subdir('text')
 subdir('verify')

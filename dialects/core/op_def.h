@@ -112,12 +112,13 @@ typedef struct OpDef {
     const void *data; /* the dialect's own, for its hooks */
 } OpDef;
 
-/* One of the three functions is set. */
+/* One of the functions is set, but an attribute's rule may also `make` the type of its value. */
 typedef struct Rule {
     const char *name;
     const char *wanted; /* completes "must be ..." */
     bool (*admits_type)(const Type *type);
     bool (*admits_attr)(const Attr *attr);
+    const Type *(*make)(Context *context);   /* the one type that it admits */
     const Type *(*derive)(const Type *from); /* NULL where `from` has no such type */
 } Rule;
 
