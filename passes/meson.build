@@ -1,4 +1,4 @@
-sources += files()
+sources += files('pipeline.c')
 
 subdir('bufferize')
 subdir('checks')

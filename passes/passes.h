@@ -19,4 +19,4 @@ extern const PassDef bufferize_pass, place_buffers_pass, free_buffers_pass,
 /* schedule/ */
 extern const PassDef schedule_pass;
 /* vector/ */
-extern const PassDef lower_vectors_pass;
+extern const PassDef lower_masks_pass, lower_vectors_pass;

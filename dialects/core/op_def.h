@@ -40,6 +40,7 @@ typedef enum Trait {
 
     OP_EQUAL_GROUPS = 1 << 21, /* its variadic operand groups are all of one length */
     OP_INTERNAL = 1 << 22,     /* made by kiln's passes; not for users' text */
+    OP_TAKES_STACK = 1 << 23,  /* until the enclosing OP_STACK_SCOPE ends */
 } Trait;
 
 typedef struct Values {

@@ -16,6 +16,10 @@ enum {
     RT_YIELD,
 };
 
+/* Operand groups. */
+enum { CHECK_HOLDS, CHECK_DETAILS };
+enum { TASKS_COUNT, TASKS_COST };
+
 /* Why a call can end early. */
 typedef enum Trap {
     TRAP_ASSERTION = 1,

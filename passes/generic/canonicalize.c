@@ -1,0 +1,23 @@
+/* Folds, and applies every dialect's canonicalization patterns, until nothing changes.
+ * Unreachable blocks go first, since an op in one may use its own result. */
+#include "passes/generic/dce.h"
+#include "passes/generic/greedy.h"
+#include "passes/passes.h"
+
+static Status canonicalize(Pass *pass, Op *module) {
+    Registry registry = pass->context->registry;
+    LIST(Pattern) all = {0};
+    for (size_t d = 0; d < registry.count; d++) {
+        Patterns own = registry.dialects[d]->canonicalizations;
+        for (size_t i = 0; i < own.count; i++)
+            PUSH(pass->scratch, &all, own.items[i]);
+    }
+    erase_unreachable_blocks(module);
+    do
+        TRY(apply_greedily(pass, module, (Patterns){all.items, all.count}, NULL));
+    while (erase_unreachable_blocks(module));
+    return STATUS_OK;
+}
+
+const PassDef canonicalize_pass = {"canonicalize", "Folds and simplifies ops.",
+                                   .on_module = canonicalize};

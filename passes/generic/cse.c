@@ -1,0 +1,79 @@
+/* Replaces an op that has no effects and no regions by an equal one that dominates it.
+ * Of each kind of op only the last is remembered: in nested single blocks, an earlier one that
+ * dominated the next would have replaced it. */
+#include "dialects/core/dominance.h"
+#include "dialects/core/effects.h"
+#include "passes/passes.h"
+
+typedef struct Seen {
+    const Op *scope; /* the isolated op around it */
+    Op *op;
+} Seen;
+
+static bool can_merge(const Op *op) {
+    return op->results.count && !op->region_count && !op->successor_count &&
+           !(effects_of(op) & ~(unsigned)EFFECT_TRAP);
+}
+
+static bool commutes(const Op *op) {
+    return has_trait(op, OP_COMMUTATIVE) && op->operands.count == 2;
+}
+
+static uint64_t hash_seen(Seen seen) {
+    const Op *op = seen.op;
+    uintptr_t words[] = {(uintptr_t)seen.scope, (uintptr_t)op->info,
+                         (uintptr_t)type_of(result_of(op)), 0};
+    if (commutes(op))
+        words[3] = (uintptr_t)op->operands.items[0] + (uintptr_t)op->operands.items[1];
+    uint64_t hash = hash_bytes(0, words, sizeof words);
+    hash = hash_bytes(hash, op->attributes.items, op->attributes.count * sizeof(NamedAttr));
+    return hash_bytes(hash, op->operands.items,
+                      commutes(op) ? 0 : op->operands.count * sizeof(Value *));
+}
+
+static bool same_operands(const Op *a, const Op *b) {
+    size_t groups = a->segments ? a->info->parts[PART_OPERAND].count : 0;
+    for (size_t g = 0; g < groups; g++)
+        if (a->segments[g] != b->segments[g])
+            return false;
+    return values_equal(a->operands, b->operands) ||
+           (commutes(b) &&
+            values_equal(a->operands, VALUES(b->operands.items[1], b->operands.items[0])));
+}
+
+static bool same_attributes(NamedAttrs a, NamedAttrs b) {
+    return a.count == b.count &&
+           (!a.count || memcmp(a.items, b.items, a.count * sizeof(NamedAttr)) == 0);
+}
+
+static bool equivalent(const void *item, const void *key) {
+    const Seen *x = item, *y = key;
+    const Op *a = x->op, *b = y->op;
+    return x->scope == y->scope && a->info == b->info && same_operands(a, b) &&
+           same_attributes(a->attributes, b->attributes) &&
+           types_equal(types_of(a->results), types_of(b->results));
+}
+
+static Status merge_equal_ops(Pass *pass, Op *module) {
+    HashSet table = {.arena = pass->scratch};
+    Dominance dominance = {0};
+    OpList ops = collect_ops(module, 0);
+    for (size_t i = 0; i < ops.count; i++) {
+        Op *op = ops.items[i];
+        if (!can_merge(op))
+            continue;
+        Seen key = {ancestor_with(op, OP_ISOLATED), op};
+        uint64_t hash = hash_seen(key);
+        Seen *seen = set_find(&table, hash, equivalent, &key);
+        if (!seen)
+            set_add(&table, hash, COPY_ARRAY(pass->scratch, Seen, &key, 1));
+        else if (value_dominates(&dominance, result_of(seen->op), op))
+            op_replace(op, seen->op->results);
+        else
+            seen->op = op;
+    }
+    return STATUS_OK;
+}
+
+const PassDef cse_pass = {"cse", "Merges equal ops that have no effects.",
+                          .on_module = merge_equal_ops};

@@ -1,0 +1,123 @@
+/* Inlines callees of one block, innermost first, then erases those that are left unused.
+ * Each call in the input is replaced at most once, by a body of bounded size, so the module grows
+ * by a constant factor at most. A call that closes a cycle stays. */
+#include "dialects/core/symbols.h"
+#include "passes/generic/symbol_dce.h"
+#include "passes/passes.h"
+
+enum { LARGEST_COPIED = 64, LARGEST_MOVED = 2000 }; /* in ops; the second if it has one caller */
+
+typedef struct Function {
+    Op *op;
+    OpList calls;
+    size_t next_call, caller_count;
+    bool is_entered, is_done;
+    /* Once it is done: */
+    size_t size, depth;
+    bool takes_stack;
+} Function;
+
+typedef struct Inliner {
+    Arena *scratch;
+    Symbols symbols;
+    Map functions;
+} Inliner;
+
+static Function *function_of(Inliner *inliner, Op *op) {
+    Function *function = map_get(&inliner->functions, op);
+    if (!function) {
+        function = NEW(inliner->scratch, Function);
+        function->op = op;
+        map_put(&inliner->functions, op, function);
+    }
+    return function;
+}
+
+static Function *target_of(Inliner *inliner, const Op *call) {
+    Op *callee = callee_of(&inliner->symbols, call);
+    return callee && has_trait(callee, OP_FUNCTION) ? function_of(inliner, callee) : NULL;
+}
+
+static size_t depth_of(const Op *op) {
+    size_t depth = 0;
+    for (; !has_trait(op, OP_FUNCTION); op = parent_of(op))
+        depth++;
+    return depth;
+}
+
+static void measure(Function *function) {
+    WALK (op, function->op) {
+        size_t depth = depth_of(op);
+        function->size++;
+        function->depth = depth > function->depth ? depth : function->depth;
+        function->takes_stack |= has_trait(op, OP_TAKES_STACK);
+    }
+    function->is_done = true;
+}
+
+static bool runs_once(const Op *call) {
+    return has_trait(parent_of(call), OP_FUNCTION) && call->block == call->block->parent->first;
+}
+
+static bool should_inline(const Op *call, const Function *caller, const Function *callee) {
+    const Block *body = body_of(callee->op, 0);
+    bool is_sole_use = callee->caller_count == 1 && !is_public(callee->op);
+    return callee->is_done && body && !body->next && has_trait(body->last, OP_RETURN) &&
+           !op_attr(callee->op, "no_inline") && !op_attr(call, "no_inline") &&
+           parent_of(callee->op) == parent_of(caller->op) &&
+           callee->size <= (is_sole_use ? LARGEST_MOVED : LARGEST_COPIED) &&
+           depth_of(call) + callee->depth < MAX_REGION_DEPTH / 2 &&
+           (!callee->takes_stack || (is_sole_use && runs_once(call)));
+}
+
+static void inline_calls(Inliner *inliner, Function *caller) {
+    for (size_t i = 0; i < caller->calls.count; i++) {
+        Op *call = caller->calls.items[i];
+        const Function *callee = target_of(inliner, call);
+        if (!should_inline(call, caller, callee))
+            continue;
+        Builder b = builder_before(call);
+        Map mapping = {.arena = inliner->scratch};
+        op_replace(call, build_block_copy(&b, body_of(callee->op, 0), call->operands, &mapping));
+    }
+    measure(caller);
+}
+
+static void visit_callees_first(Inliner *inliner, Function *start) {
+    LIST(Function *) path = {0};
+    for (Function *next = start; next || path.count;) {
+        if (next && !next->is_entered) {
+            next->is_entered = true;
+            PUSH(inliner->scratch, &path, next);
+        }
+        if (!path.count)
+            return;
+        Function *top = path.items[path.count - 1];
+        bool has_more = top->next_call < top->calls.count;
+        next = has_more ? target_of(inliner, top->calls.items[top->next_call++]) : NULL;
+        if (!has_more)
+            inline_calls(inliner, path.items[--path.count]);
+    }
+}
+
+static Status inline_functions(Pass *pass, Op *module) {
+    Inliner inliner = {.scratch = pass->scratch, .functions.arena = pass->scratch};
+    LIST(Function *) callers = {0};
+    WALK (op, module) {
+        Function *callee = has_trait(op, OP_CALL) ? target_of(&inliner, op) : NULL;
+        Op *around = callee ? ancestor_with(op, OP_FUNCTION) : NULL;
+        if (!around)
+            continue;
+        Function *caller = function_of(&inliner, around);
+        callee->caller_count++;
+        PUSH(pass->scratch, &caller->calls, op);
+        PUSH(pass->scratch, &callers, caller);
+    }
+    for (size_t i = 0; i < callers.count; i++)
+        visit_callees_first(&inliner, callers.items[i]);
+    return erase_unused_symbols(pass, module);
+}
+
+const PassDef inline_pass = {"inline",
+                             "Replaces calls of small or once-used functions by their bodies.",
+                             .on_module = inline_functions};
