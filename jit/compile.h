@@ -3,6 +3,7 @@
 
 #include "dialects/core/ir.h"
 #include "jit/cpu.h"
+#include "jit/machines.h"
 
 typedef enum CodeForm { CODE_OBJECT, CODE_LLVM_IR, CODE_ASSEMBLY } CodeForm;
 
@@ -11,7 +12,11 @@ typedef struct CodeOptions {
     Cpu cpu;
     CodeForm form;
     bool debug_info;
-    int threads; /* that the compiler may use */
+    int threads;        /* that the compiler may use */
+    Machines *machines; /* may be NULL */
+    /* If set, called after each stage. */
+    void (*after_stage)(void *user, const char *stage, double seconds);
+    void *user;
 } CodeOptions;
 
 /* In the context's arena. Objects are linked together; a textual form comes in one piece. */
@@ -21,5 +26,8 @@ MUST_USE Status compile_module(Op *module, const CodeOptions *options, Pieces *o
 
 /* Whether a memref.global is a small constant that goes into the object, and so needs no symbol. */
 bool is_embedded_global(const Op *global);
+
+/* One of abi.h's prefixes, then the name, with each byte that a linker might read spelt as $XX. */
+const char *object_symbol(Arena *arena, const char *prefix, Text name);
 
 const char *llvm_version(void);

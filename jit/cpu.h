@@ -6,8 +6,11 @@
 
 typedef struct Cpu {
     const char *name, *features; /* as LLVM knows them, in the context */
+    const char *base;            /* the CPU whose instructions `features` adds to */
+    const char *lacking;         /* a feature that the host does not have, or NULL */
     Target target;
 } Cpu;
 
-/* `name` is one from the table in cpu.c, or NULL for the host's own. */
+/* `name` is one from the table in cpu.c, or NULL for the host's own. Asking the hardware is slow
+ * in a virtual machine, so keep the answer. */
 MUST_USE Status find_cpu(Context *context, const char *name, Cpu *out);

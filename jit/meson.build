@@ -1,4 +1,4 @@
-sources += files()
+sources += files('cpu.c', 'machines.c')
 
 subdir('lower')
 subdir('runtime')

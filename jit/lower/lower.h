@@ -6,9 +6,7 @@
  * T> function   ptr                     memref          a Memref: separate scalars, never an
  * aggregate
  *
- * In memory, values are laid out as storage_size() says. Lowering only reads the IR, and may run
- * on several threads at once: it allocates from `arena`, never from the context, and so makes no
- * type or attribute. */
+ * In memory, values are laid out as storage_size() says. */
 #pragma once
 
 #include "dialects/kiln/kiln.h"
@@ -153,5 +151,5 @@ unsigned alignment_of(const Type *type);
 /* Tells LLVM which memory a load, a store or a masked intrinsic cannot touch. Returns `access`. */
 LLVMValueRef note_access(Lowering *l, LLVMValueRef access, const Value *memref);
 
-/* A slot in the function's frame, aligned to 64 bytes if it is that large. */
+/* A slot in the function's frame, aligned for `type`, which lasts to the end of `l->op`. */
 LLVMValueRef stack_temporary(Lowering *l, LLVMTypeRef type);

@@ -1,0 +1,99 @@
+#include "jit/machines.h"
+
+#include "jit/cpu.h"
+
+#include <llvm-c/Core.h>
+#include <llvm-c/TargetMachine.h>
+#include <pthread.h>
+
+enum { MAX_IDLE = 16 };
+
+typedef struct Shelf {
+    LLVMTargetMachineRef idle[MAX_IDLE];
+    size_t count;
+} Shelf;
+
+struct Machines {
+    const Heap *heap;
+    pthread_mutex_t lock;
+    Shelf shelves[2]; /* by whether they optimize */
+};
+
+static void register_target(void) {
+    LLVMInitializeNativeTarget();
+    LLVMInitializeNativeAsmPrinter();
+}
+
+void start_llvm(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, register_target);
+}
+
+Machines *machines_create(const Heap *heap) {
+    Machines *machines = heap_zeroed(heap, 1, sizeof *machines);
+    if (machines)
+        *machines = (Machines){.heap = heap, .lock = PTHREAD_MUTEX_INITIALIZER};
+    return machines;
+}
+
+void machines_destroy(Machines *machines) {
+    if (!machines)
+        return;
+    for (size_t level = 0; level < COUNT_OF(machines->shelves); level++)
+        for (size_t i = 0; i < machines->shelves[level].count; i++)
+            LLVMDisposeTargetMachine(machines->shelves[level].idle[i]);
+    heap_release(machines->heap, machines);
+}
+
+static LLVMTargetMachineRef create_machine(const Cpu *cpu, bool optimizes) {
+    start_llvm();
+    char *triple = LLVMGetDefaultTargetTriple(), *error = NULL;
+    LLVMTargetRef target;
+    LLVMTargetMachineRef machine = NULL;
+    if (!LLVMGetTargetFromTriple(triple, &target, &error))
+        machine =
+            LLVMCreateTargetMachine(target, triple, cpu->base, cpu->features,
+                                    optimizes ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelNone,
+                                    LLVMRelocPIC, LLVMCodeModelSmall);
+    LLVMDisposeMessage(error);
+    LLVMDisposeMessage(triple);
+    return machine;
+}
+
+static bool is_for(LLVMTargetMachineRef machine, const Cpu *cpu) {
+    char *base = LLVMGetTargetMachineCPU(machine);
+    char *features = LLVMGetTargetMachineFeatureString(machine);
+    bool matches = strcmp(base, cpu->base) == 0 && strcmp(features, cpu->features) == 0;
+    LLVMDisposeMessage(base);
+    LLVMDisposeMessage(features);
+    return matches;
+}
+
+LLVMTargetMachineRef borrow_machine(Machines *machines, const Cpu *cpu, bool optimizes) {
+    LLVMTargetMachineRef machine = NULL;
+    if (machines) {
+        Shelf *shelf = &machines->shelves[optimizes];
+        pthread_mutex_lock(&machines->lock);
+        machine = shelf->count ? shelf->idle[--shelf->count] : NULL;
+        pthread_mutex_unlock(&machines->lock);
+    }
+    if (machine && is_for(machine, cpu))
+        return machine;
+    if (machine)
+        LLVMDisposeTargetMachine(machine);
+    return create_machine(cpu, optimizes);
+}
+
+void return_machine(Machines *machines, LLVMTargetMachineRef machine, bool optimizes) {
+    bool is_kept = false;
+    if (machines) {
+        Shelf *shelf = &machines->shelves[optimizes];
+        pthread_mutex_lock(&machines->lock);
+        is_kept = shelf->count < MAX_IDLE;
+        if (is_kept)
+            shelf->idle[shelf->count++] = machine;
+        pthread_mutex_unlock(&machines->lock);
+    }
+    if (!is_kept)
+        LLVMDisposeTargetMachine(machine);
+}
