@@ -24,6 +24,8 @@ typedef LIST(Text) Pieces;
 
 MUST_USE Status compile_module(Op *module, const CodeOptions *options, Pieces *out);
 
+enum { EMBEDDED_ALIGNMENT = 64 };
+
 /* Whether a memref.global is a small constant that goes into the object, and so needs no symbol. */
 bool is_embedded_global(const Op *global);
 

@@ -1,0 +1,133 @@
+#include "jit/backend.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/TargetMachine.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <time.h>
+
+#define COMBINE "instcombine<no-verify-fixpoint>"
+
+/* Scheduled code is already as it should be, but for its index arithmetic. */
+static const char scheduled_passes[] =
+    "function(sroa,early-cse<memssa>," COMBINE ",simplifycfg,loop-mssa(licm))";
+
+static const char written_loop_passes[] =
+    "function(sroa,early-cse<memssa>," COMBINE ",simplifycfg,reassociate,"
+    "loop-mssa(licm<no-allowspeculation>,loop-rotate,licm,simple-loop-unswitch<nontrivial>),"
+    "simplifycfg," COMBINE ",loop(loop-idiom,indvars,loop-deletion,loop-unroll-full),"
+    "sroa,gvn,correlated-propagation,dse,loop-mssa(licm),simplifycfg," COMBINE ","
+    "loop-vectorize,loop-load-elim," COMBINE ",simplifycfg,slp-vectorizer,vector-combine,"
+    "loop-unroll<O3>," COMBINE ",loop-mssa(licm),div-rem-pairs,simplifycfg)";
+
+enum { MAX_HELPERS = 31 };
+
+double seconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+/* Keeps the first, and frees `message`. */
+static void fail(Job *job, char *message, void (*dispose)(char *)) {
+    if (!job->error[0])
+        snprintf(job->error, sizeof job->error, "%s", message);
+    dispose(message);
+}
+
+/* Without a handler, LLVM prints an error and exits. */
+static void hear_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *job) {
+    if (LLVMGetDiagInfoSeverity(diagnostic) == LLVMDSError)
+        fail(job, LLVMGetDiagInfoDescription(diagnostic), LLVMDisposeMessage);
+}
+
+static void verify(Job *job, LLVMTargetMachineRef machine UNUSED,
+                   const CodeOptions *options UNUSED) {
+    char *message = NULL;
+    if (LLVMVerifyModule(job->module, LLVMReturnStatusAction, &message))
+        fail(job, message, LLVMDisposeMessage);
+    else
+        LLVMDisposeMessage(message);
+}
+
+static void optimize(Job *job, LLVMTargetMachineRef machine, const CodeOptions *options) {
+    if (options->opt_level == 0)
+        return;
+    LLVMPassBuilderOptionsRef settings = LLVMCreatePassBuilderOptions();
+    const char *passes = job->has_written_loops ? written_loop_passes : scheduled_passes;
+    LLVMErrorRef error = LLVMRunPasses(job->module, passes, machine, settings);
+    if (error)
+        fail(job, LLVMGetErrorMessage(error), LLVMDisposeErrorMessage);
+    LLVMDisposePassBuilderOptions(settings);
+}
+
+static void emit(Job *job, LLVMTargetMachineRef machine, const CodeOptions *options) {
+    char *text = NULL;
+    LLVMCodeGenFileType type = options->form == CODE_OBJECT ? LLVMObjectFile : LLVMAssemblyFile;
+    if (options->form == CODE_LLVM_IR) {
+        text = LLVMPrintModuleToString(job->module);
+        job->output = LLVMCreateMemoryBufferWithMemoryRangeCopy(text, strlen(text), "");
+        LLVMDisposeMessage(text);
+    } else if (LLVMTargetMachineEmitToMemoryBuffer(machine, job->module, type, &text,
+                                                   &job->output)) {
+        fail(job, text, LLVMDisposeMessage);
+    }
+}
+
+static void dispose_module(Job *job) {
+    if (job->module)
+        LLVMContextDispose(LLVMGetModuleContext(job->module));
+    job->module = NULL;
+}
+
+void dispose_job(Job *job) {
+    dispose_module(job);
+    if (job->output)
+        LLVMDisposeMemoryBuffer(job->output);
+    job->output = NULL;
+}
+
+static void run_job(Job *job, LLVMTargetMachineRef machine, const CodeOptions *options) {
+    static void (*const stages[])(Job *, LLVMTargetMachineRef, const CodeOptions *) = {
+        [STAGE_VERIFY] = verify, [STAGE_OPTIMIZE] = optimize, [STAGE_EMIT] = emit};
+    LLVMContextSetDiagnosticHandler(LLVMGetModuleContext(job->module), hear_diagnostic, job);
+    for (size_t stage = 0; stage < STAGE_COUNT && !job->error[0]; stage++) {
+        double start = seconds_now();
+        stages[stage](job, machine, options);
+        job->seconds[stage] = seconds_now() - start;
+    }
+    dispose_module(job);
+}
+
+typedef struct Queue {
+    Job *jobs;
+    size_t count;
+    const CodeOptions *options;
+    atomic_size_t next;
+} Queue;
+
+static void *work_through(void *data) {
+    Queue *queue = data;
+    const CodeOptions *options = queue->options;
+    bool optimizes = options->opt_level > 0;
+    LLVMTargetMachineRef machine = borrow_machine(options->machines, &options->cpu, optimizes);
+    for (size_t i; (i = atomic_fetch_add(&queue->next, 1)) < queue->count;)
+        run_job(&queue->jobs[i], machine, options);
+    return_machine(options->machines, machine, optimizes);
+    return NULL;
+}
+
+/* If a thread cannot be started, the others do its share. */
+void run_jobs(Job *jobs, size_t count, const CodeOptions *options) {
+    Queue queue = {.jobs = jobs, .count = count, .options = options};
+    pthread_t helpers[MAX_HELPERS];
+    int64_t wanted = min_i64(min_i64(options->threads, (int64_t)count) - 1, MAX_HELPERS);
+    int64_t started = 0;
+    while (started < wanted && pthread_create(&helpers[started], NULL, work_through, &queue) == 0)
+        started++;
+    work_through(&queue);
+    while (started > 0)
+        pthread_join(helpers[--started], NULL);
+}

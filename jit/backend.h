@@ -1,0 +1,24 @@
+/* Takes LLVM modules to machine code. It touches no arena and no IR, so it can use threads. */
+#pragma once
+
+#include "jit/compile.h"
+
+#include <llvm-c/Core.h>
+
+typedef enum Stage { STAGE_VERIFY, STAGE_OPTIMIZE, STAGE_EMIT, STAGE_COUNT } Stage;
+
+/* One module, in an LLVM context of its own. The rest starts as zeros. */
+typedef struct Job {
+    LLVMModuleRef module;
+    bool has_written_loops; /* which are worth vectorizing and unrolling */
+    LLVMMemoryBufferRef output;
+    char error[400]; /* empty unless it failed */
+    double seconds[STAGE_COUNT];
+} Job;
+
+/* Leaves each job with its output or an error, and without its module. */
+void run_jobs(Job *jobs, size_t count, const CodeOptions *options);
+/* Right at any time. */
+void dispose_job(Job *job);
+
+double seconds_now(void);

@@ -1,0 +1,135 @@
+#include "jit/compile.h"
+
+#include "jit/backend.h"
+#include "jit/lower/unit.h"
+
+#include <llvm-c/TargetMachine.h>
+#include <llvm/Config/llvm-config.h>
+
+enum { MAX_EMBEDDED_BYTES = 1024 };
+
+/* Holds all of LLVM's objects, outside the guard under which they are used. */
+typedef struct Compilation {
+    Context *context;
+    const CodeOptions *options;
+    Plan plan;
+    char *triple, *layout;
+    Unit *units;
+    Job *jobs;
+    Pieces *out;
+} Compilation;
+
+const char *llvm_version(void) { return LLVM_VERSION_STRING; }
+
+bool is_embedded_global(const Op *global) {
+    const Type *type = op_attr(global, "type")->type;
+    int64_t bytes = static_mul(element_count(type), (int64_t)storage_size(type->element));
+    return !is_public(global) && op_attr(global, "constant") &&
+           attr_is(op_attr(global, "initial_value"), ATTR_DENSE) && bytes > 0 &&
+           bytes <= MAX_EMBEDDED_BYTES && op_int(global, "alignment", 0) <= EMBEDDED_ALIGNMENT;
+}
+
+const char *object_symbol(Arena *arena, const char *prefix, Text name) {
+    Buffer symbol = {.arena = arena};
+    buffer_puts(&symbol, prefix);
+    for (size_t i = 0; i < name.length; i++) {
+        char c = name.data[i];
+        if ((c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_')
+            buffer_putc(&symbol, c);
+        else
+            buffer_printf(&symbol, "$%02X", (unsigned char)c);
+    }
+    return buffer_text(&symbol).data;
+}
+
+static void report(const CodeOptions *options, const char *stage, double seconds) {
+    if (options->after_stage)
+        options->after_stage(options->user, stage, seconds);
+}
+
+/* Where several threads work, these are sums over them. */
+static void report_jobs(const Compilation *c) {
+    static const char *const names[] = {[STAGE_VERIFY] = "llvm-verify",
+                                        [STAGE_OPTIMIZE] = "llvm-optimize",
+                                        [STAGE_EMIT] = "llvm-emit"};
+    for (size_t stage = 0; stage < STAGE_COUNT; stage++) {
+        double seconds = 0;
+        for (size_t i = 0; i < c->plan.unit_count; i++)
+            seconds += c->jobs[i].seconds[stage];
+        report(c->options, names[stage], seconds);
+    }
+}
+
+static Status describe_target(Compilation *c) {
+    const CodeOptions *options = c->options;
+    bool optimizes = options->opt_level > 0;
+    LLVMTargetMachineRef machine = borrow_machine(options->machines, &options->cpu, optimizes);
+    if (!machine)
+        return error_at(c->context, STATUS_UNSUPPORTED, (Location){0},
+                        "this LLVM has no code generator for this machine");
+    LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(machine);
+    c->layout = LLVMCopyStringRepOfTargetData(layout);
+    c->triple = LLVMGetTargetMachineTriple(machine);
+    LLVMDisposeTargetData(layout);
+    return_machine(options->machines, machine, optimizes);
+    return STATUS_OK;
+}
+
+static void hand_over_units(Compilation *c) {
+    for (size_t i = 0; i < c->plan.unit_count; i++) {
+        Unit *unit = &c->units[i];
+        if (!unit->lowering.module)
+            continue;
+        close_unit(unit);
+        c->jobs[i] = (Job){unit->lowering.module, .has_written_loops = unit->has_written_loops};
+        unit->lowering.module = NULL;
+    }
+}
+
+static Status compile_units(void *data) {
+    Compilation *c = data;
+    Plan *plan = &c->plan;
+    double start = seconds_now();
+    TRY(describe_target(c));
+    for (size_t i = 0; i < plan->unit_count; i++)
+        open_unit(&c->units[i], c->context, plan, c->triple, c->layout);
+    for (size_t i = 0; i < plan->routines.count; i++)
+        TRY(lower_routine(&c->units[plan->routines.items[i]->unit], plan->routines.items[i]));
+    hand_over_units(c);
+    report(c->options, "lower-to-llvm", seconds_now() - start);
+
+    run_jobs(c->jobs, plan->unit_count, c->options);
+    report_jobs(c);
+    for (size_t i = 0; i < plan->unit_count; i++) {
+        const Job *job = &c->jobs[i];
+        if (job->error[0])
+            return error_at(c->context, STATUS_INTERNAL, (Location){0},
+                            "LLVM refused the generated code: %s", job->error);
+        Text output = {LLVMGetBufferStart(job->output), LLVMGetBufferSize(job->output)};
+        output.data = arena_string(c->context->arena, output);
+        PUSH(c->context->arena, c->out, output);
+    }
+    return STATUS_OK;
+}
+
+Status compile_module(Op *module, const CodeOptions *options, Pieces *out) {
+    Compilation c = {.context = context_of(module), .options = options, .out = out};
+    *out = (Pieces){0};
+    if (options->form == CODE_OBJECT && options->cpu.lacking)
+        return error_at(c.context, STATUS_UNSUPPORTED, (Location){0},
+                        "code for CPU '%s' cannot run on this machine, which lacks %s",
+                        options->cpu.name, options->cpu.lacking);
+    double start = seconds_now();
+    TRY(plan_module(module, options, &c.plan));
+    report(options, "plan-objects", seconds_now() - start);
+    c.units = NEW_ARRAY(c.plan.arena, Unit, c.plan.unit_count);
+    c.jobs = NEW_ARRAY(c.plan.arena, Job, c.plan.unit_count);
+
+    Status status = context_guard(c.context, compile_units, &c);
+    hand_over_units(&c);
+    for (size_t i = 0; i < c.plan.unit_count; i++)
+        dispose_job(&c.jobs[i]);
+    LLVMDisposeMessage(c.triple);
+    LLVMDisposeMessage(c.layout);
+    return status;
+}

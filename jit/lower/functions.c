@@ -1,0 +1,147 @@
+/* Functions, and calls of them and of imports. */
+#include "dialects/func/func.h"
+#include "jit/abi.h"
+#include "jit/lower/frame.h"
+
+static void store_slots(Lowering *l, Types types, const LLVMValueRef *slots,
+                        const LLVMValueRef *parts) {
+    for (size_t i = 0; i < types.count; i++) {
+        store_slot(l, types.items[i], slots[i], parts);
+        parts += part_count(types.items[i]);
+    }
+}
+
+static void push_temporary_slots(Lowering *l, PartList *slots, Types types) {
+    for (size_t i = 0; i < types.count; i++)
+        PUSH(l->arena, slots, temporary_slot(l, types.items[i]));
+}
+
+static LLVMValueRef *load_slots(Lowering *l, Types types, const LLVMValueRef *slots) {
+    PartList parts = {0};
+    for (size_t i = 0; i < types.count; i++)
+        load_slot(l, types.items[i], slots[i], &parts);
+    return parts.items;
+}
+
+/* C extends an integer that is narrower than an int. */
+static LLVMValueRef *call_directly(Lowering *l, const Op *callee, const LLVMValueRef *arguments) {
+    const Type *signature = signature_of(callee);
+    PartList args = {0}, results = {0};
+    for (size_t i = 0; i < signature->inputs.count; i++) {
+        const Type *type = signature->inputs.items[i];
+        bool is_signed = !is_bool(type) && type->signedness != UNSIGNED;
+        PUSH(l->arena, &args,
+             is_integer(type) && type->width < 32
+                 ? LLVMBuildIntCast2(l->builder, arguments[i], l->i32, is_signed, "")
+                 : arguments[i]);
+    }
+    const Type *result = signature->results.count ? signature->results.items[0] : NULL;
+    LLVMValueRef call = call_symbol(l, object_symbol(l->arena, DIRECT_PREFIX, symbol_name(callee)),
+                                    result ? stored_type(l, result) : l->void_type, ARGS_OF(args));
+    if (result)
+        PUSH(l->arena, &results, from_stored(l, result, call));
+    return results.items;
+}
+
+/* From the parts of the arguments to those of the results. */
+static LLVMValueRef *call_import(Lowering *l, const Op *callee, const LLVMValueRef *arguments) {
+    if (op_attr(callee, DIRECT_CALL))
+        return call_directly(l, callee, arguments);
+    const Type *signature = signature_of(callee);
+    PartList slots = {0};
+    push_temporary_slots(l, &slots, signature->results);
+    push_temporary_slots(l, &slots, signature->inputs);
+    if (signature->inputs.count)
+        store_slots(l, signature->inputs, slots.items + signature->results.count, arguments);
+    LLVMValueRef table = temporary_bytes(l, slots.count * sizeof(void *), sizeof(void *));
+    for (size_t i = 0; i < slots.count; i++)
+        store_word(l, slots.items[i], table, i * sizeof(void *));
+    LLVMValueRef site = site_here(l, TRAP_ASSERTION, symbol_name(callee));
+    LLVMValueRef import = outside_address(l, IMPORT_PREFIX, callee);
+    propagate_trap(l, call_runtime(l, "rt_call_import", l->i32, ARGS(site, import, table)));
+    return load_slots(l, signature->results, slots.items);
+}
+
+Status lower_function_body(Lowering *l, const LLVMValueRef *arguments) {
+    const Op *function = l->frame->routine->op;
+    Types types = signature_of(function)->results;
+    LLVMValueRef *results;
+    if (is_declaration(function)) {
+        results = call_import(l, function, arguments);
+    } else {
+        define_parts(l, arguments_of(body_of(function, 0)), arguments);
+        describe_values(l, arguments_of(body_of(function, 0)));
+        TRY(lower_region(l, &function->regions[0], types, &results));
+    }
+    store_slots(l, types, l->frame->results, results);
+    return STATUS_OK;
+}
+
+Status lower_function(Lowering *l, Routine *routine) {
+    const Type *signature = signature_of(routine->op);
+    PartTypes types = {0};
+    for (size_t i = 0; i < 1 + signature->results.count; i++)
+        PUSH(l->arena, &types, l->ptr);
+    push_part_types(l, &types, signature->inputs);
+    Frame frame;
+    open_routine(l, &frame, routine, (Overloads){types.items, types.count});
+    LLVMValueRef *parameters = NEW_ARRAY(l->arena, LLVMValueRef, types.count);
+    LLVMGetParams(frame.function, parameters);
+    frame.results = parameters + 1;
+
+    /* A function that calls nothing cannot be what makes a call deep or endless. */
+    if (routine->has_calls || routine->has_kernels) {
+        check_stack(l, 0);
+        poll_for_cancellation(l);
+    }
+    Scope scope;
+    open_scope(l, &scope, false);
+    TRY(lower_function_body(l, frame.results + signature->results.count));
+    close_scope(l, &scope);
+    close_routine(l, const_i32(l, 0));
+    return STATUS_OK;
+}
+
+void call_function(Lowering *l, LLVMValueRef function, Args slots, Args arguments) {
+    PartList args = {0};
+    PUSH(l->arena, &args, l->frame->context);
+    for (size_t i = 0; i < slots.count + arguments.count; i++)
+        PUSH(l->arena, &args, i < slots.count ? slots.items[i] : arguments.items[i - slots.count]);
+    propagate_trap(l, call_pointer(l, function, l->i32, ARGS_OF(args)));
+}
+
+static void call_with_results(Lowering *l, const Op *op, LLVMValueRef function, Values arguments) {
+    Types types = types_of(op->results);
+    PartList slots = {0}, parts = {0};
+    push_temporary_slots(l, &slots, types);
+    for (size_t i = 0; i < types.count; i++) /* no buffer is supplied for a result */
+        if (is_memref(types.items[i]) && !types.items[i]->is_unranked)
+            store_word(l, LLVMConstNull(l->ptr), slots.items[i], offsetof(Descriptor, data));
+    push_parts(l, &parts, arguments);
+    call_function(l, function, ARGS_OF(slots), ARGS_OF(parts));
+    define_parts(l, op->results, load_slots(l, types, slots.items));
+}
+
+Status lower_call(Lowering *l, const Op *op) {
+    Plan *plan = l->unit->plan;
+    if (op->code == FUNC_CALL_INDIRECT) {
+        LLVMValueRef function = lowered_operand(l, op, 0);
+        trap_unless(l, LLVMBuildIsNotNull(l->builder, function, ""), TRAP_UNREACHABLE,
+                    "calls a function value that is poison", NO_ARGS);
+        call_with_results(l, op, function, values_from(op->operands, 1));
+        return STATUS_OK;
+    }
+    const Op *callee = callee_of(&plan->symbols, op);
+    if (is_declaration(callee))
+        define_parts(l, op->results, call_import(l, callee, parts_of(l, op->operands)));
+    else
+        call_with_results(l, op, routine_address(l, map_get(&plan->functions, callee)),
+                          op->operands);
+    return STATUS_OK;
+}
+
+Status lower_function_constant(Lowering *l, const Op *op) {
+    Plan *plan = l->unit->plan;
+    const Op *function = resolve_symbol(&plan->symbols, op, op_attr(op, "value"));
+    return define_result(l, op, routine_address(l, map_get(&plan->functions, function)));
+}

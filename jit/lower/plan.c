@@ -1,0 +1,217 @@
+#include "jit/lower/plan.h"
+
+#include "dialects/arith/arith.h"
+#include "dialects/core/text/printer.h"
+#include "dialects/func/func.h"
+#include "dialects/scf/scf.h"
+#include "jit/abi.h"
+
+/* In ops. An object costs about as much as a small one's code; LLVM slows on a large one. */
+enum { MIN_UNIT_WEIGHT = 300, MAX_UNIT_WEIGHT = 4000, UNITS_PER_THREAD = 4 };
+enum { SPILL_BYTES_PER_OP = 2, WIDE_VECTOR_BYTES = 256 };
+
+static bool is_scalar(const Type *type) {
+    return is_float(type) || (is_int_or_index(type) && type->width > 0);
+}
+
+static bool is_storable(const Type *type) {
+    if (is_memref(type))
+        return !type->is_unranked && is_storable(type->element);
+    return is_vector(type) || is_complex(type) ? is_scalar(type->element) : is_scalar(type);
+}
+
+static bool has_machine_form(const Type *type) {
+    if (!is_memref(type))
+        return type->kind == TYPE_FUNCTION || is_storable(type);
+    Strides strides;
+    bool has_symbols = attr_is(type->layout, ATTR_AFFINE_MAP) && type->layout->map.symbol_count;
+    return is_storable(type->element) && (!has_symbols || strides_of(type, &strides));
+}
+
+static Status scan_type(Routine *routine, const Op *op, const Type *type) {
+    if (!has_machine_form(type))
+        return op_unsupported(op, "uses the type %s, which has no form at run time",
+                              type_text(type));
+    if (is_vector(type) && storage_size(type) > WIDE_VECTOR_BYTES)
+        routine->spill_bytes += 2 * storage_size(type);
+    return STATUS_OK;
+}
+
+static Status scan_values(Routine *routine, const Op *op, Values values) {
+    for (size_t i = 0; i < values.count; i++)
+        TRY(scan_type(routine, op, type_of(values.items[i])));
+    return STATUS_OK;
+}
+
+static Status scan_signature(Routine *routine) {
+    const Type *signature = signature_of(routine->op);
+    for (size_t i = 0; i < signature->inputs.count; i++)
+        TRY(scan_type(routine, routine->op, signature->inputs.items[i]));
+    for (size_t i = 0; i < signature->results.count; i++)
+        TRY(scan_type(routine, routine->op, signature->results.items[i]));
+    return STATUS_OK;
+}
+
+static Status scan_blocks(Routine *routine, const Op *op) {
+    for (size_t r = 0; r < op->region_count; r++) {
+        const Region *region = &op->regions[r];
+        if (region->first != region->last)
+            routine->has_loops = routine->has_written_loops = true;
+        FOR_EACH_BLOCK (block, region)
+            TRY(scan_values(routine, op, arguments_of(block)));
+    }
+    return STATUS_OK;
+}
+
+static Status plan_launch(Plan *plan, const Op *parallel);
+
+static Status scan_body(Plan *plan, Routine *routine) {
+    const Op *root = routine->op;
+    TRY(scan_blocks(routine, root));
+    for (const Op *op = walk_next(root, root); op;) {
+        routine->weight++;
+        routine->spill_bytes += SPILL_BYTES_PER_OP;
+        if (op->code == RT_PARALLEL) {
+            routine->has_kernels = true;
+            TRY(plan_launch(plan, op));
+            op = walk_past(root, op);
+            continue;
+        }
+        TRY(scan_values(routine, op, op->results));
+        TRY(scan_blocks(routine, op));
+        if (op->code == SCF_FOR || op->code == SCF_WHILE) {
+            routine->has_loops = true;
+            routine->has_written_loops |= !op_attr(op, SCHEDULED_LOOP);
+        }
+        routine->has_calls |= op->code == FUNC_CALL || op->code == FUNC_CALL_INDIRECT;
+        op = walk_next(root, op);
+    }
+    return STATUS_OK;
+}
+
+static Routine *new_routine(Plan *plan, RoutineKind kind, const Op *op, const char *symbol) {
+    Routine *routine = NEW(plan->arena, Routine);
+    *routine = (Routine){.kind = kind, .op = op, .symbol = symbol, .weight = 10};
+    return routine;
+}
+
+typedef struct KnownKernel {
+    Ints fingerprint;
+    Routine *routine;
+} KnownKernel;
+
+static bool has_fingerprint(const void *known, const void *fingerprint) {
+    return ints_equal(((const KnownKernel *)known)->fingerprint, *(const Ints *)fingerprint);
+}
+
+static Values variable_captures(Plan *plan, const Op *parallel) {
+    Values all = captured_values(parallel);
+    ValueList variables = {0};
+    for (size_t i = 0; i < all.count; i++)
+        if (!defined_by(all.items[i], ARITH_CONSTANT))
+            PUSH(plan->arena, &variables, all.items[i]);
+    return VALUES_OF(variables);
+}
+
+static Status plan_launch(Plan *plan, const Op *parallel) {
+    Launch *launch = NEW(plan->arena, Launch);
+    launch->captures = variable_captures(plan, parallel);
+    map_put(&plan->launches, parallel, launch);
+
+    KnownKernel key = {.fingerprint = kernel_fingerprint(parallel, launch->captures)};
+    uint64_t hash = hash_bytes(0, key.fingerprint.items, key.fingerprint.count * sizeof(int64_t));
+    const KnownKernel *known = set_find(&plan->kernels, hash, has_fingerprint, &key.fingerprint);
+    if (known) {
+        launch->kernel = known->routine;
+        launch->kernel->is_shared = true;
+        return STATUS_OK;
+    }
+
+    const char *prefix = arena_printf(plan->arena, "kernel.%zu.", plan->launches.count);
+    Text owner = symbol_name(ancestor_with(parallel, OP_FUNCTION));
+    key.routine = launch->kernel =
+        new_routine(plan, ROUTINE_KERNEL, parallel, object_symbol(plan->arena, prefix, owner));
+    TRY(scan_body(plan, key.routine));
+    PUSH(plan->arena, &plan->routines, key.routine);
+    if (!key.routine->has_kernels && !plan->options->debug_info)
+        set_add(&plan->kernels, hash, COPY_ARRAY(plan->arena, KnownKernel, &key, 1));
+    return STATUS_OK;
+}
+
+/* The functions that code inside the module jumps to. A call of a declaration is made in place. */
+static Map find_callees(Plan *plan, const Op *module) {
+    Map callees = {.arena = plan->arena};
+    WALK (op, module) {
+        if (op->code != FUNC_CALL && op->code != FUNC_CONSTANT)
+            continue;
+        const Attr *name = op_attr(op, op->code == FUNC_CALL ? "callee" : "value");
+        const Op *callee = resolve_symbol(&plan->symbols, op, name);
+        if (op->code == FUNC_CONSTANT || !is_declaration(callee))
+            map_put(&callees, callee, callee);
+    }
+    return callees;
+}
+
+static Status plan_function(Plan *plan, const Op *function, bool is_called) {
+    bool has_entry = is_public(function) && !is_declaration(function);
+    if (!has_entry && !is_called)
+        return STATUS_OK;
+    Text name = symbol_name(function);
+    Routine *body =
+        new_routine(plan, ROUTINE_FUNCTION, function, object_symbol(plan->arena, "func.", name));
+    TRY(scan_signature(body));
+    TRY(scan_body(plan, body));
+    PUSH(plan->arena, &plan->routines, body);
+
+    const char *entry = object_symbol(plan->arena, ENTRY_PREFIX, name);
+    if (!is_called && body->spill_bytes <= UNCHECKED_SPILL_BYTES && !plan->options->debug_info) {
+        body->kind = ROUTINE_ENTRY;
+        body->symbol = entry;
+        return STATUS_OK;
+    }
+    map_put(&plan->functions, function, body);
+    if (has_entry)
+        PUSH(plan->arena, &plan->routines, new_routine(plan, ROUTINE_ENTRY, function, entry));
+    return STATUS_OK;
+}
+
+static size_t unit_weight(const Plan *plan) {
+    if (plan->options->form != CODE_OBJECT)
+        return SIZE_MAX;
+    if (plan->options->threads <= 1)
+        return MAX_UNIT_WEIGHT;
+    size_t total = 0;
+    for (size_t i = 0; i < plan->routines.count; i++)
+        total += plan->routines.items[i]->weight;
+    int64_t share = (int64_t)(total / UNITS_PER_THREAD / (size_t)plan->options->threads);
+    return (size_t)min_i64(max_i64(share, MIN_UNIT_WEIGHT), MAX_UNIT_WEIGHT);
+}
+
+static void assign_units(Plan *plan) {
+    size_t limit = unit_weight(plan), filled = 0;
+    plan->unit_count = 1;
+    for (size_t i = 0; i < plan->routines.count; i++) {
+        Routine *routine = plan->routines.items[i];
+        if (filled >= limit) {
+            plan->unit_count++;
+            filled = 0;
+        }
+        routine->unit = plan->unit_count - 1;
+        filled += routine->weight;
+    }
+}
+
+Status plan_module(const Op *module, const CodeOptions *options, Plan *out) {
+    Arena *arena = context_of(module)->scratch;
+    *out = (Plan){.arena = arena,
+                  .options = options,
+                  .functions.arena = arena,
+                  .launches.arena = arena,
+                  .kernels.arena = arena};
+    Map callees = find_callees(out, module);
+    FOR_EACH_OP (op, body_of(module, 0))
+        if (op->code == FUNC_FUNC)
+            TRY(plan_function(out, op, map_get(&callees, op) != NULL));
+    assign_units(out);
+    return STATUS_OK;
+}

@@ -1,0 +1,59 @@
+/* Decides which machine functions a module becomes, and which object each goes into. */
+#pragma once
+
+#include "dialects/core/symbols.h"
+#include "dialects/kiln/kiln.h"
+#include "jit/compile.h"
+
+typedef enum RoutineKind {
+    ROUTINE_ENTRY,    /* holds the function's body too, unless that is a routine of its own */
+    ROUTINE_FUNCTION, /* of a declaration, it calls the import */
+    ROUTINE_KERNEL,   /* the body of one kiln.parallel, or of several that are alike */
+} RoutineKind;
+
+/* A place where a routine can trap. */
+typedef struct TrapSite {
+    const Op *op;
+    Trap trap;
+    Text message;
+} TrapSite;
+
+typedef struct Routine {
+    RoutineKind kind;
+    const Op *op;
+    const char *symbol;
+    size_t unit;
+    size_t weight;      /* its ops, without those of its kernels */
+    size_t spill_bytes; /* a generous guess at what its values take of the stack */
+    bool has_loops, has_written_loops, has_calls, has_kernels;
+    bool is_shared; /* so each launch passes it a table of `sites` */
+    LIST(TrapSite) sites;
+} Routine;
+
+/* One kiln.parallel. */
+typedef struct Launch {
+    Routine *kernel;
+    Values captures; /* without the constants */
+} Launch;
+
+typedef struct Plan {
+    Arena *arena;
+    const CodeOptions *options;
+    Symbols symbols;
+    LIST(Routine *) routines; /* each kernel comes before what launches it */
+    Map functions;            /* from a function to its ROUTINE_FUNCTION, if it has one */
+    Map launches;             /* from a kiln.parallel to its Launch */
+    HashSet kernels;
+    size_t unit_count;
+} Plan;
+
+/* A frame may take this much before the stack's limit is checked. */
+enum { UNCHECKED_SPILL_BYTES = 16 << 10, FRAME_ALLOCA_BYTES = 16 << 10 };
+
+MUST_USE Status plan_module(const Op *module, const CodeOptions *options, Plan *out);
+
+/* Equal for two kiln.parallel ops whose bodies can be the same code. */
+Ints kernel_fingerprint(const Op *parallel, Values captures);
+
+/* Accesses of memrefs of different classes never overlap. NULL stands for any class. */
+const void *alias_class(const Value *memref);

@@ -1,0 +1,97 @@
+/* How every routine begins and ends. */
+#include "jit/abi.h"
+#include "jit/lower/frame.h"
+
+static void add_text_attribute(Lowering *l, LLVMValueRef function, const char *name,
+                               const char *value) {
+    LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                            LLVMCreateStringAttribute(l->llvm, name, (unsigned)strlen(name), value,
+                                                      (unsigned)strlen(value)));
+}
+
+/* Whether it only hands its arguments on, so that optimizing it would gain nothing. */
+static bool is_glue(const Lowering *l, const Routine *routine) {
+    return routine->kind == ROUTINE_ENTRY && !routine->has_loops &&
+           (routine->has_kernels || map_get(&l->unit->plan->functions, routine->op));
+}
+
+static void set_attributes(Lowering *l, LLVMValueRef function, const Routine *routine) {
+    const Cpu *cpu = &l->options->cpu;
+    add_text_attribute(l, function, "tune-cpu", cpu->name);
+    add_text_attribute(l, function, "prefer-vector-width",
+                       arena_printf(l->arena, "%" PRId64, 8 * cpu->target.vector_bytes));
+    if (l->options->debug_info)
+        add_text_attribute(l, function, "frame-pointer", "all");
+    if (l->options->opt_level > 0 && is_glue(l, routine)) {
+        add_attribute(l, function, "noinline");
+        add_attribute(l, function, "optnone");
+    }
+}
+
+static void open_frame(Lowering *l, Frame *frame, Routine *routine, LLVMValueRef function) {
+    *frame = (Frame){.routine = routine,
+                     .function = function,
+                     .context = LLVMGetParam(function, 0),
+                     .values.arena = l->arena};
+    l->frame = frame;
+    set_attributes(l, function, routine);
+    LLVMPositionBuilderAtEnd(l->builder, new_block(l));
+    describe_routine(l);
+}
+
+/* A routine whose frame may be large is reached through a small one that makes sure of the room.
+ * Returns the function that it calls. */
+static LLVMValueRef add_stack_guard(Lowering *l, Routine *routine, LLVMValueRef guard) {
+    LLVMValueRef body = declare_function(l, arena_printf(l->arena, "body.%s", routine->symbol),
+                                         LLVMGlobalGetValueType(guard));
+    LLVMSetLinkage(body, LLVMInternalLinkage);
+    Frame frame;
+    open_frame(l, &frame, routine, guard);
+    check_stack(l, routine->spill_bytes);
+    Args args = {NEW_ARRAY(l->arena, LLVMValueRef, LLVMCountParams(guard)), LLVMCountParams(guard)};
+    LLVMGetParams(guard, args.items);
+    close_routine(l, call_pointer(l, body, l->i32, args));
+    return body;
+}
+
+/* Until a routine is defined, its symbol is declared with any type. */
+static LLVMValueRef define_symbol(Lowering *l, const char *symbol, LLVMTypeRef type) {
+    LLVMValueRef earlier = LLVMGetNamedFunction(l->module, symbol);
+    if (!earlier)
+        return declare_function(l, symbol, type);
+    LLVMSetValueName2(earlier, "", 0);
+    LLVMValueRef function = declare_function(l, symbol, type);
+    LLVMReplaceAllUsesWith(earlier, function);
+    LLVMDeleteFunction(earlier);
+    return function;
+}
+
+LLVMValueRef routine_address(Lowering *l, const Routine *routine) {
+    return declare_function(l, routine->symbol, LLVMFunctionType(l->i32, NULL, 0, false));
+}
+
+void open_routine(Lowering *l, Frame *frame, Routine *routine, Overloads parameters) {
+    LLVMTypeRef type = LLVMFunctionType(l->i32, parameters.items, (unsigned)parameters.count, false);
+    LLVMValueRef function = define_symbol(l, routine->symbol, type);
+    if (routine->kind != ROUTINE_ENTRY && l->unit->plan->unit_count == 1)
+        LLVMSetLinkage(function, LLVMInternalLinkage);
+    if (routine->spill_bytes > UNCHECKED_SPILL_BYTES)
+        function = add_stack_guard(l, routine, function);
+    open_frame(l, frame, routine, function);
+}
+
+static void emit_return(Lowering *l, LLVMValueRef status) {
+    if (l->frame->routine->kind == ROUTINE_ENTRY)
+        status = call_runtime(l, "rt_leave", l->i32, ARGS(status));
+    LLVMBuildRet(l->builder, status);
+}
+
+void close_routine(Lowering *l, LLVMValueRef status) {
+    Frame *frame = l->frame;
+    emit_return(l, status);
+    if (frame->failed) {
+        enter_block(l, frame->failed);
+        emit_return(l, const_i32(l, STATUS_TRAPPED));
+    }
+    l->frame = NULL;
+}

@@ -1,0 +1,102 @@
+/* The ways in which a routine ends early. Each is a cold block that joins the frame's `failed`. */
+#include "jit/abi.h"
+#include "jit/lower/frame.h"
+
+LLVMValueRef site_constant(Lowering *l, TrapSite site) {
+    Place place = place_of(l->unit->context, site.op->location);
+    LLVMValueRef fields[] = {
+        const_text(l, text_of(place.file)), const_text(l, site.message),
+        const_i32(l, (int32_t)place.line),  const_i32(l, (int32_t)place.column),
+        const_i32(l, site.trap),
+    };
+    return LLVMConstStructInContext(l->llvm, fields, COUNT_OF(fields), false);
+}
+
+LLVMValueRef site_here(Lowering *l, Trap trap, Text message) {
+    Frame *frame = l->frame;
+    TrapSite site = {l->op, trap, message};
+    if (!frame->sites)
+        return const_global(l, site_constant(l, site), _Alignof(Site));
+    site.message.data = intern(l->unit->context, message);
+    PUSH(l->arena, &frame->routine->sites, site);
+    return byte_offset(l, frame->sites, (frame->routine->sites.count - 1) * sizeof(Site));
+}
+
+static LLVMBasicBlockRef failed_block(Lowering *l) {
+    if (!l->frame->failed)
+        l->frame->failed = new_block(l);
+    return l->frame->failed;
+}
+
+/* Carries on in a new block where `holds`. */
+static void branch_unless(Lowering *l, LLVMValueRef holds, LLVMBasicBlockRef otherwise) {
+    Unit *unit = l->unit;
+    LLVMBasicBlockRef next = new_block(l);
+    LLVMValueRef branch = LLVMBuildCondBr(l->builder, holds, next, otherwise);
+    enter_block(l, next);
+    if (l->options->opt_level == 0)
+        return;
+    if (!unit->likely) {
+        LLVMMetadataRef weights[] = {metadata_text(l, "branch_weights"),
+                                     LLVMValueAsMetadata(const_i32(l, 1 << 20)),
+                                     LLVMValueAsMetadata(const_i32(l, 1))};
+        unit->likely = metadata_node(l, weights, COUNT_OF(weights));
+    }
+    LLVMSetMetadata(branch, LLVMGetMDKindIDInContext(l->llvm, "prof", 4), unit->likely);
+}
+
+static void raise_trap(Lowering *l, Trap trap, Text message, Args details) {
+    LLVMValueRef args[1 + MAX_TRAP_DETAILS] = {site_here(l, trap, message)};
+    for (size_t i = 0; i < MAX_TRAP_DETAILS; i++)
+        args[1 + i] = i < details.count
+                          ? LLVMBuildIntCast2(l->builder, details.items[i], l->i64, true, "")
+                          : const_i64(l, 0);
+    call_runtime(l, "rt_trap", l->i32, (Args){args, COUNT_OF(args)});
+    LLVMBuildBr(l->builder, failed_block(l));
+}
+
+void emit_trap(Lowering *l, Trap trap, const char *message, Args details) {
+    raise_trap(l, trap, text_of(message), details);
+}
+
+void trap_with_text_unless(Lowering *l, LLVMValueRef holds, Trap trap, Text message, Args details) {
+    if (is_constant(holds, 1))
+        return;
+    LLVMBasicBlockRef broken = new_block(l);
+    branch_unless(l, holds, broken);
+    LLVMBasicBlockRef next = LLVMGetInsertBlock(l->builder);
+    LLVMPositionBuilderAtEnd(l->builder, broken);
+    raise_trap(l, trap, message, details);
+    LLVMPositionBuilderAtEnd(l->builder, next);
+}
+
+void trap_unless(Lowering *l, LLVMValueRef holds, Trap trap, const char *message, Args details) {
+    trap_with_text_unless(l, holds, trap, text_of(message), details);
+}
+
+void propagate_trap(Lowering *l, LLVMValueRef status_or_pointer) {
+    LLVMValueRef is_fine = LLVMTypeOf(status_or_pointer) == l->ptr
+                               ? LLVMBuildIsNotNull(l->builder, status_or_pointer, "")
+                               : LLVMBuildIsNull(l->builder, status_or_pointer, "");
+    branch_unless(l, is_fine, failed_block(l));
+}
+
+/* The load is volatile, since an atomic one would keep LLVM from moving others across it. */
+void poll_for_cancellation(Lowering *l) {
+    LLVMValueRef flag = load_word(l, l->ptr, l->frame->context, offsetof(ContextHeader, must_stop));
+    LLVMSetMetadata(flag, LLVMGetMDKindIDInContext(l->llvm, "invariant.load", 14),
+                    metadata_node(l, NULL, 0));
+    LLVMValueRef must_stop = load_word(l, l->i32, flag, 0);
+    LLVMSetVolatile(must_stop, true);
+    trap_unless(l, LLVMBuildIsNull(l->builder, must_stop, ""), TRAP_CANCELLED,
+                "the call was cancelled", NO_ARGS);
+}
+
+void check_stack(Lowering *l, size_t needed) {
+    LLVMValueRef limit =
+        load_word(l, l->i64, l->frame->context, offsetof(ContextHeader, stack_limit));
+    LLVMValueRef here = LLVMBuildPtrToInt(l->builder, frame_alloca(l, 1, 1), l->i64, "");
+    LLVMValueRef lowest = index_add(l, limit, const_i64(l, (int64_t)needed));
+    trap_unless(l, LLVMBuildICmp(l->builder, LLVMIntUGT, here, lowest, ""), TRAP_STACK_OVERFLOW,
+                "the stack is about to overflow", NO_ARGS);
+}

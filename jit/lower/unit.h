@@ -1,0 +1,25 @@
+/* The LLVM module that becomes one object. */
+#pragma once
+
+#include "jit/lower/lower.h"
+#include "jit/lower/plan.h"
+
+/* Starts as {0}. */
+typedef struct Unit {
+    Lowering lowering;
+    Context *context;
+    Plan *plan;
+    LLVMBuilderRef aside; /* for what goes elsewhere than at the builder */
+    LLVMDIBuilderRef debug;
+    LLVMMetadataRef debug_file;
+    Map constants;  /* texts and globals, by their interned text or op */
+    Map alias_tags; /* by class */
+    LLVMValueRef likely;
+    bool has_written_loops;
+} Unit;
+
+void open_unit(Unit *unit, Context *context, Plan *plan, const char *triple, const char *layout);
+MUST_USE Status lower_routine(Unit *unit, Routine *routine);
+/* Leaves only the LLVM module and its context, which are then the caller's to dispose of. It is
+ * right for a unit that was never opened, or was left halfway. */
+void close_unit(Unit *unit);
