@@ -94,6 +94,20 @@ static Target target_with(const char *features) {
     };
 }
 
+static Cpu cpu_with(const char *name, const char *base, const char *features) {
+    bool is_arm = has_feature(features, text_of("+neon"));
+    return (Cpu){
+        .name = name,
+        .features = features,
+        .base = base,
+        .target = target_with(features),
+        .has_avx512 = has_feature(features, text_of("+avx512vl")) &&
+                      has_feature(features, text_of("+avx512dq")),
+        .has_rounding = is_arm || has_feature(features, text_of("+sse4.1")),
+        .has_nan_minmax = is_arm,
+    };
+}
+
 /* Allocates first, so that an arena that unwinds cannot leak the answer. */
 static const char *ask_llvm(Context *context, char *(*ask)(void)) {
     enum { ROOM = 8192 };
@@ -120,7 +134,7 @@ Status find_cpu(Context *context, const char *name, Cpu *out) {
     const char *host_features = ask_llvm(context, LLVMGetHostCPUFeatures);
     if (!name || strcmp(name, "native") == 0 || strcmp(name, "host") == 0 ||
         strcmp(name, host) == 0) {
-        *out = (Cpu){host, host_features, host, NULL, target_with(host_features)};
+        *out = cpu_with(host, host, host_features);
         return STATUS_OK;
     }
     const struct Model *model = models, *end = models + COUNT_OF(models);
@@ -132,7 +146,7 @@ Status find_cpu(Context *context, const char *name, Cpu *out) {
         return error_at(context, STATUS_UNSUPPORTED, (Location){0},
                         "CPU '%s' is not of this machine's architecture", name);
 
-    *out = (Cpu){model->name, model->features, models[0].name, NULL, target_with(model->features)};
+    *out = cpu_with(model->name, models[0].name, model->features);
     for (const char *rest = model->features; *rest && !out->lacking;) {
         Text feature = take_feature(&rest);
         if (!has_feature(host_features, feature))

@@ -169,5 +169,6 @@ LLVMValueRef temporary_bytes(Lowering *l, size_t bytes, size_t alignment) {
 
 LLVMValueRef stack_temporary(Lowering *l, LLVMTypeRef type) {
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(l->module);
-    return temporary_bytes(l, LLVMABISizeOfType(layout, type), LLVMABIAlignmentOfType(layout, type));
+    return temporary_bytes(l, LLVMABISizeOfType(layout, type),
+                           LLVMABIAlignmentOfType(layout, type));
 }

@@ -30,8 +30,10 @@ const void *alias_class(const Value *memref) {
 
 static LLVMValueRef new_tag(Lowering *l) {
     LLVMMetadataRef zero = LLVMValueAsMetadata(const_i64(l, 0));
-    LLVMMetadataRef root = LLVMMDNodeInContext2(l->llvm, (LLVMMetadataRef[]){metadata_text(l, "kiln")}, 1);
-    LLVMMetadataRef name = metadata_text(l, arena_printf(l->arena, "%zu", l->unit->alias_tags.count));
+    LLVMMetadataRef root =
+        LLVMMDNodeInContext2(l->llvm, (LLVMMetadataRef[]){metadata_text(l, "kiln")}, 1);
+    LLVMMetadataRef name =
+        metadata_text(l, arena_printf(l->arena, "%zu", l->unit->alias_tags.count));
     LLVMMetadataRef type = LLVMMDNodeInContext2(l->llvm, (LLVMMetadataRef[]){name, root, zero}, 3);
     return metadata_node(l, (LLVMMetadataRef[]){type, type, zero}, 3);
 }

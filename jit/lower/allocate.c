@@ -103,8 +103,8 @@ static LLVMValueRef strided_extent(Lowering *l, const Memref *memref) {
     LLVMValueRef extent = saturating(l, false, memref->offset, const_i64(l, 1));
     for (size_t d = 0; d < rank_of(memref->type); d++) {
         require_not_negative(l, memref->strides[d], "cannot allocate with the negative stride {}");
-        extent = saturating(l, false, extent,
-                            saturating(l, true, memref->sizes[d], memref->strides[d]));
+        extent =
+            saturating(l, false, extent, saturating(l, true, memref->sizes[d], memref->strides[d]));
     }
     return extent;
 }
@@ -157,7 +157,8 @@ static LLVMValueRef take_scratch(Lowering *l, LLVMValueRef bytes, int64_t alignm
     propagate_trap(l, data);
     if (!needs_slack)
         return data;
-    LLVMValueRef negated = LLVMBuildNeg(l->builder, LLVMBuildPtrToInt(l->builder, data, l->i64, ""), "");
+    LLVMValueRef negated =
+        LLVMBuildNeg(l->builder, LLVMBuildPtrToInt(l->builder, data, l->i64, ""), "");
     LLVMValueRef gap = LLVMBuildAnd(l->builder, negated, const_i64(l, alignment - 1), "");
     return LLVMBuildGEP2(l->builder, l->i8, data, &gap, 1, "");
 }
@@ -191,7 +192,8 @@ static void take_result(Lowering *l, const Op *op, Memref *memref, LLVMValueRef 
     }
     PartList parts = {0};
     load_slot(l, with_layout(results.items[position], NULL), frame->results[position], &parts);
-    Memref *supplied = memref_from_parts(l, with_layout(results.items[position], NULL), parts.items);
+    Memref *supplied =
+        memref_from_parts(l, with_layout(results.items[position], NULL), parts.items);
     LLVMValueRef fits = LLVMBuildIsNotNull(l->builder, supplied->data, "");
     LLVMValueRef same = LLVMBuildICmp(l->builder, LLVMIntEQ, dense_bytes(l, supplied), bytes, "");
     if (!is_constant(same, 1))
@@ -236,7 +238,8 @@ Status lower_realloc(Lowering *l, const Op *op) {
 }
 
 void free_memref(Lowering *l, const Memref *memref) {
-    LLVMValueRef site = site_here(
-        l, TRAP_BAD_FREE, text_of("frees a buffer that is already freed, or that the call does not own"));
+    LLVMValueRef site =
+        site_here(l, TRAP_BAD_FREE,
+                  text_of("frees a buffer that is already freed, or that the call does not own"));
     propagate_trap(l, call_runtime(l, "rt_free", l->i32, ARGS(site, memref->owner)));
 }

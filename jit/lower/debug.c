@@ -33,8 +33,8 @@ void describe_routine(Lowering *l) {
     LLVMSetCurrentDebugLocation2(l->builder, NULL);
     if (!unit->debug || routine->kind == ROUTINE_ENTRY)
         return;
-    Text name = routine->kind == ROUTINE_FUNCTION ? symbol_name(routine->op)
-                                                  : text_of(routine->symbol);
+    Text name =
+        routine->kind == ROUTINE_FUNCTION ? symbol_name(routine->op) : text_of(routine->symbol);
     unsigned line = routine->op->location.line;
     LLVMMetadataRef type =
         LLVMDIBuilderCreateSubroutineType(unit->debug, unit->debug_file, NULL, 0, LLVMDIFlagZero);
@@ -47,10 +47,10 @@ void describe_routine(Lowering *l) {
 
 void describe_location(Lowering *l) {
     if (l->frame->debug_scope)
-        LLVMSetCurrentDebugLocation2(
-            l->builder,
-            LLVMDIBuilderCreateDebugLocation(l->llvm, l->op->location.line, l->op->location.column,
-                                             l->frame->debug_scope, NULL));
+        LLVMSetCurrentDebugLocation2(l->builder,
+                                     LLVMDIBuilderCreateDebugLocation(l->llvm, l->op->location.line,
+                                                                      l->op->location.column,
+                                                                      l->frame->debug_scope, NULL));
 }
 
 static LLVMMetadataRef describe_type(Lowering *l, const Type *type) {

@@ -125,8 +125,8 @@ static Status lower_iteration(Lowering *l, const Op *op, const Counter *counter,
     LLVMValueRef index = head.phis.items[0];
     LLVMValueRef next = (counter->is_unsigned ? LLVMBuildNUWAdd : LLVMBuildNSWAdd)(
         l->builder, index, counter->step, "");
-    *more = counter->is_safe ? is_below(l, counter, next, end)
-                             : has_room(l, index, counter->step, end);
+    *more =
+        counter->is_safe ? is_below(l, counter, next, end) : has_room(l, index, counter->step, end);
     PUSH(l->arena, state, next);
     push_parts(l, state, body->last->operands);
     return STATUS_OK;

@@ -92,7 +92,8 @@ static Status lower_dim(Lowering *l, const Op *op) {
     const Memref *memref = source_of(l, op);
     LLVMValueRef wanted = lowered(l, operand(op, DIM_INDEX)), size = const_i64(l, 0);
     for (size_t d = 0; d < held_rank(memref); d++) {
-        LLVMValueRef is_it = LLVMBuildICmp(l->builder, LLVMIntEQ, wanted, const_i64(l, (int64_t)d), "");
+        LLVMValueRef is_it =
+            LLVMBuildICmp(l->builder, LLVMIntEQ, wanted, const_i64(l, (int64_t)d), "");
         if (is_constant(is_it, 1))
             size = memref->sizes[d];
         else if (!is_constant(is_it, 0))
@@ -124,8 +125,8 @@ static LLVMValueRef embed(Lowering *l, const Op *global) {
     char *bytes = NEW_ARRAY(l->arena, char, size + 1);
     for (size_t i = 0; i < size; i++) /* a splat holds one element */
         bytes[i] = data.data[i % data.length];
-    address = const_global(l, LLVMConstStringInContext2(l->llvm, bytes, size, true),
-                           EMBEDDED_ALIGNMENT);
+    address =
+        const_global(l, LLVMConstStringInContext2(l->llvm, bytes, size, true), EMBEDDED_ALIGNMENT);
     map_put(&l->unit->constants, global, address);
     return address;
 }
@@ -136,8 +137,8 @@ static Status lower_get_global(Lowering *l, const Op *op) {
     if (memref->type->layout && !is_contiguous(memref->type))
         return cannot_lower(l, "needs a global whose elements are in row-major order");
     memref->owner = LLVMConstNull(l->ptr);
-    memref->data = is_embedded_global(global) ? embed(l, global)
-                                              : outside_address(l, GLOBAL_PREFIX, global);
+    memref->data =
+        is_embedded_global(global) ? embed(l, global) : outside_address(l, GLOBAL_PREFIX, global);
     apply_layout_symbols(l, memref, NULL);
     if (!is_constant(memref->offset, 0))
         memref->data = advance(l, memref->data, memref->type->element,
@@ -160,7 +161,8 @@ static Status lower_casts(Lowering *l, const Op *op) {
     for (size_t i = 0; i < op->results.count; i++) {
         const Memref *source = lowered_memref(l, op->operands.items[i]);
         const Type *type = type_of(op->results.items[i]);
-        if (type->layout != source->type->layout && !(has_strides(type) && has_strides(source->type)))
+        if (type->layout != source->type->layout &&
+            !(has_strides(type) && has_strides(source->type)))
             return cannot_lower(l, "cannot change a layout that is not strided");
         define_memref(l, op->results.items[i], source);
     }
@@ -198,7 +200,8 @@ Status lower_memref(Lowering *l, const Op *op) {
     case MEMREF_RANK:
         return define_result(l, op, source_of(l, op)->rank);
     case MEMREF_EXTRACT_ALIGNED_POINTER_AS_INDEX:
-        return define_result(l, op, LLVMBuildPtrToInt(l->builder, source_of(l, op)->data, l->i64, ""));
+        return define_result(l, op,
+                             LLVMBuildPtrToInt(l->builder, source_of(l, op)->data, l->i64, ""));
     case MEMREF_EXTRACT_STRIDED_METADATA:
         return lower_metadata(l, op);
     case MEMREF_GET_GLOBAL:

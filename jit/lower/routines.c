@@ -71,7 +71,8 @@ LLVMValueRef routine_address(Lowering *l, const Routine *routine) {
 }
 
 void open_routine(Lowering *l, Frame *frame, Routine *routine, Overloads parameters) {
-    LLVMTypeRef type = LLVMFunctionType(l->i32, parameters.items, (unsigned)parameters.count, false);
+    LLVMTypeRef type =
+        LLVMFunctionType(l->i32, parameters.items, (unsigned)parameters.count, false);
     LLVMValueRef function = define_symbol(l, routine->symbol, type);
     if (routine->kind != ROUTINE_ENTRY && l->unit->plan->unit_count == 1)
         LLVMSetLinkage(function, LLVMInternalLinkage);

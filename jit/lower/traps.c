@@ -5,8 +5,10 @@
 LLVMValueRef site_constant(Lowering *l, TrapSite site) {
     Place place = place_of(l->unit->context, site.op->location);
     LLVMValueRef fields[] = {
-        const_text(l, text_of(place.file)), const_text(l, site.message),
-        const_i32(l, (int32_t)place.line),  const_i32(l, (int32_t)place.column),
+        const_text(l, text_of(place.file)),
+        const_text(l, site.message),
+        const_i32(l, (int32_t)place.line),
+        const_i32(l, (int32_t)place.column),
         const_i32(l, site.trap),
     };
     return LLVMConstStructInContext(l->llvm, fields, COUNT_OF(fields), false);

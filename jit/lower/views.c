@@ -86,7 +86,8 @@ static void reshape(Lowering *l, const Op *op, const Memref *source, Memref *vie
     view->offset = const_i64(l, 0);
     if (view->type->is_unranked) {
         view->rank = shape->sizes[0];
-        trap_unless(l, LLVMBuildICmp(l->builder, LLVMIntULE, view->rank, const_i64(l, MAX_RANK), ""),
+        trap_unless(l,
+                    LLVMBuildICmp(l->builder, LLVMIntULE, view->rank, const_i64(l, MAX_RANK), ""),
                     TRAP_SHAPE_MISMATCH, "the rank {} is past the limit of {}",
                     ARGS(view->rank, const_i64(l, MAX_RANK)));
     }
