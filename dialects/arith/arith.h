@@ -100,7 +100,42 @@ typedef enum FastMath {
     FASTMATH_AFN = 64,
 } FastMath;
 
+typedef enum Rounding {
+    ROUND_TO_NEAREST_EVEN,
+    ROUND_DOWNWARD,
+    ROUND_UPWARD,
+    ROUND_TOWARD_ZERO,
+    ROUND_TO_NEAREST_AWAY,
+} Rounding;
+
+enum { BINARY_LHS, BINARY_RHS };
+enum { SELECT_CONDITION, SELECT_IF_TRUE, SELECT_IF_FALSE };
+
 extern const EnumDef fastmath_enum;
+extern const struct EnumCase int_predicate_cases[];
+
+static inline IntPredicate cmpi_predicate(const Op *op) { return op_int(op, "predicate", 0); }
+static inline FloatPredicate cmpf_predicate(const Op *op) { return op_int(op, "predicate", 0); }
+static inline Rounding rounding_of(const Op *op) { return op_int(op, "roundingmode", 0); }
+/* Whether the op carries all of `flags`. */
+static inline bool allows_fastmath(const Op *op, unsigned flags) {
+    return (op_int(op, "fastmath", 0) & flags) == flags;
+}
+
+/* The bits of a float that lie below its exponent. */
+static inline uint32_t fraction_bits(FloatKind kind) {
+    return (const uint32_t[]){
+        [FLOAT_F16] = 10, [FLOAT_BF16] = 7, [FLOAT_F32] = 23, [FLOAT_F64] = 52}[kind];
+}
+
+/* The predicate for the operands in the other order, and that for the opposite result. */
+IntPredicate swapped_predicate(IntPredicate predicate);
+IntPredicate inverted_predicate(IntPredicate predicate);
+
+/* Whether it is a constant by which the division or remainder `code` never traps. */
+bool is_safe_divisor(OpCode code, const Value *divisor);
+/* OP_MAY_TRAP, except for a division by a safe constant. */
+bool can_trap(const Op *op);
 
 /* The builders fold as they go. A constant of a shaped type is a splat. */
 Value *arith_constant(Builder *b, const Attr *value);

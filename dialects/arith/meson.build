@@ -1,1 +1,1 @@
-sources += files()
+sources += files('builders.c', 'evaluate.c', 'folds.c', 'ops.c', 'patterns.c')

@@ -1,1 +1,1 @@
-sources += files()
+sources += files('folds.c', 'functions.c', 'ops.c')

@@ -34,3 +34,6 @@ enum {
     INDEX_SUB,
     INDEX_XOR,
 };
+
+/* What the arith ops that mean the same as `op`, one of this dialect's, give. */
+Value *index_op_as_arith(Builder *b, const Op *op);

@@ -54,3 +54,17 @@ enum {
     MATH_TANH,
     MATH_TRUNC,
 };
+
+/* The functions of libm's that compute an op. */
+typedef struct LibmFunction {
+    const char *name; /* of the one for doubles; that for floats has an `f` after it */
+    double (*f64)(double);
+    float (*f32)(float);
+    double (*binary_f64)(double, double);
+    float (*binary_f32)(float, float);
+} LibmFunction;
+
+/* NULL for an op that has none. */
+static inline const LibmFunction *libm_function(OpCode code) {
+    return math_dialect.ops[ROW(code)].data;
+}

@@ -1,1 +1,1 @@
-sources += files()
+sources += files('folds.c', 'ops.c')

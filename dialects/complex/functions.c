@@ -1,0 +1,83 @@
+#include "dialects/complex/functions.h"
+
+#include <complex.h>
+#include <math.h>
+
+typedef double complex Complex;
+
+static Complex exp_minus_one(Complex z) {
+    double x = creal(z), y = cimag(z);
+    if (!(fabs(x) < 1))
+        return cexp(z) - 1;
+    double half_sine = sin(y / 2);
+    return CMPLX(expm1(x) * cos(y) - 2 * half_sine * half_sine, exp(x) * sin(y));
+}
+
+static Complex log_of_one_plus(Complex z) {
+    double x = creal(z), y = cimag(z);
+    if (!(cabs(z) < 0.5))
+        return clog(CMPLX(1 + x, y));
+    return CMPLX(log1p(x * (2 + x) + y * y) / 2, atan2(y, 1 + x));
+}
+
+static Complex whole_power(Complex base, int64_t exponent) {
+    Complex power = 1;
+    for (int64_t rest = exponent; rest; rest /= 2, base *= base)
+        if (rest % 2)
+            power *= base;
+    return exponent < 0 ? 1 / power : power;
+}
+
+static Complex power(Complex base, Complex exponent) {
+    enum { MAX_MULTIPLIED = 1 << 10 };
+    double n = creal(exponent);
+    if (cimag(exponent) == 0 && fabs(n) <= MAX_MULTIPLIED && n == trunc(n))
+        return whole_power(base, (int64_t)n);
+    if (base == 0 && n > 0)
+        return 0;
+    return base == 1 ? 1 : cpow(base, exponent);
+}
+
+static Complex angle_between(Complex y, Complex x) {
+    Complex turn = clog((x + CMPLX(-cimag(y), creal(y))) / csqrt(x * x + y * y));
+    return CMPLX(cimag(turn), -creal(turn));
+}
+
+static Complex apply(OpCode code, Complex a, Complex b) {
+    static Complex (*const unary[])(Complex) = {
+        [ROW(COMPLEX_COS)] = ccos,
+        [ROW(COMPLEX_EXP)] = cexp,
+        [ROW(COMPLEX_EXPM1)] = exp_minus_one,
+        [ROW(COMPLEX_LOG)] = clog,
+        [ROW(COMPLEX_LOG1P)] = log_of_one_plus,
+        [ROW(COMPLEX_SIN)] = csin,
+        [ROW(COMPLEX_SQRT)] = csqrt,
+        [ROW(COMPLEX_TAN)] = ctan,
+        [ROW(COMPLEX_TANH)] = ctanh,
+    };
+    switch (code) {
+    case COMPLEX_ABS:
+        return cabs(a);
+    case COMPLEX_ANGLE:
+        return carg(a);
+    case COMPLEX_ATAN2:
+        return angle_between(a, b);
+    case COMPLEX_DIV:
+        return a / b;
+    case COMPLEX_POW:
+    case COMPLEX_POWI:
+        return power(a, b);
+    case COMPLEX_RSQRT:
+        return 1 / csqrt(a);
+    case COMPLEX_SIGN:
+        return a == 0 ? a : a / cabs(a);
+    default:
+        return unary[ROW(code)](a);
+    }
+}
+
+void complex_function(OpCode code, double parts[4]) {
+    Complex result = apply(code, CMPLX(parts[0], parts[1]), CMPLX(parts[2], parts[3]));
+    parts[0] = creal(result);
+    parts[1] = cimag(result);
+}
