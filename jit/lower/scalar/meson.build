@@ -1,1 +1,2 @@
-sources += files()
+sources += files('arith.c', 'complex.c', 'floats.c', 'integers.c', 'math.c', 'numbers.c', 'ub.c')
+sources += files('../../runtime/complex.c')

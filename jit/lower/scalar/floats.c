@@ -1,0 +1,140 @@
+/* Float arithmetic in the working type, and casts to floats. */
+#include "jit/lower/scalar/numbers.h"
+
+#include <math.h>
+
+/* One compare and select, or just the CPU's own minimum or maximum. It keeps a NaN in `value`. */
+static LLVMValueRef bound_by_constant(Lowering *l, bool is_maximum, LLVMValueRef value,
+                                      LLVMValueRef bound, double number) {
+    bool wins_ties = number == 0 && !signbit(number) == is_maximum;
+    LLVMRealPredicate wins = is_maximum ? (wins_ties ? LLVMRealOGE : LLVMRealOGT)
+                                        : (wins_ties ? LLVMRealOLE : LLVMRealOLT);
+    return choose(l, LLVMBuildFCmp(l->builder, wins, bound, value, ""), bound, value);
+}
+
+/* The two orders of a plain comparison differ only on zeros and NaN, where their bits combine. */
+static LLVMValueRef extremum_of_both_orders(Lowering *l, bool is_maximum, LLVMValueRef x,
+                                            LLVMValueRef y) {
+    LLVMBuilderRef b = l->builder;
+    LLVMRealPredicate wins = is_maximum ? LLVMRealOGT : LLVMRealOLT;
+    LLVMValueRef first = bits_of(l, choose(l, LLVMBuildFCmp(b, wins, x, y, ""), x, y));
+    LLVMValueRef second = bits_of(l, choose(l, LLVMBuildFCmp(b, wins, y, x, ""), y, x));
+    LLVMValueRef bits = LLVMBuildOr(b, first, second, "");
+    if (is_maximum) {
+        LLVMValueRef magnitude = bits_of(
+            l, intrinsic(l, "llvm.fabs", ARGS(LLVMBuildBitCast(b, bits, LLVMTypeOf(x), ""))));
+        bits = LLVMBuildOr(b, magnitude, LLVMBuildAnd(b, first, second, ""), "");
+    }
+    return LLVMBuildBitCast(b, bits, LLVMTypeOf(x), "");
+}
+
+static bool is_number(LLVMValueRef value, double *out) {
+    LLVMValueRef constant = uniform_constant(value);
+    LLVMBool is_inexact;
+    return constant && !isnan(*out = LLVMConstRealGetDouble(constant, &is_inexact));
+}
+
+static LLVMValueRef extremum(Lowering *l, bool is_maximum, LLVMValueRef lhs, LLVMValueRef rhs,
+                             uint32_t fastmath) {
+    bool is_relaxed = fastmath & (FASTMATH_NNAN | FASTMATH_NSZ);
+    double number;
+    if (!is_relaxed) {
+        if (is_number(rhs, &number))
+            return bound_by_constant(l, is_maximum, lhs, rhs, number);
+        if (is_number(lhs, &number))
+            return bound_by_constant(l, is_maximum, rhs, lhs, number);
+        /* A scalar keeps the intrinsic, which LLVM knows how to vectorize a reduction of. */
+        if (count_lanes(LLVMTypeOf(lhs)) > 1)
+            return extremum_of_both_orders(l, is_maximum, lhs, rhs);
+    }
+    return with_fastmath(intrinsic(l, is_maximum ? "llvm.maximum" : "llvm.minimum", ARGS(lhs, rhs)),
+                         fastmath);
+}
+
+LLVMValueRef emit_float_binary(Lowering *l, OpCode code, LLVMValueRef lhs, LLVMValueRef rhs,
+                               uint32_t fastmath) {
+    static const BuildBinary instructions[] = {
+        [ROW(ARITH_ADDF)] = LLVMBuildFAdd,
+        [ROW(ARITH_SUBF)] = LLVMBuildFSub,
+        [ROW(ARITH_MULF)] = LLVMBuildFMul,
+        [ROW(ARITH_DIVF)] = LLVMBuildFDiv,
+    };
+    switch (code) {
+    case ARITH_MAXIMUMF:
+    case ARITH_MINIMUMF:
+        return extremum(l, code == ARITH_MAXIMUMF, lhs, rhs, fastmath);
+    case ARITH_MAXNUMF:
+        return with_fastmath(intrinsic(l, "llvm.maxnum", ARGS(lhs, rhs)), fastmath);
+    case ARITH_MINNUMF:
+        return with_fastmath(intrinsic(l, "llvm.minnum", ARGS(lhs, rhs)), fastmath);
+    case ARITH_REMF:
+        return libm_by_lane(l, "fmod", ARGS(lhs, rhs));
+    default:
+        return with_fastmath(instructions[ROW(code)](l->builder, lhs, rhs, ""), fastmath);
+    }
+}
+
+LLVMValueRef emit_negation(Lowering *l, const Type *element, LLVMValueRef value) {
+    if (element->float_kind == FLOAT_BF16)
+        return LLVMBuildXor(l->builder, value, int_like(l, value, (Int128)sign_bit(16)), "");
+    return LLVMBuildFNeg(l->builder, value, "");
+}
+
+/* Rounds to odd at f32's precision, so that only the rounding to bf16 counts. This holds for either
+ * sign, since clearing low bits rounds down. */
+static LLVMValueRef keep_leading_bits(Lowering *l, LLVMValueRef value, unsigned width,
+                                      bool is_signed) {
+    enum { KEPT = 23 };
+    LLVMBuilderRef b = l->builder;
+    if (width <= KEPT + 1)
+        return value;
+    LLVMValueRef no = const_int(l, l->i1, 0), ones = int_like(l, value, -1);
+    LLVMValueRef magnitude = is_signed ? intrinsic(l, "llvm.abs", ARGS(value, no)) : value;
+    magnitude = LLVMBuildOr(b, magnitude, int_like(l, value, 1), "");
+    LLVMValueRef low = LLVMBuildLShr(b, ones, intrinsic(l, "llvm.ctlz", ARGS(magnitude, no)), "");
+    low = LLVMBuildLShr(b, low, int_like(l, value, KEPT), "");
+    LLVMValueRef sticky = LLVMBuildAdd(b, LLVMBuildAnd(b, value, low, ""), low, "");
+    return LLVMBuildAnd(b, LLVMBuildOr(b, value, sticky, ""), LLVMBuildNot(b, low, ""), "");
+}
+
+/* Steps from the nearest even value to its neighbour where the rounding mode wants that one. */
+static LLVMValueRef round_by_mode(Lowering *l, const Type *to, Rounding mode, LLVMValueRef exact) {
+    LLVMBuilderRef b = l->builder;
+    LLVMValueRef nearest = round_to(l, to, exact), bits = bits_of(l, nearest);
+    LLVMValueRef back = to_f64(l, to, nearest), one = int_like(l, bits, 1), must_step;
+    LLVMValueRef overshot = LLVMBuildICmp(b, LLVMIntUGT, bits_of(l, back), bits_of(l, exact), "");
+    LLVMValueRef other =
+        choose(l, overshot, LLVMBuildSub(b, bits, one, ""), LLVMBuildAdd(b, bits, one, ""));
+    other = LLVMBuildBitCast(b, other, LLVMTypeOf(nearest), "");
+    if (mode == ROUND_TO_NEAREST_AWAY) {
+        LLVMValueRef sum = LLVMBuildFAdd(b, back, to_f64(l, to, other), "");
+        LLVMValueRef is_tie =
+            LLVMBuildFCmp(b, LLVMRealOEQ, sum, LLVMBuildFAdd(b, exact, exact, ""), "");
+        LLVMValueRef is_inexact = LLVMBuildFCmp(b, LLVMRealONE, back, exact, "");
+        must_step = LLVMBuildAnd(b, LLVMBuildAnd(b, is_tie, is_inexact, ""),
+                                 LLVMBuildNot(b, overshot, ""), "");
+    } else if (mode == ROUND_TOWARD_ZERO) {
+        must_step = LLVMBuildAnd(b, overshot, LLVMBuildFCmp(b, LLVMRealORD, exact, exact, ""), "");
+    } else {
+        must_step =
+            LLVMBuildFCmp(b, mode == ROUND_UPWARD ? LLVMRealOLT : LLVMRealOGT, back, exact, "");
+    }
+    return choose(l, must_step, other, nearest);
+}
+
+LLVMValueRef emit_cast_to_float(Lowering *l, const Op *op, LLVMValueRef value) {
+    const Type *from = operand_element(op, 0), *to = result_element(op);
+    if (op->code == ARITH_EXTF)
+        return (to->width == 64 ? to_f64 : to_working)(l, from, value);
+    if (op->code == ARITH_TRUNCF && rounding_of(op) != ROUND_TO_NEAREST_EVEN)
+        return round_by_mode(l, to, rounding_of(op), to_f64(l, from, value));
+    if (op->code == ARITH_TRUNCF)
+        return round_to(l, to, value);
+
+    bool is_signed = op->code == ARITH_SITOFP;
+    if (to->float_kind == FLOAT_BF16)
+        value = keep_leading_bits(l, value, from->width, is_signed);
+    LLVMTypeRef working = shaped_like(LLVMTypeOf(value), to->width == 64 ? l->f64 : l->f32);
+    return round_to(
+        l, to, (is_signed ? LLVMBuildSIToFP : LLVMBuildUIToFP)(l->builder, value, working, ""));
+}

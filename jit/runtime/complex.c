@@ -1,0 +1,7 @@
+#include "jit/runtime/complex.h"
+
+#include "dialects/complex/functions.h"
+
+void rt_complex(UNUSED kiln_context *context, OpCode code, double parts[4]) {
+    complex_function(code, parts);
+}

@@ -1,0 +1,7 @@
+/* The routine behind the complex ops that are not compiled inline. */
+#pragma once
+
+#include "jit/abi.h"
+
+/* As complex_function, in dialects/complex/functions.h. */
+void rt_complex(kiln_context *context, OpCode code, double parts[4]);

@@ -1,0 +1,98 @@
+/* Settles every builtin.unrealized_conversion_cast. A chain that returns to its first types
+ * cancels, and one between types of the same machine form stays, for jit/ to pass its value
+ * through. Any other is an error. */
+#include "dialects/builtin/builtin.h"
+#include "dialects/core/text/printer.h"
+#include "dialects/memref/memref.h"
+#include "passes/passes.h"
+
+static bool same_machine_form(const Type *from, const Type *to) {
+    if (is_int_or_index(from) && is_int_or_index(to))
+        return from->width == to->width;
+    if (from->kind != to->kind || !from->element)
+        return from == to;
+    if (!same_machine_form(from->element, to->element))
+        return false;
+    if (is_vector(from))
+        return element_count(from) == element_count(to);
+    if (!is_memref(from))
+        return is_complex(from);
+    Type viewed = *from;
+    viewed.element = to->element;
+    viewed.memory_space = to->memory_space;
+    return from->is_unranked == to->is_unranked && is_relaxation(type_get(&viewed), to);
+}
+
+/* The cast whose results, all and in order, are `cast`'s operands. */
+static Op *previous_in_chain(const Op *cast) {
+    Op *previous = cast->operands.count ? cast->operands.items[0]->op : NULL;
+    bool feeds = op_is(previous, BUILTIN_UNREALIZED_CONVERSION_CAST) &&
+                 values_equal(previous->results, cast->operands);
+    return feeds ? previous : NULL;
+}
+
+static bool is_free(Values from, Values to) {
+    return from.count == 1 && to.count == 1 &&
+           same_machine_form(type_of(from.items[0]), type_of(to.items[0]));
+}
+
+/* Takes its input from as far up its chain as gives the right types, or the right form. */
+static void shorten_chain(Op *cast) {
+    enum { MAX_LINKS = 64 }; /* unreachable code may hold a cycle */
+    const Op *link = cast;
+    for (size_t i = 0; link && i < MAX_LINKS && !(i && link == cast); i++) {
+        const Op *previous = previous_in_chain(link);
+        if (types_equal(types_of(link->operands), types_of(cast->results))) {
+            if (!values_equal(link->operands, cast->results))
+                op_replace(cast, link->operands);
+            return;
+        }
+        if (link != cast && is_free(link->operands, cast->results))
+            set_operands(cast, 0, link->operands);
+        link = previous;
+    }
+}
+
+static void erase_unused_chain(Pass *pass, Op *last) {
+    OpList pending = {0};
+    PUSH(pass->scratch, &pending, last);
+    while (pending.count) {
+        Op *op = pending.items[--pending.count];
+        if (!op_is(op, BUILTIN_UNREALIZED_CONVERSION_CAST) || op->is_erased || has_used_results(op))
+            continue;
+        for (size_t i = 0; i < op->operands.count; i++)
+            PUSH(pass->scratch, &pending, op->operands.items[i]->op);
+        op_erase(op);
+    }
+}
+
+static Status refuse(const Op *cast) {
+    Context *context = context_of(cast);
+    const char *origin =
+        cast->made_by ? arena_printf(context->scratch, "the pass '%s' made it", cast->made_by)
+                      : "it was in the input";
+    return op_error(cast,
+                    "from '%s' to '%s' is left unresolved, and the two differ in machine form; %s",
+                    types_text(context, types_of(cast->operands)),
+                    types_text(context, types_of(cast->results)), origin);
+}
+
+static Status reconcile_casts(Pass *pass, Op *function) {
+    OpList casts = collect_ops(function, BUILTIN_UNREALIZED_CONVERSION_CAST);
+    for (size_t i = 0; i < casts.count; i++)
+        shorten_chain(casts.items[i]);
+    for (size_t i = 0; i < casts.count; i++)
+        erase_unused_chain(pass, casts.items[i]);
+    for (size_t i = 0; i < casts.count; i++) {
+        const Op *cast = casts.items[i];
+        if (!cast->is_erased && !is_free(cast->operands, cast->results))
+            return refuse(cast);
+    }
+    return STATUS_OK;
+}
+
+const PassDef reconcile_casts_pass = {
+    .name = "reconcile-casts",
+    .summary = "Cancels unrealized casts, and reports those that cannot be carried out.",
+    .on_function = reconcile_casts,
+};
