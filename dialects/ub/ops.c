@@ -58,3 +58,4 @@ const Dialect ub_dialect = {
     .canonicalizations = PATTERNS(canonicalizations),
     .creates = "arith tensor",
 };
+#pragma weak attr_text

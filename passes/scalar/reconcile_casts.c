@@ -96,3 +96,6 @@ const PassDef reconcile_casts_pass = {
     .summary = "Cancels unrealized casts, and reports those that cannot be carried out.",
     .on_function = reconcile_casts,
 };
+#pragma weak type_text
+#pragma weak types_text
+#pragma weak is_relaxation

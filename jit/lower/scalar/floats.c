@@ -38,7 +38,7 @@ static LLVMValueRef extremum(Lowering *l, bool is_maximum, LLVMValueRef lhs, LLV
                              uint32_t fastmath) {
     bool is_relaxed = fastmath & (FASTMATH_NNAN | FASTMATH_NSZ);
     double number;
-    if (!is_relaxed) {
+    if (!l->options->cpu.has_nan_minmax && !is_relaxed) {
         if (is_number(rhs, &number))
             return bound_by_constant(l, is_maximum, lhs, rhs, number);
         if (is_number(lhs, &number))

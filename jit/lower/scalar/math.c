@@ -1,5 +1,7 @@
-/* Lowers the math dialect: to an instruction where there is one, and otherwise to libm. */
+/* Lowers the math dialect: to an instruction where there is one, and otherwise to inline code, or
+ * to libm on the quick path. */
 #include "dialects/math/math.h"
+#include "jit/lower/scalar/approximate/approximate.h"
 #include "jit/lower/scalar/numbers.h"
 
 enum { MAX_OPERANDS = 3 };
@@ -29,7 +31,8 @@ static LLVMValueRef apply(Lowering *l, OpCode code, Args args, uint32_t fastmath
         return emit_float_binary(l, ARITH_MAXIMUMF,
                                  emit_float_binary(l, ARITH_MINIMUMF, x, args.items[2], fastmath),
                                  args.items[1], fastmath);
-    return libm_by_lane(l, libm_function(code)->name, args);
+    LLVMValueRef result = l->options->opt_level ? approximate(l, code, args) : NULL;
+    return result ? result : libm_by_lane(l, libm_function(code)->name, args);
 }
 
 static LLVMValueRef apply_to_operands(Lowering *l, const Op *op, OpCode code) {

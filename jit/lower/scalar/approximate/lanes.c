@@ -1,0 +1,140 @@
+#include "jit/lower/scalar/approximate/lanes.h"
+
+Lanes lanes_of(Lowering *l, LLVMTypeRef type) {
+    bool is_f64 = lane_type(type) == l->f64;
+    return (Lanes){
+        .l = l,
+        .b = l->builder,
+        .type = type,
+        .coefficients = is_f64 ? &f64_coefficients : &f32_coefficients,
+        .is_f64 = is_f64,
+        .fraction_bits = (int)fraction_bits(is_f64 ? FLOAT_F64 : FLOAT_F32),
+        .bias = is_f64 ? 1023 : 127,
+        .has_fma = l->options->cpu.target.has_fma,
+        .is_native =
+            fills_native_registers(&l->options->cpu, count_lanes(type) * (is_f64 ? 64 : 32)),
+    };
+}
+
+Real multiply_add(Lanes *m, Real a, Real b, Real c) {
+    return m->has_fma ? intrinsic(m->l, "llvm.fma", ARGS(a, b, c)) : sum(m, product(m, a, b), c);
+}
+
+Real at_most(Lanes *m, Real a, double limit) {
+    return where(m, is(m, a, LLVMRealOGT, limit), number(m, limit), a);
+}
+
+Real at_least(Lanes *m, Real a, double limit) {
+    return where(m, is(m, a, LLVMRealOLT, limit), number(m, limit), a);
+}
+
+Real unless_nan(Lanes *m, Real a) { return where(m, is(m, a, LLVMRealORD, 0), a, number(m, 0)); }
+
+/* Every `stride`th coefficient from `first`, in powers[0]. A long chain of dependent steps would
+ * leave the CPU waiting, so it is halved into its even and odd terms, in the next power. */
+static Real strided_terms(Lanes *m, Series series, size_t first, size_t stride, Real *powers) {
+    enum { LONGEST_CHAIN = 6 };
+    size_t count = (series.count - first + stride - 1) / stride;
+    if (count > LONGEST_CHAIN) {
+        if (!powers[1])
+            powers[1] = product(m, powers[0], powers[0]);
+        Real odd = strided_terms(m, series, first + stride, 2 * stride, powers + 1);
+        return multiply_add(m, odd, powers[0],
+                            strided_terms(m, series, first, 2 * stride, powers + 1));
+    }
+    Real total = number(m, series.items[first + --count * stride]);
+    while (count-- > 0)
+        total = multiply_add(m, total, powers[0], number(m, series.items[first + count * stride]));
+    return total;
+}
+
+Real polynomial(Lanes *m, Series series, Real x) {
+    Real powers[4] = {x};
+    /* The greatest term is added last and once, which keeps the rounding errors of the rest small.
+     */
+    return multiply_add(m, strided_terms(m, series, 1, 1, powers), x, number(m, series.items[0]));
+}
+
+Real linear_plus_series(Lanes *m, Series series, Real x) {
+    Real square = product(m, x, x);
+    return multiply_add(m, polynomial(m, series, x), square, x);
+}
+
+Real odd_series(Lanes *m, Series series, Real x) {
+    Real square = product(m, x, x), cube = product(m, square, x);
+    return multiply_add(m, polynomial(m, series, square), cube, x);
+}
+
+Precise exact_sum(Lanes *m, Real a, Real b) {
+    Real high = sum(m, a, b);
+    return (Precise){high, sum(m, difference(m, a, high), b)};
+}
+
+/* Into two numbers of half as many bits. */
+static Precise halves(Lanes *m, Real a) {
+    Real spread = times(m, a, ldexp(1, m->fraction_bits / 2 + 1) + 1);
+    Real high = difference(m, spread, difference(m, spread, a));
+    return (Precise){high, difference(m, a, high)};
+}
+
+Precise exact_product(Lanes *m, Real a, Real b) {
+    Real high = product(m, a, b), low = negated(m, high);
+    if (m->has_fma)
+        return (Precise){high, multiply_add(m, a, b, low)};
+    Precise x = halves(m, a), y = halves(m, b);
+    low = multiply_add(m, x.high, y.high, low);
+    low = multiply_add(m, x.high, y.low, low);
+    low = multiply_add(m, x.low, y.high, low);
+    return (Precise){high, multiply_add(m, x.low, y.low, low)};
+}
+
+Whole nearest_whole(Lanes *m, Real x, double factor, int offset) {
+    double shift = ldexp(1.5, m->fraction_bits) + offset; /* leaves no bit for a fraction */
+    Real shifted = times_plus(m, x, factor, number(m, shift));
+    return (Whole){plus(m, shifted, -shift), bits_of(m->l, shifted)};
+}
+
+Real reduce(Lanes *m, Real x, Real n, Series pieces) {
+    for (size_t i = 0; i < pieces.count; i++)
+        x = times_plus(m, n, -pieces.items[i], x);
+    return x;
+}
+
+Real power_of_two(Lanes *m, LLVMValueRef bits) {
+    return from_bits(m, LLVMBuildShl(m->b, bits, int_like(m->l, bits, m->fraction_bits), ""));
+}
+
+Real scale(Lanes *m, Real x, Whole n) {
+    if (m->is_native)
+        return native_scale(m, x, n.value);
+    LLVMValueRef half = LLVMBuildLShr(m->b, n.bits, int_like(m->l, n.bits, 1), "");
+    x = product(m, x, power_of_two(m, half));
+    return product(m, x, power_of_two(m, LLVMBuildSub(m->b, n.bits, half, "")));
+}
+
+/* `x` is positive and finite. */
+static Split split_finite(Lanes *m, Real x) {
+    Lowering *l = m->l;
+    double unit = ldexp(1, m->fraction_bits), shift = unit + m->bias;
+    Mask is_subnormal = is(m, x, LLVMRealOLT, ldexp(1, 1 - m->bias));
+    LLVMValueRef bits = bits_of(l, where(m, is_subnormal, times(m, x, unit), x));
+    /* Adding half of the fraction's range carries into the exponent from 3/2 up. */
+    bits = LLVMBuildAdd(m->b, bits, int_like(l, bits, (Int128)unit / 2), "");
+    LLVMValueRef fraction = LLVMBuildAnd(m->b, bits, int_like(l, bits, (Int128)unit - 1), "");
+    LLVMValueRef field = LLVMBuildLShr(m->b, bits, int_like(l, bits, m->fraction_bits), "");
+    Real shifted = from_bits(m, LLVMBuildOr(m->b, field, bits_of(l, number(m, unit)), ""));
+    Real mantissa = from_bits(m, LLVMBuildAdd(m->b, fraction, bits_of(l, number(m, 0.75)), ""));
+    return (Split){mantissa, difference(m, shifted,
+                                        where(m, is_subnormal, number(m, shift + m->fraction_bits),
+                                              number(m, shift)))};
+}
+
+Split split_float(Lanes *m, Real x) {
+    if (m->is_native)
+        return native_split(m, x);
+    Split split = split_finite(m, x);
+    Real beyond = where(m, is(m, x, LLVMRealOEQ, 0), number(m, -INFINITY), number(m, -NAN));
+    split.exponent = where(m, is(m, x, LLVMRealOLT, INFINITY), split.exponent, x);
+    split.exponent = where(m, is(m, x, LLVMRealOLE, 0), beyond, split.exponent);
+    return split;
+}

@@ -1,0 +1,131 @@
+/* The functions that stand on log(x) = e ln(2) + log(mantissa). The exponent e carries the special
+ * cases, by being infinite or NaN. */
+#include "jit/lower/scalar/approximate/functions.h"
+
+static Real log_of_mantissa(Lanes *m, Real mantissa) {
+    Real f = plus(m, mantissa, -1);
+    if (!m->is_f64)
+        return linear_plus_series(m, m->coefficients->log, f);
+    /* 2s = f - s f, so the error of the division reaches only the smaller term. */
+    Real s = quotient(m, f, plus(m, mantissa, 1)), square = product(m, s, s);
+    Real minus_f = negated(m, f);
+    return multiply_add(
+        m, s, multiply_add(m, polynomial(m, m->coefficients->log, square), square, minus_f), f);
+}
+
+Real inline_log(Lanes *m, Real x) {
+    Split split = split_float(m, x);
+    return times_plus(m, split.exponent, M_LN2, log_of_mantissa(m, split.mantissa));
+}
+
+Real inline_log2(Lanes *m, Real x) {
+    Split split = split_float(m, x);
+    return times_plus(m, log_of_mantissa(m, split.mantissa), M_LOG2E, split.exponent);
+}
+
+/* The constant is in two pieces so that powers of ten come out whole. */
+Real inline_log10(Lanes *m, Real x) {
+    const double *unit = m->coefficients->log10_of_2.items;
+    Split split = split_float(m, x);
+    Real low =
+        times(m, at_least(m, at_most(m, split.exponent, 2 * m->bias), -2 * m->bias), unit[1]);
+    low = times_plus(m, log_of_mantissa(m, split.mantissa), M_LOG10E, low);
+    return times_plus(m, split.exponent, unit[0], low);
+}
+
+Real inline_log1p(Lanes *m, Real x) {
+    Real u = plus(m, x, 1), lost = difference(m, x, plus(m, u, -1));
+    Real correction = unless_nan(m, quotient(m, lost, u));
+    return with_sign_of(m, sum(m, inline_log(m, u), correction), x);
+}
+
+/* log(1 + argument); or log(2a) where a is so large that `argument` may have overflowed. */
+static Real area(Lanes *m, Real a, Real argument) {
+    Mask is_large = is(m, a, LLVMRealOGT, 0x1p30);
+    Real logarithm = inline_log1p(m, where(m, is_large, a, argument));
+    return where(m, is_large, plus(m, logarithm, M_LN2), logarithm);
+}
+
+Real inline_asinh(Lanes *m, Real x) {
+    Real a = magnitude(m, x), square = product(m, a, a);
+    Real excess = quotient(m, square, plus(m, square_root(m, plus(m, square, 1)), 1));
+    return with_sign_of(m, area(m, a, sum(m, a, excess)), x);
+}
+
+Real inline_acosh(Lanes *m, Real x) {
+    Real t = where(m, is(m, x, LLVMRealOLT, 1), number(m, -NAN), plus(m, x, -1));
+    return area(m, x, sum(m, t, square_root(m, multiply_add(m, t, t, times(m, t, 2)))));
+}
+
+Real inline_atanh(Lanes *m, Real x) {
+    Real a = magnitude(m, x), gap = difference(m, number(m, 1), a);
+    return with_sign_of(m, times(m, inline_log1p(m, quotient(m, times(m, a, 2), gap)), 0.5), x);
+}
+
+/* An estimate, and one step of Newton's method. */
+Real inline_cbrt(Lanes *m, Real x) {
+    Real a = magnitude(m, x), root = inline_exp2(m, times(m, inline_log2(m, a), 1.0 / 3));
+    Real excess = unless_nan(m, difference(m, root, quotient(m, a, product(m, root, root))));
+    return with_sign_of(m, times_plus(m, excess, -1.0 / 3, root), x);
+}
+
+static Precise precise_product(Lanes *m, Precise a, Real b) {
+    Precise result = exact_product(m, a.high, b);
+    return (Precise){result.high, multiply_add(m, a.low, b, result.low)};
+}
+
+/* Of an f64, to about 64 bits. */
+static Precise precise_log(Lanes *m, Real x) {
+    const double *ln2 = m->coefficients->ln2.items, two_thirds_low = 0x1p-53 / 3;
+    Split split = split_float(m, x);
+    Real f = plus(m, split.mantissa, -1);
+    Precise divisor = exact_sum(m, number(m, 2), f);
+    Real s = quotient(m, f, divisor.high);
+    Precise back = precise_product(m, divisor, s);
+    /* What s lacks, times the slope of 2 atanh(s): the remainder over the mantissa, nearly. */
+    Real remainder = difference(m, difference(m, f, back.high), back.low);
+    Real low = quotient(m, remainder, plus(m, s, 1));
+
+    Precise square = exact_product(m, s, s), cube = precise_product(m, square, s);
+    Real tail = polynomial(m, m->coefficients->precise_log, square.high);
+    Precise factor = exact_sum(m, number(m, 2.0 / 3),
+                               multiply_add(m, tail, square.high, number(m, two_thirds_low)));
+    Precise term = precise_product(m, cube, factor.high);
+    low = sum(m, low, multiply_add(m, cube.high, factor.low, term.low));
+
+    Real whole = times(m, split.exponent, ln2[0]);
+    Precise linear = exact_sum(m, whole, times(m, s, 2)),
+            total = exact_sum(m, linear.high, term.high);
+    low = times_plus(m, split.exponent, ln2[1], low);
+    return (Precise){total.high, sum(m, sum(m, low, linear.low), total.low)};
+}
+
+/* `a` is not negative. For f32, the precision that the exponent needs comes from f64. */
+static Real positive_power(Lanes *m, Real a, Real y) {
+    if (m->is_f64)
+        return precise_exp(m, precise_product(m, precise_log(m, a), y));
+    Lanes wide = lanes_of(m->l, shaped_like(m->type, m->l->f64));
+    Real exponent = inline_log2(&wide, LLVMBuildFPExt(m->b, a, wide.type, ""));
+    exponent = product(&wide, exponent, LLVMBuildFPExt(m->b, y, wide.type, ""));
+    return LLVMBuildFPTrunc(m->b, inline_exp2(&wide, exponent), m->type, "");
+}
+
+static Mask is_whole(Lanes *m, Real x) {
+    double unit = ldexp(1, m->fraction_bits);
+    Real a = at_most(m, magnitude(m, x), unit);
+    return LLVMBuildFCmp(m->b, LLVMRealOEQ, plus(m, plus(m, a, unit), -unit), a, "");
+}
+
+Real inline_pow(Lanes *m, Real x, Real y) {
+    /* Any greater y is even, and takes any base but +-1 to zero or infinity. */
+    y = at_least(m, at_most(m, y, 0x1p70), -0x1p70);
+    Real power = positive_power(m, magnitude(m, x), y);
+    Real by_whole = where(m, is_whole(m, times(m, y, 0.5)), power, with_sign_of(m, power, x));
+    Mask is_negative = is(m, x, LLVMRealOLT, 0);
+    Mask has_no_root = LLVMBuildAnd(m->b, is_negative, is(m, x, LLVMRealOGT, -INFINITY), "");
+    Real by_fraction = where(m, has_no_root, number(m, -NAN), power);
+    power = where(m, is_whole(m, y), by_whole, by_fraction);
+    Mask has_base_one = is(m, x, LLVMRealOEQ, 1);
+    return where(m, LLVMBuildOr(m->b, has_base_one, is(m, y, LLVMRealOEQ, 0), ""), number(m, 1),
+                 power);
+}
