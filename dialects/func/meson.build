@@ -1,1 +1,1 @@
-sources += files()
+sources += files('func.c', 'syntax.c')

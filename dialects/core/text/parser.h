@@ -58,6 +58,9 @@ MUST_USE Status parse_string(Parser *parser, Text *out);
 /* @name, as a string attribute. */
 MUST_USE Status parse_symbol_name(Parser *parser, const Attr **out);
 
+/* `private`, `public` or `nested`, as a string attribute, if one is there. */
+MUST_USE Status parse_visibility(Parser *parser, const Attr **out);
+
 /* What surrounds a list whose items are separated by commas. Any list may be empty. */
 typedef enum Delimiter {
     BARE,

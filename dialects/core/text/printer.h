@@ -14,6 +14,9 @@ typedef struct PrintOptions {
 /* Appends the op and a newline; for a module, also the aliases and resources that it uses. */
 void print_ir(Buffer *out, const Op *op, PrintOptions options);
 
+/* Appends whichever of the two is not NULL, in full. */
+void print_type_or_attr(Buffer *out, const Type *type, const Attr *attr);
+
 /* For messages: in the context's arena, and cut short if they are very long. */
 const char *type_text(const Type *type);
 const char *attr_text(const Attr *attr);

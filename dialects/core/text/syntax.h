@@ -27,7 +27,7 @@
  *     an enum with one            <add>, <nnan,ninf>
  *     a dense array               [1, 2]
  *     an integer of a fixed type  4, with no `: i64`
- *     the attribute `sym_name`    @name
+ *     a symbol-name               @name
  *     any other                   as in an attr-dict
  *
  * A type that the syntax leaves out comes from the row: from a rule that admits one type alone

@@ -1,1 +1,1 @@
-sources += files()
+sources += files('rows.c', 'symbol_uses.c', 'verifier.c')

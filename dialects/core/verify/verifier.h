@@ -4,7 +4,6 @@
  *   - each part has the count, and the type or kind of attribute, that the row asks for
  *   - its parent is one that the row allows, and a terminator comes last in its block
  *   - its blocks end in terminators, and are single if the row says so
- *   - each successor takes the operands that `successor_operands` passes to it
  *   - if it is OP_ELEMENTWISE, its vector or tensor operands and its results have one shape
  *   - if it is OP_FUNCTION, its entry block and each OP_RETURN agree with its type
  * The row's rules, but not the hook, have also held for the ops around it and for those that define

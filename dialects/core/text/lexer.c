@@ -1,0 +1,352 @@
+/* Splits text into tokens, and reads the simplest phrases of them. */
+#include "dialects/core/text/reader.h"
+
+static bool is_digit(char c) { return c >= '0' && c <= '9'; }
+static bool starts_keyword(char c) { return ((c | 32) >= 'a' && (c | 32) <= 'z') || c == '_'; }
+static bool continues_keyword(char c) {
+    return starts_keyword(c) || is_digit(c) || c == '.' || c == '$';
+}
+static bool continues_name(char c) { return continues_keyword(c) || c == '-'; }
+static bool is_hex_digit(char c) { return hex_digit(c) >= 0; }
+
+int hex_digit(char c) {
+    if (is_digit(c))
+        return c - '0';
+    return (c | 32) >= 'a' && (c | 32) <= 'f' ? (c | 32) - 'a' + 10 : -1;
+}
+
+static inline const char *span(const char *at, const char *end, bool (*belongs)(char)) {
+    while (at < end && belongs(*at))
+        at++;
+    return at;
+}
+
+bool is_bare_name(Text text) {
+    return text.length && starts_keyword(text.data[0]) &&
+           span(text.data, text.data + text.length, continues_keyword) == text.data + text.length;
+}
+
+static const char *skip_blanks(Lexer *lexer) {
+    const char *at = lexer->cursor, *end = lexer->end;
+    while (at < end) {
+        if (*at == ' ' || *at == '\t' || *at == '\r' || *at == '\f' || *at == '\v') {
+            at++;
+        } else if (*at == '\n') {
+            lexer->line++;
+            lexer->line_start = ++at;
+        } else if (*at == '/' && at + 1 < end && at[1] == '/') {
+            while (at < end && *at != '\n' && *at != '\r')
+                at++;
+        } else {
+            break;
+        }
+    }
+    return at;
+}
+
+/* NULL if the line ends first. Weights come as strings, hence memchr. */
+static const char *end_of_string(const char *start, const char *end) {
+    for (const char *at = start + 1; at < end;) {
+        const char *quote = memchr(at, '"', (size_t)(end - at));
+        if (!quote || memchr(at, '\n', (size_t)(quote - at)))
+            return NULL;
+        const char *escapes = quote;
+        while (escapes[-1] == '\\')
+            escapes--;
+        at = quote + 1;
+        if ((quote - escapes) % 2 == 0)
+            return at;
+    }
+    return NULL;
+}
+
+static const char *end_of_number(const char *at, const char *end, TokenKind *kind) {
+    *kind = TOKEN_INTEGER;
+    if (end - at > 2 && at[0] == '0' && at[1] == 'x' && is_hex_digit(at[2]))
+        return span(at + 2, end, is_hex_digit);
+    at = span(at, end, is_digit);
+    if (at == end || *at != '.')
+        return at;
+    *kind = TOKEN_FLOAT;
+    at = span(at + 1, end, is_digit);
+    if (end - at < 2 || (*at | 32) != 'e')
+        return at;
+    const char *digits = at + 1 + (at[1] == '-' || at[1] == '+');
+    return digits < end && is_digit(*digits) ? span(digits, end, is_digit) : at;
+}
+
+static const char *end_of_name(const char *sigil, const char *end) {
+    const char *at = sigil + 1;
+    if (at == end)
+        return NULL;
+    if (*sigil == '@' && *at == '"')
+        return end_of_string(at, end);
+    if (*sigil == '@')
+        return starts_keyword(*at) ? span(at, end, continues_keyword) : NULL;
+    if (is_digit(*at))
+        return span(at, end, is_digit);
+    return continues_name(*at) ? span(at, end, continues_name) : NULL;
+}
+
+static bool starts_with(const char *at, const char *end, const char *prefix) {
+    size_t length = strlen(prefix);
+    return (size_t)(end - at) >= length && memcmp(at, prefix, length) == 0;
+}
+
+/* NULL if no token starts there. */
+static const char *end_of_token(const char *at, const char *end, TokenKind *kind) {
+    *kind = TOKEN_PUNCTUATION;
+    switch (*at) {
+    case '%':
+        *kind = TOKEN_VALUE;
+        return end_of_name(at, end);
+    case '^':
+        *kind = TOKEN_BLOCK;
+        return end_of_name(at, end);
+    case '@':
+        *kind = TOKEN_SYMBOL;
+        return end_of_name(at, end);
+    case '!':
+        *kind = TOKEN_BANG;
+        return end_of_name(at, end);
+    case '#':
+        if (starts_with(at, end, "#-}"))
+            return at + 3;
+        *kind = TOKEN_HASH;
+        return end_of_name(at, end);
+    case '"':
+        *kind = TOKEN_STRING;
+        return end_of_string(at, end);
+    case '-':
+        return at + (starts_with(at, end, "->") ? 2 : 1);
+    case '{':
+        return at + (starts_with(at, end, "{-#") ? 3 : 1);
+    case '.':
+        return starts_with(at, end, "...") ? at + 3 : NULL;
+    default:
+        if (is_digit(*at))
+            return end_of_number(at, end, kind);
+        if (!starts_keyword(*at))
+            return *at && strchr(",:=()<>[]}*+?|/", *at) ? at + 1 : NULL;
+        *kind = TOKEN_KEYWORD;
+        return span(at, end, continues_keyword);
+    }
+}
+
+void advance(Parser *parser) {
+    Lexer *lexer = &parser->lexer;
+    lexer->previous_line = lexer->line;
+    lexer->previous_column = (uint32_t)(lexer->cursor - lexer->line_start) + 1;
+    const char *start = skip_blanks(lexer);
+    TokenKind kind = TOKEN_END;
+    const char *end = start < lexer->end ? end_of_token(start, lexer->end, &kind) : start;
+    if (!end) {
+        kind = TOKEN_ERROR;
+        end = start + 1;
+    }
+    lexer->token = (Token){kind, {start, (size_t)(end - start)}, lexer->line,
+                           (uint32_t)(start - lexer->line_start) + 1};
+    lexer->cursor = end;
+}
+
+void advance_from(Parser *parser, const char *position) {
+    parser->lexer.cursor = position;
+    advance(parser);
+}
+
+void skip_to(Parser *parser, const char *position) {
+    Lexer *lexer = &parser->lexer;
+    const char *at = lexer->token.text.data;
+    while ((at = memchr(at, '\n', (size_t)(position - at)))) {
+        lexer->line++;
+        lexer->line_start = ++at;
+    }
+    advance_from(parser, position);
+}
+
+Parser parser_for(Context *context, Text text) {
+    const char *start = text.length ? text.data : "";
+    Arena *scratch = context->scratch;
+    Parser parser = {
+        .context = context,
+        .scratch = scratch,
+        .lexer = {.cursor = start, .end = start + text.length, .line_start = start, .line = 1},
+        .aliases = {.arena = scratch},
+        .op_names = {.arena = scratch},
+        .older_syntaxes = {.arena = scratch},
+        .bindings = {.arena = scratch},
+    };
+    advance(&parser);
+    return parser;
+}
+
+Context *parser_context(const Parser *parser) { return parser->context; }
+
+Location location_of_token(const Parser *parser, Token token) {
+    return parser->is_source ? (Location){token.line, token.column, NULL} : (Location){0};
+}
+
+Location parser_location(Parser *parser) { return location_of_token(parser, parser->lexer.token); }
+
+Status parse_error(Parser *parser, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    Status status =
+        verror_at(parser->context, STATUS_SYNTAX, parser_location(parser), format, arguments);
+    va_end(arguments);
+    return status;
+}
+
+Status parse_unsupported(Parser *parser, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    Status status =
+        verror_at(parser->context, STATUS_UNSUPPORTED, parser_location(parser), format, arguments);
+    va_end(arguments);
+    return status;
+}
+
+static Status refuse_stray_character(Parser *parser) {
+    const char *at = parser->lexer.token.text.data;
+    unsigned char byte = (unsigned char)*at;
+    if (byte == '"' || starts_with(at, parser->lexer.end, "@\""))
+        return parse_error(parser, "this string has no closing quote on its line");
+    if (byte >= 0x80)
+        return parse_error(parser,
+                           "unexpected non-ASCII character (byte 0x%02X), such as a no-break space "
+                           "or a curly quote; only strings and comments may hold one",
+                           byte);
+    if (byte < ' ' || byte == 0x7f)
+        return parse_error(parser, "unexpected control character 0x%02X", byte);
+    if (strchr("%^@!#", byte))
+        return parse_error(parser, "expected a name after '%c'", byte);
+    return parse_error(parser, "unexpected character '%c'", byte);
+}
+
+Status parse_expected(Parser *parser, const char *what) {
+    const Lexer *lexer = &parser->lexer;
+    Token token = lexer->token;
+    if (token.kind == TOKEN_ERROR)
+        return refuse_stray_character(parser);
+    if (token.line > lexer->previous_line) { /* what is missing belongs on the line before */
+        token.line = lexer->previous_line;
+        token.column = lexer->previous_column;
+    }
+    Location location = location_of_token(parser, token);
+    if (token.kind == TOKEN_END)
+        return error_at(parser->context, STATUS_SYNTAX, location,
+                        "expected %s, found the end of the text", what);
+    return error_at(parser->context, STATUS_SYNTAX, location, "expected %s, found '%.*s'", what,
+                    (int)min_i64((int64_t)token.text.length, 40), token.text.data);
+}
+
+const char *hint_text(Context *context, const char *sigil, const Suggestion *suggestion) {
+    if (!suggestion->best.data)
+        return "";
+    return arena_printf(context->scratch, "; did you mean '%s%.*s'?", sigil,
+                        TEXT_ARG(suggestion->best));
+}
+
+Status nest(Parser *parser) {
+    if (parser->depth == MAX_SYNTAX_DEPTH)
+        return error_at(parser->context, STATUS_LIMIT, parser_location(parser),
+                        "nested more than %d deep, which is kiln's limit", MAX_SYNTAX_DEPTH);
+    if (++parser->depth > parser->deepest)
+        parser->deepest = parser->depth;
+    return STATUS_OK;
+}
+
+TokenKind next_kind(const Parser *parser) { return parser->lexer.token.kind; }
+
+bool next_is(const Parser *parser, const char *spelling) {
+    Text text = parser->lexer.token.text;
+    for (size_t i = 0; i < text.length; i++)
+        if (text.data[i] != spelling[i] || !spelling[i])
+            return false;
+    return !spelling[text.length];
+}
+
+bool consume(Parser *parser, const char *spelling) {
+    if (!next_is(parser, spelling))
+        return false;
+    advance(parser);
+    return true;
+}
+
+Status expect(Parser *parser, const char *spelling) {
+    if (consume(parser, spelling))
+        return STATUS_OK;
+    return parse_expected(parser, arena_printf(parser->scratch, "'%s'", spelling));
+}
+
+Status parse_keyword(Parser *parser, Text *out) {
+    *out = parser->lexer.token.text;
+    if (next_kind(parser) != TOKEN_KEYWORD)
+        return parse_expected(parser, "a keyword");
+    advance(parser);
+    return STATUS_OK;
+}
+
+/* An escape that MLIR does not define stands for the character after the backslash. */
+Text unquote(Parser *parser, Text quoted) {
+    Text inside = {quoted.data + 1, quoted.length - 2};
+    if (!memchr(inside.data, '\\', inside.length))
+        return inside;
+    Buffer out = {.arena = parser->scratch};
+    for (const char *at = inside.data, *end = at + inside.length; at < end; at++) {
+        if (*at != '\\') {
+            buffer_putc(&out, *at);
+        } else if (is_hex_digit(at[1]) && is_hex_digit(at[2])) {
+            buffer_putc(&out, (char)(hex_digit(at[1]) * 16 + hex_digit(at[2])));
+            at += 2;
+        } else {
+            at++;
+            buffer_putc(&out, (char)(*at == 'n' ? '\n' : *at == 't' ? '\t' : *at));
+        }
+    }
+    return buffer_text(&out);
+}
+
+Status parse_string(Parser *parser, Text *out) {
+    *out = text_of("");
+    if (next_kind(parser) != TOKEN_STRING)
+        return parse_expected(parser, "a string");
+    *out = unquote(parser, parser->lexer.token.text);
+    advance(parser);
+    return STATUS_OK;
+}
+
+Status parse_symbol_name(Parser *parser, const Attr **out) {
+    if (next_kind(parser) != TOKEN_SYMBOL)
+        return parse_expected(parser, "a symbol such as '@name'");
+    Text name = {parser->lexer.token.text.data + 1, parser->lexer.token.text.length - 1};
+    *out = string_attr(parser->context, name.data[0] == '"' ? unquote(parser, name) : name);
+    advance(parser);
+    return STATUS_OK;
+}
+
+Status open_list(Parser *parser, Delimiter delimiter, const char **closer) {
+    static const char *const pairs[][2] = {
+        [PARENS] = {"(", ")"}, [SQUARES] = {"[", "]"},         [BRACES] = {"{", "}"},
+        [ANGLES] = {"<", ">"}, [OPTIONAL_PARENS] = {"(", ")"}, [OPTIONAL_SQUARES] = {"[", "]"},
+    };
+    *closer = NULL;
+    if (delimiter == BARE || (delimiter >= OPTIONAL_PARENS && !next_is(parser, pairs[delimiter][0])))
+        return STATUS_OK;
+    *closer = pairs[delimiter][1];
+    return expect(parser, pairs[delimiter][0]);
+}
+
+Status parse_list(Parser *parser, Delimiter delimiter, Status (*item)(Parser *parser, void *data),
+                  void *data) {
+    const char *closer;
+    TRY(open_list(parser, delimiter, &closer));
+    if (closer ? consume(parser, closer) : delimiter != BARE)
+        return STATUS_OK;
+    do
+        TRY(item(parser, data));
+    while (consume(parser, ","));
+    if (!closer || consume(parser, closer))
+        return STATUS_OK;
+    return parse_expected(parser, arena_printf(parser->scratch, "',' or '%s'", closer));
+}

@@ -1,0 +1,91 @@
+/* Finds the op that a name in the text means, or says why there is none. */
+#include "dialects/core/text/reader.h"
+
+static const OpInfo *find_in_dialect(Parser *parser, const char *dialect, const char *name) {
+    const char *full = arena_printf(parser->scratch, "%s.%s", dialect, name);
+    return find_op_info(parser->context, text_of(full));
+}
+
+static const OpInfo *find_today(Parser *parser, const OpName *name) {
+    if (strchr(name->spelt, '.'))
+        return find_op_info(parser->context, text_of(name->spelt));
+    const OpInfo *info =
+        name->default_dialect ? find_in_dialect(parser, name->default_dialect, name->spelt) : NULL;
+    return info ? info : find_in_dialect(parser, "builtin", name->spelt);
+}
+
+static void find_spellings(Parser *parser, OpName *name) {
+    const Spelling *it = parser->upgrader ? parser->upgrader->spellings : NULL;
+    for (; it && it->name; it++) {
+        if (strcmp(it->name, name->spelt) != 0)
+            continue;
+        if (name->info && it->code == name->info->code && !it->syntax && !it->parse)
+            name->rewrite = it->rewrite;
+        else
+            PUSH(parser->scratch, &name->spellings, it);
+    }
+}
+
+const OpName *look_up_op(Parser *parser, Text text) {
+    const char *spelt = intern(parser->context, text);
+    const Draft *outer = parser->draft->outer;
+    const char *dialect = outer && !strchr(spelt, '.') ? outer->default_dialect : NULL;
+    OpName *name = map_get(&parser->op_names, spelt);
+    if (name && name->default_dialect == dialect)
+        return name;
+    name = NEW(parser->scratch, OpName);
+    *name = (OpName){.spelt = spelt, .default_dialect = dialect};
+    name->info = find_today(parser, name);
+    if (name->info && name->info->def->traits & OP_INTERNAL && !parser->context->allows_internal)
+        name->info = NULL;
+    find_spellings(parser, name);
+    map_put(&parser->op_names, spelt, name);
+    return name;
+}
+
+static Text without_dialect(Text name) {
+    const char *dot = memchr(name.data, '.', name.length);
+    return dot ? (Text){dot + 1, name.length - (size_t)(dot + 1 - name.data)} : name;
+}
+
+/* A near miss; or else the same name in another dialect. */
+static Suggestion nearest_op(const Context *context, Text name) {
+    Suggestion whole = {.wanted = name};
+    Text elsewhere = {0};
+    for (size_t d = 0; d < context->registry.count; d++) {
+        const Dialect *dialect = context->registry.dialects[d];
+        for (size_t i = 0; dialect && i < dialect->op_count; i++) {
+            const OpDef *def = &dialect->ops[i];
+            if (!def->name || def->traits & OP_INTERNAL)
+                continue;
+            Text candidate = text_of(def->name);
+            suggest(&whole, candidate);
+            Suggestion tail = {.wanted = name};
+            suggest(&tail, without_dialect(candidate));
+            if (!elsewhere.data &&
+                (tail.best.data || text_equal(without_dialect(candidate), without_dialect(name))))
+                elsewhere = candidate;
+        }
+    }
+    if (!whole.best.data)
+        whole.best = elsewhere;
+    return whole;
+}
+
+Status refuse_unknown_op(Parser *parser, Text name) {
+    Context *context = parser->context;
+    const Foreign *foreign = find_foreign(parser, name);
+    if (foreign)
+        return refuse_foreign(parser, name, foreign);
+    if (find_op_info(context, name))
+        return parse_error(parser, "'%.*s' is internal to kiln, and not for use in input",
+                           TEXT_ARG(name));
+    Suggestion suggestion = nearest_op(context, name);
+    const char *hint = hint_text(context, "", &suggestion);
+    const char *dot = memchr(name.data, '.', name.length);
+    Text dialect = {name.data, dot ? (size_t)(dot - name.data) : 0};
+    if (!dot || find_dialect(context->registry, dialect))
+        return parse_error(parser, "unknown op '%.*s'%s", TEXT_ARG(name), hint);
+    return parse_error(parser, "unknown op '%.*s': there is no dialect '%.*s'%s", TEXT_ARG(name),
+                       TEXT_ARG(dialect), hint);
+}

@@ -1,0 +1,98 @@
+/* Reads a whole file: its aliases, ops and resources. */
+#include "dialects/core/text/reader.h"
+
+/* What the aliases within one alias may stand for, beyond the size of the text itself. */
+enum { MAX_ALIAS_EXPANSION = 1 << 20 };
+
+static bool has_prefix(Text text, const char *prefix, size_t length) {
+    return text.length >= length && memcmp(text.data, prefix, length) == 0;
+}
+
+static Status check_encoding(Context *context, Text text) {
+    Location nowhere = {0};
+    if (text.length > MAX_TEXT_BYTES)
+        return error_at(context, STATUS_LIMIT, nowhere,
+                        "the text is longer than %zu bytes, which is kiln's limit", MAX_TEXT_BYTES);
+    if (has_prefix(text, "ML\xefR", 4))
+        return error_at(context, STATUS_UNSUPPORTED, nowhere,
+                        "this is MLIR bytecode, and kiln reads text; convert it with `mlir-opt "
+                        "FILE -o FILE.mlir`");
+    if (has_prefix(text, "\xff\xfe\0\0", 4) || has_prefix(text, "\0\0\xfe\xff", 4))
+        return error_at(context, STATUS_UNSUPPORTED, nowhere, "this is UTF-32; save it as UTF-8");
+    bool has_wide_letters = text.length >= 4 && !text.data[0] != !text.data[1] &&
+                            !text.data[0] == !text.data[2] && !text.data[1] == !text.data[3];
+    if (has_prefix(text, "\xff\xfe", 2) || has_prefix(text, "\xfe\xff", 2) || has_wide_letters)
+        return error_at(context, STATUS_UNSUPPORTED, nowhere, "this is UTF-16; save it as UTF-8");
+    return STATUS_OK;
+}
+
+static Status parse_alias_definition(Parser *parser) {
+    Token token = parser->lexer.token;
+    const char *name = intern(parser->context, token.text);
+    if (strchr(name, '.'))
+        return parse_error(parser, "an alias cannot have a '.' in its name");
+    if (map_get(&parser->aliases, name))
+        return parse_error(parser, "redefinition of the alias '%s'", name);
+    advance(parser);
+    TRY(expect(parser, "="));
+    Alias *alias = NEW(parser->scratch, Alias);
+    parser->deepest = parser->expansion = 0;
+    if (token.kind == TOKEN_BANG) {
+        consume(parser, "type"); /* before LLVM 15 */
+        TRY(parse_type(parser, &alias->type));
+    } else {
+        TRY(parse_attr(parser, NULL, &alias->attr));
+    }
+    if (parser->expansion > MAX_ALIAS_EXPANSION + parser->context->source.length)
+        return error_at(parser->context, STATUS_LIMIT, location_of_token(parser, token),
+                        "the aliases within '%s' multiply past kiln's limit", name);
+    alias->depth = parser->deepest;
+    alias->size = parser->expansion + (size_t)(parser->lexer.token.text.data - token.text.data);
+    map_put(&parser->aliases, name, alias);
+    PUSH(parser->scratch, &parser->alias_names, name);
+    return STATUS_OK;
+}
+
+static Status parse_top_level(Parser *parser, Block *block) {
+    open_scope(parser, NEW(parser->scratch, Scope), true);
+    while (next_kind(parser) != TOKEN_END) {
+        if (next_kind(parser) == TOKEN_HASH || next_kind(parser) == TOKEN_BANG)
+            TRY(parse_alias_definition(parser));
+        else if (next_is(parser, "{-#"))
+            TRY(parse_file_metadata(parser));
+        else
+            TRY(parse_op(parser, block));
+    }
+    TRY(close_scope(parser));
+    TRY(resolve_pending_locations(parser));
+    for (size_t i = 0; i < parser->pending_rewrites.count; i++) {
+        PendingRewrite pending = parser->pending_rewrites.items[i];
+        if (!pending.op->is_erased)
+            TRY(pending.rewrite(pending.op));
+    }
+    return STATUS_OK;
+}
+
+Status parse_source(Context *context, const Upgrader *upgrader, Op **module) {
+    Text text = context->source;
+    TRY(check_encoding(context, text));
+    if (has_prefix(text, "\xef\xbb\xbf", 3))
+        text = (Text){text.data + 3, text.length - 3};
+    while (text.length && (text.data[text.length - 1] == '\0' || text.data[text.length - 1] == 0x1a))
+        text.length--; /* a C string's end, or a DOS file's */
+    Parser parser = parser_for(context, text);
+    parser.is_source = true;
+    parser.upgrader = upgrader;
+    parser.draft = NEW(context->scratch, Draft);
+
+    const OpInfo *info = find_op_info(context, text_of("builtin.module"));
+    Op *wrapper = op_create(&(OpState){.info = info, .location = {1, 1, NULL}, .region_count = 1});
+    Block *block = add_block(&wrapper->regions[0], NO_TYPES);
+    TRY(parse_top_level(&parser, block));
+    *module = wrapper;
+    if (block->first && block->first == block->last && block->first->info == info) {
+        *module = block->first;
+        (*module)->block = NULL;
+    }
+    return STATUS_OK;
+}

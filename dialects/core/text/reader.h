@@ -1,0 +1,199 @@
+/* The parser's state, and what its files share. */
+#pragma once
+
+#include "dialects/core/suggest.h"
+#include "dialects/core/text/syntax.h"
+#include "dialects/core/text/upgrader.h"
+
+enum { MAX_PARTS = 16 }; /* of one kind, in a row */
+
+typedef struct Token {
+    TokenKind kind;
+    Text text;
+    uint32_t line, column;
+} Token;
+
+/* A place in the text, which can be saved and returned to. */
+typedef struct Lexer {
+    Token token; /* the next one */
+    const char *cursor, *end, *line_start;
+    uint32_t line;
+    uint32_t previous_line, previous_column; /* just after the token before */
+} Lexer;
+
+typedef struct Alias {
+    const Type *type;
+    const Attr *attr;
+    size_t depth;
+    size_t size; /* of its text, with the aliases in it written out */
+} Alias;
+
+/* The op being read at one depth of regions. Its lists are reused by the next op at that depth. */
+typedef struct Draft {
+    OpState state;
+    bool is_custom;
+    bool has_begun_region;
+    const char *default_dialect; /* for the ops in its regions */
+    ValueList groups[MAX_PARTS];
+    TypeList results;
+    NamedAttrList attributes;
+    LIST(Region *) regions;
+    size_t region_count;
+    BlockList successors;
+    LIST(Slot) slots;
+    LIST(Operand) result_names; /* `number` is how many results each stands for */
+    struct Draft *outer, *inner;
+} Draft;
+
+typedef struct Label {
+    const char *name;
+    Block *block;
+    Location first_use;
+} Label;
+
+/* The names of one region. */
+typedef struct Scope {
+    struct Scope *outer;
+    size_t first_binding;
+    size_t outer_visible, outer_forward, outer_named; /* restored when an isolated one ends */
+    bool is_isolated;
+    Map labels;
+    LIST(Label *) label_list;
+} Scope;
+
+typedef struct PendingLocation {
+    Op *op;
+    Token alias;
+} PendingLocation;
+
+typedef struct PendingRewrite {
+    Op *op;
+    Status (*rewrite)(Op *op);
+} PendingRewrite;
+
+struct Parser {
+    Context *context;
+    Arena *scratch;
+    const Upgrader *upgrader;
+    Lexer lexer;
+    bool is_source; /* so locations mean something */
+
+    size_t depth, deepest; /* of types and attributes */
+    size_t expansion;      /* the sum of the sizes of the aliases used */
+    Map aliases;           /* by interned name, with the `#` or `!` */
+    LIST(const char *) alias_names;
+
+    Map op_names; /* interned, to what each means */
+    Map older_syntaxes; /* by OpInfo and then by string */
+    Draft *draft;
+    size_t region_depth;
+
+    Scope *scope;
+    Map bindings; /* interned names of values, to what each stands for now */
+    LIST(struct Binding *) bound;
+    size_t first_visible; /* in `bound`: those before it are outside the nearest isolated op */
+    LIST(struct Forward *) forwards;
+    size_t first_forward;
+    LIST(const char *) named; /* all names defined in the isolated op, for suggestions */
+    size_t first_named;
+
+    LIST(PendingLocation) pending_locations;
+    LIST(PendingRewrite) pending_rewrites;
+};
+
+/* lexer.c */
+Parser parser_for(Context *context, Text text);
+void advance(Parser *parser);
+/* Goes on from `position`, which lies in the next token or on its line. */
+void advance_from(Parser *parser, const char *position);
+/* Goes on from `position`, however far ahead. */
+void skip_to(Parser *parser, const char *position);
+Location location_of_token(const Parser *parser, Token token);
+/* What a string token, or the quoted part of a symbol, stands for. */
+Text unquote(Parser *parser, Text quoted);
+bool is_bare_name(Text text);
+/* -1 for any other character. */
+int hex_digit(char c);
+PRINTF_LIKE(2, 3) Status parse_unsupported(Parser *parser, const char *format, ...);
+/* "; did you mean 'NAME'?", or nothing. */
+const char *hint_text(Context *context, const char *sigil, const Suggestion *suggestion);
+/* Each call that succeeds is paired with `parser->depth--`. */
+MUST_USE Status nest(Parser *parser);
+/* Reads the opening of a list; `*closer` is NULL if there is nothing to close. */
+MUST_USE Status open_list(Parser *parser, Delimiter delimiter, const char **closer);
+
+/* parse_types.c */
+/* `offset: 0, strides: [4, 1]`, or the same numbers in strided<...>. */
+MUST_USE Status parse_strided(Parser *parser, const Attr **out);
+
+/* parse_attrs.c */
+/* The alias that the next token names, which is taken; NULL, if it names a dialect's own. */
+MUST_USE Status parse_alias_use(Parser *parser, const Alias **out);
+/* dialect.name<...> after a `#` or `!`, with the aliases in it written out. */
+MUST_USE Status parse_opaque(Parser *parser, Text *out);
+bool next_is_attr(const Parser *parser);
+/* The entry for an op's, type's or attribute's name or for its dialect, or NULL. */
+const Foreign *find_foreign(const Parser *parser, Text name);
+Status refuse_foreign(Parser *parser, Text name, const Foreign *foreign);
+
+/* parse_numbers.c */
+typedef struct Number {
+    Token token;
+    bool is_negative;
+} Number;
+
+/* Takes `true` and `false` too. */
+MUST_USE Status parse_number(Parser *parser, Number *out);
+MUST_USE Status number_bits(Parser *parser, Number number, const Type *type, Uint128 *out);
+/* Exact, whatever the locale. `text` is digits, a point, digits and perhaps an exponent. */
+double decimal_value(Arena *scratch, Text text);
+
+/* parse_elements.c: each starts at its keyword. */
+MUST_USE Status parse_dense(Parser *parser, const Type *type, const Attr **out);
+MUST_USE Status parse_sparse(Parser *parser, const Type *type, const Attr **out);
+MUST_USE Status parse_dense_resource(Parser *parser, const Type *type, const Attr **out);
+MUST_USE Status parse_dense_array(Parser *parser, const Attr **out);
+/* `[1, 2]` */
+MUST_USE Status parse_bare_dense_array(Parser *parser, const Type *element, const Attr **out);
+/* {-# ... #-} */
+MUST_USE Status parse_file_metadata(Parser *parser);
+
+/* parse_affine.c: each starts at its keyword. */
+MUST_USE Status parse_affine_map(Parser *parser, const Attr **out);
+MUST_USE Status parse_integer_set(Parser *parser, const Attr **out);
+
+/* parse_locations.c */
+MUST_USE Status parse_location(Parser *parser, const Attr **out);
+MUST_USE Status parse_trailing_location(Parser *parser, Op *op);
+MUST_USE Status resolve_pending_locations(Parser *parser);
+
+/* parse_values.c */
+void open_scope(Parser *parser, Scope *scope, bool is_isolated);
+MUST_USE Status close_scope(Parser *parser);
+MUST_USE Status define_values(Parser *parser, Operand name, Values values);
+/* A value that was used before its definition, once that has been read; else the value itself. */
+Value *defined_value(Value *value);
+
+/* parse_regions.c */
+MUST_USE Status parse_block_body(Parser *parser, Block *block);
+
+/* parse_ops.c */
+MUST_USE Status parse_op(Parser *parser, Block *block);
+
+/* op_names.c */
+typedef struct OpName {
+    const char *spelt;
+    const char *default_dialect; /* under which it was looked up */
+    const OpInfo *info;          /* NULL if no op has that name today */
+    LIST(const Spelling *) spellings;
+    Status (*rewrite)(Op *op); /* for today's form */
+} OpName;
+
+const OpName *look_up_op(Parser *parser, Text name);
+Status refuse_unknown_op(Parser *parser, Text name);
+/* The name that passes for the op's segment sizes in the generic form. */
+#define SEGMENT_SIZES "operandSegmentSizes"
+
+/* syntax_parse.c */
+/* As its rule suggests; see syntax.h. */
+MUST_USE Status parse_attr_of_part(Parser *parser, const Part *part, const Attr **out);
