@@ -1,2 +1,48 @@
 /* The kiln command. */
-int main(void) { return 2; }
+#include "api/cli/cli.h"
+#include "dialects/core/suggest.h"
+#include "jit/compile.h"
+
+#include <errno.h>
+
+static const Command *const commands[] = {&run_command, &opt_command, &ops_command};
+
+static void print_commands(FILE *out) {
+    (void)fputs("usage: kiln COMMAND [OPTION]...\n\nCompiles MLIR for this CPU and runs it.\n\n", out);
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        (void)fprintf(out, "  %-6s %s\n", commands[i]->name, commands[i]->summary);
+    (void)fputs("\n'kiln COMMAND --help' lists a command's options.\n", out);
+}
+
+static int dispatch(int argc, char **argv) {
+    Text name = text_of(argv[0]);
+    if (text_is(name, "--help") || text_is(name, "-h") || text_is(name, "help")) {
+        print_commands(stdout);
+        return EXIT_OK;
+    }
+    if (text_is(name, "--version")) {
+        printf("kiln %s (LLVM %s)\n", KILN_BUILD_VERSION, llvm_version());
+        return EXIT_OK;
+    }
+    Suggestion suggestion = {.wanted = name};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        if (text_is(name, commands[i]->name))
+            return commands[i]->run(argc, argv);
+        suggest(&suggestion, text_of(commands[i]->name));
+    }
+    if (suggestion.best.data)
+        return usage_error(NULL, "unknown command '%s'; did you mean '%s'?", argv[0],
+                           suggestion.best.data);
+    return usage_error(NULL, "unknown command '%s'", argv[0]);
+}
+
+int main(int argc, char **argv) {
+    if (argc < 2) {
+        print_commands(stderr);
+        return EXIT_USAGE;
+    }
+    int status = dispatch(argc - 1, argv + 1);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status == EXIT_OK)
+        return fail("cannot write the output: %s", strerror(errno));
+    return status;
+}

@@ -72,7 +72,7 @@ static Status parse_call_indirect(Parser *parser, UNUSED OpState *state) {
 static Match call_directly(Rewriter *rw, Op *op) {
     const Op *constant = defined_by(operand(op, CALL_INDIRECT_CALLEE), FUNC_CONSTANT);
     if (!constant)
-        return no_match(rw, op, "the callee is not a constant");
+        return no_match(rw, "the callee is not a constant");
     Op *call = BUILD(build_before(rw, op), FUNC_CALL, .operands = operands(op, CALL_INDIRECT_OPERANDS),
                      .result_types = types_of(op->results),
                      .attributes = NAMED({"callee", op_attr(constant, "value")}));

@@ -1,0 +1,69 @@
+/* kiln ops: lists the op table. */
+#include "api/cli/cli.h"
+#include "dialects/core/op_info.h"
+#include "dialects/registry.h"
+
+static bool is_listed(const OpDef *def) { return def->name && !(def->traits & OP_INTERNAL); }
+
+static void print_list(const Dialect *dialect) {
+    for (size_t i = 0; i < dialect->op_count; i++)
+        if (is_listed(&dialect->ops[i]))
+            printf("%-44s %s\n", dialect->ops[i].name, dialect->ops[i].summary);
+}
+
+static void print_cell(const char *parts) {
+    printf(parts && *parts ? " `" : "");
+    for (const char *at = parts; at && *at; at++)
+        printf(*at == '|' ? "\\%c" : "%c", *at);
+    printf(parts && *parts ? "` |" : " |");
+}
+
+static void print_table(const Dialect *dialect) {
+    bool has_heading = false;
+    for (size_t i = 0; i < dialect->op_count; i++) {
+        const OpDef *def = &dialect->ops[i];
+        if (!is_listed(def))
+            continue;
+        if (!has_heading)
+            printf("\n## %s\n\n| Op | Meaning | Operands | Results | Attributes |\n"
+                   "|---|---|---|---|---|\n",
+                   dialect->name);
+        has_heading = true;
+        printf("| `%s` | %s |", def->name, def->summary);
+        print_cell(def->operands);
+        print_cell(def->results);
+        print_cell(def->attributes);
+        putchar('\n');
+    }
+}
+
+static int ops(int argc, char **argv) {
+    static const struct option options[] = {
+        {"help", no_argument, NULL, 'h'}, {"markdown", no_argument, NULL, FIRST_OWN_OPTION}, {0}};
+    bool is_markdown = false;
+    for (int option; (option = getopt_long_only(argc, argv, ":h", options, NULL)) != -1;) {
+        if (option != FIRST_OWN_OPTION)
+            return take_common_option(&ops_command, option, argv, &(Settings){0});
+        is_markdown = true;
+    }
+    if (optind < argc)
+        return usage_error(&ops_command, "unexpected argument '%s'", argv[optind]);
+    if (is_markdown)
+        puts("# Ops\n\n"
+             "These are the ops that kiln compiles. Their syntax and meaning are those of MLIR 22.\n"
+             "`kiln ops --markdown` writes this page from the op table.\n\n"
+             "Each part is `name: what it must be`. `...` marks any number, `?` none or one, and\n"
+             "`= value` a default. `same(x)` and its like give a type in terms of another part's.");
+    Registry registry = built_in_registry();
+    for (size_t i = 0; i < registry.count; i++)
+        (is_markdown ? print_table : print_list)(registry.dialects[i]);
+    return EXIT_OK;
+}
+
+const Command ops_command = {
+    .name = "ops",
+    .arguments = "[--markdown]",
+    .summary = "Lists the ops that kiln compiles.",
+    .options = "  --markdown            write the op reference, with each op's parts\n",
+    .run = ops,
+};

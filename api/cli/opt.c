@@ -1,0 +1,262 @@
+/* kiln opt: reads a module, runs passes on it, and prints it in some form. */
+#include "api/cli/cli.h"
+#include "dialects/core/suggest.h"
+#include "dialects/core/verify/verifier.h"
+#include "dialects/registry.h"
+#include "dialects/upgrade/upgrade.h"
+#include "jit/compile.h"
+#include "passes/pipeline.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+typedef enum Emit { EMIT_MLIR, EMIT_GENERIC, EMIT_BUFFERIZED, EMIT_LLVM, EMIT_ASM } Emit;
+
+typedef struct Job {
+    Settings settings;
+    Emit emit;
+    const char *path, *output_path;
+    const char *passes, *print_after; /* names, with commas between */
+    bool prints_after_all, times_passes, explains_copies, prints_locations;
+    bool allows_unregistered, splits_input;
+    Context *context;
+    FILE *output; /* opened once there is something to write, since it may be the input */
+} Job;
+
+/* Takes the next name off a list. */
+static bool next_name(const char **list, Text *out) {
+    if (!*list || !**list)
+        return false;
+    *out = (Text){*list, strcspn(*list, ",")};
+    *list += out->length + ((*list)[out->length] == ',');
+    return true;
+}
+
+static void report(UNUSED void *user, Context *context, const Diagnostic *diagnostic) {
+    size_t size = render_diagnostic(context, diagnostic, NULL, 0) + 1;
+    char *text = malloc(size);
+    if (text)
+        render_diagnostic(context, diagnostic, text, size);
+    (void)fputs(text ? text : "kiln: error: out of memory\n", stderr);
+    free(text);
+}
+
+static Text module_text(const Job *job, const Op *module) {
+    Buffer text = {.arena = job->context->scratch};
+    print_ir(&text, module, (PrintOptions){job->emit == EMIT_GENERIC, job->prints_locations});
+    return buffer_text(&text);
+}
+
+static void after_pass(void *user, const char *pass, Op *module, double seconds) {
+    const Job *job = user;
+    bool prints = job->prints_after_all;
+    Text name;
+    for (const char *list = job->print_after; next_name(&list, &name);)
+        prints |= text_is(name, pass);
+    if (prints)
+        (void)fprintf(stderr, "// ----- IR after %s -----\n%s", pass, module_text(job, module).data);
+    if (job->times_passes)
+        (void)fprintf(stderr, "%10.3f ms  %s\n", seconds * 1e3, pass);
+}
+
+static Status write_output(Job *job, Text text) {
+    if (!job->output)
+        job->output = strcmp(job->output_path, "-") == 0 ? stdout : fopen(job->output_path, "w");
+    if (job->output && fwrite(text.data, 1, text.length, job->output) == text.length &&
+        fflush(job->output) == 0)
+        return STATUS_OK;
+    return error_at(job->context, STATUS_INTERNAL, (Location){0}, "cannot write '%s': %s",
+                    job->output_path, strerror(errno));
+}
+
+static Status transform(Job *job, Op *module, Target target) {
+    Buffer copies = {.arena = job->context->arena};
+    PassOptions options = {.opt_level = job->settings.opt_level,
+                           .bounds_checks = job->settings.bounds_checks,
+                           .strict_fp = job->settings.strict_fp,
+                           .target = target,
+                           .verify_each = job->settings.verify_each,
+                           .copy_report = job->explains_copies ? &copies : NULL,
+                           .after_pass = after_pass,
+                           .user = job};
+    Text name;
+    for (const char *list = job->passes; next_name(&list, &name);)
+        TRY(run_pass(module, &options, find_pass(name)));
+    if (job->emit >= EMIT_BUFFERIZED)
+        TRY(run_pipeline(module, &options, job->emit == EMIT_BUFFERIZED ? GOAL_BUFFERIZED : GOAL_LOWERED));
+    (void)fputs(buffer_text(&copies).data, stderr);
+    return STATUS_OK;
+}
+
+static Status process(void *data) {
+    Job *job = data;
+    Op *module;
+    TRY(parse_source(job->context, &older_spellings, &module));
+    arena_free(job->context->scratch);
+    TRY(verify(module));
+    CodeOptions code = {.opt_level = job->settings.opt_level,
+                        .form = job->emit == EMIT_LLVM ? CODE_LLVM_IR : CODE_ASSEMBLY,
+                        .threads = 1};
+    if (job->passes || job->emit >= EMIT_BUFFERIZED) {
+        TRY(find_cpu(job->context, job->settings.cpu, &code.cpu));
+        TRY(transform(job, module, code.cpu.target));
+    }
+    if (job->emit <= EMIT_BUFFERIZED)
+        return write_output(job, module_text(job, module));
+    Pieces pieces = {0};
+    TRY(compile_module(module, &code, &pieces));
+    for (size_t i = 0; i < pieces.count; i++)
+        TRY(write_output(job, pieces.items[i]));
+    return STATUS_OK;
+}
+
+static int process_text(Job *job, const char *name, Text text) {
+    Context *context = job->context = context_create(NULL, built_in_registry(), name, text);
+    if (!context)
+        return fail("out of memory");
+    context->allows_internal = true;
+    context->allows_unregistered = job->allows_unregistered;
+    context->diagnostics.warn = report;
+    Status status = context_guard(context, process, job);
+    if (status != STATUS_OK)
+        report(NULL, context, &context->diagnostics.error);
+    context_destroy(context);
+    return status == STATUS_OK ? EXIT_OK : EXIT_BAD_INPUT;
+}
+
+/* Each piece is read with blank lines in place of those before it, so that it keeps its places. */
+static int process_pieces(Job *job, const Input *input) {
+    static const char marker[] = "\n// -----";
+    char *text = (char *)input->text.data, *end = text + input->text.length;
+    int status = EXIT_OK;
+    for (size_t lines = 0;;) {
+        char *found = memmem(text, (size_t)(end - text), marker, strlen(marker));
+        char *stop = found ? found + 1 : end, *start = memset(text - lines, '\n', lines);
+        status |= process_text(job, input->name, (Text){start, (size_t)(stop - start)});
+        if (!found)
+            return status;
+        if (job->output)
+            (void)fputs("// -----\n", job->output);
+        for (; text < stop; text++)
+            lines += *text == '\n';
+    }
+}
+
+static int take_pass_names(const char **out) {
+    Text name;
+    for (const char *list = *out = optarg; next_name(&list, &name);) {
+        if (find_pass(name))
+            continue;
+        Suggestion suggestion = {.wanted = name};
+        for (size_t i = 0; pass_at(i); i++)
+            suggest(&suggestion, text_of(pass_at(i)->name));
+        if (suggestion.best.data)
+            return usage_error(&opt_command, "unknown pass '%.*s'; did you mean '%s'?",
+                               TEXT_ARG(name), suggestion.best.data);
+        return usage_error(&opt_command, "unknown pass '%.*s'", TEXT_ARG(name));
+    }
+    return GO_ON;
+}
+
+static int take_emit(Job *job) {
+    static const char *const forms[] = {"mlir", "generic", "bufferized", "llvm", "asm"};
+    for (job->emit = 0; job->emit < COUNT_OF(forms); job->emit++)
+        if (strcmp(optarg, forms[job->emit]) == 0)
+            return GO_ON;
+    return usage_error(&opt_command, "--emit takes mlir, generic, bufferized, llvm or asm, not '%s'",
+                       optarg);
+}
+
+static int print_help_and_passes(void) {
+    print_help(&opt_command);
+    puts("\nPasses:");
+    for (size_t i = 0; pass_at(i); i++)
+        printf("  %-21s %s\n", pass_at(i)->name, pass_at(i)->summary);
+    return EXIT_OK;
+}
+
+enum {
+    OPTION_PASSES = FIRST_OWN_OPTION,
+    OPTION_EMIT,
+    OPTION_PRINT_AFTER,
+    FIRST_FLAG, /* in the order of `flags` in take_option */
+};
+
+static const struct option options[] = {
+    COMMON_OPTIONS,
+    {"passes", required_argument, NULL, OPTION_PASSES},
+    {"emit", required_argument, NULL, OPTION_EMIT},
+    {"print-ir-after", required_argument, NULL, OPTION_PRINT_AFTER},
+    {"print-ir-after-all", no_argument, NULL, FIRST_FLAG},
+    {"time-passes", no_argument, NULL, FIRST_FLAG + 1},
+    {"explain-copies", no_argument, NULL, FIRST_FLAG + 2},
+    {"print-locations", no_argument, NULL, FIRST_FLAG + 3},
+    {"allow-unregistered-dialect", no_argument, NULL, FIRST_FLAG + 4},
+    {"split-input-file", no_argument, NULL, FIRST_FLAG + 5},
+    {0},
+};
+
+static int take_option(Job *job, int option, char **argv) {
+    bool *const flags[] = {&job->prints_after_all, &job->times_passes,        &job->explains_copies,
+                           &job->prints_locations, &job->allows_unregistered, &job->splits_input};
+    if (option >= FIRST_FLAG) {
+        *flags[option - FIRST_FLAG] = true;
+        return GO_ON;
+    }
+    switch (option) {
+    case 'h':
+        return print_help_and_passes();
+    case 'o':
+        job->output_path = optarg;
+        return GO_ON;
+    case OPTION_PASSES:
+        return take_pass_names(&job->passes);
+    case OPTION_PRINT_AFTER:
+        return take_pass_names(&job->print_after);
+    case OPTION_EMIT:
+        return take_emit(job);
+    default:
+        return take_common_option(&opt_command, option, argv, &job->settings);
+    }
+}
+
+static int opt(int argc, char **argv) {
+    Job job = {.settings = default_settings(), .output_path = "-"};
+    int status = GO_ON;
+    for (int option; status == GO_ON &&
+                     (option = getopt_long_only(argc, argv, COMMON_LETTERS "o:", options, NULL)) != -1;)
+        status = take_option(&job, option, argv);
+    if (status == GO_ON)
+        status = take_file_argument(&opt_command, argc, argv, &job.path);
+    if (status != GO_ON)
+        return status;
+    if (job.explains_copies && !job.passes && job.emit == EMIT_MLIR)
+        job.emit = EMIT_BUFFERIZED;
+    Input input;
+    if (!read_input(job.path, &input))
+        return EXIT_BAD_INPUT;
+    status = job.splits_input ? process_pieces(&job, &input) : process_text(&job, input.name, input.text);
+    free_input(&input);
+    if (job.output && job.output != stdout && fclose(job.output) != 0)
+        return fail("cannot write '%s': %s", job.output_path, strerror(errno));
+    return status;
+}
+
+const Command opt_command = {
+    .name = "opt",
+    .arguments = "FILE [OPTION]...",
+    .summary = "Verifies a module and prints it in today's spelling, or as the compiler has it.",
+    .options =
+        "  --passes A,B          run those passes first\n"
+        "  --emit FORM           mlir (the default), generic, bufferized, llvm or asm\n"
+        "  -o FILE               write there, and not to standard output\n" COMMON_HELP
+        "  --print-ir-after A,B  show the IR on standard error after those passes\n"
+        "  --print-ir-after-all  or after each\n"
+        "  --time-passes         show how long each pass takes\n"
+        "  --explain-copies      say why bufferization leaves each copy\n"
+        "  --print-locations     keep each op's loc(...)\n"
+        "  --split-input-file    treat the pieces between lines of '// -----' separately\n"
+        "  --allow-unregistered-dialect\n"
+        "                        keep ops of unknown dialects that are in the generic form\n",
+    .run = opt,
+};
