@@ -26,7 +26,8 @@ int usage_error(const Command *command, const char *format, ...) {
     va_start(arguments, format);
     say_error(format, arguments);
     va_end(arguments);
-    (void)fprintf(stderr, "Try 'kiln %s%s--help'.\n", command ? command->name : "", command ? " " : "");
+    (void)fprintf(stderr, "Try 'kiln %s%s--help'.\n", command ? command->name : "",
+                  command ? " " : "");
     return EXIT_USAGE;
 }
 
@@ -47,8 +48,8 @@ int take_count(const Command *command, const char *option, int64_t most, int64_t
     char *end;
     *out = strtoll(optarg, &end, 10);
     if (end == optarg || *end || *out < 0 || *out > most)
-        return usage_error(command, "%s takes a number from 0 to %" PRId64 ", not '%s'", option, most,
-                           optarg);
+        return usage_error(command, "%s takes a number from 0 to %" PRId64 ", not '%s'", option,
+                           most, optarg);
     return GO_ON;
 }
 

@@ -40,10 +40,12 @@ enum {
 #define COMMON_LETTERS ":hO:"
 #define COMMON_OPTIONS                                                                             \
     {"help", no_argument, NULL, 'h'}, {"cpu", required_argument, NULL, OPTION_CPU},                \
-        {"no-bounds-checks", no_argument, NULL, OPTION_NO_BOUNDS_CHECKS},                          \
-        {"strict-fp", no_argument, NULL, OPTION_STRICT_FP}
+        {"no-bounds-checks", no_argument, NULL, OPTION_NO_BOUNDS_CHECKS}, {                        \
+        "strict-fp", no_argument, NULL, OPTION_STRICT_FP                                           \
+    }
 #define COMMON_HELP                                                                                \
-    "  -O0, -O2              compile quickly, or for speed (the default; -O1 and -O3 mean it too)\n" \
+    "  -O0, -O2              compile quickly, or for speed (the default; -O1 and -O3 mean it "     \
+    "too)\n"                                                                                       \
     "  --cpu NAME            compile for that CPU, such as x86-64-v3, and not for this one\n"      \
     "  --no-bounds-checks    leave indices unchecked\n"                                            \
     "  --strict-fp           keep the order of reductions, and fuse no multiply and add\n"

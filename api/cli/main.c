@@ -5,10 +5,11 @@
 
 #include <errno.h>
 
-static const Command *const commands[] = {&run_command, &opt_command, &ops_command};
+static const Command *const commands[] = {&opt_command, &ops_command};
 
 static void print_commands(FILE *out) {
-    (void)fputs("usage: kiln COMMAND [OPTION]...\n\nCompiles MLIR for this CPU and runs it.\n\n", out);
+    (void)fputs("usage: kiln COMMAND [OPTION]...\n\nCompiles MLIR for this CPU and runs it.\n\n",
+                out);
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         (void)fprintf(out, "  %-6s %s\n", commands[i]->name, commands[i]->summary);
     (void)fputs("\n'kiln COMMAND --help' lists a command's options.\n", out);

@@ -49,11 +49,12 @@ static int ops(int argc, char **argv) {
     if (optind < argc)
         return usage_error(&ops_command, "unexpected argument '%s'", argv[optind]);
     if (is_markdown)
-        puts("# Ops\n\n"
-             "These are the ops that kiln compiles. Their syntax and meaning are those of MLIR 22.\n"
-             "`kiln ops --markdown` writes this page from the op table.\n\n"
-             "Each part is `name: what it must be`. `...` marks any number, `?` none or one, and\n"
-             "`= value` a default. `same(x)` and its like give a type in terms of another part's.");
+        puts(
+            "# Ops\n\n"
+            "These are the ops that kiln compiles. Their syntax and meaning are those of MLIR 22.\n"
+            "`kiln ops --markdown` writes this page from the op table.\n\n"
+            "Each part is `name: what it must be`. `...` marks any number, `?` none or one, and\n"
+            "`= value` a default. `same(x)` and its like give a type in terms of another part's.");
     Registry registry = built_in_registry();
     for (size_t i = 0; i < registry.count; i++)
         (is_markdown ? print_table : print_list)(registry.dialects[i]);

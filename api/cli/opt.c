@@ -54,7 +54,8 @@ static void after_pass(void *user, const char *pass, Op *module, double seconds)
     for (const char *list = job->print_after; next_name(&list, &name);)
         prints |= text_is(name, pass);
     if (prints)
-        (void)fprintf(stderr, "// ----- IR after %s -----\n%s", pass, module_text(job, module).data);
+        (void)fprintf(stderr, "// ----- IR after %s -----\n%s", pass,
+                      module_text(job, module).data);
     if (job->times_passes)
         (void)fprintf(stderr, "%10.3f ms  %s\n", seconds * 1e3, pass);
 }
@@ -83,7 +84,8 @@ static Status transform(Job *job, Op *module, Target target) {
     for (const char *list = job->passes; next_name(&list, &name);)
         TRY(run_pass(module, &options, find_pass(name)));
     if (job->emit >= EMIT_BUFFERIZED)
-        TRY(run_pipeline(module, &options, job->emit == EMIT_BUFFERIZED ? GOAL_BUFFERIZED : GOAL_LOWERED));
+        TRY(run_pipeline(module, &options,
+                         job->emit == EMIT_BUFFERIZED ? GOAL_BUFFERIZED : GOAL_LOWERED));
     (void)fputs(buffer_text(&copies).data, stderr);
     return STATUS_OK;
 }
@@ -163,8 +165,8 @@ static int take_emit(Job *job) {
     for (job->emit = 0; job->emit < COUNT_OF(forms); job->emit++)
         if (strcmp(optarg, forms[job->emit]) == 0)
             return GO_ON;
-    return usage_error(&opt_command, "--emit takes mlir, generic, bufferized, llvm or asm, not '%s'",
-                       optarg);
+    return usage_error(&opt_command,
+                       "--emit takes mlir, generic, bufferized, llvm or asm, not '%s'", optarg);
 }
 
 static int print_help_and_passes(void) {
@@ -223,8 +225,9 @@ static int take_option(Job *job, int option, char **argv) {
 static int opt(int argc, char **argv) {
     Job job = {.settings = default_settings(), .output_path = "-"};
     int status = GO_ON;
-    for (int option; status == GO_ON &&
-                     (option = getopt_long_only(argc, argv, COMMON_LETTERS "o:", options, NULL)) != -1;)
+    for (int option;
+         status == GO_ON &&
+         (option = getopt_long_only(argc, argv, COMMON_LETTERS "o:", options, NULL)) != -1;)
         status = take_option(&job, option, argv);
     if (status == GO_ON)
         status = take_file_argument(&opt_command, argc, argv, &job.path);
@@ -235,7 +238,8 @@ static int opt(int argc, char **argv) {
     Input input;
     if (!read_input(job.path, &input))
         return EXIT_BAD_INPUT;
-    status = job.splits_input ? process_pieces(&job, &input) : process_text(&job, input.name, input.text);
+    status = job.splits_input ? process_pieces(&job, &input)
+                              : process_text(&job, input.name, input.text);
     free_input(&input);
     if (job.output && job.output != stdout && fclose(job.output) != 0)
         return fail("cannot write '%s': %s", job.output_path, strerror(errno));

@@ -32,7 +32,8 @@ static void print_excerpt(Text text, uint32_t line, uint32_t column) {
     for (; line > 1 && (at = memchr(at, '\n', (size_t)(end - at))); line--)
         at++;
     size_t length = 0;
-    while (at && at + length < end && at[length] != '\n' && at[length] != '\r' && length < MAX_EXCERPT)
+    while (at && at + length < end && at[length] != '\n' && at[length] != '\r' &&
+           length < MAX_EXCERPT)
         length++;
     if (!column || column > length)
         return;
@@ -151,8 +152,8 @@ static int take_result_type(Run *run) {
     for (size_t i = 0; i < COUNT_OF(types); i++)
         if (strcmp(optarg, types[i]) == 0)
             return GO_ON;
-    return usage_error(&run_command, "-entry-point-result takes void, i32, i64, f32 or f64, not '%s'",
-                       optarg);
+    return usage_error(&run_command,
+                       "-entry-point-result takes void, i32, i64, f32 or f64, not '%s'", optarg);
 }
 
 static int take_option(Run *run, int option, char **argv) {
@@ -178,8 +179,9 @@ static int run(int argc, char **argv) {
                .entry = "main",
                .library_lists = (char **)calloc((size_t)argc, sizeof(char *))};
     int status = run.library_lists ? GO_ON : fail("out of memory");
-    for (int option; status == GO_ON &&
-                     (option = getopt_long_only(argc, argv, COMMON_LETTERS "e:", options, NULL)) != -1;)
+    for (int option;
+         status == GO_ON &&
+         (option = getopt_long_only(argc, argv, COMMON_LETTERS "e:", options, NULL)) != -1;)
         status = take_option(&run, option, argv);
     if (status == GO_ON)
         status = take_file_argument(&run_command, argc, argv, &run.path);

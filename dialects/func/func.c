@@ -14,7 +14,8 @@ static Status verify_dictionaries(const Op *op, const char *name, size_t wanted)
         NamedAttrs entries = list->items.items[i]->entries;
         for (size_t j = 0; j < entries.count; j++)
             if (!strchr(entries.items[j].name, '.'))
-                return op_error(op, "attribute '%s' of an argument or result needs a dialect's prefix",
+                return op_error(op,
+                                "attribute '%s' of an argument or result needs a dialect's prefix",
                                 entries.items[j].name);
     }
     return STATUS_OK;
@@ -73,9 +74,10 @@ static Match call_directly(Rewriter *rw, Op *op) {
     const Op *constant = defined_by(operand(op, CALL_INDIRECT_CALLEE), FUNC_CONSTANT);
     if (!constant)
         return no_match(rw, "the callee is not a constant");
-    Op *call = BUILD(build_before(rw, op), FUNC_CALL, .operands = operands(op, CALL_INDIRECT_OPERANDS),
-                     .result_types = types_of(op->results),
-                     .attributes = NAMED({"callee", op_attr(constant, "value")}));
+    Op *call =
+        BUILD(build_before(rw, op), FUNC_CALL, .operands = operands(op, CALL_INDIRECT_OPERANDS),
+              .result_types = types_of(op->results),
+              .attributes = NAMED({"callee", op_attr(constant, "value")}));
     op_replace(op, call->results);
     return MATCH_REWROTE;
 }
@@ -83,55 +85,61 @@ static Match call_directly(Rewriter *rw, Op *op) {
 #define CALL_ATTRIBUTES "arg_attrs: dictionary-list?, res_attrs: dictionary-list?"
 
 static const OpDef ops[] = {
-    [ROW(FUNC_CALL)] = {
-        .name = "func.call",
-        .summary = "Calls a function by name.",
-        .traits = OP_CALL,
-        .operands = "operands: any...",
-        .results = "results: any...",
-        .attributes = "callee: symbol, " CALL_ATTRIBUTES ", no_inline: unit?",
-        .syntax = "$callee `(` $operands `)` attr-dict `:` functional-type($operands, $results)",
-        .verify_symbol_use = verify_call,
-    },
-    [ROW(FUNC_CALL_INDIRECT)] = {
-        .name = "func.call_indirect",
-        .summary = "Calls a function value.",
-        .operands = "callee: function, operands: any...",
-        .results = "results: any...",
-        .attributes = CALL_ATTRIBUTES,
-        .syntax = "$callee `(` $operands `)` attr-dict `:` type($callee)",
-        .parse = parse_call_indirect,
-        .verify = verify_call_indirect,
-    },
-    [ROW(FUNC_CONSTANT)] = {
-        .name = "func.constant",
-        .summary = "A function as a value.",
-        .traits = OP_NO_EFFECTS,
-        .results = "result: function",
-        .attributes = "value: symbol",
-        .syntax = "attr-dict $value `:` type($result)",
-        .verify_symbol_use = verify_constant,
-    },
-    [ROW(FUNC_FUNC)] = {
-        .name = "func.func",
-        .summary = "Defines a function, or declares one that is defined elsewhere.",
-        .traits = OP_FUNCTION | OP_SYMBOL | OP_ISOLATED | OP_STACK_SCOPE,
-        .attributes = "sym_name: symbol-name, function_type: function-type, "
-                      "sym_visibility: string?, " CALL_ATTRIBUTES ", no_inline: unit?",
-        .regions = "body",
-        .default_dialect = "func",
-        .parse = parse_function,
-        .print = print_function,
-        .verify = verify_function,
-    },
-    [ROW(FUNC_RETURN)] = {
-        .name = "func.return",
-        .summary = "Leaves a function with its results.",
-        .traits = OP_NO_EFFECTS | OP_TERMINATOR | OP_RETURN,
-        .operands = "operands: any...",
-        .parents = "func.func",
-        .syntax = "attr-dict ($operands^ `:` type($operands))?",
-    },
+    [ROW(FUNC_CALL)] =
+        {
+            .name = "func.call",
+            .summary = "Calls a function by name.",
+            .traits = OP_CALL,
+            .operands = "operands: any...",
+            .results = "results: any...",
+            .attributes = "callee: symbol, " CALL_ATTRIBUTES ", no_inline: unit?",
+            .syntax =
+                "$callee `(` $operands `)` attr-dict `:` functional-type($operands, $results)",
+            .verify_symbol_use = verify_call,
+        },
+    [ROW(FUNC_CALL_INDIRECT)] =
+        {
+            .name = "func.call_indirect",
+            .summary = "Calls a function value.",
+            .operands = "callee: function, operands: any...",
+            .results = "results: any...",
+            .attributes = CALL_ATTRIBUTES,
+            .syntax = "$callee `(` $operands `)` attr-dict `:` type($callee)",
+            .parse = parse_call_indirect,
+            .verify = verify_call_indirect,
+        },
+    [ROW(FUNC_CONSTANT)] =
+        {
+            .name = "func.constant",
+            .summary = "A function as a value.",
+            .traits = OP_NO_EFFECTS,
+            .results = "result: function",
+            .attributes = "value: symbol",
+            .syntax = "attr-dict $value `:` type($result)",
+            .verify_symbol_use = verify_constant,
+        },
+    [ROW(FUNC_FUNC)] =
+        {
+            .name = "func.func",
+            .summary = "Defines a function, or declares one that is defined elsewhere.",
+            .traits = OP_FUNCTION | OP_SYMBOL | OP_ISOLATED | OP_STACK_SCOPE,
+            .attributes = "sym_name: symbol-name, function_type: function-type, "
+                          "sym_visibility: string?, " CALL_ATTRIBUTES ", no_inline: unit?",
+            .regions = "body",
+            .default_dialect = "func",
+            .parse = parse_function,
+            .print = print_function,
+            .verify = verify_function,
+        },
+    [ROW(FUNC_RETURN)] =
+        {
+            .name = "func.return",
+            .summary = "Leaves a function with its results.",
+            .traits = OP_NO_EFFECTS | OP_TERMINATOR | OP_RETURN,
+            .operands = "operands: any...",
+            .parents = "func.func",
+            .syntax = "attr-dict ($operands^ `:` type($operands))?",
+        },
 };
 
 static const Pattern canonicalizations[] = {PATTERN(FUNC_CALL_INDIRECT, call_directly)};
@@ -146,13 +154,14 @@ const Dialect func_dialect = {
 Op *func_func(Builder *b, Text name, const Type *type, bool is_private) {
     const Attr *visibility = is_private ? string_attr(b->context, text_of("private")) : NULL;
     return BUILD(b, FUNC_FUNC,
-                 .attributes = NAMED({"sym_name", string_attr(b->context, name)},
-                                     {"function_type", type_attr(type)},
-                                     {"sym_visibility", visibility}));
+                 .attributes =
+                     NAMED({"sym_name", string_attr(b->context, name)},
+                           {"function_type", type_attr(type)}, {"sym_visibility", visibility}));
 }
 
 Op *func_call(Builder *b, const Op *function, Values arguments) {
-    return BUILD(b, FUNC_CALL, .operands = arguments, .result_types = signature_of(function)->results,
+    return BUILD(b, FUNC_CALL, .operands = arguments,
+                 .result_types = signature_of(function)->results,
                  .attributes = NAMED({"callee", symbol_attr(b->context, symbol_name(function))}));
 }
 

@@ -23,7 +23,8 @@ static Status parse_unnamed(Parser *parser, void *side) {
     NamedAttrList entries = {0};
     TRY(parse_type(parser, &type));
     TRY(parse_named_attrs(parser, &entries));
-    push_entry(context, side, type, entries.count ? dictionary_attr(context, NAMED_OF(entries)) : NULL);
+    push_entry(context, side, type,
+               entries.count ? dictionary_attr(context, NAMED_OF(entries)) : NULL);
     return skip_location(parser);
 }
 
@@ -92,7 +93,8 @@ static void print_side(Printer *printer, Types types, const Attr *attributes, co
 }
 
 void print_function(Printer *printer, const Op *op) {
-    const Attr *visibility = op_attr(op, "sym_visibility"), *result_attrs = op_attr(op, "res_attrs");
+    const Attr *visibility = op_attr(op, "sym_visibility"),
+               *result_attrs = op_attr(op, "res_attrs");
     const Type *type = signature_of(op);
     print(printer, visibility ? " %s " : " ", visibility ? visibility->text.data : NULL);
     print_symbol_name(printer, symbol_name(op));

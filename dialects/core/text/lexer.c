@@ -133,7 +133,7 @@ static const char *end_of_token(const char *at, const char *end, TokenKind *kind
     }
 }
 
-void advance(Parser *parser) {
+void take_token(Parser *parser) {
     Lexer *lexer = &parser->lexer;
     lexer->previous_line = lexer->line;
     lexer->previous_column = (uint32_t)(lexer->cursor - lexer->line_start) + 1;
@@ -144,14 +144,16 @@ void advance(Parser *parser) {
         kind = TOKEN_ERROR;
         end = start + 1;
     }
-    lexer->token = (Token){kind, {start, (size_t)(end - start)}, lexer->line,
+    lexer->token = (Token){kind,
+                           {start, (size_t)(end - start)},
+                           lexer->line,
                            (uint32_t)(start - lexer->line_start) + 1};
     lexer->cursor = end;
 }
 
-void advance_from(Parser *parser, const char *position) {
+void lex_from(Parser *parser, const char *position) {
     parser->lexer.cursor = position;
-    advance(parser);
+    take_token(parser);
 }
 
 void skip_to(Parser *parser, const char *position) {
@@ -161,7 +163,7 @@ void skip_to(Parser *parser, const char *position) {
         lexer->line++;
         lexer->line_start = ++at;
     }
-    advance_from(parser, position);
+    lex_from(parser, position);
 }
 
 Parser parser_for(Context *context, Text text) {
@@ -176,7 +178,7 @@ Parser parser_for(Context *context, Text text) {
         .older_syntaxes = {.arena = scratch},
         .bindings = {.arena = scratch},
     };
-    advance(&parser);
+    take_token(&parser);
     return parser;
 }
 
@@ -269,7 +271,7 @@ bool next_is(const Parser *parser, const char *spelling) {
 bool consume(Parser *parser, const char *spelling) {
     if (!next_is(parser, spelling))
         return false;
-    advance(parser);
+    take_token(parser);
     return true;
 }
 
@@ -283,7 +285,7 @@ Status parse_keyword(Parser *parser, Text *out) {
     *out = parser->lexer.token.text;
     if (next_kind(parser) != TOKEN_KEYWORD)
         return parse_expected(parser, "a keyword");
-    advance(parser);
+    take_token(parser);
     return STATUS_OK;
 }
 
@@ -312,7 +314,7 @@ Status parse_string(Parser *parser, Text *out) {
     if (next_kind(parser) != TOKEN_STRING)
         return parse_expected(parser, "a string");
     *out = unquote(parser, parser->lexer.token.text);
-    advance(parser);
+    take_token(parser);
     return STATUS_OK;
 }
 
@@ -321,7 +323,7 @@ Status parse_symbol_name(Parser *parser, const Attr **out) {
         return parse_expected(parser, "a symbol such as '@name'");
     Text name = {parser->lexer.token.text.data + 1, parser->lexer.token.text.length - 1};
     *out = string_attr(parser->context, name.data[0] == '"' ? unquote(parser, name) : name);
-    advance(parser);
+    take_token(parser);
     return STATUS_OK;
 }
 
@@ -331,7 +333,8 @@ Status open_list(Parser *parser, Delimiter delimiter, const char **closer) {
         [ANGLES] = {"<", ">"}, [OPTIONAL_PARENS] = {"(", ")"}, [OPTIONAL_SQUARES] = {"[", "]"},
     };
     *closer = NULL;
-    if (delimiter == BARE || (delimiter >= OPTIONAL_PARENS && !next_is(parser, pairs[delimiter][0])))
+    if (delimiter == BARE ||
+        (delimiter >= OPTIONAL_PARENS && !next_is(parser, pairs[delimiter][0])))
         return STATUS_OK;
     *closer = pairs[delimiter][1];
     return expect(parser, pairs[delimiter][0]);

@@ -79,7 +79,7 @@ static Status parse_factor(Parser *parser, AffineScope *scope, const AffineExpr 
         TRY(parse_factor(parser, scope, out));
         *out = affine_scale(*out, -1);
     } else {
-        advance(parser);
+        take_token(parser);
         TRY(parse_sum(parser, scope, out));
         TRY(expect(parser, ")"));
     }
@@ -101,7 +101,7 @@ static Status parse_product(Parser *parser, AffineScope *scope, const AffineExpr
     for (AffineKind kind; (kind = next_product_kind(parser)) != AFFINE_ADD;) {
         Location location = parser_location(parser);
         const AffineExpr *rhs;
-        advance(parser);
+        take_token(parser);
         TRY(parse_factor(parser, scope, &rhs));
         if (rhs->has_dims && (kind != AFFINE_MUL || (*out)->has_dims))
             return error_at(parser->context, STATUS_INVALID, location,
@@ -118,7 +118,7 @@ static Status parse_sum(Parser *parser, AffineScope *scope, const AffineExpr **o
     while (next_is(parser, "+") || next_is(parser, "-")) {
         bool subtracts = next_is(parser, "-");
         const AffineExpr *rhs;
-        advance(parser);
+        take_token(parser);
         TRY(parse_product(parser, scope, &rhs));
         *out = affine_add(*out, subtracts ? affine_scale(rhs, -1) : rhs);
         TRY(check_depth(parser, *out));
@@ -141,7 +141,7 @@ static Status push_constraint(Parser *parser, void *data) {
     bool is_equality = next_is(parser, "="), is_at_most = next_is(parser, "<");
     if (!is_equality && !is_at_most && !next_is(parser, ">"))
         return parse_expected(parser, "'>=', '<=' or '=='");
-    advance(parser);
+    take_token(parser);
     TRY(expect(parser, "="));
     TRY(parse_sum(parser, scope, &rhs));
     const AffineExpr *difference = is_at_most ? affine_add(rhs, affine_scale(lhs, -1))
@@ -178,7 +178,7 @@ static Status parse_map_or_set(Parser *parser, AttrKind kind, const Attr **out) 
     OperandList dims = {0}, symbols = {0};
     AffineScope scope = {.dims = &dims, .symbols = &symbols};
     bool is_map = kind == ATTR_AFFINE_MAP;
-    advance(parser);
+    take_token(parser);
     TRY(expect(parser, "<"));
     TRY(parse_list(parser, PARENS, declare_dim, &scope));
     TRY(parse_list(parser, OPTIONAL_SQUARES, declare_symbol, &scope));

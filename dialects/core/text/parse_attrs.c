@@ -32,14 +32,15 @@ Status parse_alias_use(Parser *parser, const Alias **out) {
                            hint_text(parser->context, "", &suggestion));
     }
     TRY(use_alias(parser, *out));
-    advance(parser);
+    take_token(parser);
     return STATUS_OK;
 }
 
 const Foreign *find_foreign(const Parser *parser, Text name) {
     const char *dot = memchr(name.data, '.', name.length);
     Text dialect = {name.data, dot ? (size_t)(dot - name.data) : 0};
-    for (const Foreign *it = parser->upgrader ? parser->upgrader->foreign : NULL; it && it->name; it++)
+    for (const Foreign *it = parser->upgrader ? parser->upgrader->foreign : NULL; it && it->name;
+         it++)
         if (text_is(dialect, it->name) || (dot && text_is(name, it->name)))
             return it;
     return NULL;
@@ -79,7 +80,7 @@ Status parse_opaque(Parser *parser, Text *out) {
     if (foreign && foreign->kind == FOREIGN_ATTRIBUTES && !parser->context->allows_unregistered)
         return refuse_foreign(parser, *out, foreign);
     bool is_alone = !has_body(parser);
-    advance(parser);
+    take_token(parser);
     if (is_alone)
         return STATUS_OK;
     Buffer spelling = {.arena = parser->scratch};
@@ -93,12 +94,13 @@ Status parse_opaque(Parser *parser, Text *out) {
             TRY(write_out_alias(parser, &spelling, &copied));
         if (next_is(parser, "(") || next_is(parser, "[") || next_is(parser, "{"))
             brackets++;
-        else if ((next_is(parser, ")") || next_is(parser, "]") || next_is(parser, "}")) && !brackets--)
+        else if ((next_is(parser, ")") || next_is(parser, "]") || next_is(parser, "}")) &&
+                 !brackets--)
             return parse_expected(parser, "'>'");
         else if (!brackets)
             angles = angles + next_is(parser, "<") - next_is(parser, ">");
         end = token.text.data + token.text.length;
-        advance(parser);
+        take_token(parser);
     } while (angles);
     buffer_append(&spelling, (Text){copied, (size_t)(end - copied)});
     *out = buffer_text(&spelling);
@@ -109,7 +111,7 @@ static Status parse_enum_case(Parser *parser, const EnumDef *def, uint32_t *out)
     Token token = parser->lexer.token;
     Text keyword = token.kind == TOKEN_STRING ? unquote(parser, token.text) : token.text;
     if (enum_value(def, keyword, out)) {
-        advance(parser);
+        take_token(parser);
         return STATUS_OK;
     }
     Buffer wanted = {.arena = parser->scratch};
@@ -152,7 +154,7 @@ static Status parse_hash_attr(Parser *parser, const Type *type, const Attr **out
     Text name = after_sigil(parser->lexer.token.text);
     const EnumDef *def = find_enum_by_mnemonic(parser->context->registry, name);
     if (def) {
-        advance(parser);
+        take_token(parser);
         return next_is(parser, "<") ? parse_enum(parser, def, out) : parse_expected(parser, "'<'");
     }
     Attr key = {.context = parser->context, .kind = ATTR_OPAQUE};
@@ -193,7 +195,7 @@ static Status parse_symbol_attr(Parser *parser, const Attr **out) {
     TRY(parse_symbol_name(parser, &root));
     const Lexer *lexer = &parser->lexer;
     while (next_is(parser, ":") && lexer->cursor < lexer->end && *lexer->cursor == ':') {
-        advance_from(parser, lexer->cursor + 1);
+        lex_from(parser, lexer->cursor + 1);
         TRY(parse_symbol_name(parser, &name));
         PUSH(parser->scratch, &nested, symbol_attr(parser->context, name->text));
     }
@@ -218,7 +220,7 @@ static Status push_named_attr(Parser *parser, void *list) {
     Text name = token.kind == TOKEN_STRING ? unquote(parser, token.text) : token.text;
     if (!name.length || memchr(name.data, 0, name.length))
         return parse_error(parser, "an attribute's name cannot be empty or hold a NUL");
-    advance(parser);
+    take_token(parser);
     NamedAttr entry = {intern(parser->context, name), NULL};
     if (consume(parser, "="))
         TRY(parse_attr(parser, NULL, &entry.value));
@@ -257,7 +259,7 @@ static Status parse_container(Parser *parser, const Attr **out) {
 }
 
 static Status parse_unit(Parser *parser, const Attr **out) {
-    advance(parser);
+    take_token(parser);
     *out = unit_attr(parser->context);
     return STATUS_OK;
 }
@@ -266,7 +268,7 @@ static Status parse_unit(Parser *parser, const Attr **out) {
 static Status parse_distinct(Parser *parser, const Attr **out) {
     IntList identity = {0};
     AttrList inner = {0};
-    advance(parser);
+    take_token(parser);
     TRY(parse_integers(parser, SQUARES, &identity));
     TRY(parse_list(parser, ANGLES, push_attr, &inner));
     *out = inner.count ? inner.items[0] : unit_attr(parser->context);

@@ -1,5 +1,6 @@
-/* Reads arrays of constants: dense and sparse elements, dense arrays and resource blobs. Elements go
- * straight from the text to the memory that they stay in. Machines are little-endian, as hex is. */
+/* Reads arrays of constants: dense and sparse elements, dense arrays and resource blobs. Elements
+ * go straight from the text to the memory that they stay in. Machines are little-endian, as hex is.
+ */
 #include "dialects/core/text/reader.h"
 
 /* Where the elements of one type are being written. */
@@ -12,7 +13,8 @@ typedef struct Elements {
 
 static Elements elements_of(const Type *element) {
     const Type *scalar = is_complex(element) ? element->element : element;
-    return (Elements){scalar, is_complex(element), storage_size(scalar), storage_size(element), NULL};
+    return (Elements){scalar, is_complex(element), storage_size(scalar), storage_size(element),
+                      NULL};
 }
 
 static Status parse_scalar(Parser *parser, Elements *elements) {
@@ -116,7 +118,7 @@ static Status parse_hex_elements(Parser *parser, const Type *type, Text *out) {
     TRY(is_packed ? decode_packed_bits(parser, digits, count, data)
                   : decode_scalars(parser, digits, &elements, data));
     *out = (Text){data, count * elements.size};
-    advance(parser);
+    take_token(parser);
     return STATUS_OK;
 }
 
@@ -152,16 +154,16 @@ static Status parse_elements_type(Parser *parser, const Type **type) {
 /* The type follows the elements but is needed to read them. This reads it, leaves the parser after
  * the `<`, and gives the place to go on from. */
 static Status look_ahead_for_type(Parser *parser, const Type **type, Lexer *after) {
-    advance(parser);
+    take_token(parser);
     TRY(expect(parser, "<"));
     Lexer start = parser->lexer;
     while (!next_is(parser, ">")) {
         if (next_kind(parser) == TOKEN_END || next_kind(parser) == TOKEN_ERROR ||
             next_is(parser, ":"))
             return parse_expected(parser, "'>'");
-        advance(parser);
+        take_token(parser);
     }
-    advance(parser);
+    take_token(parser);
     TRY(parse_elements_type(parser, type));
     *after = parser->lexer;
     parser->lexer = start;
@@ -253,7 +255,7 @@ static Status parse_key(Parser *parser, Text *out) {
 /* opaque<...> is how older printers marked what they had elided. */
 Status parse_dense_resource(Parser *parser, const Type *type, const Attr **out) {
     bool is_opaque = next_is(parser, "opaque");
-    advance(parser);
+    take_token(parser);
     TRY(expect(parser, "<"));
     if (is_opaque || next_is(parser, "__elided__"))
         return parse_unsupported(parser, "this constant's elements were elided when the file was "
@@ -294,7 +296,7 @@ Status parse_bare_dense_array(Parser *parser, const Type *element, const Attr **
 
 Status parse_dense_array(Parser *parser, const Attr **out) {
     DenseArray array = {0};
-    advance(parser);
+    take_token(parser);
     TRY(expect(parser, "<"));
     Location location = parser_location(parser);
     TRY(parse_type(parser, &array.element));
@@ -329,7 +331,7 @@ static Status parse_blob(Parser *parser, UNUSED void *data) {
         map_put(&context->resources, name, blob);
         map_put(&context->resources, blob, COPY_ARRAY(context->arena, uint32_t, &alignment, 1));
     }
-    advance(parser);
+    take_token(parser);
     return STATUS_OK;
 }
 

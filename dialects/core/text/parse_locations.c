@@ -14,7 +14,7 @@ static Status parse_inner(Parser *parser, void *data);
 
 static void copy_token(Parser *parser, Stated *stated) {
     buffer_append(&stated->text, parser->lexer.token.text);
-    advance(parser);
+    take_token(parser);
 }
 
 static Status copy_expected(Parser *parser, Stated *stated, const char *spelling) {
@@ -77,7 +77,7 @@ static Status parse_fused(Parser *parser, Stated *stated) {
     copy_token(parser, stated);
     if (next_is(parser, "<")) {
         const Attr *metadata;
-        advance(parser);
+        take_token(parser);
         TRY(parse_attr(parser, NULL, &metadata));
         TRY(expect(parser, ">"));
         if (metadata->kind == ATTR_STRING) {
@@ -100,7 +100,7 @@ static Status parse_aliased(Parser *parser, Stated *stated) {
     const Alias *alias = map_get(&parser->aliases, intern(parser->context, name));
     if (!alias || !attr_is(alias->attr, ATTR_LOCATION))
         return parse_error(parser, "'%.*s' is not a location defined above", TEXT_ARG(name));
-    advance(parser);
+    take_token(parser);
     buffer_append(&stated->text, alias->attr->text);
     if (!stated->file && alias->attr->items.count) {
         stated->file = alias->attr->items.items[0];
@@ -157,10 +157,11 @@ Status parse_trailing_location(Parser *parser, Op *op) {
     if (!next_is(parser, "loc"))
         return STATUS_OK;
     Lexer start = parser->lexer;
-    advance(parser);
+    take_token(parser);
     if (consume(parser, "(") && next_kind(parser) == TOKEN_HASH) {
-        PUSH(parser->scratch, &parser->pending_locations, (PendingLocation){op, parser->lexer.token});
-        advance(parser);
+        PUSH(parser->scratch, &parser->pending_locations,
+             (PendingLocation){op, parser->lexer.token});
+        take_token(parser);
         return expect(parser, ")");
     }
     parser->lexer = start;
@@ -179,8 +180,9 @@ Status resolve_pending_locations(Parser *parser) {
         PendingLocation pending = parser->pending_locations.items[i];
         const Alias *alias = map_get(&parser->aliases, intern(parser->context, pending.alias.text));
         if (alias && !attr_is(alias->attr, ATTR_LOCATION))
-            return error_at(parser->context, STATUS_SYNTAX, location_of_token(parser, pending.alias),
-                            "'%.*s' is not a location", TEXT_ARG(pending.alias.text));
+            return error_at(parser->context, STATUS_SYNTAX,
+                            location_of_token(parser, pending.alias), "'%.*s' is not a location",
+                            TEXT_ARG(pending.alias.text));
         if (alias && pending.op)
             pending.op->location.stated = alias->attr;
     }

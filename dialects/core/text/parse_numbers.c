@@ -28,7 +28,7 @@ Status parse_integer(Parser *parser, int64_t *out) {
         magnitude > (Uint128)INT64_MAX + is_negative)
         return parse_error(parser, "this integer does not fit in 64 bits");
     *out = (int64_t)(uint64_t)(is_negative ? -magnitude : magnitude);
-    advance(parser);
+    take_token(parser);
     return STATUS_OK;
 }
 
@@ -75,7 +75,7 @@ Status parse_number(Parser *parser, Number *out) {
     if (out->token.kind != TOKEN_INTEGER && out->token.kind != TOKEN_FLOAT &&
         (out->is_negative || !(next_is(parser, "true") || next_is(parser, "false"))))
         return parse_expected(parser, "a number");
-    advance(parser);
+    take_token(parser);
     return STATUS_OK;
 }
 

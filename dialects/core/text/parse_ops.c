@@ -17,9 +17,10 @@ Status add_operand(Parser *parser, size_t group, Operand operand, const Type *ty
 
 Status add_operands(Parser *parser, size_t group, OperandList operands, Types types) {
     if (operands.count != types.count)
-        return draft_error(parser, arena_printf(parser->scratch, "has %zu operand%s, but %zu type%s",
-                                                operands.count, operands.count == 1 ? "" : "s",
-                                                types.count, types.count == 1 ? "" : "s"));
+        return draft_error(parser,
+                           arena_printf(parser->scratch, "has %zu operand%s, but %zu type%s",
+                                        operands.count, operands.count == 1 ? "" : "s", types.count,
+                                        types.count == 1 ? "" : "s"));
     for (size_t i = 0; i < operands.count; i++)
         TRY(add_operand(parser, group, operands.items[i], types.items[i]));
     return STATUS_OK;
@@ -106,8 +107,9 @@ static Status split_segments(Parser *parser) {
                     element_count(attr->type) <= MAX_PARTS);
     Ints sizes = is_list ? attr_ints(attr) : (Ints){0};
     if (!sizes.count || sizes.count > count) /* groups that were added later may be missing */
-        return draft_error(parser, arena_printf(parser->scratch,
-                                                "needs '" SEGMENT_SIZES "', with %zu sizes", count));
+        return draft_error(
+            parser,
+            arena_printf(parser->scratch, "needs '" SEGMENT_SIZES "', with %zu sizes", count));
     ValueList *all = &draft->groups[0];
     size_t taken = 0;
     for (size_t group = 0; group < sizes.count && taken <= all->count; group++) {
@@ -311,21 +313,25 @@ static Status skip_script(Parser *parser, Text name) {
                "skipping '%.*s': kiln schedules code itself, and runs no transform script",
                TEXT_ARG(name));
     for (size_t depth = 0;;) {
-        advance(parser);
+        take_token(parser);
         const Lexer *lexer = &parser->lexer;
         if (next_kind(parser) == TOKEN_END)
             return depth ? parse_expected(parser, "the rest of the transform script") : STATUS_OK;
         bool closes = next_is(parser, "}") || next_is(parser, ")") || next_is(parser, "]");
-        if (!depth && (closes || (lexer->token.line > lexer->previous_line && next_may_start_op(parser))))
+        if (!depth &&
+            (closes || (lexer->token.line > lexer->previous_line && next_may_start_op(parser))))
             return STATUS_OK;
-        depth = depth - closes + (next_is(parser, "{") || next_is(parser, "(") || next_is(parser, "["));
+        depth =
+            depth - closes + (next_is(parser, "{") || next_is(parser, "(") || next_is(parser, "["));
     }
 }
 
 static bool admits_unregistered(const Parser *parser, Text name) {
     const char *dot = memchr(name.data, '.', name.length);
-    return parser->context->allows_unregistered && name.length && !memchr(name.data, 0, name.length) &&
-           !(dot && find_dialect(parser->context->registry, (Text){name.data, (size_t)(dot - name.data)}));
+    return parser->context->allows_unregistered && name.length &&
+           !memchr(name.data, 0, name.length) &&
+           !(dot &&
+             find_dialect(parser->context->registry, (Text){name.data, (size_t)(dot - name.data)}));
 }
 
 static Status parse_named_op(Parser *parser, Block *block) {
@@ -345,7 +351,7 @@ static Status parse_named_op(Parser *parser, Block *block) {
     }
     Location location = parser_location(parser);
     const Spelling *spelling = name->info || is_foreign ? NULL : name->spellings.items[0];
-    advance(parser);
+    take_token(parser);
     if (is_generic) {
         begin_draft(parser, info_of(parser, name, spelling), location, false);
         TRY(parse_generic_form(parser, is_foreign));

@@ -21,7 +21,7 @@ Status parse_successor(Parser *parser, Block **out) {
     if (!parser->scope->outer)
         return parse_error(parser, "there is no block to branch to outside a region");
     *out = label_of(parser)->block;
-    advance(parser);
+    take_token(parser);
     return STATUS_OK;
 }
 
@@ -49,7 +49,7 @@ static Status parse_labelled_block(Parser *parser, Region *region) {
     Label *label = label_of(parser);
     if (label->block->parent)
         return parse_error(parser, "redefinition of block '%s'", label->name);
-    advance(parser);
+    take_token(parser);
     block_insert(label->block, region, NULL);
     ArgumentList arguments = {0};
     TRY(parse_arguments(parser, OPTIONAL_PARENS, NULL, &arguments));
@@ -100,9 +100,10 @@ static void complete_region(Parser *parser, Region *region) {
         return;
     const OpInfo *info = op_info(parser->context, def->implicit_terminator);
     const Parts *regions = &info->parts[PART_REGION];
-    Op *terminator = op_create(&(OpState){.info = info,
-                                          .location = owner->location,
-                                          .region_count = regions->count - regions->variable_count});
+    Op *terminator =
+        op_create(&(OpState){.info = info,
+                             .location = owner->location,
+                             .region_count = regions->count - regions->variable_count});
     for (size_t i = 0; i < terminator->region_count; i++)
         append_block(parser->context, &terminator->regions[i]);
     op_insert(terminator, region->last, NULL);
@@ -111,7 +112,8 @@ static void complete_region(Parser *parser, Region *region) {
 static Status parse_blocks(Parser *parser, Region *region, const ArgumentList *arguments) {
     bool has_arguments = arguments && arguments->count;
     if (has_arguments && next_kind(parser) == TOKEN_BLOCK)
-        return parse_error(parser, "the entry block's arguments are named above, so it has no label");
+        return parse_error(parser,
+                           "the entry block's arguments are named above, so it has no label");
     if (has_arguments || (next_kind(parser) != TOKEN_BLOCK && !next_is(parser, "}"))) {
         Block *entry = append_block(parser->context, region);
         if (has_arguments)
@@ -132,11 +134,11 @@ Status parse_region(Parser *parser, Region *region, const ArgumentList *argument
     TRY(expect(parser, "{"));
     draft->has_begun_region = true;
     Scope *scope = NEW(parser->scratch, Scope);
-    open_scope(parser, scope, draft->state.info->def->traits & OP_ISOLATED);
+    open_names(parser, scope, draft->state.info->def->traits & OP_ISOLATED);
     parser->region_depth++;
     TRY(parse_blocks(parser, region, arguments));
     parser->region_depth--;
-    TRY(close_scope(parser));
+    TRY(close_names(parser));
     if (draft->is_custom)
         complete_region(parser, region);
     return expect(parser, "}");

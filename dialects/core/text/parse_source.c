@@ -33,7 +33,7 @@ static Status parse_alias_definition(Parser *parser) {
         return parse_error(parser, "an alias cannot have a '.' in its name");
     if (map_get(&parser->aliases, name))
         return parse_error(parser, "redefinition of the alias '%s'", name);
-    advance(parser);
+    take_token(parser);
     TRY(expect(parser, "="));
     Alias *alias = NEW(parser->scratch, Alias);
     parser->deepest = parser->expansion = 0;
@@ -54,7 +54,7 @@ static Status parse_alias_definition(Parser *parser) {
 }
 
 static Status parse_top_level(Parser *parser, Block *block) {
-    open_scope(parser, NEW(parser->scratch, Scope), true);
+    open_names(parser, NEW(parser->scratch, Scope), true);
     while (next_kind(parser) != TOKEN_END) {
         if (next_kind(parser) == TOKEN_HASH || next_kind(parser) == TOKEN_BANG)
             TRY(parse_alias_definition(parser));
@@ -63,7 +63,7 @@ static Status parse_top_level(Parser *parser, Block *block) {
         else
             TRY(parse_op(parser, block));
     }
-    TRY(close_scope(parser));
+    TRY(close_names(parser));
     TRY(resolve_pending_locations(parser));
     for (size_t i = 0; i < parser->pending_rewrites.count; i++) {
         PendingRewrite pending = parser->pending_rewrites.items[i];
@@ -78,7 +78,8 @@ Status parse_source(Context *context, const Upgrader *upgrader, Op **module) {
     TRY(check_encoding(context, text));
     if (has_prefix(text, "\xef\xbb\xbf", 3))
         text = (Text){text.data + 3, text.length - 3};
-    while (text.length && (text.data[text.length - 1] == '\0' || text.data[text.length - 1] == 0x1a))
+    while (text.length &&
+           (text.data[text.length - 1] == '\0' || text.data[text.length - 1] == 0x1a))
         text.length--; /* a C string's end, or a DOS file's */
     Parser parser = parser_for(context, text);
     parser.is_source = true;

@@ -298,14 +298,14 @@ Status parse_type(Parser *parser, const Type **out) {
     if (next_kind(parser) != TOKEN_KEYWORD)
         return parse_expected(parser, "a type");
     if ((*out = next_scalar(parser))) {
-        advance(parser);
+        take_token(parser);
         return STATUS_OK;
     }
     const struct Compound *compound = next_compound(parser);
     if (!compound)
         return refuse_keyword(parser);
     Location location = parser_location(parser);
-    advance(parser);
+    take_token(parser);
     TRY(expect(parser, "<"));
     TRY(nest(parser));
     TRY(compound->parse(parser, location, out));

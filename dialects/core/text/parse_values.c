@@ -41,7 +41,7 @@ Value *defined_value(Value *value) {
     return is_forward && ((Forward *)value)->actual ? ((Forward *)value)->actual : value;
 }
 
-void open_scope(Parser *parser, Scope *scope, bool is_isolated) {
+void open_names(Parser *parser, Scope *scope, bool is_isolated) {
     *scope = (Scope){.outer = parser->scope,
                      .first_binding = parser->bound.count,
                      .outer_visible = parser->first_visible,
@@ -74,7 +74,7 @@ static Status refuse_undefined(Parser *parser, Operand use) {
                     hint_text(context, "%", &suggestion));
 }
 
-Status close_scope(Parser *parser) {
+Status close_names(Parser *parser) {
     Scope *scope = parser->scope;
     while (parser->bound.count > scope->first_binding) {
         Binding *binding = parser->bound.items[--parser->bound.count];
@@ -166,13 +166,13 @@ Status parse_operand(Parser *parser, Operand *out) {
     if (next_kind(parser) != TOKEN_VALUE)
         return parse_expected(parser, "a value such as '%name'");
     out->name = (Text){text.data + 1, text.length - 1};
-    advance(parser);
+    take_token(parser);
     text = parser->lexer.token.text;
     if (next_kind(parser) != TOKEN_HASH || text.data[1] < '0' || text.data[1] > '9')
         return STATUS_OK;
     for (size_t i = 1; i < text.length; i++)
         out->number = (uint32_t)min_i64(out->number * 10LL + (text.data[i] - '0'), UINT32_MAX);
-    advance(parser);
+    take_token(parser);
     return STATUS_OK;
 }
 
@@ -187,7 +187,7 @@ static bool consume_comma_before_value(Parser *parser) {
     if (!next_is(parser, ","))
         return false;
     Lexer comma = parser->lexer;
-    advance(parser);
+    take_token(parser);
     if (next_kind(parser) == TOKEN_VALUE)
         return true;
     parser->lexer = comma;

@@ -84,7 +84,8 @@ void print_affine_expr_of_operands(Printer *printer, const AffineExpr *expr, Val
 }
 
 void print_affine_operands(Printer *printer, Delimiter delimiter, AffineMap map, Values operands) {
-    Leaves leaves = {values_slice(operands, 0, map.dim_count), values_from(operands, map.dim_count)};
+    Leaves leaves = {values_slice(operands, 0, map.dim_count),
+                     values_from(operands, map.dim_count)};
     print_opener(printer, delimiter);
     for (size_t i = 0; i < map.count && put_separator(printer, i); i++)
         print_expr(printer, map.results[i], &leaves);

@@ -83,7 +83,7 @@ void print_result_names(Printer *printer, const Op *op) {
 
 static void name_blocks(Printer *printer, const Region *region) {
     uint32_t number = 0;
-    FOR_EACH_BLOCK(block, region)
+    FOR_EACH_BLOCK (block, region)
         map_put(&printer->names, block,
                 COPY_ARRAY(printer->context->scratch, Name, &((Name){NULL, number++}), 1));
 }

@@ -26,17 +26,18 @@ static void print_label(Printer *printer, const Block *block) {
     put(printer, ":");
 }
 
-static void print_blocks(Printer *printer, const Region *region, bool labels_entry, bool is_generic) {
+static void print_blocks(Printer *printer, const Region *region, bool labels_entry,
+                         bool is_generic) {
     size_t taken = printer->taken_list.count;
     bool branches = region->first != region->last;
     printer->branching_depth += branches;
     put(printer, "{");
-    FOR_EACH_BLOCK(block, region) {
+    FOR_EACH_BLOCK (block, region) {
         if (block != region->first ||
             (labels_entry && (block->arguments.count || (!block->first && is_generic))))
             print_label(printer, block);
         printer->indent += 2;
-        FOR_EACH_OP(op, block)
+        FOR_EACH_OP (op, block)
             if (is_generic || !is_left_out(op)) {
                 print_newline(printer);
                 print_op(printer, op);
@@ -109,7 +110,8 @@ static const char *short_name(const Printer *printer, const Op *op) {
 
 static void print_op(Printer *printer, const Op *op) {
     const OpDef *def = op->info->def;
-    bool is_generic = printer->options.is_generic || !(def->print || (def->syntax && !syntax_error(op->info)));
+    bool is_generic =
+        printer->options.is_generic || !(def->print || (def->syntax && !syntax_error(op->info)));
     print_result_names(printer, op);
     if (!is_generic)
         put(printer, short_name(printer, op));
@@ -139,7 +141,8 @@ static void print_resources(Printer *printer) {
             continue;
         const uint32_t *stated = map_get(resources, blob);
         uint32_t alignment = stated ? *stated : 16;
-        put(printer, printed++ ? ",\n      " : "\n{-#\n  dialect_resources: {\n    builtin: {\n      ");
+        put(printer,
+            printed++ ? ",\n      " : "\n{-#\n  dialect_resources: {\n    builtin: {\n      ");
         print_keyword_or_string(printer, key);
         put(printer, ": \"0x");
         print_hex(printer, (Text){(const char *)&alignment, sizeof alignment});

@@ -3,7 +3,8 @@
 
 Printer printer_for(Context *context, Buffer *out) {
     Map empty = {.arena = context->scratch};
-    return (Printer){.context = context, .out = out, .noted = empty, .names = empty, .taken = empty};
+    return (Printer){
+        .context = context, .out = out, .noted = empty, .names = empty, .taken = empty};
 }
 
 void put(Printer *printer, const char *string) { buffer_puts(printer->out, string); }

@@ -83,7 +83,7 @@ struct Parser {
     Map aliases;           /* by interned name, with the `#` or `!` */
     LIST(const char *) alias_names;
 
-    Map op_names; /* interned, to what each means */
+    Map op_names;       /* interned, to what each means */
     Map older_syntaxes; /* by OpInfo and then by string */
     Draft *draft;
     size_t region_depth;
@@ -103,9 +103,9 @@ struct Parser {
 
 /* lexer.c */
 Parser parser_for(Context *context, Text text);
-void advance(Parser *parser);
+void take_token(Parser *parser);
 /* Goes on from `position`, which lies in the next token or on its line. */
-void advance_from(Parser *parser, const char *position);
+void lex_from(Parser *parser, const char *position);
 /* Goes on from `position`, however far ahead. */
 void skip_to(Parser *parser, const char *position);
 Location location_of_token(const Parser *parser, Token token);
@@ -168,8 +168,8 @@ MUST_USE Status parse_trailing_location(Parser *parser, Op *op);
 MUST_USE Status resolve_pending_locations(Parser *parser);
 
 /* parse_values.c */
-void open_scope(Parser *parser, Scope *scope, bool is_isolated);
-MUST_USE Status close_scope(Parser *parser);
+void open_names(Parser *parser, Scope *scope, bool is_isolated);
+MUST_USE Status close_names(Parser *parser);
 MUST_USE Status define_values(Parser *parser, Operand name, Values values);
 /* A value that was used before its definition, once that has been read; else the value itself. */
 Value *defined_value(Value *value);

@@ -269,8 +269,9 @@ static Status give_types(Reading *r, const Part *part, Types from, const Rule *r
         const Type *source = from.items[from.count == count ? i : 0];
         const Type *type = rule ? rule->derive(source) : source;
         if (!type)
-            return reading_error(r, arena_printf(r->parser->scratch, "cannot have '%s' of type '%s'",
-                                                 part->source->name, type_text(source)));
+            return reading_error(r,
+                                 arena_printf(r->parser->scratch, "cannot have '%s' of type '%s'",
+                                              part->source->name, type_text(source)));
         PUSH(r->parser->scratch, &slot->types, type);
     }
     return STATUS_OK;

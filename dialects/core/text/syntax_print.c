@@ -42,7 +42,8 @@ static bool is_present(const Op *op, const Element *element) {
 
 static void print_literal(Writing *w, const char *text) {
     bool is_mark = !text[1];
-    if (w->wants_space && !(is_mark && strchr(w->follows_punctuation ? ">)}]," : "<>(){}[],", *text)))
+    if (w->wants_space &&
+        !(is_mark && strchr(w->follows_punctuation ? ">)}]," : "<>(){}[],", *text)))
         put(w->printer, " ");
     put(w->printer, text);
     w->wants_space = !is_mark || !strchr("<({[", *text);

@@ -8,7 +8,8 @@
  * today's form, until one reads as far as the op's end or its first region. */
 typedef struct Spelling {
     const char *name;
-    /* The op that it is read as. With 0 it is read as an unregistered op, for `rewrite` to replace. */
+    /* The op that it is read as. With 0 it is read as an unregistered op, for `rewrite` to replace.
+     */
     OpCode code;
     /* Its custom form, as a syntax string over today's row or as a hook; with neither, today's. */
     const char *syntax;

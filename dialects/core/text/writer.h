@@ -12,8 +12,8 @@ struct Printer {
     const char *default_dialect;
 
     bool uses_aliases;
-    Map noted;          /* maps and sets to their aliases, and the keys of resources to themselves */
-    AttrList aliased;   /* in the order of first use */
+    Map noted;        /* maps and sets to their aliases, and the keys of resources to themselves */
+    AttrList aliased; /* in the order of first use */
     size_t alias_counts[2];
     AttrList resources; /* likewise */
 

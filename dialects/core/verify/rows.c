@@ -11,8 +11,9 @@ static Status verify_count(const Op *op, PartKind kind, size_t total) {
     const uint32_t *segments = kind == PART_OPERAND ? op->segments : NULL;
     size_t fixed = parts->count - parts->variable_count;
     if (total < fixed || (total > fixed && !parts->variable_count))
-        return op_error(op, "needs %s%zu %s%s, but has %zu", parts->variable_count ? "at least " : "",
-                        fixed, nouns[kind], plural(fixed), total);
+        return op_error(op, "needs %s%zu %s%s, but has %zu",
+                        parts->variable_count ? "at least " : "", fixed, nouns[kind], plural(fixed),
+                        total);
     if (!parts->variable_count)
         return STATUS_OK;
     if (!segments && (total - fixed) % parts->variable_count)
@@ -22,8 +23,8 @@ static Status verify_count(const Op *op, PartKind kind, size_t total) {
         size_t count = group_range(parts, segments, total, group).count;
         if (part->arity == ARITY_ONE ? count != 1 : part->arity == ARITY_OPTIONAL && count > 1)
             return op_error(op, "needs %s one %s '%s', but has %zu",
-                            part->arity == ARITY_ONE ? "exactly" : "at most", nouns[kind], part->name,
-                            count);
+                            part->arity == ARITY_ONE ? "exactly" : "at most", nouns[kind],
+                            part->name, count);
     }
     return STATUS_OK;
 }
@@ -76,9 +77,10 @@ static Status verify_types(const Op *op, const Part *part) {
         Context *context = context_of(op);
         const char *wanted = wanted_by(context, part);
         if (derived)
-            wanted = arena_printf(context->scratch, "%s, which is '%s'", wanted, type_text(derived));
-        return op_error(op, "%s '%s' must be %s, but is '%s'", nouns[part->kind], part->name, wanted,
-                        type_text(type));
+            wanted =
+                arena_printf(context->scratch, "%s, which is '%s'", wanted, type_text(derived));
+        return op_error(op, "%s '%s' must be %s, but is '%s'", nouns[part->kind], part->name,
+                        wanted, type_text(type));
     }
     return STATUS_OK;
 }
@@ -93,7 +95,8 @@ static Status verify_elementwise(const Op *op) {
         bool has_lanes = is_vector(type) || is_tensor(type);
         if (!is_result && (!has_lanes || !model)) {
             model = has_lanes ? type : model;
-        } else if (model ? type->kind != model->kind || !shapes_compatible(type, model) : has_lanes) {
+        } else if (model ? type->kind != model->kind || !shapes_compatible(type, model)
+                         : has_lanes) {
             return op_error(op, "needs operands and results of one shape, but has (%s) -> (%s)",
                             types_text(context_of(op), types_of(op->operands)),
                             types_text(context_of(op), types_of(op->results)));
@@ -107,8 +110,8 @@ Status verify_row(const Op *op) {
     if (!op->code)
         return STATUS_OK;
     if (info->row_error)
-        return error_at(info->context, STATUS_INTERNAL, op->location, "the row of '%s' is faulty: %s",
-                        info->name, info->row_error);
+        return error_at(info->context, STATUS_INTERNAL, op->location,
+                        "the row of '%s' is faulty: %s", info->name, info->row_error);
     TRY(verify_count(op, PART_OPERAND, op->operands.count));
     TRY(verify_count(op, PART_RESULT, op->results.count));
     TRY(verify_count(op, PART_REGION, op->region_count));

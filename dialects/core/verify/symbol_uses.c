@@ -7,8 +7,8 @@ static bool is_named(const Op *op) { return has_trait(op, OP_SYMBOL) && op_attr(
 
 static Status verify_definition(Symbols *symbols, const Op *op) {
     const Attr *visibility = op_attr(op, "sym_visibility");
-    if (visibility && !text_is(visibility->text, "public") && !text_is(visibility->text, "private") &&
-        !text_is(visibility->text, "nested"))
+    if (visibility && !text_is(visibility->text, "public") &&
+        !text_is(visibility->text, "private") && !text_is(visibility->text, "nested"))
         return op_error(op, "must be public, private or nested, not %s", attr_text(visibility));
     const Op *table = parent_of(op);
     if (!table || !table->code)
@@ -27,7 +27,7 @@ static Status refuse_undefined(const Op *op, const Attr *reference) {
     Suggestion suggestion = {.wanted = reference->text};
     const Op *table = ancestor_with(op, OP_SYMBOL_TABLE);
     if (table && !reference->items.count)
-        FOR_EACH_OP(candidate, body_of(table, 0))
+        FOR_EACH_OP (candidate, body_of(table, 0))
             if (is_named(candidate))
                 suggest(&suggestion, symbol_name(candidate));
     if (!suggestion.best.data)
@@ -51,7 +51,7 @@ static Status verify_use(Symbols *symbols, const Op *op) {
 
 Status verify_symbols(const Op *root) {
     Symbols symbols = {0};
-    WALK(op, root) {
+    WALK (op, root) {
         if (is_named(op))
             TRY(verify_definition(&symbols, op));
         if (op->info->def->verify_symbol_use)

@@ -6,8 +6,8 @@
 Status verify_types_match(const Op *op, const char *noun, Types given, const char *wanter,
                           Types wanted) {
     if (given.count != wanted.count)
-        return op_error(op, "has %zu %s%s, but %s needs %zu", given.count, noun, plural(given.count),
-                        wanter, wanted.count);
+        return op_error(op, "has %zu %s%s, but %s needs %zu", given.count, noun,
+                        plural(given.count), wanter, wanted.count);
     for (size_t i = 0; i < given.count; i++)
         if (given.items[i] != wanted.items[i])
             return op_error(op, "%s #%zu has type '%s', but %s needs '%s'", noun, i,
@@ -86,7 +86,7 @@ static Status verify_blocks(const Op *op, const Region *region) {
     if (!op->code || has_trait(op, OP_NO_TERMINATOR))
         return STATUS_OK;
     OpCode wanted = op->info->def->implicit_terminator;
-    FOR_EACH_BLOCK(block, region) {
+    FOR_EACH_BLOCK (block, region) {
         const Op *last = block->last;
         if (!last)
             return op_error(op, "has an empty block, which needs a terminator");
@@ -119,8 +119,8 @@ static Status verify_op(Dominance *dominance, const Op *op, size_t depth) {
     TRY(verify_place(op));
     TRY(verify_signature(op));
     for (size_t i = 0; i < op->region_count; i++) {
-        FOR_EACH_BLOCK(block, &op->regions[i])
-            FOR_EACH_OP(inner, block)
+        FOR_EACH_BLOCK (block, &op->regions[i])
+            FOR_EACH_OP (inner, block)
                 TRY(verify_op(dominance, inner, depth + 1));
         TRY(verify_blocks(op, &op->regions[i]));
     }
