@@ -50,6 +50,33 @@ enum { SUBVIEW_SOURCE, SUBVIEW_OFFSETS, SUBVIEW_SIZES, SUBVIEW_STRIDES }; /* and
 enum { VIEW_SOURCE, VIEW_BYTE_SHIFT, VIEW_SIZES };
 enum { RESHAPE_SHAPE = RESHAPE_SOURCE + 1 }; /* and tensor.reshape */
 
+/* The `kind` of a memref.atomic_rmw, and of an affine.parallel's reductions. */
+typedef enum AtomicKind {
+    ATOMIC_ADDF,
+    ATOMIC_ADDI,
+    ATOMIC_ANDI,
+    ATOMIC_ASSIGN,
+    ATOMIC_MAXIMUMF,
+    ATOMIC_MAXNUMF,
+    ATOMIC_MAXS,
+    ATOMIC_MAXU,
+    ATOMIC_MINIMUMF,
+    ATOMIC_MINNUMF,
+    ATOMIC_MINS,
+    ATOMIC_MINU,
+    ATOMIC_MULF,
+    ATOMIC_MULI,
+    ATOMIC_ORI,
+    ATOMIC_XORI,
+} AtomicKind;
+
+extern const EnumDef atomic_kind_enum;
+
+static inline bool atomic_takes_floats(AtomicKind kind) {
+    return kind == ATOMIC_ADDF || kind == ATOMIC_MULF || kind == ATOMIC_MAXIMUMF ||
+           kind == ATOMIC_MAXNUMF || kind == ATOMIC_MINIMUMF || kind == ATOMIC_MINNUMF;
+}
+
 /* The builders fold as they go. Builds a constant for a static size. */
 Value *memref_dim(Builder *b, Value *buffer, size_t dim);
 Value *memref_load(Builder *b, Value *buffer, Values indices);
@@ -79,6 +106,7 @@ Metadata memref_metadata(Builder *b, Value *buffer);
 
 /* `memref` with another shape, offset and strides; of identity layout if they amount to that. */
 const Type *strided_type(const Type *memref, Ints shape, const Strides *layout);
+const Type *subview_type(const Type *memref, const Slice *slice, DimSet dropped);
 /* `memref` with a dynamic offset and dynamic strides. */
 const Type *with_dynamic_layout(const Type *memref);
 /* Whether the type promises that the elements follow each other in row-major order. */

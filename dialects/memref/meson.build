@@ -1,1 +1,11 @@
-sources += files()
+sources += files(
+  'builders.c',
+  'folds.c',
+  'layout.c',
+  'memref.c',
+  'reassociation.c',
+  'shapes.c',
+  'slice.c',
+  'syntax.c',
+  'verify.c',
+)

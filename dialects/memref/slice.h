@@ -57,6 +57,10 @@ DimSet dropped_dims(const Op *op);
 /* Offsets of 0 and strides of 1. */
 Slice slice_from_origin(const MixedList *sizes);
 bool slices_equal(const Slice *a, const Slice *b);
+/* For two slices of one array: whether they are known to share no element. */
+bool slices_disjoint(const Slice *a, const Slice *b);
+/* False if its static entries put it out of bounds, which the verifier refuses. */
+bool slice_may_fit(const Slice *slice, const Type *whole);
 /* The static sizes without the dropped ones, in scratch memory. */
 Ints slice_shape(Context *context, const Slice *slice, DimSet dropped);
 /* Builds any of the ops above; `leading` are the operands before the offsets. */
