@@ -1,4 +1,5 @@
 /* The folds and canonicalizations of the memref dialect. */
+#include "dialects/kiln/kiln.h"
 #include "dialects/memref/hooks.h"
 
 static Mixed known_size(const Value *buffer, size_t dim) {
@@ -9,6 +10,8 @@ static Mixed known_size(const Value *buffer, size_t dim) {
     switch (op->code) {
     case MEMREF_ALLOC:
     case MEMREF_ALLOCA:
+    case RT_ALLOC_RESULT:
+    case RT_SCRATCH:
         return size_among(type, operands(op, ALLOC_SIZES), dim);
     case MEMREF_REALLOC:
         return size_among(type, operands(op, REALLOC_SIZE), dim);

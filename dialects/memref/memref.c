@@ -26,7 +26,7 @@ const EnumDef atomic_kind_enum = {
 #define CHECKED_VIEW (VIEW | OP_MAY_TRAP)
 #define ACCESS_ATTRIBUTES "nontemporal: bool = false, alignment: i64?"
 #define ALLOCATION                                                                                 \
-    .traits = OP_ALLOCATES | OP_MAY_TRAP, .operands = "sizes: index..., symbols: index...",        \
+    .operands = "sizes: index..., symbols: index...",                                              \
     .results = "memref: ranked-memref", .attributes = "alignment: i64?",                           \
     .syntax = "`(` $sizes `)` (`` `[` $symbols^ `]`)? attr-dict `:` type($memref)",                \
     .verify = verify_alloc
@@ -34,11 +34,12 @@ const EnumDef atomic_kind_enum = {
 /* clang-format off */
 static const OpDef ops[] = {
     [ROW(MEMREF_ALLOC)] = {
-        .name = "memref.alloc", .summary = "Allocates a buffer on the heap.", ALLOCATION,
+        .name = "memref.alloc", .summary = "Allocates a buffer on the heap.",
+        .traits = OP_ALLOCATES | OP_MAY_TRAP, ALLOCATION,
     },
     [ROW(MEMREF_ALLOCA)] = {
         .name = "memref.alloca", .summary = "Allocates a buffer that ends with its scope.",
-        ALLOCATION,
+        .traits = OP_ALLOCATES | OP_MAY_TRAP | OP_TAKES_STACK, ALLOCATION,
     },
     [ROW(MEMREF_ALLOCA_SCOPE)] = {
         .name = "memref.alloca_scope", .summary = "Runs a region, then frees its stack buffers.",

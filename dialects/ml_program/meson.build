@@ -1,1 +1,1 @@
-sources += files()
+sources += files('ml_program.c')

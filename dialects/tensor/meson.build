@@ -1,1 +1,1 @@
-sources += files()
+sources += files('builders.c', 'folds.c', 'patterns.c', 'tensor.c', 'verify.c')

@@ -42,6 +42,7 @@ enum { TENSOR_SCATTER_SOURCE, TENSOR_SCATTER_DEST, TENSOR_SCATTER_INDICES };
 /* The builders fold as they go. */
 Value *tensor_empty(Builder *b, const Type *type, Values dynamic_sizes);
 Value *tensor_empty_of(Builder *b, const MixedList *sizes, const Type *element);
+Value *tensor_empty_like(Builder *b, Value *tensor);
 /* Builds a constant for a static size. */
 Value *tensor_dim(Builder *b, Value *tensor, size_t dim);
 Value *tensor_extract(Builder *b, Value *tensor, Values indices);
@@ -60,3 +61,6 @@ static inline MixedList pad_high(const Op *pad) { return op_mixed(pad, "static_h
 /* What a tensor.pad or generate yields, if that is the same at every position and is a constant or
  * is defined outside it; else NULL. */
 Value *uniform_yield(const Op *op);
+/* For the result of an op of any dialect that updates a tensor operand, and so keeps its shape: that
+ * operand. Else NULL. */
+Value *updated_tensor(const Value *result);
