@@ -5,9 +5,9 @@ static const Type *with_strides(const Type *memref, Ints shape, const Strides *l
     Type key = *memref;
     key.is_unranked = false;
     key.shape = shape;
-    key.layout = layout ? strided_attr(key.context, layout->offset,
-                                       (Ints){layout->items, shape.count})
-                        : NULL;
+    key.layout = layout
+                     ? strided_attr(key.context, layout->offset, (Ints){layout->items, shape.count})
+                     : NULL;
     return type_get(&key);
 }
 

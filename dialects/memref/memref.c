@@ -26,8 +26,8 @@ const EnumDef atomic_kind_enum = {
 #define CHECKED_VIEW (VIEW | OP_MAY_TRAP)
 #define ACCESS_ATTRIBUTES "nontemporal: bool = false, alignment: i64?"
 #define ALLOCATION                                                                                 \
-    .operands = "sizes: index..., symbols: index...",                                              \
-    .results = "memref: ranked-memref", .attributes = "alignment: i64?",                           \
+    .operands = "sizes: index..., symbols: index...", .results = "memref: ranked-memref",          \
+    .attributes = "alignment: i64?",                                                               \
     .syntax = "`(` $sizes `)` (`` `[` $symbols^ `]`)? attr-dict `:` type($memref)",                \
     .verify = verify_alloc
 

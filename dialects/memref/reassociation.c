@@ -28,7 +28,8 @@ MixedList expanded_sizes(const Op *expand) {
 Ints collapsed_shape(Context *context, Ints expanded, const Reassociation *groups) {
     int64_t *shape = NEW_ARRAY(context->scratch, int64_t, groups->count);
     for (size_t g = 0; g < groups->count; g++) {
-        Ints group = {expanded.items + groups->starts[g], groups->starts[g + 1] - groups->starts[g]};
+        Ints group = {expanded.items + groups->starts[g],
+                      groups->starts[g + 1] - groups->starts[g]};
         shape[g] = count_dynamic(group) ? DYNAMIC : 1;
         for (size_t i = 0; i < group.count && shape[g] != DYNAMIC; i++)
             shape[g] = static_mul(shape[g], group.items[i]);

@@ -116,7 +116,8 @@ Match merge_casts(Rewriter *rw, Op *cast) {
 Match make_sizes_static(Rewriter *rw, Op *op) {
     Context *context = context_of(op);
     const Type *type = result_type(op);
-    MixedList sizes = op->operands.count ? mixed_list(type->shape, operands(op, 0)) : (MixedList){0};
+    MixedList sizes =
+        op->operands.count ? mixed_list(type->shape, operands(op, 0)) : (MixedList){0};
     for (size_t d = 0; d < sizes.count; d++)
         if (sizes.items[d].value)
             sizes.items[d] = mixed_of(sizes.items[d].value);

@@ -112,7 +112,7 @@ static const OpDef ops[] = {
     [ROW(TENSOR_PARALLEL_INSERT_SLICE)] = {
         .name = "tensor.parallel_insert_slice",
         .summary = "Gives one iteration's part of a forall's output.",
-        .traits = CHECKED | OP_KEPT, .parents = "scf.forall.in_parallel", SLICE_INSERTION,
+        .parents = "scf.forall.in_parallel", SLICE_INSERTION,
     },
     [ROW(TENSOR_RANK)] = {
         .name = "tensor.rank", .summary = "Gives the number of dimensions.",

@@ -122,8 +122,10 @@ static Status verify_pieces(const Op *op, const char *attribute, const Type *who
     if (!dims.count || !rank_of(indices) || !is_int_or_index(indices->element) ||
         indices->element->signedness != SIGNLESS ||
         size_of_dim(indices, rank_of(indices) - 1) != (int64_t)dims.count)
-        return op_error(op, "needs one or more %s, and as many integers along the last "
-                            "dimension of its indices, got %s", attribute, type_text(indices));
+        return op_error(op,
+                        "needs one or more %s, and as many integers along the last "
+                        "dimension of its indices, got %s",
+                        attribute, type_text(indices));
     TRY(verify_same_element(op, whole, pieces));
     bool keeps_units = rank_of(pieces) == rank_of(indices) - 1 + rank_of(whole);
     IntList wanted = {0};
