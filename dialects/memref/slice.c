@@ -103,7 +103,7 @@ static bool match_dims(Ints sizes, const Type *part, const int64_t *strides,
 static bool find_dropped_dims(const Op *op, const Type *whole, const Type *part, DimSet *out) {
     Ints sizes = op_ints(op, "static_sizes"), steps = op_ints(op, "static_strides");
     Strides outer, inner;
-    if (!is_memref(part))
+    if (!op_is(op, MEMREF_SUBVIEW))
         return match_dims(sizes, part, NULL, NULL, out);
     if (!strides_of(whole, &outer) || !strides_of(part, &inner))
         return false;

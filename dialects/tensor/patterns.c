@@ -14,17 +14,15 @@ Value *updated_tensor(const Value *result) {
     case TENSOR_SCATTER:
     case BUFFERIZATION_MATERIALIZE_IN_DESTINATION:
     case VECTOR_TRANSFER_WRITE:
-    case LINALG_PACK:
-    case LINALG_UNPACK:
-    case LINALG_SOFTMAX:
         return op->operands.items[1];
     case VECTOR_SCATTER:
         return operand(op, VGATHER_BASE);
     case SCF_FORALL:
         return operands(op, FORALL_OUTPUTS).items[result->index];
     default:
-        return op && is_structured(op) ? operands(op, STRUCTURED_OUTPUTS).items[result->index]
-                                       : NULL;
+        if (!op || DIALECT_OF(op->code) != DIALECT_LINALG || !is_tensor(type_of(result)))
+            return NULL;
+        return operands(op, STRUCTURED_OUTPUTS).items[result->index];
     }
 }
 
