@@ -29,7 +29,31 @@ enum { AFFINE_READ_FROM, AFFINE_READ_AT };
 enum { AFFINE_WRITE_VALUE, AFFINE_WRITE_TO, AFFINE_WRITE_AT };
 enum { BASIS_INDICES, BASIS_SIZES }; /* of linearize_index and delinearize_index */
 
+/* The parts of a load, store or prefetch. */
+typedef struct AffineAccess {
+    Value *stored; /* or NULL */
+    Value *memref;
+    AffineMap map;
+    Values inputs;
+} AffineAccess;
+
+AffineAccess affine_access_of(const Op *op);
+
+/* The lower or upper bounds of an affine.parallel: index i has the next groups[i] results. */
+typedef struct AffineBounds {
+    AffineMap map;
+    Ints groups;
+    Values inputs;
+} AffineBounds;
+
+/* `side` is AFFINE_FOR_LOWER or AFFINE_FOR_UPPER. */
+AffineBounds affine_parallel_bounds(const Op *op, size_t side);
+/* The arith op that combines the values of one result; 0 where any one of them will do. */
+OpCode affine_parallel_combiner(const Op *op, size_t result);
+
 /* Computes an expression with arith ops, which fold as they are built. */
 Value *expand_affine_expr(Builder *b, const AffineExpr *expr, Values dims, Values symbols);
 /* Each of a map's results, in scratch memory. `inputs` are the dimensions, then the symbols. */
 Values expand_affine_map(Builder *b, AffineMap map, Values inputs);
+/* The remainder of a division of indices that rounds down, by a positive divisor. */
+Value *floor_modulo(Builder *b, Value *dividend, Value *divisor);

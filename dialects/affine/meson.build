@@ -1,1 +1,1 @@
-sources += files()
+sources += files('affine.c', 'expand.c', 'syntax.c', 'verify.c')

@@ -1,1 +1,1 @@
-sources += files()
+sources += files('canonicalize.c', 'cf.c')

@@ -1,1 +1,1 @@
-sources += files()
+sources += files('build.c', 'canonicalize.c', 'regions.c', 'scf.c', 'syntax.c', 'verify.c')

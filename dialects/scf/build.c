@@ -1,0 +1,114 @@
+/* Reads and builds scf's ops. */
+#include "dialects/arith/arith.h"
+#include "dialects/scf/hooks.h"
+
+const char *const forall_static_names[3] = {"staticLowerBound", "staticUpperBound", "staticStep"};
+
+Loop loop_of(Op *op) {
+    Values arguments = arguments_of(body_of(op, 0));
+    return (Loop){op, arguments.items[0], values_from(arguments, 1)};
+}
+
+Op *loop_indexed_by(const Value *value) {
+    Op *owner = value->op || value->index != 0 ? NULL : owner_of(value->block);
+    return op_is(owner, SCF_FOR) ? owner : NULL;
+}
+
+static bool constant_bound(const Op *loop, size_t group, Int128 *out) {
+    const Value *bound = operand(loop, group);
+    int64_t value;
+    if (type_of(bound)->width > 64 || !constant_i64(bound, &value))
+        return false;
+    bool is_unsigned = op_attr(loop, "unsignedCmp");
+    *out = is_unsigned ? (Int128)truncate_bits((Uint128)value, type_of(bound)->width) : value;
+    return true;
+}
+
+bool constant_trip_count(const Op *op, uint64_t *out) {
+    Int128 lower, upper, step;
+    if (!constant_bound(op, FOR_LOWER, &lower) || !constant_bound(op, FOR_UPPER, &upper) ||
+        !constant_bound(op, FOR_STEP, &step) || step <= 0)
+        return false;
+    *out = upper <= lower ? 0 : (uint64_t)((upper - lower + step - 1) / step);
+    return true;
+}
+
+static Values forall_bounds(Builder *b, const Op *op, size_t group) {
+    Ints fixed = op_ints(op, forall_static_names[group]);
+    Value *const *dynamic = operands(op, group).items;
+    Value **bounds = NEW_ARRAY(b->context->scratch, Value *, fixed.count);
+    for (size_t i = 0; i < fixed.count; i++)
+        bounds[i] = fixed.items[i] == DYNAMIC ? *dynamic++ : arith_index(b, fixed.items[i]);
+    return (Values){bounds, fixed.count};
+}
+
+Space space_of(Builder *b, const Op *op) {
+    if (op_is(op, SCF_PARALLEL))
+        return (Space){operands(op, PARALLEL_LOWER), operands(op, PARALLEL_UPPER),
+                       operands(op, PARALLEL_STEP)};
+    Space space = {.lower = forall_bounds(b, op, FORALL_LOWER)};
+    space.upper = forall_bounds(b, op, FORALL_UPPER);
+    space.step = forall_bounds(b, op, FORALL_STEP);
+    return space;
+}
+
+Values indices_of(const Op *op) {
+    Values arguments = arguments_of(body_of(op, 0));
+    size_t shared = op_is(op, SCF_FORALL) ? op->results.count : 0;
+    return values_slice(arguments, 0, arguments.count - shared);
+}
+
+Values forall_shared(const Op *forall) {
+    return values_from(arguments_of(body_of(forall, 0)), indices_of(forall).count);
+}
+
+static void enter(Builder *b, Region *region, Types argument_types) {
+    b->block = add_block(region, argument_types);
+    b->before = NULL;
+}
+
+static Values leave(Builder *b, Op *op) {
+    b->block = op->block;
+    b->before = op->next;
+    return op->results;
+}
+
+Loop scf_for_begin(Builder *b, Value *lower, Value *upper, Value *step, Values initial) {
+    Op *op = BUILD(b, SCF_FOR, .result_types = types_of(initial),
+                   .operands = values_join(b->context, VALUES(lower, upper, step), initial));
+    enter(b, &op->regions[0], types_of(values_from(op->operands, FOR_STEP)));
+    return loop_of(op);
+}
+
+Values scf_for_end(Builder *b, Loop loop, Values yielded) {
+    BUILD(b, SCF_YIELD, .operands = yielded);
+    return leave(b, loop.op);
+}
+
+Op *scf_if_begin(Builder *b, Value *condition, Types result_types) {
+    Op *op = BUILD(b, SCF_IF, .operands = VALUES(condition), .result_types = result_types);
+    enter(b, &op->regions[IF_THEN], NO_TYPES);
+    return op;
+}
+
+void scf_else(Builder *b, Op *branch, Values yielded) {
+    BUILD(b, SCF_YIELD, .operands = yielded);
+    enter(b, &branch->regions[IF_ELSE], NO_TYPES);
+}
+
+Values scf_if_end(Builder *b, Op *branch, Values yielded) {
+    BUILD(b, SCF_YIELD, .operands = yielded);
+    return leave(b, branch);
+}
+
+Op *scf_parallel_begin(Builder *b, Space space) {
+    Op *op =
+        BUILD(b, SCF_PARALLEL, .groups = GROUPS(space.lower, space.upper, space.step, NO_VALUES));
+    enter(b, &op->regions[0], types_of(space.step));
+    return op;
+}
+
+void scf_parallel_end(Builder *b, Op *parallel) {
+    build_op(b, SCF_REDUCE, (OpState){0});
+    leave(b, parallel);
+}
