@@ -1,1 +1,11 @@
-sources += files()
+sources += files(
+  'builders.c',
+  'folds.c',
+  'lanes.c',
+  'ops.c',
+  'queries.c',
+  'syntax.c',
+  'verify_combining.c',
+  'verify_lanes.c',
+  'verify_memory.c',
+)

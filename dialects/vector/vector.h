@@ -106,7 +106,7 @@ typedef struct VectorAccess {
     Value *base;
     Values indices;      /* of the first element */
     Value *lane_offsets; /* of a gather or scatter, along the last dimension of `base` */
-    Value *mask;         /* its own, or that of the vector.mask around it */
+    Value *mask;
     Value *stored;
     const Type *vector; /* the type that is read or written */
 } VectorAccess;
@@ -114,10 +114,19 @@ typedef struct VectorAccess {
 /* False if `op` is not such an op. */
 bool vector_access_of(const Op *op, VectorAccess *out);
 
-/* The type of a transfer's mask, whose dimensions are in the order of the memory's. */
+/* The dimensions of a transfer's vector that are not broadcast, in the order of the memory's. */
+Ints transfer_order(Context *context, AffineMap permutation_map);
+/* The type of a transfer's mask, which has those dimensions. */
 const Type *transfer_mask_type(const Type *vector, AffineMap permutation_map);
 /* Whether a transfer promises that the dimension `dim` of its vector is in bounds. */
 bool transfer_is_in_bounds(const Op *transfer, size_t dim);
+
+/* The map of a contraction's operand (one of VPRODUCT_*), and the sizes of its loops. */
+AffineMap contraction_map(const Op *contract, size_t group);
+Ints contraction_sizes(const Op *contract);
+
+/* Whether it is one of the ops on scalars and 1-D vectors that all others are lowered to. */
+bool is_primitive_vector_op(const Op *op);
 
 typedef enum MaskState { MASK_UNKNOWN, MASK_ALL_FALSE, MASK_ALL_TRUE } MaskState;
 MaskState mask_state(const Value *mask);
