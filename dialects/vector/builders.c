@@ -105,7 +105,7 @@ Value *vector_shape_cast(Builder *b, Value *source, Ints shape) {
 
 Value *vector_transpose(Builder *b, Value *source, Ints permutation) {
     return BUILD_VALUE(b, VECTOR_TRANSPOSE, .operands = VALUES(source),
-                       .result_types = TYPES(transposed_type(type_of(source), permutation)),
+                       .result_types = TYPES(reordered_type(type_of(source), permutation)),
                        .attributes =
                            NAMED({"permutation", i64_array_attr(b->context, permutation)}));
 }

@@ -64,7 +64,6 @@ Match drop_masked_off(Rewriter *rw, Op *op);
 /* queries.c. The types are NULL where the operands admit none. */
 const Type *shuffle_type(const Type *first, size_t count);
 const Type *outerproduct_type(const Type *lhs, const Type *rhs);
-const Type *transposed_type(const Type *source, Ints permutation);
 /* Whether its last dimension has the stride 1. */
 bool has_adjacent_lanes(const Type *memref);
 /* A vector of that shape, or `element` itself for an empty one. */

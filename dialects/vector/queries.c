@@ -121,7 +121,7 @@ Ints transfer_order(Context *context, AffineMap permutation_map) {
 const Type *transfer_mask_type(const Type *vector, AffineMap permutation_map) {
     const Type *flag = bool_type(vector->context);
     Ints order = rank_of(vector) ? transfer_order(vector->context, permutation_map) : (Ints){0};
-    return order.count ? with_element(transposed_type(vector, order), flag)
+    return order.count ? with_element(reordered_type(vector, order), flag)
                        : vector_type(INTS(1), flag);
 }
 
@@ -158,6 +158,21 @@ Ints contraction_sizes(const Op *contract) {
             sizes[map.results[i]->value] = size_of_dim(type_of(operand(contract, group)), i);
     }
     return (Ints){sizes, count};
+}
+
+Status contraction_cast(const Op *contract, OpCode *out) {
+    const Type *from = type_of(operand(contract, VPRODUCT_LHS))->element;
+    const Type *to = element_of(type_of(result_of(contract)));
+    if (from == to)
+        *out = 0;
+    else if (is_integer(from) && !is_integer(to))
+        *out = is_index(to) ? ARITH_INDEX_CAST : ARITH_SITOFP;
+    else if (from->kind == to->kind && from->width < to->width)
+        *out = is_float(to) ? ARITH_EXTF : ARITH_EXTSI;
+    else
+        return op_unsupported(contract, "cannot accumulate products of %s in %s", type_text(from),
+                              type_text(to));
+    return STATUS_OK;
 }
 
 static bool has_only_rows(Values values) {
@@ -238,9 +253,9 @@ const Type *outerproduct_type(const Type *lhs, const Type *rhs) {
                              : NULL;
 }
 
-const Type *transposed_type(const Type *source, Ints permutation) {
+const Type *reordered_type(const Type *source, Ints picks) {
     int64_t shape[MAX_RANK];
-    for (size_t d = 0; d < permutation.count; d++)
-        shape[d] = size_of_dim(source, (size_t)permutation.items[d]);
-    return with_shape(source, (Ints){shape, permutation.count});
+    for (size_t d = 0; d < picks.count; d++)
+        shape[d] = size_of_dim(source, (size_t)picks.items[d]);
+    return with_shape(source, (Ints){shape, picks.count});
 }

@@ -124,6 +124,11 @@ bool transfer_is_in_bounds(const Op *transfer, size_t dim);
 /* The map of a contraction's operand (one of VPRODUCT_*), and the sizes of its loops. */
 AffineMap contraction_map(const Op *contract, size_t group);
 Ints contraction_sizes(const Op *contract);
+/* The arith op that widens its factors to the accumulator's element type, or 0 if they have it. */
+MUST_USE Status contraction_cast(const Op *contract, OpCode *out);
+
+/* The type whose dimension d is dimension picks[d] of `source`. */
+const Type *reordered_type(const Type *source, Ints picks);
 
 /* Whether it is one of the ops on scalars and 1-D vectors that all others are lowered to. */
 bool is_primitive_vector_op(const Op *op);

@@ -233,5 +233,5 @@ Status verify_vector_transpose(const Op *op) {
             seen |= 1U << permutation.items[d];
     if (permutation.count != rank_of(source) || seen != (1U << rank_of(source)) - 1)
         return op_error(op, "needs a permutation of %zu dimensions", rank_of(source));
-    return expect_result(op, transposed_type(source, permutation));
+    return expect_result(op, reordered_type(source, permutation));
 }

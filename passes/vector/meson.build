@@ -1,1 +1,9 @@
-sources += files()
+sources += files(
+  'accesses.c',
+  'lower_vectors.c',
+  'masks.c',
+  'moves.c',
+  'pieces.c',
+  'products.c',
+  'reductions.c',
+)

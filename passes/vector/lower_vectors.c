@@ -1,0 +1,307 @@
+/* Rewrites vector code into primitive ops on short 1-D vectors.
+ * Needs memrefs, and no vector.mask. Splits each other vector into pieces, also where an scf op
+ * carries it. It is put together again only for an op that needs it whole, such as a call. */
+#include "dialects/core/text/printer.h"
+#include "dialects/memref/memref.h"
+#include "dialects/scf/scf.h"
+#include "passes/passes.h"
+#include "passes/vector/pieces.h"
+
+static bool any_needs_splitting(Values values) {
+    for (size_t i = 0; i < values.count; i++)
+        if (needs_splitting(type_of(values.items[i])))
+            return true;
+    return false;
+}
+
+static bool has_pieces(const Op *op) {
+    return any_needs_splitting(op->operands) || any_needs_splitting(op->results);
+}
+
+static Values flatten(Splitter *s, Values values) {
+    ValueList flat = {0};
+    for (size_t i = 0; i < values.count; i++) {
+        Pieces pieces = pieces_of(s, values.items[i]);
+        push_values(s->arena, &flat, VALUES_OF(pieces));
+    }
+    return VALUES_OF(flat);
+}
+
+static Pieces blank_for(Splitter *s, const Value *value) {
+    const Type *type = type_of(value);
+    return needs_splitting(type) ? new_pieces(s, type) : (Pieces){type, NEW(s->arena, Value *), 1};
+}
+
+static void split_arguments(Splitter *s, Block *block) {
+    Builder outside = *s->b;
+    size_t count = block->arguments.count;
+    *s->b = builder_at_start(outside.context, block, outside.location);
+    for (size_t i = 0; i < count; i++) {
+        Pieces pieces = blank_for(s, argument(block, i));
+        for (size_t p = 0; p < pieces.count; p++)
+            pieces.items[p] = add_argument(block, piece_type(pieces.type, p));
+        replace_uses(argument(block, i), join(s, pieces));
+    }
+    while (count > 0)
+        erase_argument(block, --count);
+    *s->b = outside;
+}
+
+/* These pass values on by position, so each may stand as its pieces wherever it appears. */
+static bool carries_values(const Op *op) {
+    switch (op->code) {
+    case SCF_CONDITION:
+    case SCF_EXECUTE_REGION:
+    case SCF_FOR:
+    case SCF_IF:
+    case SCF_INDEX_SWITCH:
+    case SCF_WHILE:
+    case SCF_YIELD:
+        return true;
+    default:
+        return false;
+    }
+}
+
+static Values split_carried(Splitter *s, Op *op) {
+    OpState state = state_of(op);
+    Pieces *results = NEW_ARRAY(s->arena, Pieces, op->results.count);
+    TypeList types = {0};
+    for (size_t i = 0; i < op->results.count; i++) {
+        results[i] = blank_for(s, op->results.items[i]);
+        for (size_t p = 0; p < results[i].count; p++)
+            PUSH(s->arena, &types, piece_type(results[i].type, p));
+    }
+    state.operands = flatten(s, op->operands);
+    state.groups = (Groups){0};
+    state.result_types = TYPES_OF(types);
+    state.regions = op->regions;
+    Op *split = build_op(s->b, op->code, state);
+    for (size_t r = 0; r < split->region_count; r++)
+        if (body_of(split, r))
+            split_arguments(s, body_of(split, r));
+    ValueList joined = {0};
+    for (size_t i = 0, next = 0; i < op->results.count; i++) {
+        for (size_t p = 0; p < results[i].count; p++)
+            results[i].items[p] = split->results.items[next++];
+        PUSH(s->arena, &joined, join(s, results[i]));
+    }
+    return VALUES_OF(joined);
+}
+
+static Values split_elementwise(Splitter *s, const Op *op) {
+    size_t inputs = op->operands.count, outputs = op->results.count;
+    Pieces *results = NEW_ARRAY(s->arena, Pieces, outputs);
+    Value **values = NEW_ARRAY(s->arena, Value *, inputs + outputs);
+    const Type **types = NEW_ARRAY(s->arena, const Type *, outputs);
+    OpState state = {.operands = {values, inputs},
+                     .result_types = {types, outputs},
+                     .attributes = op->attributes};
+    for (size_t i = 0; i < outputs; i++)
+        results[i] = new_pieces(s, type_of(op->results.items[i]));
+    for (size_t p = 0; p < results[0].count; p++) {
+        for (size_t i = 0; i < inputs; i++) {
+            Pieces pieces = pieces_of(s, op->operands.items[i]);
+            values[i] = pieces.items[is_vector(pieces.type) ? p : 0];
+        }
+        if (op_is(op, VECTOR_FMA)) {
+            results[0].items[p] = multiply_into(s->b, COMBINE_ADD, values[0], values[1], values[2]);
+            continue;
+        }
+        for (size_t i = 0; i < outputs; i++)
+            types[i] = piece_type(results[i].type, p);
+        Op *part = build_op(s->b, op->code, state);
+        for (size_t i = 0; i < outputs; i++)
+            results[i].items[p] = part->results.items[i];
+    }
+    for (size_t i = 0; i < outputs; i++)
+        values[i] = join(s, results[i]);
+    return (Values){values, outputs};
+}
+
+static Value *lower_bitcast(Splitter *s, const Op *op) {
+    Pieces source = pieces_of(s, op->operands.items[0]);
+    const Type *type = type_of(result_of(op)), *row = with_shape(type, INTS(row_length(type)));
+    size_t per_row = pieces_per_row(source.type);
+    Pieces result = new_pieces(s, type);
+    for (size_t first = 0, next = 0; first < source.count; first += per_row) {
+        Value *bits = concatenate(s->b, (Values){source.items + first, per_row});
+        Pieces cast = pieces_of(s, BUILD_VALUE(s->b, VECTOR_BITCAST, .operands = VALUES(bits),
+                                               .result_types = TYPES(row)));
+        for (size_t i = 0; i < cast.count; i++)
+            result.items[next++] = cast.items[i];
+    }
+    return join(s, result);
+}
+
+static Value *lower_create_mask(Splitter *s, const Op *op) {
+    Builder *b = s->b;
+    Pieces mask = new_pieces(s, type_of(result_of(op)));
+    size_t last = op->operands.count - 1;
+    Value *zero = arith_index(b, 0);
+    Value *length = arith_binary(b, ARITH_MAXSI, op->operands.items[last], zero);
+    for (size_t i = 0; i < mask.count; i++) {
+        int64_t position[MAX_RANK] = {0};
+        piece_position(mask.type, i, position);
+        Value *count = arith_subi(b, length, arith_index(b, position[last]));
+        for (size_t d = 0; d < last; d++) {
+            Value *is_inside =
+                arith_cmpi(b, CMPI_SGT, op->operands.items[d], arith_index(b, position[d]));
+            count = arith_select(b, is_inside, count, zero);
+        }
+        mask.items[i] = vector_create_mask(b, lane_count(piece_type(mask.type, i)), count);
+    }
+    return join(s, mask);
+}
+
+/* `number` may be NULL. */
+static void build_print(Builder *b, Value *number, Punctuation mark) {
+    if (number && is_float(type_of(number)) && type_of(number)->width < 32)
+        number = arith_cast(b, ARITH_EXTF, number, float_type(b->context, FLOAT_F32));
+    BUILD(b, VECTOR_PRINT, .operands = number ? VALUES(number) : NO_VALUES,
+          .attributes = NAMED({"punctuation", enum_attr(b->context, &punctuation_enum, mark)}));
+}
+
+/* Prints the part of a spilled vector that has `shape`, and is the `ordinal`th of its kind. */
+static void print_part(Builder *b, Value *buffer, Ints shape, Value *ordinal, Punctuation mark) {
+    if (shape.count == 0) {
+        build_print(b, memref_load(b, buffer, VALUES(ordinal)), mark);
+        return;
+    }
+    Value *zero = arith_index(b, 0), *size = arith_index(b, shape.items[0]);
+    build_print(b, NULL, PUNCTUATION_OPEN);
+    Loop loop = scf_for_begin(b, zero, size, arith_index(b, 1), NO_VALUES);
+    set_attr(loop.op, SCHEDULED_LOOP, unit_attr(b->context));
+    Op *branch = scf_if_begin(b, arith_cmpi(b, CMPI_NE, loop.index, zero), NO_TYPES);
+    build_print(b, NULL, PUNCTUATION_COMMA);
+    scf_if_end(b, branch, NO_VALUES);
+    print_part(b, buffer, (Ints){shape.items + 1, shape.count - 1},
+               arith_addi(b, arith_muli(b, ordinal, size), loop.index), PUNCTUATION_NONE);
+    scf_for_end(b, loop, NO_VALUES);
+    build_print(b, NULL, PUNCTUATION_CLOSE);
+    if (mark != PUNCTUATION_NONE)
+        build_print(b, NULL, mark);
+}
+
+static void lower_print(Splitter *s, const Op *op) {
+    Punctuation mark = (Punctuation)op_int(op, "punctuation", PUNCTUATION_NEWLINE);
+    Pieces value = pieces_of(s, op->operands.items[0]);
+    if (!is_vector(value.type)) {
+        build_print(s->b, value.items[0], mark);
+        return;
+    }
+    Value *buffer = spill(s->b, value);
+    print_part(s->b, buffer, rank_of(value.type) ? value.type->shape : INTS(1),
+               arith_index(s->b, 0), mark);
+}
+
+/* For the ops with one result or none. */
+static Status lower_single(Splitter *s, Op *op, Value **out) {
+    switch (op->code) {
+    case VECTOR_BITCAST:
+        *out = lower_bitcast(s, op);
+        return STATUS_OK;
+    case VECTOR_CONTRACT:
+        return lower_contract(s, op, out);
+    case VECTOR_CREATE_MASK:
+        *out = lower_create_mask(s, op);
+        return STATUS_OK;
+    case VECTOR_EXTRACT:
+    case VECTOR_INSERT:
+        *out = lower_dynamic_position(s, op);
+        return STATUS_OK;
+    case VECTOR_MASK:
+        return op_unsupported(op, "is lowered only by lower-masks");
+    case VECTOR_MULTI_REDUCTION:
+        *out = lower_multi_reduction(s, op);
+        return STATUS_OK;
+    case VECTOR_OUTERPRODUCT:
+        *out = lower_outerproduct(s, op);
+        return STATUS_OK;
+    case VECTOR_PRINT:
+        lower_print(s, op);
+        return STATUS_OK;
+    case VECTOR_REDUCTION:
+        *out = lower_reduction(s, op);
+        return STATUS_OK;
+    default:
+        return lower_access(s, op, out);
+    }
+}
+
+/* Whether it becomes arith ops, which take only signless integers. */
+static bool computes_with_sign(const Op *op) {
+    bool computes = op_is(op, VECTOR_CONTRACT) || op_is(op, VECTOR_MULTI_REDUCTION) ||
+                    op_is(op, VECTOR_OUTERPRODUCT) || op_is(op, VECTOR_SCAN);
+    return computes && element_of(type_of(result_of(op)))->signedness != SIGNLESS;
+}
+
+static Status lower_op(Splitter *s, Op *op) {
+    Value *result = DIALECT_OF(op->code) == DIALECT_VECTOR && op->results.count == 1
+                        ? build_fold(s->b, op)
+                        : NULL;
+    if (result) {
+        op_replace(op, VALUES(result));
+    } else if (computes_with_sign(op)) {
+        return op_unsupported(op, "needs signless integers, got %s",
+                              type_text(type_of(result_of(op))));
+    } else if (carries_values(op)) {
+        op_replace(op, split_carried(s, op));
+    } else if (has_trait(op, OP_ELEMENTWISE) || op_is(op, VECTOR_FMA)) {
+        op_replace(op, split_elementwise(s, op));
+    } else if (only_moves_lanes(op)) {
+        op_replace(op, lower_lane_move(s, op));
+    } else if (op_is(op, VECTOR_SCAN)) {
+        op_replace(op, lower_scan(s, op));
+    } else {
+        TRY(lower_single(s, op, &result));
+        op_replace(op, result ? VALUES(result) : NO_VALUES);
+    }
+    return STATUS_OK;
+}
+
+static bool needs_lowering(const Op *op) {
+    if (DIALECT_OF(op->code) == DIALECT_VECTOR)
+        return has_pieces(op) || !is_primitive_vector_op(op);
+    if (op_is(op, MEMREF_LOAD) || op_is(op, MEMREF_STORE))
+        return defined_by(operand(op, op_is(op, MEMREF_LOAD) ? LOAD_MEMREF : STORE_MEMREF),
+                          VECTOR_TYPE_CAST) != NULL;
+    return (has_trait(op, OP_ELEMENTWISE) || carries_values(op)) && has_pieces(op);
+}
+
+/* The rows of a vector in memory are padded to a power of two, and those of a memref are not. */
+static Status check_type_cast(const Op *op) {
+    const Type *from = type_of(op->operands.items[0]), *to = type_of(result_of(op));
+    const Type *vector = is_vector(from->element) ? from->element : to->element;
+    int64_t length = row_length(vector);
+    if (!is_used(result_of(op)) || (rank_of(from->element) > 0) == (rank_of(to->element) > 0) ||
+        (length & (length - 1)) == 0 || rank_of(from) + rank_of(from->element) < 2)
+        return STATUS_OK;
+    return op_unsupported(op,
+                          "makes a view that can only be loaded and stored, because the rows of %s "
+                          "are padded in memory",
+                          type_text(vector));
+}
+
+static Status lower_vectors(Pass *pass, Op *function) {
+    Builder b;
+    Splitter s = {.b = &b, .arena = pass->scratch, .known = {.arena = pass->scratch}};
+    OpList ops = collect_ops(function, 0);
+    for (size_t i = 0; i < ops.count; i++) {
+        if (!needs_lowering(ops.items[i]))
+            continue;
+        b = builder_before(ops.items[i]);
+        TRY(lower_op(&s, ops.items[i]));
+    }
+    finish_joins(&s);
+    for (size_t i = 0; i < ops.count; i++)
+        if (op_is(ops.items[i], VECTOR_TYPE_CAST))
+            TRY(check_type_cast(ops.items[i]));
+    return STATUS_OK;
+}
+
+const PassDef lower_vectors_pass = {
+    .name = "lower-vectors",
+    .summary = "Rewrites vector code into primitive ops on short 1-D vectors.",
+    .on_function = lower_vectors,
+};
