@@ -1,0 +1,20 @@
+"""kiln: MLIR text in, fast native calls out.
+
+    with kiln.Engine() as engine:
+        module = engine.load(text, name="blur")
+        image = module.blur(pixels, 3)
+"""
+
+from ._engine import Context, Engine, Statistics
+from ._errors import Code, CompileWarning, Error
+from ._library import lib as _lib
+from ._module import Function, Module, Signature, Type
+
+__all__ = [
+    "Code", "CompileWarning", "Context", "Engine", "Error", "Function", "Module", "Signature",
+    "Statistics", "Type",
+]
+__version__: str = _lib.kiln_release().decode()
+
+for _name in __all__:
+    globals()[_name].__module__ = __name__

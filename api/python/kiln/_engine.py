@@ -1,0 +1,233 @@
+"""Engines and call contexts."""
+
+import codecs
+import contextlib
+import ctypes
+import itertools
+import operator
+import os
+import sys
+import threading
+import warnings
+from typing import Any, Callable, Iterator, Mapping, NamedTuple, TextIO
+
+from numpy.typing import NDArray
+
+from . import _values
+from . import _native
+from ._errors import Code, CompileWarning, Error, c_string, check, create, read_error
+from ._host import callback_for
+from ._library import PrintCallback, Value, WarningCallback, lib, text_of
+from ._module import Function, Handle, Module, Session
+
+Path = str | os.PathLike[str]
+
+_THREADS = 1
+_OPT_LEVEL, _BOUNDS_CHECKS, _STRICT_FP = 1, 2, 3
+_THREAD_LIMIT, _MEMORY_LIMIT = 1, 2
+
+
+def _set(setter: Any, target: int, settings: Mapping[int, int]) -> None:
+    for setting, value in settings.items():
+        if operator.index(value).bit_length() > 63:
+            raise Error(Code.BAD_ARGUMENT, "a setting is out of range")
+        check(setter(target, setting, value))
+
+
+def _printer(output: TextIO | None) -> object:
+    """Writes through Python's own stream, so that what the two print stays in order."""
+    decoder = codecs.getincrementaldecoder("utf-8")("replace")
+
+    def write(_: int, text: int, length: int) -> None:
+        print(decoder.decode(ctypes.string_at(text, length)), end="", file=output)
+
+    return PrintCallback(write)
+
+
+def _bind(options: int, name: str, array: object) -> None:
+    value, lender = _values.borrow(array, 0, f"the weight '{name}'")
+    raw_name = c_string(name)
+    release, user = _native.hand_over(lender)
+    error = lib.kiln_load_options_bind(options, raw_name, ctypes.byref(value), release, user)
+    if error:
+        ctypes.CFUNCTYPE(None, ctypes.c_void_p)(release)(user)
+    check(error)
+
+
+class Statistics(NamedTuple):
+    allocations: int
+    bytes_copied: int
+    peak_bytes: int
+
+
+class Context:
+    """Runs one call at a time within limits, counts what it does, and lets another thread cancel it."""
+
+    def __init__(self, session: Session, threads: int, memory_limit: int) -> None:
+        self._session, self._running, self._address = session, threading.Lock(), 0
+        with session.lifetime as engine:
+            self._address = create(lib.kiln_context_create, engine)
+            _set(lib.kiln_context_set, self._address, {_THREAD_LIMIT: threads, _MEMORY_LIMIT: memory_limit})
+
+    @contextlib.contextmanager
+    def _alone(self) -> Iterator[None]:
+        if not self._running.acquire(blocking=False):
+            raise Error(Code.BAD_ARGUMENT, "the context is running a call")
+        try:
+            with self._session.lifetime:
+                yield
+        finally:
+            self._running.release()
+
+    def call(self, function: Function, *arguments: Any, out: Any = None) -> Any:
+        if function._module.session is not self._session:
+            raise Error(Code.BAD_ARGUMENT, "the function belongs to another engine")
+        with self._alone():
+            return function._call_in(self._address, arguments, out)
+
+    @property
+    def statistics(self) -> Statistics:
+        """Of the last call."""
+        with self._alone():
+            return Statistics(*(lib.kiln_context_statistic(self._address, which) for which in (1, 2, 3)))
+
+    def cancel(self) -> None:
+        """Ends the running call at its next loop, or else the next call."""
+        with self._session.lifetime:
+            lib.kiln_context_cancel(self._address)
+
+    def __reduce__(self) -> Any:
+        raise TypeError("a kiln.Context cannot be copied")
+
+    def __del__(self) -> None:
+        if not sys.is_finalizing():
+            with contextlib.suppress(Error), self._session.lifetime:  # A closed engine has freed it.
+                lib.kiln_context_destroy(self._address)
+
+
+class Engine:
+    """Compiles modules and runs their functions. Any thread may use it."""
+
+    def __init__(
+        self,
+        threads: int = 0,
+        opt_level: int = 2,
+        cache_dir: Path | None = None,
+        bounds_checks: bool = True,
+        strict_fp: bool = False,
+        cpu: str | None = None,
+        *,
+        output: TextIO | None = None,
+    ) -> None:
+        self._settings = {
+            _OPT_LEVEL: opt_level, _BOUNDS_CHECKS: bool(bounds_checks), _STRICT_FP: bool(strict_fp)
+        }
+        self._cpu = None if cpu is None else c_string(cpu)
+        self._serial = itertools.count(1)
+        self._modules: dict[int, Module] = {}
+        with self._load_options({}):
+            pass  # A wrong setting is refused now, and not at the first load.
+        printer = _printer(output)
+        options = create(lib.kiln_engine_options_create)
+        try:
+            _set(lib.kiln_engine_options_set, options, {_THREADS: threads})
+            if cache_dir is not None:
+                check(lib.kiln_engine_options_set_cache(options, c_string(cache_dir)))
+            lib.kiln_engine_options_on_print(options, printer, None)
+            self._session = Session(create(lib.kiln_engine_create, options), printer)
+        finally:
+            lib.kiln_engine_options_destroy(options)
+
+    def __enter__(self) -> "Engine":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Frees the engine once its running calls end. Results stay valid, and functions raise Error."""
+        self._session.lifetime.close()
+
+    @contextlib.contextmanager
+    def _load_options(self, weights: Mapping[str, object]) -> Iterator[int]:
+        options = create(lib.kiln_load_options_create)
+        try:
+            _set(lib.kiln_load_options_set, options, self._settings)
+            check(lib.kiln_load_options_set_cpu(options, self._cpu))
+            for name, array in weights.items():
+                _bind(options, name, array)
+            yield options
+        finally:
+            lib.kiln_load_options_destroy(options)
+
+    def _load(self, name: str, weights: Mapping[str, object] | None, load: Any, *source: object) -> Module:
+        remarks: list[Error] = []
+        on_warning = WarningCallback(lambda _, warning: remarks.append(read_error(warning)))
+        with self._session.lifetime as engine, self._load_options(weights or {}) as options:
+            lib.kiln_load_options_on_warning(options, on_warning, None)
+            address = create(load, engine, c_string(name), *source, options)
+        for remark in remarks:
+            warnings.warn(str(remark), CompileWarning, stacklevel=3)
+        module = self._modules.setdefault(address, Module(Handle(self._session, address, name)))
+        vars(module).clear()  # Forgets the functions that may be gone.
+        return module
+
+    def load(
+        self, text: str | bytes, name: str | None = None, *, weights: Mapping[str, object] | None = None
+    ) -> Module:
+        """Compiles MLIR text, replacing any module of that name. Without a name it is a new module."""
+        if not isinstance(text, (str, bytes)):
+            raise Error(Code.BAD_ARGUMENT, f"load needs MLIR text, got {type(text).__name__}")
+        raw = text.encode(errors="surrogateescape") if isinstance(text, str) else text
+        name = f"<module {next(self._serial)}>" if name is None else name
+        return self._load(name, weights, lib.kiln_load, raw, len(raw))
+
+    def load_file(self, path: Path, *, weights: Mapping[str, object] | None = None) -> Module:
+        """The same for a file, whose path is the module's name."""
+        return self._load(os.fspath(path), weights, lib.kiln_load_file)
+
+    def _handle_of(self, module: Module) -> Handle:
+        if not isinstance(module, Module) or module.__kiln__.session is not self._session:
+            raise Error(Code.BAD_ARGUMENT, f"{module!r} is not a module of this engine")
+        return module.__kiln__
+
+    def unload(self, module: Module) -> None:
+        """Its functions raise Error until its name is loaded again."""
+        with self._session.lifetime:
+            check(lib.kiln_unload(self._handle_of(module).address))
+        vars(module).clear()
+
+    def globals(self, module: Module) -> dict[str, NDArray[Any]]:
+        """Views of the module's globals, through which the mutable ones can be written."""
+        handle, views = self._handle_of(module), {}
+        with handle.pinned() as version:
+            for info in (version.globals[i][0] for i in range(version.global_count)):
+                if info.type[0].element:
+                    value = Value()
+                    check(lib.kiln_global(handle.address, info.name, ctypes.byref(value)))
+                    views[text_of(info.name)] = _values.wrap(value)
+        return views
+
+    def define(self, name: str, function: Callable[..., Any], signature: str | None = None) -> None:
+        """Binds declarations of that name, in later loads, to a Python callable."""
+        if not callable(function):
+            raise Error(Code.BAD_ARGUMENT, f"define needs a callable, got {type(function).__name__}")
+        callback = callback_for(function, self._session.failures)
+        self._session.callbacks.append(callback)
+        raw_signature = None if signature is None else c_string(signature)
+        with self._session.lifetime as engine:
+            check(lib.kiln_define_callback(engine, c_string(name), raw_signature, callback, None))
+
+    def add_library(self, path: Path) -> None:
+        """Lets declarations in later loads bind to a shared library's functions."""
+        with self._session.lifetime as engine:
+            check(lib.kiln_add_library(engine, c_string(path)))
+
+    def context(self, *, threads: int = 0, memory_limit: int = 0) -> Context:
+        """A limit of 0 is no limit."""
+        return Context(self._session, threads, memory_limit)
+
+    def collect(self) -> int:
+        """Frees replaced code and spare memory. Returns how many replaced versions are still in use."""
+        with self._session.lifetime as engine:
+            return int(lib.kiln_collect(engine))

@@ -1,0 +1,11 @@
+package_dir = binding_python.get_install_dir() / 'kiln'
+
+shared_module('_native', binding_sources, name_prefix: '', name_suffix: 'abi3.so',
+  c_args: ['-isystem', python_headers], include_directories: public_headers,
+  dependencies: dependency('dl'), gnu_symbol_visibility: 'hidden',
+  install: true, install_dir: package_dir)
+
+foreach name : ['__init__.py', '_engine.py', '_errors.py', '_host.py', '_library.py', '_module.py',
+                '_native.pyi', '_values.py', 'py.typed']
+  configure_file(input: name, output: name, copy: true, install: true, install_dir: package_dir)
+endforeach

@@ -1,0 +1,158 @@
+/* Reads any buffer-protocol or DLPack array as a kiln_value. */
+#include "native.h"
+
+#include <string.h>
+
+/* DLPack's ABI. */
+typedef struct DlTensor {
+    char *data;
+    int32_t device_type, device_id, rank;
+    uint8_t code, bits;
+    uint16_t lanes;
+    const int64_t *sizes, *strides;
+    uint64_t byte_offset;
+} DlTensor;
+
+typedef struct DlVersionedTensor {
+    uint32_t major, minor;
+    void *manager, *deleter;
+    uint64_t flags;
+    DlTensor tensor;
+} DlVersionedTensor;
+
+enum { DL_CPU = 1, DL_READ_ONLY = 1, DL_IS_COPY = 2 };
+
+/* Numbered as DLPack's type codes are. */
+typedef enum Family {
+    SIGNED,
+    UNSIGNED,
+    FLOATING,
+    OPAQUE,
+    BFLOAT,
+    COMPLEX,
+    BOOLEAN,
+    FAMILY_COUNT
+} Family;
+
+static kiln_element element_for(unsigned family, size_t bytes) {
+    static const kiln_element elements[FAMILY_COUNT][17] = {
+        [SIGNED] = {[1] = KILN_I8, [2] = KILN_I16, [4] = KILN_I32, [8] = KILN_I64},
+        [UNSIGNED] = {[1] = KILN_U8, [2] = KILN_U16, [4] = KILN_U32, [8] = KILN_U64},
+        [FLOATING] = {[2] = KILN_F16, [4] = KILN_F32, [8] = KILN_F64},
+        [BFLOAT] = {[2] = KILN_BF16},
+        [COMPLEX] = {[8] = KILN_COMPLEX_F32, [16] = KILN_COMPLEX_F64},
+        [BOOLEAN] = {[1] = KILN_I1},
+    };
+    return family < FAMILY_COUNT && bytes <= 16 ? elements[family][bytes] : KILN_OTHER;
+}
+
+static Family family_of(const char *format) {
+    format += strspn(format, "@=<");
+    if (format[0] == 'Z' && format[1] && !format[2])
+        return COMPLEX;
+    if (!format[0] || format[1])
+        return OPAQUE;
+    if (strchr("efd", *format))
+        return FLOATING;
+    if (strchr("bhilqn", *format))
+        return SIGNED;
+    if (strchr("BHILQN", *format))
+        return UNSIGNED;
+    return *format == '?' ? BOOLEAN : OPAQUE;
+}
+
+/* Both return what is wrong with the array, or NULL. */
+
+static const char *describe_buffer(const Py_buffer *view, kiln_value *out) {
+    out->element =
+        element_for(family_of(view->format ? view->format : "B"), (size_t)view->itemsize);
+    if (out->element == KILN_OTHER)
+        return "has an element type or byte order that MLIR lacks";
+    if (view->ndim > KILN_MAX_RANK)
+        return "has more dimensions than kiln allows";
+    out->data = view->buf;
+    out->rank = view->ndim;
+    out->flags = view->readonly ? KILN_READ_ONLY : 0;
+    int64_t dense = 1;
+    for (int d = view->ndim; d-- > 0; dense *= view->shape[d]) {
+        if (view->strides && view->shape[d] > 1 && view->strides[d] % view->itemsize != 0)
+            return "has strides that are not whole elements";
+        out->sizes[d] = view->shape[d];
+        out->strides[d] = view->strides ? view->strides[d] / view->itemsize : dense;
+    }
+    return NULL;
+}
+
+static const char *describe_capsule(PyObject *capsule, kiln_value *out) {
+    const DlTensor *tensor = NULL;
+    if (PyCapsule_IsValid(capsule, "dltensor")) {
+        tensor = PyCapsule_GetPointer(capsule, "dltensor");
+    } else if (PyCapsule_IsValid(capsule, "dltensor_versioned")) {
+        const DlVersionedTensor *versioned = PyCapsule_GetPointer(capsule, "dltensor_versioned");
+        tensor = versioned->major == 1 ? &versioned->tensor : NULL;
+        out->flags = tensor && versioned->flags & (DL_READ_ONLY | DL_IS_COPY) ? KILN_READ_ONLY : 0;
+    }
+    if (!tensor)
+        return "gave no DLPack tensor of a known version";
+    if (tensor->device_type != DL_CPU)
+        return "is not in the CPU's memory";
+    out->element = tensor->lanes == 1 ? element_for(tensor->code, tensor->bits / 8U) : KILN_OTHER;
+    if (out->element == KILN_OTHER)
+        return "has an element type that MLIR lacks";
+    if (tensor->rank > KILN_MAX_RANK)
+        return "has more dimensions than kiln allows";
+    out->data = tensor->data ? tensor->data + tensor->byte_offset : NULL;
+    out->rank = tensor->rank;
+    int64_t dense = 1;
+    for (int d = tensor->rank; d-- > 0; dense *= tensor->sizes[d]) {
+        out->sizes[d] = tensor->sizes[d];
+        out->strides[d] = tensor->strides ? tensor->strides[d] : dense;
+    }
+    return NULL;
+}
+
+static bool get_view(PyObject *object, Loan *loan) {
+    if (PyObject_CheckBuffer(object) &&
+        PyObject_GetBuffer(object, &loan->view, PyBUF_RECORDS_RO) == 0)
+        return true;
+    PyErr_Clear();
+    loan->view.obj = NULL;
+    return false;
+}
+
+bool borrow_array(PyObject *object, kiln_element wanted, const char *role, size_t position,
+                  kiln_value *out, Loan *loan) {
+    if (!get_view(object, loan)) {
+        PyObject *adapted = PyObject_CallMethod(binding.values, "adapt", "Oisn", object,
+                                                (int)wanted, role, (Py_ssize_t)position);
+        if (!adapted)
+            return false;
+        if (get_view(adapted, loan))
+            Py_DECREF(adapted);
+        else
+            loan->capsule = adapted;
+    }
+    *out = (kiln_value){.kind = KILN_ARRAY};
+    const char *fault =
+        loan->capsule ? describe_capsule(loan->capsule, out) : describe_buffer(&loan->view, out);
+    if (fault) {
+        Py_XDECREF(PyObject_CallMethod(binding.values, "refuse", "sns", role, (Py_ssize_t)position,
+                                       fault));
+        return false;
+    }
+    if (wanted == KILN_BF16 && out->element == KILN_U16)
+        out->element = KILN_BF16;
+    return true;
+}
+
+void end_loan(Loan *loan) {
+    if (loan->view.obj)
+        PyBuffer_Release(&loan->view);
+    Py_CLEAR(loan->capsule);
+}
+
+PyObject *extend_loan(const Loan *loan) {
+    if (loan->view.obj)
+        return PyMemoryView_FromObject(loan->view.obj);
+    return Py_NewRef(loan->capsule ? loan->capsule : Py_None);
+}

@@ -1,0 +1,257 @@
+/* Callable, the base of kiln.Function: converts the arguments, and calls without the GIL. */
+#include "native.h"
+
+typedef struct Callable {
+    PyObject_HEAD Lifetime *lifetime;
+    kiln_module *module;
+    kiln_function *function;
+    uint64_t generation; /* of the module, when `layout` was read */
+    PyObject *layout;    /* see Function._layout */
+} Callable;
+
+enum { ARRAY_BIT = 0x80 };
+
+typedef struct Call {
+    size_t argument_count, result_count;
+    PyObject *layout;
+    const uint8_t *types; /* of the arguments, then the results */
+    kiln_value *values;   /* likewise */
+    Loan *loans;          /* likewise */
+    PyObject *outputs;    /* a tuple, or NULL */
+} Call;
+
+/* False for all but a plain number that fits. */
+static bool encode_quickly(PyObject *object, kiln_value *out) {
+    if (PyFloat_CheckExact(object) && (out->element == KILN_F32 || out->element == KILN_F64)) {
+        if (out->element == KILN_F32)
+            out->scalar.f32 = (float)PyFloat_AsDouble(object);
+        else
+            out->scalar.f64 = PyFloat_AsDouble(object);
+        return true;
+    }
+    int overflow = 1;
+    long long number =
+        PyLong_CheckExact(object) ? PyLong_AsLongLongAndOverflow(object, &overflow) : 0;
+    if (out->element == KILN_I32) {
+        out->scalar.i32 = (int32_t)number;
+        return !overflow && number == out->scalar.i32;
+    }
+    out->scalar.i64 = number;
+    return !overflow && (out->element == KILN_I64 || out->element == KILN_INDEX);
+}
+
+static bool encode_scalar(PyObject *object, kiln_element element, size_t position,
+                          kiln_value *out) {
+    out->kind = KILN_SCALAR;
+    out->element = element;
+    if (encode_quickly(object, out))
+        return true;
+    PyObject *done =
+        PyObject_CallMethod(binding.values, "encode", "OKsn", object,
+                            (unsigned long long)(uintptr_t)out, "argument", (Py_ssize_t)position);
+    Py_XDECREF(done);
+    return done != NULL;
+}
+
+static PyObject *decode_scalar(const kiln_value *value) {
+    switch (value->element) {
+    case KILN_F32:
+        return PyFloat_FromDouble(value->scalar.f32);
+    case KILN_F64:
+        return PyFloat_FromDouble(value->scalar.f64);
+    case KILN_I32:
+        return PyLong_FromLong(value->scalar.i32);
+    case KILN_I64:
+    case KILN_INDEX:
+        return PyLong_FromLongLong(value->scalar.i64);
+    default:
+        return PyObject_CallMethod(binding.values, "decode", "K",
+                                   (unsigned long long)(uintptr_t)value);
+    }
+}
+
+static bool read_arguments(Call *call, PyObject *arguments) {
+    for (size_t i = 0; i < call->argument_count; i++) {
+        PyObject *object = PyTuple_GetItem(arguments, (Py_ssize_t)i);
+        kiln_element element = (kiln_element)(call->types[i] & ~ARRAY_BIT);
+        if (call->types[i] & ARRAY_BIT
+                ? !borrow_array(object, element, "argument", i, &call->values[i], &call->loans[i])
+                : !encode_scalar(object, element, i, &call->values[i]))
+            return false;
+    }
+    return true;
+}
+
+static bool read_outputs(Call *call, PyObject *out) {
+    if (!out || out == Py_None)
+        return true;
+    call->outputs = PyTuple_Check(out) ? Py_NewRef(out) : PyTuple_Pack(1, out);
+    if (!call->outputs)
+        return false;
+    if ((size_t)PyTuple_Size(call->outputs) != call->result_count) {
+        Py_XDECREF(PyObject_CallMethod(binding.values, "refuse_outputs", "nn",
+                                       (Py_ssize_t)call->result_count,
+                                       PyTuple_Size(call->outputs)));
+        return false;
+    }
+    for (size_t i = 0, slot = call->argument_count; i < call->result_count; i++, slot++) {
+        PyObject *object = PyTuple_GetItem(call->outputs, (Py_ssize_t)i);
+        kiln_element element = (kiln_element)(call->types[slot] & ~ARRAY_BIT);
+        if (object == Py_None)
+            continue;
+        if (!borrow_array(object, element, "output", i, &call->values[slot], &call->loans[slot]))
+            return false;
+        call->values[slot].flags |= KILN_SUPPLIED;
+    }
+    return true;
+}
+
+/* A result that kiln does not own is a view of some argument. */
+static PyObject *wrap_view(const Call *call, kiln_value *value) {
+    PyObject *lenders = PyTuple_New((Py_ssize_t)call->argument_count);
+    for (size_t i = 0; lenders && i < call->argument_count; i++) {
+        PyObject *lender = extend_loan(&call->loans[i]);
+        if (!lender || PyTuple_SetItem(lenders, (Py_ssize_t)i, lender) != 0)
+            Py_CLEAR(lenders);
+    }
+    PyObject *result = lenders ? wrap_array(value, lenders) : NULL;
+    Py_XDECREF(lenders);
+    return result;
+}
+
+static PyObject *take_result(const Call *call, size_t position) {
+    kiln_value *value = &call->values[call->argument_count + position];
+    PyObject *output =
+        call->outputs ? PyTuple_GetItem(call->outputs, (Py_ssize_t)position) : Py_None;
+    if (output != Py_None)
+        return Py_NewRef(output);
+    if (value->kind == KILN_SCALAR)
+        return decode_scalar(value);
+    return value->owner ? wrap_array(value, NULL) : wrap_view(call, value);
+}
+
+static PyObject *take_results(const Call *call) {
+    if (call->result_count <= 1)
+        return call->result_count ? take_result(call, 0) : Py_NewRef(Py_None);
+    PyObject *results = PyTuple_New((Py_ssize_t)call->result_count);
+    for (size_t i = 0; results && i < call->result_count; i++) {
+        PyObject *result = take_result(call, i);
+        if (!result || PyTuple_SetItem(results, (Py_ssize_t)i, result) != 0)
+            Py_CLEAR(results);
+    }
+    return results;
+}
+
+static PyObject *run(Callable *self, kiln_context *context, const Call *call) {
+    kiln_value *results = call->values + call->argument_count;
+    PyThreadState *thread = PyEval_SaveThread();
+    kiln_error *error =
+        context ? binding.kiln_call_in(context, self->function, call->values, call->argument_count,
+                                       results, call->result_count)
+                : binding.kiln_call(self->function, call->values, call->argument_count, results,
+                                    call->result_count);
+    PyEval_RestoreThread(thread);
+    if (error)
+        return PyObject_CallMethod((PyObject *)self, "_fail", "K",
+                                   (unsigned long long)(uintptr_t)error);
+    PyObject *result = take_results(call);
+    for (size_t i = 0; i < call->result_count; i++)
+        binding.kiln_value_release(&results[i]);
+    return result;
+}
+
+/* Reads the signature again after a reload, and to have a wrong number of arguments refused. */
+static bool read_layout(Callable *self, Call *call) {
+    uint64_t generation = binding.kiln_generation(self->module);
+    if (!self->layout || generation != self->generation ||
+        PyLong_AsSize_t(PyTuple_GetItem(self->layout, 0)) != call->argument_count) {
+        PyObject *fresh =
+            PyObject_CallMethod((PyObject *)self, "_layout", "n", (Py_ssize_t)call->argument_count);
+        if (!fresh)
+            return false;
+        Py_XDECREF(self->layout);
+        self->layout = fresh;
+        self->generation = generation;
+    }
+    call->layout = Py_NewRef(self->layout);
+    PyObject *types = PyTuple_GetItem(call->layout, 1);
+    call->types = (const uint8_t *)PyBytes_AsString(types);
+    call->result_count = (size_t)PyBytes_Size(types) - call->argument_count;
+    return true;
+}
+
+static PyObject *call_in(Callable *self, kiln_context *context, PyObject *arguments,
+                         PyObject *out) {
+    if (!lifetime_enter(self->lifetime))
+        return NULL;
+    Call call = {.argument_count = (size_t)PyTuple_Size(arguments)};
+    PyObject *result = NULL;
+    if (read_layout(self, &call)) {
+        size_t count = call.argument_count + call.result_count;
+        call.values = PyMem_Calloc(count, sizeof(kiln_value) + sizeof(Loan));
+        call.loans = call.values ? (Loan *)(call.values + count) : NULL;
+        if (!call.values)
+            PyErr_NoMemory();
+        else if (read_arguments(&call, arguments) && read_outputs(&call, out))
+            result = run(self, context, &call);
+        for (size_t i = 0; call.loans && i < count; i++)
+            end_loan(&call.loans[i]);
+        PyMem_Free(call.values);
+    }
+    Py_XDECREF(call.outputs);
+    Py_XDECREF(call.layout);
+    lifetime_leave(self->lifetime);
+    return result;
+}
+
+static PyObject *call_object(PyObject *self, PyObject *arguments, PyObject *keywords) {
+    PyObject *out = keywords ? PyDict_GetItemString(keywords, "out") : NULL;
+    if (keywords && PyDict_Size(keywords) != (out != NULL))
+        return PyErr_Format(PyExc_TypeError, "a kiln function takes no keyword but 'out'");
+    return call_in((Callable *)self, NULL, arguments, out);
+}
+
+static PyObject *call_in_context(PyObject *self, PyObject *given) {
+    unsigned long long context;
+    PyObject *arguments, *out;
+    if (!PyArg_ParseTuple(given, "KO!O", &context, &PyTuple_Type, &arguments, &out))
+        return NULL;
+    return call_in((Callable *)self, (kiln_context *)(uintptr_t)context, arguments, out);
+}
+
+static PyObject *create_callable(PyTypeObject *type, PyObject *given,
+                                 PyObject *Py_UNUSED(keywords)) {
+    PyObject *lifetime;
+    unsigned long long module, function;
+    if (!PyArg_ParseTuple(given, "O!KK", binding.lifetime_type, &lifetime, &module, &function))
+        return NULL;
+    Callable *self = (Callable *)PyType_GenericAlloc(type, 0);
+    if (self) {
+        self->lifetime = (Lifetime *)Py_NewRef(lifetime);
+        self->module = (kiln_module *)(uintptr_t)module;
+        self->function = (kiln_function *)(uintptr_t)function;
+    }
+    return (PyObject *)self;
+}
+
+static void destroy_callable(PyObject *object) {
+    Callable *self = (Callable *)object;
+    Py_XDECREF(self->layout);
+    Py_XDECREF((PyObject *)self->lifetime);
+    free_object(object);
+}
+
+PyType_Spec callable_spec = {
+    .name = "kiln._native.Callable",
+    .basicsize = sizeof(Callable),
+    .flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE,
+    .slots =
+        (PyType_Slot[]){
+            {Py_tp_new, create_callable},
+            {Py_tp_call, call_object},
+            {Py_tp_dealloc, destroy_callable},
+            {Py_tp_methods,
+             (PyMethodDef[]){{"_call_in", call_in_context, METH_VARARGS, NULL}, {0}}},
+            {0},
+        },
+};

@@ -1,0 +1,62 @@
+/* kiln._native: the path of a call, and the lifetimes of what it touches. The rest of the binding
+ * is Python, which also takes over here wherever a value is unusual or wrong. */
+#pragma once
+
+#define Py_LIMITED_API 0x030b0000
+#include <Python.h>
+
+#include <kiln/kiln.h>
+
+/* The library is opened at run time, and privately, so that its LLVM meets no other. */
+#define LIBRARY_FUNCTIONS(X)                                                                       \
+    X(kiln_call)                                                                                   \
+    X(kiln_call_in)                                                                                \
+    X(kiln_element_size)                                                                           \
+    X(kiln_engine_destroy)                                                                         \
+    X(kiln_generation)                                                                             \
+    X(kiln_value_release)
+
+typedef struct Binding {
+#define POINTER_TO(name) __typeof__(name) *name; /* NOLINT(bugprone-macro-parentheses) */
+    LIBRARY_FUNCTIONS(POINTER_TO)
+#undef POINTER_TO
+    PyObject *array_type, *lifetime_type;
+    PyObject *as_array; /* numpy.asarray */
+    PyObject *values;   /* kiln._values */
+} Binding;
+
+/* Set once, as the package is imported. */
+extern Binding binding;
+
+/* Puts off destroying an engine until nothing is using it. The GIL guards its fields. */
+typedef struct Lifetime {
+    PyObject_HEAD kiln_engine *engine;
+    size_t users;
+    bool is_closed;
+} Lifetime;
+
+/* Raises if the engine is closed. */
+bool lifetime_enter(Lifetime *lifetime);
+void lifetime_leave(Lifetime *lifetime);
+
+/* What keeps an array's memory in place. All zeros holds nothing. */
+typedef struct Loan {
+    Py_buffer view;
+    PyObject *capsule; /* of a DLPack tensor */
+} Loan;
+
+/* Describes `object` as an array, with no copy. `wanted` settles what its element type leaves open.
+ * `role` and `position` name it in errors. */
+bool borrow_array(PyObject *object, kiln_element wanted, const char *role, size_t position,
+                  kiln_value *out, Loan *loan);
+void end_loan(Loan *loan);
+/* An object that keeps the same memory in place for as long as it lives. */
+PyObject *extend_loan(const Loan *loan);
+
+/* A NumPy array that takes over `value`, even on failure, and keeps `lenders` (or NULL) alive. */
+PyObject *wrap_array(kiln_value *value, PyObject *lenders);
+
+/* Frees an object of one of this module's types. */
+void free_object(PyObject *object);
+
+extern PyType_Spec array_spec, callable_spec;
