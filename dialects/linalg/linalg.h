@@ -141,11 +141,24 @@ static inline bool is_array(const Type *type) { return is_tensor(type) || is_mem
 uint32_t loops_used_by(AffineMap map);
 uint32_t loops_spanned_by(AffineMap map);
 static inline uint32_t all_loops(size_t count) { return (uint32_t)((UINT64_C(1) << count) - 1); }
+/* The map whose results are those of `loops`, in order. */
+AffineMap map_of_loops(Context *context, size_t loop_count, uint32_t loops);
 
+typedef struct LoopSource {
+    Value *array;
+    size_t dim;
+} LoopSource;
+
+/* The dimension that gives a loop its trip count: the first static one, or else the first. */
+LoopSource loop_source(const Structured *nest, size_t loop);
 /* The trip count of one loop, built from the operands' sizes; a constant wherever one is static. */
 Value *loop_extent(Builder *b, const Structured *nest, size_t loop);
 /* DYNAMIC unless an operand's type gives it. */
 int64_t static_loop_extent(const Structured *nest, size_t loop);
+/* The loops that are known to run once. */
+uint32_t unit_loops(const Structured *nest);
+/* Whether the other operands give each loop an extent. */
+bool spans_loops_without(const Structured *nest, size_t position);
 /* Whether no static size contradicts the maps. */
 bool static_shapes_agree(const Structured *nest);
 /* Whether each element of the output is written once and never read, so that its old contents do
@@ -158,12 +171,24 @@ Op *linalg_generic_begin(Builder *b, const Structured *nest);
 Values linalg_generic_end(Builder *b, Op *generic, Values yielded);
 /* The same for parallel loops over `output`, with `inputs` of its shape. */
 Op *linalg_pointwise_begin(Builder *b, Values inputs, Value *output);
+Value *linalg_pointwise_end(Builder *b, Op *generic, Value *yielded);
+/* Builds a linalg.generic that takes over the nest's `body`. */
+Op *linalg_generic_around(Builder *b, const Structured *nest);
 /* The cursor must be directly in a structured op's body. */
 Value *linalg_index(Builder *b, size_t loop);
 
 /* Both build a linalg.generic, and give its result: NULL if `dest` is a memref. */
 Value *linalg_fill(Builder *b, Value *scalar, Value *dest);
 Value *linalg_copy(Builder *b, Value *source, Value *dest);
+
+/* These three change `nest` and its body's arguments, and leave its op for linalg_update to bring
+ * into line. Adding gives the body's argument, and reuses an equal input. Pruning removes repeated
+ * and unused inputs, and says whether there were any. */
+Value *nest_add_input(Context *context, Structured *nest, Value *input, AffineMap map);
+void nest_remove_operand(Context *context, Structured *nest, size_t position);
+bool nest_prune_inputs(Context *context, Structured *nest);
+/* For a linalg.generic whose results stay as they are. */
+void linalg_update(Structured *nest);
 
 /* A named op with the body that its operands' types and its attributes imply. */
 MUST_USE Status linalg_named(Builder *b, OpCode code, Values inputs, Values outputs,

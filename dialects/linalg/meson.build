@@ -1,1 +1,2 @@
-sources += files()
+sources += files('aggregates.c', 'bodies.c', 'build.c', 'canonicalize.c', 'ops.c', 'structured.c',
+  'text.c', 'verify.c')
