@@ -1,1 +1,1 @@
-sources += files()
+sources += files('decompose.c', 'generalize.c', 'to_loops.c')
