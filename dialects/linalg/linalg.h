@@ -161,8 +161,9 @@ uint32_t unit_loops(const Structured *nest);
 bool spans_loops_without(const Structured *nest, size_t position);
 /* Whether no static size contradicts the maps. */
 bool static_shapes_agree(const Structured *nest);
-/* Whether each element of the output is written once and never read, so that its old contents do
- * not matter. */
+/* Whether each element of the output is written exactly once. */
+bool covers_output(const Structured *nest, size_t output);
+/* Whether it is also never read, so that its old contents do not matter. */
 bool overwrites_output(const Structured *nest, size_t output);
 
 /* Builds a linalg.generic from all of `nest` but its `op` and `body`, and moves the cursor into the

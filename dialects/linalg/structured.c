@@ -187,9 +187,7 @@ uint32_t unit_loops(const Structured *nest) {
     return loops;
 }
 
-bool overwrites_output(const Structured *nest, size_t output) {
-    if (is_used(argument(nest->body, nest->inputs.count + output)))
-        return false;
+bool covers_output(const Structured *nest, size_t output) {
     AffineMap map = output_map(nest, output);
     const Type *type = type_of(nest->outputs.items[output]);
     uint32_t seen = 0;
@@ -203,4 +201,9 @@ bool overwrites_output(const Structured *nest, size_t output) {
     }
     uint32_t all = all_loops(nest->loop_count);
     return seen == all || (seen | unit_loops(nest)) == all;
+}
+
+bool overwrites_output(const Structured *nest, size_t output) {
+    return !is_used(argument(nest->body, nest->inputs.count + output)) &&
+           covers_output(nest, output);
 }
