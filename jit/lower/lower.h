@@ -44,17 +44,16 @@ typedef struct Overloads {
 
 /* Each lowers one op of its dialect at the builder, and defines its results. The types of the op's
  * operands and results are known to have a machine form. */
-__attribute__((weak)) Status lower_arith(Lowering *l, const Op *op);
-__attribute__((weak)) Status lower_math(Lowering *l, const Op *op);
-__attribute__((weak)) Status lower_complex(Lowering *l, const Op *op);
-__attribute__((weak)) Status lower_ub(Lowering *l, const Op *op);
+Status lower_arith(Lowering *l, const Op *op);
+Status lower_math(Lowering *l, const Op *op);
+Status lower_complex(Lowering *l, const Op *op);
+Status lower_ub(Lowering *l, const Op *op);
 __attribute__((weak)) Status lower_vector(Lowering *l, const Op *op);
 
 /* What the binary arith op `code` gives. `element` is the scalar type of both values, which may be
  * vectors of any length; `fastmath` holds the bits of arith's attribute. */
-__attribute__((weak)) LLVMValueRef emit_arith(Lowering *l, OpCode code, const Type *element,
-                                              LLVMValueRef lhs, LLVMValueRef rhs,
-                                              uint32_t fastmath);
+LLVMValueRef emit_arith(Lowering *l, OpCode code, const Type *element, LLVMValueRef lhs,
+                        LLVMValueRef rhs, uint32_t fastmath);
 
 /* Refuses `l->op`, as op_unsupported does. */
 PRINTF_LIKE(2, 3) Status cannot_lower(Lowering *l, const char *format, ...);

@@ -57,11 +57,3 @@ Ints kernel_fingerprint(const Op *parallel, Values captures);
 
 /* Accesses of memrefs of different classes never overlap. NULL stands for any class. */
 const void *alias_class(const Value *memref);
-#pragma weak switch_case_value
-#pragma weak type_text
-#pragma weak reassociation_of
-#pragma weak slice_of
-#pragma weak is_contiguous
-#pragma weak dropped_dims
-#pragma weak constant_trip_count
-#pragma weak expanded_sizes
