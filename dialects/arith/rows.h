@@ -17,11 +17,3 @@ static inline bool have_same_shape(const Type *a, const Type *b) {
         return is_shaped(a) == is_shaped(b);
     return a->kind == b->kind && a->is_unranked == b->is_unranked && ints_equal(a->shape, b->shape);
 }
-#pragma weak type_text
-#pragma weak attr_text
-#pragma weak parse_enum
-#pragma weak parser_context
-#pragma weak parse_type
-#pragma weak print_enum
-#pragma weak print
-#pragma weak consume

@@ -54,10 +54,7 @@ static const Type *without_sign(const Type *type) {
 }
 
 static Value *retype(Builder *b, Value *value, const Type *type) {
-    if (type_of(value) == type)
-        return value;
-    return BUILD_VALUE(b, BUILTIN_UNREALIZED_CONVERSION_CAST, .operands = VALUES(value),
-                       .result_types = TYPES(type));
+    return type_of(value) == type ? value : unrealized_cast(b, value, type);
 }
 
 Value *index_op_as_arith(Builder *b, const Op *op) {

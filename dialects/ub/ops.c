@@ -58,4 +58,3 @@ const Dialect ub_dialect = {
     .canonicalizations = PATTERNS(canonicalizations),
     .creates = "arith tensor",
 };
-#pragma weak attr_text

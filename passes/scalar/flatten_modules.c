@@ -132,4 +132,3 @@ const PassDef flatten_modules_pass = {
     .summary = "Merges nested modules into the outermost one.",
     .on_module = flatten_modules,
 };
-#pragma weak type_text

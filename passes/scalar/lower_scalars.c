@@ -44,6 +44,3 @@ const PassDef lower_scalars_pass = {
     .summary = "Rewrites the scalar ops that the code generator does not know.",
     .on_function = lower_scalars,
 };
-#pragma weak type_text
-#pragma weak memrefs_compatible
-#pragma weak memref_cast

@@ -1,9 +1,11 @@
 /* Settles every builtin.unrealized_conversion_cast. A chain that returns to its first types
- * cancels, and one between types of the same machine form stays, for jit/ to pass its value
- * through. Any other is an error. */
+ * cancels, and one between arrays becomes a real cast, which later passes can see through and
+ * check. By the end of the pipeline only those between types of one machine form may be left, for
+ * jit/ to pass their values through. */
 #include "dialects/builtin/builtin.h"
 #include "dialects/core/text/printer.h"
 #include "dialects/memref/memref.h"
+#include "dialects/tensor/tensor.h"
 #include "passes/passes.h"
 
 static bool same_machine_form(const Type *from, const Type *to) {
@@ -77,25 +79,62 @@ static Status refuse(const Op *cast) {
                     types_text(context, types_of(cast->results)), origin);
 }
 
-static Status reconcile_casts(Pass *pass, Op *function) {
+/* The op that casts one array to the other, or 0. */
+static OpCode real_cast(const Type *from, const Type *to) {
+    if (from->kind != to->kind || (from->is_unranked && to->is_unranked))
+        return 0;
+    if (is_memref(from))
+        return memrefs_compatible(from, to) ? MEMREF_CAST : 0;
+    if (!is_tensor(from) || !shapes_compatible(from, to))
+        return 0;
+    if (from->element == to->element)
+        return TENSOR_CAST;
+    bool differ_in_sign = is_integer(from->element) && is_integer(to->element) &&
+                          from->element->width == to->element->width;
+    return differ_in_sign ? TENSOR_BITCAST : 0;
+}
+
+static void make_real(Op *cast) {
+    if (cast->is_erased || cast->operands.count != 1 || cast->results.count != 1)
+        return;
+    OpCode code = real_cast(type_of(operand(cast, 0)), type_of(result_of(cast)));
+    Builder b = builder_before(cast);
+    if (code)
+        op_replace(cast, BUILD(&b, code, .operands = cast->operands,
+                               .result_types = types_of(cast->results))
+                             ->results);
+}
+
+static Status simplify_casts(Pass *pass, Op *function) {
     OpList casts = collect_ops(function, BUILTIN_UNREALIZED_CONVERSION_CAST);
     for (size_t i = 0; i < casts.count; i++)
         shorten_chain(casts.items[i]);
     for (size_t i = 0; i < casts.count; i++)
         erase_unused_chain(pass, casts.items[i]);
+    for (size_t i = 0; i < casts.count; i++)
+        make_real(casts.items[i]);
+    return STATUS_OK;
+}
+
+static Status reconcile_casts(Pass *pass, Op *function) {
+    TRY(simplify_casts(pass, function));
+    OpList casts = collect_ops(function, BUILTIN_UNREALIZED_CONVERSION_CAST);
     for (size_t i = 0; i < casts.count; i++) {
         const Op *cast = casts.items[i];
-        if (!cast->is_erased && !is_free(cast->operands, cast->results))
+        if (!is_free(cast->operands, cast->results))
             return refuse(cast);
     }
     return STATUS_OK;
 }
+
+const PassDef simplify_casts_pass = {
+    .name = "simplify-casts",
+    .summary = "Cancels unrealized casts, and makes real casts of those between arrays.",
+    .on_function = simplify_casts,
+};
 
 const PassDef reconcile_casts_pass = {
     .name = "reconcile-casts",
     .summary = "Cancels unrealized casts, and reports those that cannot be carried out.",
     .on_function = reconcile_casts,
 };
-#pragma weak type_text
-#pragma weak types_text
-#pragma weak is_relaxation

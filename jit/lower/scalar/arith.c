@@ -150,4 +150,3 @@ Status lower_arith(Lowering *l, const Op *op) {
                                         lowered_operand(l, op, BINARY_RHS), fastmath_of(op)));
     }
 }
-#pragma weak type_text
