@@ -1,5 +1,7 @@
 #include "jit/backend.h"
 
+#include "jit/long_blocks.h"
+
 #include <llvm-c/Analysis.h>
 #include <llvm-c/TargetMachine.h>
 #include <llvm-c/Transforms/PassBuilder.h>
@@ -65,6 +67,7 @@ static void optimize(Job *job, LLVMTargetMachineRef machine, const CodeOptions *
 
 static void emit(Job *job, LLVMTargetMachineRef machine, const CodeOptions *options) {
     char *text = NULL;
+    split_long_blocks(job->module);
     LLVMCodeGenFileType type = options->form == CODE_OBJECT ? LLVMObjectFile : LLVMAssemblyFile;
     if (options->form == CODE_LLVM_IR) {
         text = LLVMPrintModuleToString(job->module);
