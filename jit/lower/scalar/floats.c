@@ -1,12 +1,10 @@
 /* Float arithmetic in the working type, and casts to floats. */
-#include "jit/lower/scalar/numbers.h"
-
-#include <math.h>
+#include "jit/lower/scalar/approximate/lanes.h"
 
 /* One compare and select, or just the CPU's own minimum or maximum. It keeps a NaN in `value`. */
 static LLVMValueRef bound_by_constant(Lowering *l, bool is_maximum, LLVMValueRef value,
-                                      LLVMValueRef bound, double number) {
-    bool wins_ties = number == 0 && !signbit(number) == is_maximum;
+                                      LLVMValueRef bound, double known) {
+    bool wins_ties = known == 0 && !signbit(known) == is_maximum;
     LLVMRealPredicate wins = is_maximum ? (wins_ties ? LLVMRealOGE : LLVMRealOGT)
                                         : (wins_ties ? LLVMRealOLE : LLVMRealOLT);
     return choose(l, LLVMBuildFCmp(l->builder, wins, bound, value, ""), bound, value);
@@ -37,12 +35,17 @@ static bool is_number(LLVMValueRef value, double *out) {
 static LLVMValueRef extremum(Lowering *l, bool is_maximum, LLVMValueRef lhs, LLVMValueRef rhs,
                              uint32_t fastmath) {
     bool is_relaxed = fastmath & (FASTMATH_NNAN | FASTMATH_NSZ);
-    double number;
+    double known;
     if (!l->options->cpu.has_nan_minmax && !is_relaxed) {
-        if (is_number(rhs, &number))
-            return bound_by_constant(l, is_maximum, lhs, rhs, number);
-        if (is_number(lhs, &number))
-            return bound_by_constant(l, is_maximum, rhs, lhs, number);
+        if (is_number(rhs, &known))
+            return bound_by_constant(l, is_maximum, lhs, rhs, known);
+        if (is_number(lhs, &known))
+            return bound_by_constant(l, is_maximum, rhs, lhs, known);
+        Lanes m = lanes_of(l, LLVMTypeOf(lhs));
+        if (m.is_native && is_maximum) {
+            Mask has_nan = LLVMBuildFCmp(l->builder, LLVMRealUNO, lhs, rhs, "");
+            return where(&m, has_nan, number(&m, NAN), native_maximum(&m, lhs, rhs));
+        }
         /* A scalar keeps the intrinsic, which LLVM knows how to vectorize a reduction of. */
         if (count_lanes(LLVMTypeOf(lhs)) > 1)
             return extremum_of_both_orders(l, is_maximum, lhs, rhs);

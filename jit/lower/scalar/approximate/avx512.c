@@ -2,10 +2,11 @@
  * has `has_avx512`. LLVM has no portable name for them. */
 #include "jit/lower/scalar/approximate/lanes.h"
 
-enum { REGISTER_BITS = 512, CURRENT_ROUNDING = 4 };
+enum { REGISTER_BITS = 512, MAX_REGISTERS = 8, CURRENT_ROUNDING = 4 };
 
 bool fills_native_registers(const Cpu *cpu, size_t bits) {
-    return cpu->has_avx512 && bits >= REGISTER_BITS && (bits & (bits - 1)) == 0;
+    return cpu->has_avx512 && bits >= REGISTER_BITS && bits <= MAX_REGISTERS * REGISTER_BITS &&
+           (bits & (bits - 1)) == 0;
 }
 
 static Real shuffle_run(Lowering *l, Real a, Real b, size_t first, size_t count) {
@@ -52,4 +53,9 @@ Split native_split(Lanes *m, Real x) {
 Real native_confine(Lanes *m, Real x, double limit) {
     enum { LESSER_MAGNITUDE_WITH_FIRST_SIGN = 2 };
     return run(m, "range", x, number(m, limit), const_i32(m->l, LESSER_MAGNITUDE_WITH_FIRST_SIGN));
+}
+
+Real native_maximum(Lanes *m, Real x, Real y) {
+    enum { GREATER_WITH_ITS_OWN_SIGN = 1 | 1 << 2 };
+    return run(m, "range", x, y, const_i32(m->l, GREATER_WITH_ITS_OWN_SIGN));
 }

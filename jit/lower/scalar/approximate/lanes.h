@@ -95,5 +95,7 @@ Split split_float(Lanes *m, Real x);
 bool fills_native_registers(const Cpu *cpu, size_t bits);
 Real native_scale(Lanes *m, Real x, Real n);
 Split native_split(Lanes *m, Real x);
+/* +0 is greater than -0. It ignores a NaN. */
+Real native_maximum(Lanes *m, Real x, Real y);
 /* x, brought within +-limit; the limit for a NaN. */
 Real native_confine(Lanes *m, Real x, double limit);
