@@ -138,10 +138,20 @@ static Value *decompose_splat(Decomposer *d, Op *op) {
     return linalg_fill(&d->builder, operand(op, SPLAT_INPUT), dest);
 }
 
-static Value *fill_slice(Builder *b, Filler filler, Value *whole, const Slice *slice) {
+static bool is_empty(const Slice *slice) {
     for (size_t dim = 0; dim < slice->sizes.count; dim++)
         if (mixed_is(slice->sizes.items[dim], 0))
-            return whole;
+            return true;
+    return false;
+}
+
+static Value *insert(Builder *b, Value *part, Value *whole, const Slice *slice) {
+    return is_empty(slice) ? whole : tensor_insert_slice(b, part, whole, slice);
+}
+
+static Value *fill_slice(Builder *b, Filler filler, Value *whole, const Slice *slice) {
+    if (is_empty(slice))
+        return whole;
     Value *part = fill_with(b, filler, tensor_extract_slice(b, whole, slice, 0), &slice->offsets);
     return tensor_insert_slice(b, part, whole, slice);
 }
@@ -155,9 +165,9 @@ static Value *pad_into(Decomposer *d, Value *source, Value *dest, const MixedLis
     inner.offsets = *low;
     int64_t count = element_count(type_of(dest));
     if (filler.scalar && (!d->is_tuned || (count != DYNAMIC && count <= SMALL_PAD_ELEMENTS)))
-        return tensor_insert_slice(b, source, linalg_fill(b, filler.scalar, dest), &inner);
+        return insert(b, source, linalg_fill(b, filler.scalar, dest), &inner);
 
-    Value *padded = tensor_insert_slice(b, source, dest, &inner);
+    Value *padded = insert(b, source, dest, &inner);
     Slice border = slice_from_origin(sizes);
     for (size_t dim = 0; dim < sizes->count; dim++) {
         Mixed *offset = &border.offsets.items[dim], *size = &border.sizes.items[dim];
@@ -197,7 +207,7 @@ static Value *decompose_concat(Decomposer *d, Op *op) {
         sizes = mixed_sizes(b, op->operands.items[i]);
         Slice part = slice_from_origin(&sizes);
         part.offsets.items[dim] = starts[i];
-        whole = tensor_insert_slice(b, op->operands.items[i], whole, &part);
+        whole = insert(b, op->operands.items[i], whole, &part);
     }
     return whole;
 }

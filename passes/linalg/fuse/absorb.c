@@ -16,6 +16,13 @@ bool is_plain_map(AffineMap map) {
     return true;
 }
 
+bool has_plain_maps(const Structured *nest) {
+    for (size_t i = 0; i < nest_operand_count(nest); i++)
+        if (!is_plain_map(nest->maps[i]) || !is_tensor(type_of(nest_operand(nest, i))))
+            return false;
+    return true;
+}
+
 bool visits_once(AffineMap map) {
     return is_plain_map(map) && loops_spanned_by(map) == all_loops(map.dim_count);
 }
@@ -44,10 +51,7 @@ bool is_view(const Structured *nest) {
     for (const Op *op = nest->body->first; op != nest->body->last; op = op->next)
         if (++count > MOST_CASTS || !(widens(op) || has_trait(op, OP_CONSTANT)))
             return false;
-    for (size_t i = 0; i < nest->inputs.count; i++)
-        if (!is_plain_map(nest->maps[i]))
-            return false;
-    return true;
+    return has_plain_maps(nest);
 }
 
 Mixed size_at_origin(Builder *b, Value *tensor, size_t dim) {

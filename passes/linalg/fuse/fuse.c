@@ -85,7 +85,10 @@ static bool can_absorb(const Run *run, const Use *use, const Structured *produce
     bool slows_consumer = from->is_irregular && !into->is_irregular &&
                           (into->cost > CHEAP_COST || consumer.reductions);
     bool slows_producer = into->is_irregular && !from->is_irregular && from->cost > CHEAP_COST;
-    return visits_once(consumer.maps[use_index(use)]) && !slows_consumer && !slows_producer;
+    AffineMap read = consumer.maps[use_index(use)];
+    bool reads_all = consumer.loop_count == producer->loop_count;
+    return visits_once(read) && (reads_all || has_plain_maps(producer)) && !slows_consumer &&
+           !slows_producer;
 }
 
 /* Storing it reads its inputs once, writes it, and reads it for each user. What follows a
@@ -158,7 +161,7 @@ static void fuse_run(Run *run) {
             continue;
         add_node(run, op);
         normalize(run, op);
-        sink_reshape(run, op);
+        sink_reshapes(run, op);
     }
     if (!run->nodes.count)
         return;

@@ -42,6 +42,8 @@ static inline void add_node(Run *run, const Op *generic) {
 
 /* Each result is a different loop, or 0. */
 bool is_plain_map(AffineMap map);
+/* Each operand is a tensor with such a map. */
+bool has_plain_maps(const Structured *nest);
 /* Whether a nest with this map touches no element twice. */
 bool visits_once(AffineMap map);
 /* Whether `value` is the one result of a generic in the run that computes each element at one
@@ -65,8 +67,8 @@ void normalize(Run *run, Op *generic);
 /* Makes an input that only adds or drops unit dimensions into the tensor behind it. */
 void skip_unit_reshapes(Value **input, AffineMap *map);
 /* Where an input is a reshaped result of a generic, gives the consumer the producer's loops and
- * reshapes its results instead. Returns its replacement, or NULL. */
-Op *sink_reshape(Run *run, Op *consumer);
+ * reshapes its results instead. */
+void sink_reshapes(Run *run, Op *consumer);
 /* Replaces an expand_shape of a pointwise result by the producer with its loops split. */
 Op *raise_expansion(Run *run, Op *expand, const Structured *producer);
 

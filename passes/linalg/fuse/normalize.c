@@ -7,17 +7,32 @@
 /* Longer chains of slices, reshapes or destinations are not followed, to keep the pass linear. */
 enum { LONGEST_CHAIN = 8 };
 
-/* The unit loops for which 0 would say as much about each output. */
+/* Whether `expr` can index a dimension of `size` with 0 for each of `units`. A loop by itself
+ * claims all of its dimension, which a window that shrinks to one loop need not span. */
+static bool survives_without(const Structured *nest, const AffineExpr *expr, int64_t size,
+                             uint32_t units) {
+    const AffineExpr *loops[MAX_LOOPS];
+    for (size_t loop = 0; loop < nest->loop_count; loop++)
+        loops[loop] = has_dim(units, loop) ? affine_constant(expr->context, 0)
+                                           : affine_dim(expr->context, loop);
+    const AffineExpr *left = affine_replace(expr, loops, NULL);
+    return left->kind != AFFINE_DIM ||
+           (size != DYNAMIC && size == static_loop_extent(nest, (size_t)left->value));
+}
+
+/* The unit loops for which 0 would say the same about each operand. */
 static uint32_t droppable_loops(const Structured *nest) {
-    uint32_t loops = unit_loops(nest);
-    for (size_t i = 0; i < nest->outputs.count; i++) {
-        AffineMap map = output_map(nest, i);
-        for (size_t dim = 0; dim < map.count; dim++)
-            if (map.results[dim]->kind == AFFINE_DIM &&
-                size_of_dim(type_of(nest->outputs.items[i]), dim) != 1)
-                loops &= ~(UINT32_C(1) << map.results[dim]->value);
+    uint32_t units = unit_loops(nest), kept = 0;
+    for (size_t i = 0; units && i < nest_operand_count(nest); i++) {
+        for (size_t dim = 0; dim < nest->maps[i].count; dim++) {
+            const AffineExpr *expr = nest->maps[i].results[dim];
+            int64_t size = size_of_dim(type_of(nest_operand(nest, i)), dim);
+            bool is_needed = expr->kind == AFFINE_DIM ? i >= nest->inputs.count && size != 1
+                                                      : !survives_without(nest, expr, size, units);
+            kept |= is_needed ? loops_used_by((AffineMap){.count = 1, .results = &expr}) : 0;
+        }
     }
-    return loops;
+    return units & ~kept;
 }
 
 static void drop_unit_loops(Context *context, Structured *nest) {
@@ -145,6 +160,31 @@ static void normalize_outputs(Run *run, Builder *b, Structured *nest) {
     }
 }
 
+/* The loop along which a map steps from one element to the next. */
+static const AffineExpr *innermost(AffineMap map) {
+    for (size_t dim = map.count; dim-- > 0;)
+        if (map.results[dim]->kind != AFFINE_CONSTANT)
+            return map.results[dim];
+    return NULL;
+}
+
+static bool transposes(const Structured *nest) {
+    for (size_t i = 0; i < nest->inputs.count; i++)
+        if (visits_once(nest->maps[i]) &&
+            innermost(nest->maps[i]) != innermost(output_map(nest, 0)))
+            return true;
+    return false;
+}
+
+/* Whether a view transposes what has just been transposed. It is then better merged with its
+ * producer, where the two may cancel, than with its users. */
+static bool ends_transposition(const Run *run, const Structured *view) {
+    Structured producer;
+    return view->inputs.count == 1 && transposes(view) && has_one_use(view->inputs.items[0]) &&
+           as_pointwise(run, view->inputs.items[0], &producer) && !is_view(&producer) &&
+           transposes(&producer);
+}
+
 /* Says whether it has removed the input, and so moved the later ones up. */
 static bool simplify_input(Run *run, Builder *b, Structured *nest, size_t i) {
     Value *input = nest->inputs.items[i], *element = argument(nest->body, i);
@@ -153,7 +193,8 @@ static bool simplify_input(Run *run, Builder *b, Structured *nest, size_t i) {
         return false;
     Value *replacement = is_used(element) ? uniform_element(b, input) : element;
     Structured view;
-    if (!replacement && as_pointwise(run, input, &view) && is_view(&view)) {
+    if (!replacement && as_pointwise(run, input, &view) && is_view(&view) &&
+        !ends_transposition(run, &view)) {
         absorb(nest, i, &view);
         return true;
     }

@@ -2,7 +2,10 @@
 #include "dialects/arith/arith.h"
 #include "passes/linalg/fuse/fuse.h"
 
-enum { MOST_RESHAPES = 6 }; /* in a row that are looked through */
+enum {
+    MOST_RESHAPES = 6, /* in a row that are looked through */
+    MOST_SINKINGS = 3, /* for one generic, whose inputs may each want other loops */
+};
 
 static bool is_reshape(const Op *op) {
     return op_is(op, TENSOR_EXPAND_SHAPE) || op_is(op, TENSOR_COLLAPSE_SHAPE);
@@ -138,13 +141,6 @@ static Op *finish_relooping(Run *run, Relooping *r) {
     add_node(run, generic);
     normalize(run, generic);
     return generic;
-}
-
-static bool has_plain_maps(const Structured *nest) {
-    for (size_t i = 0; i < nest_operand_count(nest); i++)
-        if (!is_plain_map(nest->maps[i]) || !is_tensor(type_of(nest_operand(nest, i))))
-            return false;
-    return true;
 }
 
 /* Splitting. */
@@ -375,17 +371,30 @@ static Op *merge_loops(Run *run, Relooping *r) {
     return finish_relooping(run, r);
 }
 
-Op *sink_reshape(Run *run, Op *consumer) {
-    Structured nest;
+static const Value *before_reshapes(const Value *tensor) {
+    for (size_t step = 1; step < MOST_RESHAPES && is_reshape(tensor->op); step++)
+        tensor = operand(tensor->op, RESHAPE_SOURCE);
+    return tensor;
+}
+
+/* Returns the consumer's replacement, or NULL. */
+static Op *sink_reshape(Run *run, Op *consumer) {
+    Structured nest, producer;
     as_structured(consumer, &nest);
     if (!has_plain_maps(&nest) || is_view(&nest))
         return NULL;
+    for (size_t i = 0; i < nest.inputs.count; i++) {
+        Value *input = nest.inputs.items[i];
+        if (node_of(run, input->op) && has_one_use(input) && visits_once(nest.maps[i]) &&
+            !as_pointwise(run, input, &producer))
+            return NULL; /* it has the loops of a reduction that it follows */
+    }
     for (size_t i = 0; i < nest.inputs.count; i++) {
         Op *reshape = nest.inputs.items[i]->op;
         if (!is_reshape(reshape) || !visits_once(nest.maps[i]) || !nest.loop_count)
             continue;
         Value *source = operand(reshape, RESHAPE_SOURCE);
-        if (!node_of(run, before_unit_reshapes(source)->op) || !static_shapes_agree(&nest))
+        if (!node_of(run, before_reshapes(source)->op) || !static_shapes_agree(&nest))
             continue;
         Relooping r = start_relooping(&nest, i, reshape, consumer);
         MixedList sizes = {.count = rank_of(type_of(source))};
@@ -397,4 +406,9 @@ Op *sink_reshape(Run *run, Op *consumer) {
             return replacement;
     }
     return NULL;
+}
+
+void sink_reshapes(Run *run, Op *consumer) {
+    for (size_t step = 0; consumer && step < MOST_SINKINGS; step++)
+        consumer = sink_reshape(run, consumer);
 }

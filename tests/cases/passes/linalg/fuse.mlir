@@ -174,3 +174,22 @@ func.func @nothing_moves_past_a_call_or_into_a_loop(%x: !row, %count: index) -> 
   }
   return %r : !row
 }
+
+// Without the loop that runs once, the window would claim to span all 5 elements.
+// CHECK-LABEL: func.func @a_window_keeps_its_unit_loop(
+// CHECK:       linalg.generic {{.*}} iterator_types = ["parallel", "reduction"]}
+func.func @a_window_keeps_its_unit_loop(%x: tensor<5xf32>, %w: tensor<3xf32>, %out: tensor<1xf32>) -> tensor<1xf32> {
+  %r = linalg.conv_1d ins(%x, %w : tensor<5xf32>, tensor<3xf32>) outs(%out : tensor<1xf32>) -> tensor<1xf32>
+  return %r : tensor<1xf32>
+}
+
+// CHECK-LABEL: func.func @transpositions_around_elementwise_work_cancel(
+// CHECK:       linalg.generic {{.*}} ins(%{{.*}} : tensor<8x4xf32>) outs(%{{.*}} : tensor<8x4xf32>)
+// CHECK:       linalg.generic {{.*}}"reduction"
+func.func @transpositions_around_elementwise_work_cancel(%x: tensor<8x4xf32>, %w: tensor<4x8xf32>, %c: !matrix) -> !matrix {
+  %there = linalg.transpose ins(%x : tensor<8x4xf32>) outs(%w : tensor<4x8xf32>) permutation = [1, 0]
+  %e = math.exp %there : tensor<4x8xf32>
+  %back = linalg.transpose ins(%e : tensor<4x8xf32>) outs(%x : tensor<8x4xf32>) permutation = [1, 0]
+  %r = linalg.matmul ins(%back, %w : tensor<8x4xf32>, tensor<4x8xf32>) outs(%c : !matrix) -> !matrix
+  return %r : !matrix
+}
