@@ -1,1 +1,1 @@
-sources += files()
+sources += files('cost.c', 'hoist.c', 'lower_affine.c', 'parallelize.c')
