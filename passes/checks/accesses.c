@@ -1,0 +1,326 @@
+/* The spans that each kind of access asks for. */
+#include "dialects/arith/arith.h"
+#include "dialects/core/symbols.h"
+#include "dialects/memref/memref.h"
+#include "dialects/scf/scf.h"
+#include "dialects/vector/vector.h"
+#include "passes/checks/spans.h"
+
+/* One op's access, while its spans are collected. */
+typedef struct Access {
+    Ranges *ranges;
+    SpanList *spans;
+    Op *op;
+    Builder b;
+    Ints shape;             /* of its lanes */
+    Value *last[MAX_RANK];  /* along each of those dimensions, the last lane that may be active */
+    Value *is_active;       /* whether any lane is; NULL if that is not known to vary */
+    Value *irregular_mask;  /* a mask that `last` and `is_active` do not describe; or NULL */
+} Access;
+
+static Span new_span(const Access *access, Value *start, Value *size, const char *message) {
+    return (Span){.start = start, .size = size, .guard = access->is_active, .trap = TRAP_OUT_OF_BOUNDS, .message = message,
+                  .location = access->op->location, .before = access->op};
+}
+
+static Span dimension_span(const Access *access, Value *index, Value *size, size_t dim) {
+    const char *message = arena_printf(access->b.context->scratch,
+                                       "index {} is out of bounds for dimension %zu of size {}", dim);
+    return new_span(access, index, size, message);
+}
+
+static void ask(Access *access, Span span) {
+    if (prove_span(access->ranges, &span))
+        return;
+    assume_span(access->ranges, &span);
+    PUSH(access->b.context->scratch, access->spans, span);
+}
+
+static void ask_for_element(Access *access, Value *memref, Values indices) {
+    for (size_t d = 0; d < indices.count; d++)
+        ask(access,
+            dimension_span(access, indices.items[d], size_value(access->ranges, memref, d), d));
+}
+
+static void ask_for_position(Access *access, const Type *vector, Values dynamic) {
+    Ints position = op_ints(access->op, "static_position");
+    for (size_t d = 0, next = 0; d < position.count; d++)
+        if (position.items[d] == DYNAMIC)
+            ask(access, dimension_span(access, dynamic.items[next++],
+                                       arith_index(&access->b, size_of_dim(vector, d)), d));
+}
+
+/* The first `count` lanes along dimension `k` are active; `count` may be out of range. */
+static void limit_lanes(Access *access, size_t k, Value *count) {
+    Builder *b = &access->b;
+    Value *lanes = arith_binary(b, ARITH_MINSI, count, arith_index(b, access->shape.items[k]));
+    access->last[k] = arith_subi(b, lanes, arith_index(b, 1));
+    Span guarded = {.guard = access->is_active};
+    guard_span(b, &guarded, arith_cmpi(b, CMPI_SGT, count, arith_index(b, 0)));
+    access->is_active = guarded.guard;
+}
+
+static void describe_lanes(Access *access, Ints shape, Value *mask) {
+    access->shape = shape;
+    const Op *maker = mask && shape.count && rank_of(type_of(mask)) == shape.count ? mask->op : NULL;
+    for (size_t k = 0; k < shape.count; k++) {
+        if (op_is(maker, VECTOR_CREATE_MASK))
+            limit_lanes(access, k, maker->operands.items[k]);
+        else if (op_is(maker, VECTOR_CONSTANT_MASK))
+            limit_lanes(access, k, arith_index(&access->b, op_ints(maker, "mask_dim_sizes").items[k]));
+        else
+            access->last[k] = arith_index(&access->b, shape.items[k] - 1);
+    }
+    if (mask && !op_is(maker, VECTOR_CREATE_MASK) && !op_is(maker, VECTOR_CONSTANT_MASK) &&
+        mask_state(mask) != MASK_ALL_TRUE)
+        access->irregular_mask = mask;
+}
+
+static Value *flattened(Builder *b, Value *vector) {
+    return vector_shape_cast(b, vector, INTS(element_count(type_of(vector))));
+}
+
+static Value *spread(Builder *b, Value *index, const Value *like) {
+    return vector_broadcast(b, index, vector_type(INTS(element_count(type_of(like))), type_of(index)));
+}
+
+/* Traps if `mask` has a lane active whose position is not within the span's size. */
+static void check_lanes(Builder *b, const Span *span, Value *mask, Value *positions) {
+    Value *is_outside = arith_cmpi(b, CMPI_UGE, positions, spread(b, span->size, mask));
+    Value *is_wrong = arith_binary(b, ARITH_ANDI, flattened(b, mask), is_outside);
+    Op *branch = scf_if_begin(b, vector_reduction(b, COMBINE_OR, is_wrong, NULL, 0), NO_TYPES);
+    Value *wrong = arith_select(b, is_wrong, positions, arith_int(b, type_of(positions), 0));
+    build_check(b, arith_bool(b, false), TRAP_OUT_OF_BOUNDS, span->message,
+                VALUES(vector_reduction(b, COMBINE_MAXUI, wrong, NULL, 0), span->size));
+    scf_if_end(b, branch, NO_VALUES);
+}
+
+/* Each lane's coordinate along dimension `k`, in row-major order. */
+static Value *coordinates(Builder *b, Ints shape, size_t k) {
+    int64_t count = 1, run = 1;
+    for (size_t d = 0; d < shape.count; d++) {
+        count *= shape.items[d];
+        run *= d > k ? shape.items[d] : 1;
+    }
+    int64_t *lanes = NEW_ARRAY(b->context->arena, int64_t, (size_t)count);
+    for (int64_t i = 0; i < count; i++)
+        lanes[i] = i / run % shape.items[k];
+    Text data = {(const char *)lanes, (size_t)count * sizeof *lanes};
+    return arith_constant(b, dense_attr(vector_type(INTS(count), index_type(b->context)), data));
+}
+
+static Span over_lanes(Access *access, Span span, Value *const *strides) {
+    for (size_t k = 0; k < access->shape.count; k++)
+        if (strides[k])
+            widen_span(&access->b, &span, strides[k], access->last[k]);
+    return span;
+}
+
+/* Asks for the active lanes, which lie `strides` apart; a NULL stride is 0. An irregular mask is
+ * read only when the whole vector does not fit. */
+static void ask_for_lanes(Access *access, Span span, Value *const *strides) {
+    span = over_lanes(access, span, strides);
+    Value *mask = access->irregular_mask;
+    if (!mask) {
+        ask(access, span);
+        return;
+    }
+    if (prove_span(access->ranges, &span))
+        return;
+    Builder *b = &access->b;
+    Value *overhangs = arith_binary(b, ARITH_XORI, span_fits(b, &span), arith_bool(b, true));
+    Op *branch = scf_if_begin(b, overhangs, NO_TYPES);
+    Value *positions = spread(b, span.start, mask);
+    for (size_t k = 0; k < access->shape.count; k++)
+        if (strides[k])
+            positions = arith_addi(b, positions, arith_muli(b, coordinates(b, access->shape, k),
+                                                            spread(b, strides[k], mask)));
+    check_lanes(b, &span, mask, positions);
+    scf_if_end(b, branch, NO_VALUES);
+}
+
+/* Asks each dimension of the memref by itself. Lane dimension k runs along dimension along[k]. */
+static Span along_dimension(Access *access, const VectorAccess *parts, size_t dim,
+                            const size_t *along, Value **strides) {
+    for (size_t k = 0; k < access->shape.count; k++)
+        strides[k] = along[k] == dim ? arith_index(&access->b, 1) : NULL;
+    Value *size = size_value(access->ranges, parts->base, dim);
+    return dimension_span(access, parts->indices.items[dim], size, dim);
+}
+
+static void ask_for_transfer(Access *access, const VectorAccess *parts) {
+    AffineMap map = op_attr(access->op, "permutation_map")->map;
+    Ints order = transfer_order(access->b.context, map);
+    int64_t *shape = NEW_ARRAY(access->b.context->scratch, int64_t, MAX_RANK);
+    size_t along[MAX_RANK];
+    DimSet padded = 0;
+    for (size_t k = 0; k < order.count; k++) {
+        size_t lane_dim = (size_t)order.items[k];
+        shape[k] = size_of_dim(parts->vector, lane_dim);
+        along[k] = (size_t)map.results[lane_dim]->value;
+        padded |= (DimSet)!transfer_is_in_bounds(access->op, lane_dim) << along[k];
+    }
+    describe_lanes(access, (Ints){shape, order.count}, parts->mask);
+    for (size_t dim = 0; dim < parts->indices.count; dim++) {
+        Value *strides[MAX_RANK];
+        Span span = along_dimension(access, parts, dim, along, strides);
+        if (has_dim(padded, dim)) {
+            span.size = arith_index(&access->b, INT64_MAX);
+            span.message = arena_printf(access->b.context->scratch,
+                                        "index {} is before the start of dimension %zu", dim);
+        }
+        if (has_dim(padded, dim) && !access->irregular_mask)
+            ask(access, span);
+        else
+            ask_for_lanes(access, span, strides);
+    }
+}
+
+/* The span of the element at `indices` among all that lie between the memref's first and last.
+ * `strides` gets the memref's. */
+static Span extent_span(Access *access, Value *memref, Values indices, Value **strides) {
+    Builder *b = &access->b;
+    bool is_dense = is_contiguous(type_of(memref));
+    MixedList stated = is_dense ? (MixedList){0} : memref_metadata(b, memref).layout.strides;
+    Value *zero = arith_index(b, 0), *one = arith_index(b, 1);
+    Value *position = zero, *extent = one, *is_filled = arith_bool(b, true);
+    for (size_t d = indices.count; d-- > 0;) {
+        Value *size = size_value(access->ranges, memref, d);
+        strides[d] = is_dense ? extent : mixed_value(b, stated.items[d]);
+        position = arith_addi(b, position, arith_muli(b, indices.items[d], strides[d]));
+        if (is_dense) {
+            extent = arith_muli(b, extent, size);
+            continue;
+        }
+        Value *reach = arith_muli(b, arith_subi(b, size, one), strides[d]);
+        Value *backwards = arith_subi(b, zero, reach);
+        position = arith_addi(b, position, arith_binary(b, ARITH_MAXSI, backwards, zero));
+        extent = arith_addi(b, extent, arith_binary(b, ARITH_MAXSI, reach, backwards));
+        is_filled = arith_binary(b, ARITH_ANDI, is_filled, arith_cmpi(b, CMPI_SGT, size, zero));
+    }
+    return new_span(access, position, arith_select(b, is_filled, extent, zero),
+                    "element {} is out of bounds for a memref that spans {} elements");
+}
+
+static bool stays_in_each_dimension(Access *access, const VectorAccess *parts, const size_t *along) {
+    for (size_t dim = 0; dim < parts->indices.count; dim++) {
+        Value *strides[MAX_RANK];
+        Span span = along_dimension(access, parts, dim, along, strides);
+        span = over_lanes(access, span, strides);
+        if (!prove_span(access->ranges, &span))
+            return false;
+    }
+    return true;
+}
+
+static Value *count_active(Builder *b, Value *mask) {
+    Value *flags = flattened(b, mask);
+    const Type *counts = with_element(type_of(flags), int_type(b->context, 32));
+    Value *count = vector_reduction(b, COMBINE_ADD, arith_cast(b, ARITH_EXTUI, flags, counts), NULL, 0);
+    return arith_cast(b, ARITH_INDEX_CAST, count, index_type(b->context));
+}
+
+/* A vector that lies along the last dimensions, and may run on from one row into the next. */
+static void ask_for_block(Access *access, const VectorAccess *parts) {
+    const Type *memref = type_of(parts->base);
+    size_t rank = rank_of(memref), along[MAX_RANK];
+    size_t lane_rank = rank && !is_vector(memref->element) ? rank_of(parts->vector) : 0;
+    if (lane_rank && (op_is(access->op, VECTOR_EXPANDLOAD) || op_is(access->op, VECTOR_COMPRESSSTORE))) {
+        int64_t count = element_count(parts->vector);
+        access->shape = (Ints){COPY_ARRAY(access->b.context->scratch, int64_t, &count, 1), 1};
+        limit_lanes(access, 0, count_active(&access->b, parts->mask));
+    } else {
+        describe_lanes(access, (Ints){parts->vector->shape.items, lane_rank}, parts->mask);
+    }
+    assert(access->shape.count <= rank);
+    for (size_t k = 0; k < access->shape.count; k++)
+        along[k] = rank - access->shape.count + k;
+    if (stays_in_each_dimension(access, parts, along))
+        return;
+    Value *strides[MAX_RANK];
+    Span span = extent_span(access, parts->base, parts->indices, strides);
+    ask_for_lanes(access, span, strides + rank - access->shape.count);
+}
+
+static void ask_for_scattered(Access *access, const VectorAccess *parts) {
+    Builder *b = &access->b;
+    Value *strides[MAX_RANK], *offsets = flattened(b, parts->lane_offsets);
+    Span span = extent_span(access, parts->base, parts->indices, strides);
+    const Type *indices = with_element(type_of(offsets), index_type(b->context));
+    if (type_of(offsets) != indices)
+        offsets = arith_cast(b, ARITH_INDEX_CAST, offsets, indices);
+    if (parts->indices.count)
+        offsets = arith_muli(b, offsets, spread(b, strides[parts->indices.count - 1], offsets));
+    check_lanes(b, &span, parts->mask, arith_addi(b, offsets, spread(b, span.start, offsets)));
+}
+
+/* The memref that holds all of the memory behind `view`, in order; NULL if that is not known. */
+static Value *whole_buffer(Value *view) {
+    const Type *element = type_of(view)->element;
+    while (view->op && has_trait(view->op, OP_VIEW) && !op_is(view->op, MEMREF_VIEW) &&
+           view->index == 0)
+        view = view->op->operands.items[0];
+    const Type *type = type_of(view);
+    if (!is_memref(type) || type->is_unranked || type->layout || type->element != element)
+        return NULL;
+    if (view->op)
+        return op_is(view->op, MEMREF_ALLOC) || op_is(view->op, MEMREF_ALLOCA) ||
+                       op_is(view->op, MEMREF_GET_GLOBAL) ? view : NULL;
+    const Op *function = owner_of(view->block);
+    bool is_from_host = has_trait(function, OP_FUNCTION) && is_public(function) &&
+                        view->block == body_of(function, 0);
+    return is_from_host && rank_of(type) ? view : NULL;
+}
+
+static void ask_for_reinterpretation(Access *access) {
+    Builder *b = &access->b;
+    Value *whole = whole_buffer(operand(access->op, SUBVIEW_SOURCE));
+    if (!whole)
+        return;
+    Value *one = arith_index(b, 1), *capacity = one;
+    for (size_t d = 0; d < rank_of(type_of(whole)); d++)
+        capacity = arith_muli(b, capacity, size_value(access->ranges, whole, d));
+    Slice layout = slice_of(access->op);
+    Span span = new_span(access, mixed_value(b, layout.offsets.items[0]), capacity,
+                         "the view reaches element {} of a buffer that has {}");
+    for (size_t d = 0; d < layout.sizes.count; d++) {
+        Value *size = mixed_value(b, layout.sizes.items[d]);
+        guard_span(b, &span, arith_cmpi(b, CMPI_SGE, size, one));
+        widen_span(b, &span, mixed_value(b, layout.strides.items[d]), arith_subi(b, size, one));
+    }
+    ask(access, span);
+}
+
+static void ask_for_vector(Access *access) {
+    const Op *op = access->op;
+    VectorAccess parts;
+    if (op_is(op, VECTOR_EXTRACT))
+        ask_for_position(access, type_of(operand(op, VEXTRACT_SOURCE)), operands(op, VEXTRACT_POSITION));
+    else if (op_is(op, VECTOR_INSERT))
+        ask_for_position(access, type_of(result_of(op)), operands(op, VINSERT_POSITION));
+    else if (!vector_access_of(op, &parts) || !is_memref(type_of(parts.base)) ||
+             (parts.mask && mask_state(parts.mask) == MASK_ALL_FALSE))
+        return;
+    else if (op_is(op, VECTOR_TRANSFER_READ) || op_is(op, VECTOR_TRANSFER_WRITE))
+        ask_for_transfer(access, &parts);
+    else if (parts.lane_offsets)
+        ask_for_scattered(access, &parts);
+    else
+        ask_for_block(access, &parts);
+}
+
+bool may_have_spans(const Op *op) {
+    return DIALECT_OF(op->code) == DIALECT_MEMREF || DIALECT_OF(op->code) == DIALECT_VECTOR;
+}
+
+void collect_spans(Ranges *ranges, Op *op, SpanList *spans) {
+    Access access = {.ranges = ranges, .spans = spans, .op = op, .b = builder_before(op)};
+    if (op_is(op, MEMREF_LOAD) || op_is(op, MEMREF_GENERIC_ATOMIC_RMW))
+        ask_for_element(&access, operand(op, LOAD_MEMREF), operands(op, LOAD_INDICES));
+    else if (op_is(op, MEMREF_STORE) || op_is(op, MEMREF_ATOMIC_RMW))
+        ask_for_element(&access, operand(op, STORE_MEMREF), operands(op, STORE_INDICES));
+    else if (op_is(op, MEMREF_REINTERPRET_CAST))
+        ask_for_reinterpretation(&access);
+    else if (DIALECT_OF(op->code) == DIALECT_VECTOR)
+        ask_for_vector(&access);
+}

@@ -1,0 +1,191 @@
+/* Guards each access to a memref, or to a vector's lanes, that cannot be proved to be in bounds,
+ * and drops those of the earlier checks that can be proved.
+ * Needs buffers. At -O2 a check is made as early as it can be without overtaking anything that the
+ * user could see happen, which takes it out of loops and from between linalg ops. */
+#include "dialects/cf/cf.h"
+#include "dialects/core/dominance.h"
+#include "dialects/core/effects.h"
+#include "dialects/func/func.h"
+#include "dialects/linalg/linalg.h"
+#include "dialects/scf/scf.h"
+#include "dialects/ub/ub.h"
+#include "dialects/vector/vector.h"
+#include "passes/checks/spans.h"
+#include "passes/passes.h"
+
+enum { MAX_RAISED_DEPTH = 24 };
+
+typedef struct Checker {
+    const Pass *pass;
+    Ranges ranges;
+    Values extents;  /* of the structured op whose body is in hand */
+    size_t barriers; /* seen so far */
+} Checker;
+
+/* What must still happen before a later op traps. */
+static bool is_barrier(const Op *op) {
+    return has_trait(op, OP_CALL) || op_is(op, FUNC_CALL_INDIRECT) || op_is(op, VECTOR_PRINT) ||
+           op_is(op, CF_ASSERT) || op_is(op, UB_UNREACHABLE) ||
+           DIALECT_OF(op->code) >= BUILT_IN_DIALECT_COUNT;
+}
+
+static void build_all(SpanList spans) {
+    for (size_t i = 0; i < spans.count; i++)
+        build_span_check(&spans.items[i]);
+}
+
+/* Moves `op` before `first` with what it needs of `passed`, the ops from `first` on. */
+static bool raise_above(Op *op, Op *first, Map *passed, int depth) {
+    for (size_t i = 0; i < op->operands.count; i++) {
+        Op *source = op->operands.items[i]->op;
+        if (source && map_get(passed, source) &&
+            (depth == MAX_RAISED_DEPTH || !can_run_early(source) ||
+             !raise_above(source, first, passed, depth + 1)))
+            return false;
+    }
+    op_move_before(op, first);
+    map_put(passed, op, NULL);
+    return true;
+}
+
+/* Clears the checks from between structured ops, so that those can be scheduled together. */
+static void raise_checks(Arena *scratch, Block *block) {
+    Op *first = NULL;
+    Map passed = {.arena = scratch};
+    FOR_EACH_OP (op, block) {
+        if (!first && !is_structured(op))
+            continue;
+        if (first && op_is(op, RT_CHECK) && raise_above(op, first, &passed, 0))
+            continue;
+        first = first ? first : op;
+        map_put(&passed, op, op);
+        if (effects_of(op) & EFFECT_OTHER) {
+            first = NULL;
+            passed = (Map){.arena = scratch};
+        }
+    }
+}
+
+static void visit_op(Checker *checker, Op *op, SpanList *spans);
+
+static SpanList visit_block(Checker *checker, Block *block) {
+    SpanList spans = {0};
+    FOR_EACH_OP (op, block)
+        visit_op(checker, op, &spans);
+    return spans;
+}
+
+static void visit_region(Checker *checker, Region *region, Value *condition, bool truth) {
+    if (!region->first)
+        return;
+    Prover *prover = &checker->ranges.prover;
+    size_t whole = open_scope(prover);
+    if (condition)
+        assume_condition(&checker->ranges, condition, truth);
+    build_all(visit_block(checker, region->first));
+    BlockList blocks = region->first->next ? reverse_postorder(region) : (BlockList){0};
+    for (size_t i = 1; i < blocks.count; i++) {
+        size_t scope = open_scope(prover);
+        build_all(visit_block(checker, blocks.items[i]));
+        close_scope(prover, scope);
+    }
+    close_scope(prover, whole);
+}
+
+static void visit_loop(Checker *checker, const Counted *loop, SpanList *outer) {
+    size_t scope = open_scope(&checker->ranges.prover), barriers = checker->barriers;
+    Block *body = body_of(loop->op, 0);
+    for (size_t d = 0; d < loop->lower.count; d++)
+        learn_index(&checker->ranges, argument(body, d), loop->lower.items[d], loop->upper.items[d],
+                    loop->step.items[d]);
+    SpanList spans = visit_block(checker, body);
+    close_scope(&checker->ranges.prover, scope);
+    if (checker->pass->options->opt_level && checker->barriers == barriers)
+        lift_spans(&checker->ranges, loop, spans, outer);
+    else
+        build_all(spans);
+}
+
+static bool holds_work(const Op *root) {
+    WALK (op, root)
+        if (may_have_spans(op) || op_is(op, RT_CHECK) || is_barrier(op))
+            return true;
+    return false;
+}
+
+static void visit_structured(Checker *checker, Op *op, SpanList *outer) {
+    Structured nest;
+    if (!holds_work(op) || !as_structured(op, &nest))
+        return;
+    Builder b = builder_before(op);
+    ValueList extents = {0};
+    for (size_t d = 0; d < nest.loop_count; d++)
+        PUSH(checker->pass->scratch, &extents, loop_extent(&b, &nest, d));
+    Values enclosing = checker->extents;
+    checker->extents = VALUES_OF(extents);
+    visit_loop(checker, &(Counted){.op = op, .upper = checker->extents}, outer);
+    checker->extents = enclosing;
+}
+
+/* An unsigned loop is a signed one where its bounds and step are not negative. */
+static bool counts_as_signed(Checker *checker, const Op *loop) {
+    if (type_of(operand(loop, FOR_LOWER))->width > 64)
+        return false;
+    for (size_t group = FOR_LOWER; op_attr(loop, "unsignedCmp") && group <= FOR_STEP; group++)
+        if (!prove_fact(&checker->ranges.prover, exact_form(&checker->ranges, operand(loop, group))))
+            return false;
+    return true;
+}
+
+static void visit_regions(Checker *checker, Op *op, SpanList *spans) {
+    if (op_is(op, SCF_FOR) && counts_as_signed(checker, op)) {
+        Counted loop = {op, operands(op, FOR_LOWER), operands(op, FOR_UPPER), operands(op, FOR_STEP)};
+        visit_loop(checker, &loop, spans);
+    } else if (op_is(op, SCF_PARALLEL) || op_is(op, SCF_FORALL)) {
+        Builder b = builder_before(op);
+        Space space = space_of(&b, op);
+        visit_loop(checker, &(Counted){op, space.lower, space.upper, space.step}, spans);
+    } else if (is_structured(op)) {
+        visit_structured(checker, op, spans);
+    } else {
+        Value *condition = op_is(op, SCF_IF) ? operand(op, 0) : NULL;
+        for (size_t i = 0; i < op->region_count; i++)
+            visit_region(checker, &op->regions[i], condition, i == IF_THEN);
+    }
+}
+
+static void visit_op(Checker *checker, Op *op, SpanList *spans) {
+    Ranges *ranges = &checker->ranges;
+    checker->barriers += is_barrier(op);
+    if (op_is(op, RT_CHECK) && prove_condition(ranges, operand(op, CHECK_HOLDS), true)) {
+        op_erase(op);
+    } else if (op_is(op, RT_CHECK) || op_is(op, CF_ASSERT)) {
+        assume_condition(ranges, op->operands.items[0], true);
+    } else if (op_is(op, LINALG_INDEX)) {
+        learn_index(ranges, result_of(op), NULL, checker->extents.items[op_int(op, "dim", 0)], NULL);
+    } else {
+        if (checker->pass->options->bounds_checks && may_have_spans(op))
+            collect_spans(ranges, op, spans);
+        if (op->region_count)
+            visit_regions(checker, op, spans);
+        learn_op(ranges, op);
+    }
+}
+
+static Status check_bounds(Pass *pass, Op *function) {
+    Checker checker = {.pass = pass, .ranges = new_ranges(pass->context)};
+    visit_region(&checker, &function->regions[0], NULL, true);
+    if (!pass->options->opt_level)
+        return STATUS_OK;
+    OpList ops = collect_ops(function, 0);
+    for (size_t i = 0; i < ops.count; i++)
+        if (has_trait(ops.items[i], OP_TERMINATOR))
+            raise_checks(pass->scratch, ops.items[i]->block);
+    return STATUS_OK;
+}
+
+const PassDef check_bounds_pass = {
+    .name = "check-bounds",
+    .summary = "Guards the accesses that cannot be proved to be in bounds.",
+    .on_function = check_bounds,
+};

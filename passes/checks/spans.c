@@ -1,0 +1,102 @@
+#include "passes/checks/spans.h"
+
+#include "dialects/arith/arith.h"
+
+static Value *plus(Builder *b, Value *lhs, Value *rhs) {
+    return lhs && rhs ? arith_addi(b, lhs, rhs) : lhs ? lhs : rhs;
+}
+
+void widen_span(Builder *b, Span *span, Value *stride, Value *steps) {
+    int64_t constant;
+    Value *zero = arith_index(b, 0), *one = arith_index(b, 1), *limit = arith_index(b, MAX_SIZE);
+    if ((constant_i64(stride, &constant) && constant == 0) ||
+        (constant_i64(steps, &constant) && constant == 0))
+        return;
+    stride = arith_binary(b, ARITH_MINSI, stride, limit);
+    stride = arith_binary(b, ARITH_MAXSI, stride, arith_index(b, -MAX_SIZE));
+    Value *length = arith_binary(b, ARITH_MAXSI, stride, arith_subi(b, zero, stride));
+    if (!constant_i64(steps, &constant) || (uint64_t)constant > 1) {
+        Value *room = arith_binary(b, ARITH_DIVUI, limit, arith_binary(b, ARITH_MAXSI, length, one));
+        steps = arith_binary(b, ARITH_MINUI, steps, arith_addi(b, room, one));
+    }
+    Value *reach = arith_muli(b, steps, stride);
+    if (constant_i64(stride, &constant)) {
+        Value **side = constant < 0 ? &span->below : &span->above;
+        *side = plus(b, *side, reach);
+        return;
+    }
+    span->below = plus(b, span->below, arith_binary(b, ARITH_MINSI, reach, zero));
+    span->above = plus(b, span->above, arith_binary(b, ARITH_MAXSI, reach, zero));
+}
+
+void guard_span(Builder *b, Span *span, Value *condition) {
+    int64_t constant;
+    if (!constant_i64(condition, &constant) || !constant)
+        span->guard = span->guard ? arith_binary(b, ARITH_ANDI, span->guard, condition) : condition;
+}
+
+/* Two forms that are not negative where the span fits. */
+static void margins_of(Ranges *ranges, const Span *span, Linear start, Linear margins[2]) {
+    Linear zero = linear_constant(0), size = exact_form(ranges, span->size);
+    Linear below = span->below ? exact_form(ranges, span->below) : zero;
+    Linear above = span->above ? exact_form(ranges, span->above) : zero;
+    Linear last = linear_sum(&start, 1, &above, 1);
+    margins[0] = linear_sum(&start, 1, &below, 1);
+    margins[1] = linear_margin(&last, 1, &size);
+}
+
+static bool fits_from(Ranges *ranges, const Span *span, Linear start) {
+    Linear margins[2];
+    margins_of(ranges, span, start, margins);
+    return prove_fact(&ranges->prover, margins[0]) && prove_fact(&ranges->prover, margins[1]);
+}
+
+/* A form that lies within a size cannot have wrapped, so the wrapped one will do. */
+bool prove_span(Ranges *ranges, const Span *span) {
+    if (span->guard && prove_condition(ranges, span->guard, false))
+        return true;
+    size_t scope = open_scope(&ranges->prover);
+    if (span->guard)
+        assume_condition(ranges, span->guard, true);
+    assume_fact(&ranges->prover, exact_form(ranges, span->size));
+    bool fits = fits_from(ranges, span, wrapped_form(ranges, span->start)) ||
+                fits_from(ranges, span, exact_form(ranges, span->start));
+    close_scope(&ranges->prover, scope);
+    return fits;
+}
+
+void assume_span(Ranges *ranges, const Span *span) {
+    if (span->guard)
+        return;
+    Linear margins[2];
+    margins_of(ranges, span, exact_form(ranges, span->start), margins);
+    assume_fact(&ranges->prover, margins[0]);
+    assume_fact(&ranges->prover, margins[1]);
+}
+
+static Value *end_fits(Builder *b, const Span *span, Value *end) {
+    return arith_cmpi(b, CMPI_ULT, end, span->size);
+}
+
+static Value *both_fit(Builder *b, const Span *span, Value *first, Value *last, Value **culprit) {
+    Value *first_fits = end_fits(b, span, first);
+    if (culprit)
+        *culprit = arith_select(b, first_fits, last, first);
+    return first == last ? first_fits
+                         : arith_binary(b, ARITH_ANDI, first_fits, end_fits(b, span, last));
+}
+
+Value *span_fits(Builder *b, const Span *span) {
+    Value *first = plus(b, span->start, span->below);
+    return both_fit(b, span, first, plus(b, span->start, span->above), NULL);
+}
+
+void build_span_check(const Span *span) {
+    Builder b = builder_before(span->before);
+    b.location = span->location;
+    Value *first = plus(&b, span->start, span->below), *culprit;
+    Value *holds = both_fit(&b, span, first, plus(&b, span->start, span->above), &culprit);
+    if (span->guard)
+        holds = arith_binary(&b, ARITH_ORI, arith_binary(&b, ARITH_XORI, span->guard, arith_bool(&b, true)), holds);
+    build_check(&b, holds, span->trap, span->message, VALUES(culprit, span->size));
+}
