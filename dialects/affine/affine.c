@@ -105,9 +105,8 @@ static const OpDef ops[] = {
         .name = "affine.linearize_index", .summary = "Joins digits of a basis into one index.",
         .traits = OP_NO_EFFECTS,
         .operands = "digits: index..., basis: index...", .results = "linear: index",
-        .attributes = "static_basis: i64-array, disjoint: unit?",
-        .syntax = "(`disjoint` $disjoint^)? ` ` `[` $digits `]` `by` ` ` "
-                  "custom<DynamicIndexListInParens>($basis, $static_basis) attr-dict `:` type($linear)",
+        .attributes = "static_basis: i64-array, disjoint: unit|bool?",
+        .parse = affine_parse_linearize, .print = affine_print_linearize,
         .verify = affine_verify_basis,
     },
     [ROW(AFFINE_LOAD)] = {

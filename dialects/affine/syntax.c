@@ -133,6 +133,34 @@ void affine_print_prefetch(Printer *p, const Op *op) {
     print(p, " : %y", access.memref);
 }
 
+Status affine_parse_linearize(Parser *p, OpState *state UNUSED) {
+    OperandList digits = {0}, sizes = {0};
+    const Attr *basis;
+    const Type *type;
+    if (consume(p, "disjoint"))
+        add_attr(p, "disjoint", unit_attr(parser_context(p)));
+    TRY(parse_operands(p, SQUARES, &digits));
+    TRY(expect(p, "by"));
+    TRY(parse_mixed_list(p, PARENS, &sizes, &basis));
+    add_attr(p, "static_basis", basis);
+    TRY(parse_attr_dict(p));
+    TRY(parse_colon_type(p, &type));
+    add_result(p, type);
+    TRY(add_indices(p, BASIS_INDICES, digits));
+    return add_indices(p, BASIS_SIZES, sizes);
+}
+
+/* The generic form spells an absent `disjoint` as false. */
+void affine_print_linearize(Printer *p, const Op *op) {
+    const Attr *disjoint = op_attr(op, "disjoint");
+    if (disjoint && disjoint != bool_attr(context_of(op), false))
+        print(p, " disjoint");
+    print(p, " [%V] by ", operands(op, BASIS_INDICES));
+    print_mixed_list(p, PARENS, operands(op, BASIS_SIZES), op_ints(op, "static_basis"));
+    print_attr_dict(p, op, "disjoint static_basis");
+    print(p, " : index");
+}
+
 /* Indexed by AFFINE_FOR_LOWER and AFFINE_FOR_UPPER. */
 static const struct Side {
     const char *introducer, *extremum, *for_map, *parallel_map, *parallel_groups;

@@ -54,7 +54,7 @@ static const OpDef ops[] = {
     },
     [ROW(SCF_INDEX_SWITCH)] = {
         .name = "scf.index_switch", .summary = "Runs the region whose case equals an index.",
-        .traits = BRANCHING, .implicit_terminator = SCF_YIELD,
+        .traits = BRANCHING,
         .operands = "arg: index", .results = "results: any...", .attributes = "cases: i64-array",
         .regions = "defaultRegion, caseRegions...",
         HOOKS(index_switch),

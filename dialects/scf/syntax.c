@@ -173,6 +173,21 @@ void scf_print_if(Printer *p, const Op *op) {
     print_branches(p, op, NULL);
 }
 
+/* Upstream wants the yields of a switch written out, so its row has no implicit terminator. */
+static Status parse_case_region(Parser *p, size_t index) {
+    Context *context = parser_context(p);
+    Location location = parser_location(p);
+    Region *region = region_at(p, index);
+    TRY(parse_region(p, region, NULL));
+    if (!region->first)
+        block_insert(block_create(context, NO_TYPES), region, NULL);
+    if (!terminator_of(region->last)) {
+        Builder b = builder_at_end(context, region->last, location);
+        build_op(&b, SCF_YIELD, (OpState){0});
+    }
+    return STATUS_OK;
+}
+
 Status scf_parse_index_switch(Parser *p, OpState *state UNUSED) {
     Context *context = parser_context(p);
     Operand argument;
@@ -187,12 +202,12 @@ Status scf_parse_index_switch(Parser *p, OpState *state UNUSED) {
     while (consume(p, "case")) {
         int64_t value;
         TRY(parse_integer(p, &value));
-        TRY(parse_region(p, region_at(p, INDEX_SWITCH_FIRST_CASE + cases.count), NULL));
+        TRY(parse_case_region(p, INDEX_SWITCH_FIRST_CASE + cases.count));
         PUSH(context->scratch, &cases, value);
     }
     add_attr(p, "cases", i64_array_attr(context, INTS_OF(cases)));
     TRY(expect(p, "default"));
-    return parse_region(p, region_at(p, INDEX_SWITCH_DEFAULT), NULL);
+    return parse_case_region(p, INDEX_SWITCH_DEFAULT);
 }
 
 void scf_print_index_switch(Printer *p, const Op *op) {

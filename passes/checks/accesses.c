@@ -12,20 +12,25 @@ typedef struct Access {
     SpanList *spans;
     Op *op;
     Builder b;
-    Ints shape;             /* of its lanes */
-    Value *last[MAX_RANK];  /* along each of those dimensions, the last lane that may be active */
-    Value *is_active;       /* whether any lane is; NULL if that is not known to vary */
-    Value *irregular_mask;  /* a mask that `last` and `is_active` do not describe; or NULL */
+    Ints shape;            /* of its lanes */
+    Value *last[MAX_RANK]; /* along each of those dimensions, the last lane that may be active */
+    Value *is_active;      /* whether any lane is; NULL if that is not known to vary */
+    Value *irregular_mask; /* a mask that `last` and `is_active` do not describe; or NULL */
 } Access;
 
 static Span new_span(const Access *access, Value *start, Value *size, const char *message) {
-    return (Span){.start = start, .size = size, .guard = access->is_active, .trap = TRAP_OUT_OF_BOUNDS, .message = message,
-                  .location = access->op->location, .before = access->op};
+    return (Span){.start = start,
+                  .size = size,
+                  .guard = access->is_active,
+                  .trap = TRAP_OUT_OF_BOUNDS,
+                  .message = message,
+                  .location = access->op->location,
+                  .before = access->op};
 }
 
 static Span dimension_span(const Access *access, Value *index, Value *size, size_t dim) {
-    const char *message = arena_printf(access->b.context->scratch,
-                                       "index {} is out of bounds for dimension %zu of size {}", dim);
+    const char *message = arena_printf(
+        access->b.context->scratch, "index {} is out of bounds for dimension %zu of size {}", dim);
     return new_span(access, index, size, message);
 }
 
@@ -62,12 +67,14 @@ static void limit_lanes(Access *access, size_t k, Value *count) {
 
 static void describe_lanes(Access *access, Ints shape, Value *mask) {
     access->shape = shape;
-    const Op *maker = mask && shape.count && rank_of(type_of(mask)) == shape.count ? mask->op : NULL;
+    const Op *maker =
+        mask && shape.count && rank_of(type_of(mask)) == shape.count ? mask->op : NULL;
     for (size_t k = 0; k < shape.count; k++) {
         if (op_is(maker, VECTOR_CREATE_MASK))
             limit_lanes(access, k, maker->operands.items[k]);
         else if (op_is(maker, VECTOR_CONSTANT_MASK))
-            limit_lanes(access, k, arith_index(&access->b, op_ints(maker, "mask_dim_sizes").items[k]));
+            limit_lanes(access, k,
+                        arith_index(&access->b, op_ints(maker, "mask_dim_sizes").items[k]));
         else
             access->last[k] = arith_index(&access->b, shape.items[k] - 1);
     }
@@ -81,7 +88,8 @@ static Value *flattened(Builder *b, Value *vector) {
 }
 
 static Value *spread(Builder *b, Value *index, const Value *like) {
-    return vector_broadcast(b, index, vector_type(INTS(element_count(type_of(like))), type_of(index)));
+    return vector_broadcast(b, index,
+                            vector_type(INTS(element_count(type_of(like))), type_of(index)));
 }
 
 /* Traps if `mask` has a lane active whose position is not within the span's size. */
@@ -133,8 +141,9 @@ static void ask_for_lanes(Access *access, Span span, Value *const *strides) {
     Value *positions = spread(b, span.start, mask);
     for (size_t k = 0; k < access->shape.count; k++)
         if (strides[k])
-            positions = arith_addi(b, positions, arith_muli(b, coordinates(b, access->shape, k),
-                                                            spread(b, strides[k], mask)));
+            positions = arith_addi(
+                b, positions,
+                arith_muli(b, coordinates(b, access->shape, k), spread(b, strides[k], mask)));
     check_lanes(b, &span, mask, positions);
     scf_if_end(b, branch, NO_VALUES);
 }
@@ -202,7 +211,8 @@ static Span extent_span(Access *access, Value *memref, Values indices, Value **s
                     "element {} is out of bounds for a memref that spans {} elements");
 }
 
-static bool stays_in_each_dimension(Access *access, const VectorAccess *parts, const size_t *along) {
+static bool stays_in_each_dimension(Access *access, const VectorAccess *parts,
+                                    const size_t *along) {
     for (size_t dim = 0; dim < parts->indices.count; dim++) {
         Value *strides[MAX_RANK];
         Span span = along_dimension(access, parts, dim, along, strides);
@@ -216,7 +226,8 @@ static bool stays_in_each_dimension(Access *access, const VectorAccess *parts, c
 static Value *count_active(Builder *b, Value *mask) {
     Value *flags = flattened(b, mask);
     const Type *counts = with_element(type_of(flags), int_type(b->context, 32));
-    Value *count = vector_reduction(b, COMBINE_ADD, arith_cast(b, ARITH_EXTUI, flags, counts), NULL, 0);
+    Value *count =
+        vector_reduction(b, COMBINE_ADD, arith_cast(b, ARITH_EXTUI, flags, counts), NULL, 0);
     return arith_cast(b, ARITH_INDEX_CAST, count, index_type(b->context));
 }
 
@@ -225,7 +236,8 @@ static void ask_for_block(Access *access, const VectorAccess *parts) {
     const Type *memref = type_of(parts->base);
     size_t rank = rank_of(memref), along[MAX_RANK];
     size_t lane_rank = rank && !is_vector(memref->element) ? rank_of(parts->vector) : 0;
-    if (lane_rank && (op_is(access->op, VECTOR_EXPANDLOAD) || op_is(access->op, VECTOR_COMPRESSSTORE))) {
+    if (lane_rank &&
+        (op_is(access->op, VECTOR_EXPANDLOAD) || op_is(access->op, VECTOR_COMPRESSSTORE))) {
         int64_t count = element_count(parts->vector);
         access->shape = (Ints){COPY_ARRAY(access->b.context->scratch, int64_t, &count, 1), 1};
         limit_lanes(access, 0, count_active(&access->b, parts->mask));
@@ -265,7 +277,9 @@ static Value *whole_buffer(Value *view) {
         return NULL;
     if (view->op)
         return op_is(view->op, MEMREF_ALLOC) || op_is(view->op, MEMREF_ALLOCA) ||
-                       op_is(view->op, MEMREF_GET_GLOBAL) ? view : NULL;
+                       op_is(view->op, MEMREF_GET_GLOBAL)
+                   ? view
+                   : NULL;
     const Op *function = owner_of(view->block);
     bool is_from_host = has_trait(function, OP_FUNCTION) && is_public(function) &&
                         view->block == body_of(function, 0);
@@ -295,7 +309,8 @@ static void ask_for_vector(Access *access) {
     const Op *op = access->op;
     VectorAccess parts;
     if (op_is(op, VECTOR_EXTRACT))
-        ask_for_position(access, type_of(operand(op, VEXTRACT_SOURCE)), operands(op, VEXTRACT_POSITION));
+        ask_for_position(access, type_of(operand(op, VEXTRACT_SOURCE)),
+                         operands(op, VEXTRACT_POSITION));
     else if (op_is(op, VECTOR_INSERT))
         ask_for_position(access, type_of(result_of(op)), operands(op, VINSERT_POSITION));
     else if (!vector_access_of(op, &parts) || !is_memref(type_of(parts.base)) ||

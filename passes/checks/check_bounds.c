@@ -79,27 +79,27 @@ static void visit_region(Checker *checker, Region *region, Value *condition, boo
     if (!region->first)
         return;
     Prover *prover = &checker->ranges.prover;
-    size_t whole = open_scope(prover);
+    size_t whole = mark_facts(prover);
     if (condition)
         assume_condition(&checker->ranges, condition, truth);
     build_all(visit_block(checker, region->first));
     BlockList blocks = region->first->next ? reverse_postorder(region) : (BlockList){0};
     for (size_t i = 1; i < blocks.count; i++) {
-        size_t scope = open_scope(prover);
+        size_t scope = mark_facts(prover);
         build_all(visit_block(checker, blocks.items[i]));
-        close_scope(prover, scope);
+        forget_facts(prover, scope);
     }
-    close_scope(prover, whole);
+    forget_facts(prover, whole);
 }
 
 static void visit_loop(Checker *checker, const Counted *loop, SpanList *outer) {
-    size_t scope = open_scope(&checker->ranges.prover), barriers = checker->barriers;
+    size_t scope = mark_facts(&checker->ranges.prover), barriers = checker->barriers;
     Block *body = body_of(loop->op, 0);
     for (size_t d = 0; d < loop->lower.count; d++)
         learn_index(&checker->ranges, argument(body, d), loop->lower.items[d], loop->upper.items[d],
                     loop->step.items[d]);
     SpanList spans = visit_block(checker, body);
-    close_scope(&checker->ranges.prover, scope);
+    forget_facts(&checker->ranges.prover, scope);
     if (checker->pass->options->opt_level && checker->barriers == barriers)
         lift_spans(&checker->ranges, loop, spans, outer);
     else
@@ -132,14 +132,16 @@ static bool counts_as_signed(Checker *checker, const Op *loop) {
     if (type_of(operand(loop, FOR_LOWER))->width > 64)
         return false;
     for (size_t group = FOR_LOWER; op_attr(loop, "unsignedCmp") && group <= FOR_STEP; group++)
-        if (!prove_fact(&checker->ranges.prover, exact_form(&checker->ranges, operand(loop, group))))
+        if (!prove_fact(&checker->ranges.prover,
+                        exact_form(&checker->ranges, operand(loop, group))))
             return false;
     return true;
 }
 
 static void visit_regions(Checker *checker, Op *op, SpanList *spans) {
     if (op_is(op, SCF_FOR) && counts_as_signed(checker, op)) {
-        Counted loop = {op, operands(op, FOR_LOWER), operands(op, FOR_UPPER), operands(op, FOR_STEP)};
+        Counted loop = {op, operands(op, FOR_LOWER), operands(op, FOR_UPPER),
+                        operands(op, FOR_STEP)};
         visit_loop(checker, &loop, spans);
     } else if (op_is(op, SCF_PARALLEL) || op_is(op, SCF_FORALL)) {
         Builder b = builder_before(op);
@@ -162,7 +164,8 @@ static void visit_op(Checker *checker, Op *op, SpanList *spans) {
     } else if (op_is(op, RT_CHECK) || op_is(op, CF_ASSERT)) {
         assume_condition(ranges, op->operands.items[0], true);
     } else if (op_is(op, LINALG_INDEX)) {
-        learn_index(ranges, result_of(op), NULL, checker->extents.items[op_int(op, "dim", 0)], NULL);
+        learn_index(ranges, result_of(op), NULL, checker->extents.items[op_int(op, "dim", 0)],
+                    NULL);
     } else {
         if (checker->pass->options->bounds_checks && may_have_spans(op))
             collect_spans(ranges, op, spans);

@@ -19,15 +19,15 @@ static void check_dim(const Shapes *s) {
     if (constant_i64(dim, &constant) && (uint64_t)constant < rank_of(type_of(source)))
         return;
     Value *rank = rank_value(s->b, source);
-    require(s, arith_cmpi(s->b, CMPI_ULT, dim, rank), TRAP_OUT_OF_BOUNDS, VALUES(dim, rank),
-            "dimension {} is out of bounds for an array of rank {}");
+    require_that(s, arith_cmpi(s->b, CMPI_ULT, dim, rank), TRAP_OUT_OF_BOUNDS, VALUES(dim, rank),
+                 "dimension {} is out of bounds for an array of rank {}");
 }
 
 static void check_new_tensor(const Shapes *s) {
     Values sizes = operands(s->op, op_is(s->op, TENSOR_SPLAT) ? SPLAT_SIZES : 0);
     for (size_t i = 0; i < sizes.count; i++)
-        require(s, arith_cmpi(s->b, CMPI_SGE, sizes.items[i], arith_index(s->b, 0)),
-                TRAP_ALLOCATION, VALUES(sizes.items[i]), "the size {} is negative");
+        require_that(s, arith_cmpi(s->b, CMPI_SGE, sizes.items[i], arith_index(s->b, 0)),
+                     TRAP_ALLOCATION, VALUES(sizes.items[i]), "the size {} is negative");
 }
 
 static void check_concat(const Shapes *s) {
@@ -61,7 +61,8 @@ static void check_pad(const Shapes *s) {
     }
 }
 
-/* The source has a piece for each coordinate, of the destination's sizes where it is not indexed. */
+/* The source has a piece for each coordinate, of the destination's sizes where it is not indexed.
+ */
 static void check_scatter(const Shapes *s) {
     Value *source = operand(s->op, TENSOR_SCATTER_SOURCE);
     Value *dest = operand(s->op, TENSOR_SCATTER_DEST);

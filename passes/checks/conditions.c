@@ -64,9 +64,11 @@ static void assume_comparison(Ranges *ranges, const Comparison *c) {
 
 static bool prove_comparison(Ranges *ranges, const Comparison *c) {
     if (c->relation == EQUAL)
-        return prove_order(ranges, &c->low, 0, &c->high) && prove_order(ranges, &c->high, 0, &c->low);
+        return prove_order(ranges, &c->low, 0, &c->high) &&
+               prove_order(ranges, &c->high, 0, &c->low);
     if (c->relation == UNEQUAL)
-        return prove_order(ranges, &c->low, 1, &c->high) || prove_order(ranges, &c->high, 1, &c->low);
+        return prove_order(ranges, &c->low, 1, &c->high) ||
+               prove_order(ranges, &c->high, 1, &c->low);
     return c->relation != UNRELATED && prove_order(ranges, &c->low, c->gap, &c->high) &&
            (c->relation == SIGNED_ORDER || prove_fact(&ranges->prover, c->low));
 }
@@ -113,10 +115,10 @@ static bool prove(Ranges *ranges, Value *condition, bool truth, int depth) {
     bool needs_both = op_is(op, ARITH_ANDI) == truth;
     if (prove(ranges, op->operands.items[0], truth, depth + 1) != needs_both)
         return !needs_both;
-    size_t scope = open_scope(&ranges->prover);
+    size_t scope = mark_facts(&ranges->prover);
     assume(ranges, op->operands.items[0], needs_both == truth, depth + 1);
     bool holds = prove(ranges, op->operands.items[1], truth, depth + 1);
-    close_scope(&ranges->prover, scope);
+    forget_facts(&ranges->prover, scope);
     return holds;
 }
 

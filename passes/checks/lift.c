@@ -112,8 +112,9 @@ static Motion *motion_of_sum(Lifter *lifter, const Op *op, int depth) {
     for (size_t d = 0; d < lifter->rank; d++) {
         sum->strides[d] = lhs->strides[d];
         if (rhs->strides[d])
-            sum->strides[d] = arith_binary(
-                b, op->code, lhs->strides[d] ? lhs->strides[d] : arith_index(b, 0), rhs->strides[d]);
+            sum->strides[d] =
+                arith_binary(b, op->code, lhs->strides[d] ? lhs->strides[d] : arith_index(b, 0),
+                             rhs->strides[d]);
     }
     return sum;
 }
@@ -122,7 +123,8 @@ static Motion *motion_of_product(Lifter *lifter, const Op *op, int depth) {
     bool is_swapped = op_is(op, ARITH_MULI) && make_invariant(lifter, op->operands.items[0], depth);
     Value *factor = op->operands.items[!is_swapped];
     int64_t shift;
-    if (op_is(op, ARITH_SHLI) && (!constant_i64(factor, &shift) || (uint64_t)shift >= lifter->width))
+    if (op_is(op, ARITH_SHLI) &&
+        (!constant_i64(factor, &shift) || (uint64_t)shift >= lifter->width))
         return NULL;
     Motion *moving = make_invariant(lifter, factor, depth)
                          ? motion_of(lifter, op->operands.items[is_swapped], depth + 1)
@@ -243,8 +245,12 @@ static bool lift(Lifter *lifter, Span *span) {
 void lift_spans(Ranges *ranges, const Counted *loop, SpanList inner, SpanList *outer) {
     Arena *scratch = context_of(loop->op)->scratch;
     Map empty = {.arena = scratch};
-    Lifter lifter = {.ranges = ranges, .loop = loop, .rank = loop->upper.count,
-                     .b = builder_before(loop->op), .width = 64, .motions = {empty, empty},
+    Lifter lifter = {.ranges = ranges,
+                     .loop = loop,
+                     .rank = loop->upper.count,
+                     .b = builder_before(loop->op),
+                     .width = 64,
+                     .motions = {empty, empty},
                      .variant = empty};
     for (size_t i = 0; i < inner.count; i++) {
         if (lift(&lifter, &inner.items[i]))

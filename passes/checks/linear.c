@@ -119,7 +119,7 @@ void assume_fact(Prover *prover, Linear form) {
     record(prover, form, &atom->assumed);
 }
 
-void close_scope(Prover *prover, size_t scope) {
+void forget_facts(Prover *prover, size_t scope) {
     while (prover->undo.count > scope) {
         Undo undo = prover->undo.items[--prover->undo.count];
         undo.atom->assumed = undo.assumed;
@@ -156,10 +156,10 @@ static bool holds_with(Search *search, const Linear *form, const Linear *value) 
 static bool holds_in_case(Search *search, const Linear *form, const Case *one) {
     if (interval_of(&one->when).most < 0)
         return true;
-    size_t scope = open_scope(search->prover);
+    size_t scope = mark_facts(search->prover);
     assume_fact(search->prover, one->when);
     bool holds = holds_with(search, form, &one->value);
-    close_scope(search->prover, scope);
+    forget_facts(search->prover, scope);
     return holds;
 }
 

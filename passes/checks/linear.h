@@ -61,8 +61,8 @@ Interval interval_of(const Linear *form);
  * until the scope ends. */
 void define_fact(Prover *prover, Linear form);
 void assume_fact(Prover *prover, Linear form);
-static inline size_t open_scope(const Prover *prover) { return prover->undo.count; }
-void close_scope(Prover *prover, size_t scope);
+static inline size_t mark_facts(const Prover *prover) { return prover->undo.count; }
+void forget_facts(Prover *prover, size_t scope);
 
 /* Whether `form` is surely not negative. Takes a bounded number of steps. */
 bool prove_fact(Prover *prover, Linear form);

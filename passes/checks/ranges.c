@@ -15,7 +15,8 @@ typedef struct Known {
 
 Ranges new_ranges(Context *context) {
     Arena *arena = context->scratch;
-    return (Ranges){.prover = {.arena = arena}, .known = {.arena = arena}, .sizes = {.arena = arena}};
+    return (Ranges){
+        .prover = {.arena = arena}, .known = {.arena = arena}, .sizes = {.arena = arena}};
 }
 
 static bool is_tracked(const Value *value) {
@@ -76,18 +77,19 @@ static Int128 lesser(Int128 a, Int128 b) { return a < b ? a : b; }
 static Int128 greater(Int128 a, Int128 b) { return a > b ? a : b; }
 
 static Interval interval_in_case(Ranges *ranges, const Case *one) {
-    size_t scope = open_scope(&ranges->prover);
+    size_t scope = mark_facts(&ranges->prover);
     assume_fact(&ranges->prover, one->when);
     Interval bounds = interval_of(&one->value);
-    close_scope(&ranges->prover, scope);
+    forget_facts(&ranges->prover, scope);
     return bounds;
 }
 
 static Linear either(Ranges *ranges, const Op *op, const Case cases[2]) {
     Interval a = interval_in_case(ranges, &cases[0]), b = interval_in_case(ranges, &cases[1]);
     Interval range = signed_range(result_of(op));
-    Atom *atom = new_atom(&ranges->prover, (Interval){greater(lesser(a.least, b.least), range.least),
-                                                      lesser(greater(a.most, b.most), range.most)});
+    Atom *atom =
+        new_atom(&ranges->prover, (Interval){greater(lesser(a.least, b.least), range.least),
+                                             lesser(greater(a.most, b.most), range.most)});
     atom->cases = COPY_ARRAY(ranges->prover.arena, Case, cases, 2);
     return linear_atom(atom);
 }
@@ -96,10 +98,10 @@ static Linear form_of_select(Ranges *ranges, const Op *op) {
     Case cases[2];
     for (size_t i = 0; i < 2; i++) {
         cases[i].when = implied_by(ranges, op->operands.items[0], i == 0);
-        size_t scope = open_scope(&ranges->prover);
+        size_t scope = mark_facts(&ranges->prover);
         assume_fact(&ranges->prover, cases[i].when);
         cases[i].value = exact_form(ranges, op->operands.items[1 + i]);
-        close_scope(&ranges->prover, scope);
+        forget_facts(&ranges->prover, scope);
     }
     return either(ranges, op, cases);
 }
@@ -257,7 +259,8 @@ static void assume_size(Ranges *ranges, Value *size) {
 
 Value *size_value(Ranges *ranges, Value *memref, size_t dim) {
     const Op *cast = defined_by(memref, MEMREF_CAST);
-    if (cast && size_of_dim(type_of(memref), dim) == DYNAMIC && is_ranked(type_of(operand(cast, 0))))
+    if (cast && size_of_dim(type_of(memref), dim) == DYNAMIC &&
+        is_ranked(type_of(operand(cast, 0))))
         memref = operand(cast, 0);
     Value **sizes = map_get(&ranges->sizes, memref);
     if (!sizes) {
@@ -297,10 +300,12 @@ void learn_op(Ranges *ranges, Op *op) {
     const Attr *constant = constant_of(result);
     bool has_tracked_input = op->operands.count && is_tracked(op->operands.items[0]);
     if (attr_is(constant, ATTR_INTEGER))
-        remember(ranges, result, linear_constant(sign_extend(constant->bits, type_of(result)->width)));
+        remember(ranges, result,
+                 linear_constant(sign_extend(constant->bits, type_of(result)->width)));
     else if (op_is(op, MEMREF_DIM))
         remember(ranges, result, form_of_dim(ranges, op));
-    else if (DIALECT_OF(op->code) == DIALECT_ARITH && has_tracked_input && !is_bool(type_of(result)))
+    else if (DIALECT_OF(op->code) == DIALECT_ARITH && has_tracked_input &&
+             !is_bool(type_of(result)))
         remember(ranges, result, form_of_arith(ranges, op));
 }
 

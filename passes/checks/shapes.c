@@ -5,7 +5,8 @@
 #include "dialects/scf/scf.h"
 #include "dialects/tensor/tensor.h"
 
-void require(const Shapes *s, Value *holds, Trap trap, Values details, const char *format, ...) {
+void require_that(const Shapes *s, Value *holds, Trap trap, Values details, const char *format,
+                  ...) {
     Buffer message = {.arena = s->b->context->scratch};
     va_list arguments;
     va_start(arguments, format);
@@ -18,8 +19,9 @@ void require_size(const Shapes *s, const char *whose, size_t dim, Mixed size, Mi
     if (mixed_equal(size, wanted))
         return;
     Value *given = mixed_value(s->b, size), *needed = mixed_value(s->b, wanted);
-    require(s, arith_cmpi(s->b, CMPI_EQ, given, needed), TRAP_SHAPE_MISMATCH, VALUES(given, needed),
-            "dimension %zu of %s has size {}, but must have size {}", dim, whose);
+    require_that(s, arith_cmpi(s->b, CMPI_EQ, given, needed), TRAP_SHAPE_MISMATCH,
+                 VALUES(given, needed), "dimension %zu of %s has size {}, but must have size {}",
+                 dim, whose);
 }
 
 void require_size_of(const Shapes *s, const char *whose, Value *array, size_t dim, Mixed wanted) {
@@ -36,8 +38,8 @@ void require_natural(const Shapes *s, const char *what, Mixed amount) {
     if (!amount.value && amount.constant >= 0)
         return;
     Value *value = mixed_value(s->b, amount);
-    require(s, arith_cmpi(s->b, CMPI_SGE, value, arith_index(s->b, 0)), TRAP_SHAPE_MISMATCH,
-            VALUES(value), "the %s {} is negative", what);
+    require_that(s, arith_cmpi(s->b, CMPI_SGE, value, arith_index(s->b, 0)), TRAP_SHAPE_MISMATCH,
+                 VALUES(value), "the %s {} is negative", what);
 }
 
 Value *rank_value(Builder *b, Value *array) {
@@ -62,13 +64,13 @@ void require_same_shape(const Shapes *s, const char *whose, Value *array, Value 
         return;
     }
     Value *rank = rank_value(b, array), *wanted_rank = rank_value(b, model);
-    require(s, arith_cmpi(b, CMPI_EQ, rank, wanted_rank), TRAP_SHAPE_MISMATCH,
-            VALUES(rank, wanted_rank), "%s has rank {}, but must have rank {}", whose);
+    require_that(s, arith_cmpi(b, CMPI_EQ, rank, wanted_rank), TRAP_SHAPE_MISMATCH,
+                 VALUES(rank, wanted_rank), "%s has rank {}, but must have rank {}", whose);
     Value *zero = arith_index(b, 0);
     Loop dim = scf_for_begin(b, zero, rank, arith_index(b, 1), NO_VALUES);
     Value *size = size_at(b, array, dim.index), *wanted = size_at(b, model, dim.index);
-    require(s, arith_cmpi(b, CMPI_EQ, size, wanted), TRAP_SHAPE_MISMATCH,
-            VALUES(dim.index, size, wanted),
-            "dimension {} of %s has size {}, but must have size {}", whose);
+    require_that(s, arith_cmpi(b, CMPI_EQ, size, wanted), TRAP_SHAPE_MISMATCH,
+                 VALUES(dim.index, size, wanted),
+                 "dimension {} of %s has size {}, but must have size {}", whose);
     scf_for_end(b, dim, NO_VALUES);
 }

@@ -13,7 +13,8 @@ typedef struct Shapes {
 
 /* `format` makes a message in which each {} stands for the next of `details`. */
 PRINTF_LIKE(5, 6)
-void require(const Shapes *s, Value *holds, Trap trap, Values details, const char *format, ...);
+void require_that(const Shapes *s, Value *holds, Trap trap, Values details, const char *format,
+                  ...);
 /* `whose` is as in "the source". */
 void require_size(const Shapes *s, const char *whose, size_t dim, Mixed size, Mixed wanted);
 void require_size_of(const Shapes *s, const char *whose, Value *array, size_t dim, Mixed wanted);

@@ -35,7 +35,8 @@ static void check_each_index(Builder *b, const Window *window) {
         point[d] = affine_uses(window->index, AFFINE_DIM, d)
                        ? scf_for_begin(b, zero, window->extents.items[d], one, NO_VALUES).index
                        : zero;
-    Value *index = expand_affine_expr(b, window->index, (Values){point, window->extents.count}, NO_VALUES);
+    Value *index =
+        expand_affine_expr(b, window->index, (Values){point, window->extents.count}, NO_VALUES);
     build_check(b, arith_cmpi(b, CMPI_ULT, index, span->size), span->trap, span->message,
                 VALUES(index, span->size));
     while (owner_of(b->block) != runs)
@@ -48,14 +49,16 @@ static void check_window(const Shapes *s, Window window, size_t position, size_t
     window.span = (Span){
         .size = mixed_value(b, mixed_size(b, s->op->operands.items[position], dim)),
         .trap = TRAP_SHAPE_MISMATCH,
-        .message = arena_printf(b->context->scratch,
-                                "index {} is out of bounds for dimension %zu of operand #%zu, of size {}",
-                                dim, position),
+        .message =
+            arena_printf(b->context->scratch,
+                         "index {} is out of bounds for dimension %zu of operand #%zu, of size {}",
+                         dim, position),
         .location = s->op->location,
         .before = s->op,
     };
     for (size_t d = 0; d < window.extents.count; d++)
-        guard_span(b, &window.span, arith_cmpi(b, CMPI_SGT, window.extents.items[d], arith_index(b, 0)));
+        guard_span(b, &window.span,
+                   arith_cmpi(b, CMPI_SGT, window.extents.items[d], arith_index(b, 0)));
     if (!check_linear_window(b, &window))
         check_each_index(b, &window);
 }
@@ -85,7 +88,8 @@ void check_structured(const Shapes *s) {
             if (index->kind == AFFINE_DIM)
                 require_size_of(s, name, array, dim, sizes[index->value]);
             else
-                check_window(s, (Window){.index = index, .extents = {extents, nest.loop_count}}, i, dim);
+                check_window(s, (Window){.index = index, .extents = {extents, nest.loop_count}}, i,
+                             dim);
         }
     }
 }
@@ -100,13 +104,14 @@ void check_tiling(const Shapes *s) {
     for (size_t t = 0; t < tiles.count; t++) {
         size_t dim = (size_t)tiling.tiled.items[t];
         Value *tile = mixed_value(b, tiles.items[t]), *size = mixed_value(b, counts.items[dim]);
-        require(s, arith_cmpi(b, CMPI_SGT, tile, zero), TRAP_SHAPE_MISMATCH, VALUES(tile),
-                "the tile size {} is not positive");
+        require_that(s, arith_cmpi(b, CMPI_SGT, tile, zero), TRAP_SHAPE_MISMATCH, VALUES(tile),
+                     "the tile size {} is not positive");
         require_size_of(s, "the packed array", tiling.packed, counts.count + t, tiles.items[t]);
         if (needs_whole_tiles)
-            require(s, arith_cmpi(b, CMPI_EQ, arith_binary(b, ARITH_REMUI, size, tile), zero),
-                    TRAP_SHAPE_MISMATCH, VALUES(size, tile),
-                    "dimension %zu has size {}, which tiles of {} cannot cover without padding", dim);
+            require_that(
+                s, arith_cmpi(b, CMPI_EQ, arith_binary(b, ARITH_REMUI, size, tile), zero),
+                TRAP_SHAPE_MISMATCH, VALUES(size, tile),
+                "dimension %zu has size {}, which tiles of {} cannot cover without padding", dim);
         counts.items[dim] = mixed_of(arith_binary(b, ARITH_CEILDIVUI, size, tile));
     }
     for (size_t d = 0; d < counts.count; d++)

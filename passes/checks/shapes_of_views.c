@@ -28,9 +28,9 @@ static void require_stride(const Shapes *s, const Slice *layout, size_t dim, Val
     Builder *b = s->b;
     Value *stride = mixed_value(b, layout->strides.items[dim]);
     excused = either_holds(b, excused, equals(b, mixed_value(b, layout->sizes.items[dim]), 1));
-    require(s, either_holds(b, excused, arith_cmpi(b, CMPI_EQ, stride, wanted)),
-            TRAP_SHAPE_MISMATCH, VALUES(stride, wanted),
-            "dimension %zu of the source has stride {}, but must have stride {}", dim);
+    require_that(s, either_holds(b, excused, arith_cmpi(b, CMPI_EQ, stride, wanted)),
+                 TRAP_SHAPE_MISMATCH, VALUES(stride, wanted),
+                 "dimension %zu of the source has stride {}, but must have stride {}", dim);
 }
 
 static void check_layout(const Shapes *s, Value *source, const Type *to) {
@@ -51,16 +51,17 @@ static void check_layout(const Shapes *s, Value *source, const Type *to) {
     if (wanted.offset == DYNAMIC)
         return;
     Value *offset = mixed_value(b, layout.offsets.items[0]);
-    require(s, either_holds(b, empty, equals(b, offset, wanted.offset)), TRAP_SHAPE_MISMATCH,
-            VALUES(offset), "the source has offset {}, but must have offset %" PRId64, wanted.offset);
+    require_that(s, either_holds(b, empty, equals(b, offset, wanted.offset)), TRAP_SHAPE_MISMATCH,
+                 VALUES(offset), "the source has offset {}, but must have offset %" PRId64,
+                 wanted.offset);
 }
 
 /* `source` with the rank of `like`, and nothing else stated. */
 static Value *with_rank_of(const Shapes *s, Value *source, const Type *like) {
     Builder *b = s->b;
     Value *rank = rank_value(b, source);
-    require(s, equals(b, rank, (int64_t)rank_of(like)), TRAP_SHAPE_MISMATCH, VALUES(rank),
-            "the source has rank {}, but must have rank %zu", rank_of(like));
+    require_that(s, equals(b, rank, (int64_t)rank_of(like)), TRAP_SHAPE_MISMATCH, VALUES(rank),
+                 "the source has rank {}, but must have rank %zu", rank_of(like));
     int64_t sizes[MAX_RANK];
     for (size_t d = 0; d < rank_of(like); d++)
         sizes[d] = DYNAMIC;
@@ -73,7 +74,8 @@ static Value *with_rank_of(const Shapes *s, Value *source, const Type *like) {
 void check_cast(const Shapes *s) {
     Value *source = s->op->operands.items[0];
     const Type *to = type_of(result_of(s->op));
-    if (to->is_unranked || (to->element == type_of(source)->element && is_relaxation(type_of(source), to)))
+    if (to->is_unranked ||
+        (to->element == type_of(source)->element && is_relaxation(type_of(source), to)))
         return;
     if (type_of(source)->is_unranked)
         source = with_rank_of(s, source, to);
@@ -91,22 +93,29 @@ static void check_slice_dim(const Shapes *s, const Slice *slice, size_t dim, Mix
     Mixed stride = slice->strides.items[dim];
     if (mixed_is(stride, 1) && !offset.value && offset.constant >= 0 &&
         ((offset.constant == 0 && mixed_equal(size, whole)) ||
-         (!size.value && !whole.value && (Int128)offset.constant + size.constant <= whole.constant)))
+         (!size.value && !whole.value &&
+          (Int128)offset.constant + size.constant <= whole.constant)))
         return;
     Value *start = mixed_value(b, offset), *count = mixed_value(b, size);
     Value *limit = mixed_value(b, whole), *one = arith_index(b, 1);
     if (mixed_is(stride, 1)) {
         Value *is_short = arith_cmpi(b, CMPI_SLE, count, limit);
         Value *is_early = arith_cmpi(b, CMPI_ULE, start, arith_subi(b, limit, count));
-        require(s, either_holds(b, equals(b, count, 0), arith_binary(b, ARITH_ANDI, is_short, is_early)),
-                TRAP_OUT_OF_BOUNDS, VALUES(count, start, limit),
-                "a slice of size {} at offset {} is out of bounds for dimension %zu of size {}", dim);
+        require_that(
+            s,
+            either_holds(b, equals(b, count, 0), arith_binary(b, ARITH_ANDI, is_short, is_early)),
+            TRAP_OUT_OF_BOUNDS, VALUES(count, start, limit),
+            "a slice of size {} at offset {} is out of bounds for dimension %zu of size {}", dim);
         return;
     }
-    Span span = {.start = start, .size = limit, .trap = TRAP_OUT_OF_BOUNDS,
-                 .location = b->location, .before = b->before};
-    span.message = arena_printf(
-        b->context->scratch, "the slice's index {} is out of bounds for dimension %zu of size {}", dim);
+    Span span = {.start = start,
+                 .size = limit,
+                 .trap = TRAP_OUT_OF_BOUNDS,
+                 .location = b->location,
+                 .before = b->before};
+    span.message =
+        arena_printf(b->context->scratch,
+                     "the slice's index {} is out of bounds for dimension %zu of size {}", dim);
     guard_span(b, &span, arith_cmpi(b, CMPI_SGE, count, one));
     widen_span(b, &span, mixed_value(b, stride), arith_subi(b, count, one));
     build_span_check(&span);
@@ -176,12 +185,12 @@ void check_reshape(const Shapes *s) {
     Value *source = operand(s->op, RESHAPE_SOURCE), *shape = operand(s->op, RESHAPE_SHAPE);
     const Type *to = type_of(result_of(s->op));
     Value *rank = mixed_value(b, mixed_size(b, shape, 0));
-    require(s, arith_cmpi(b, CMPI_SLE, rank, arith_index(b, MAX_RANK)), TRAP_SHAPE_MISMATCH,
-            VALUES(rank), "the new rank is {}, and the limit is %d", MAX_RANK);
+    require_that(s, arith_cmpi(b, CMPI_SLE, rank, arith_index(b, MAX_RANK)), TRAP_SHAPE_MISMATCH,
+                 VALUES(rank), "the new rank is {}, and the limit is %d", MAX_RANK);
     Value *wanted = product_over(s, rank, shape, stated_size);
     Value *given = product_over(s, rank_value(b, source), source, actual_size);
-    require(s, arith_cmpi(b, CMPI_EQ, given, wanted), TRAP_SHAPE_MISMATCH, VALUES(given, wanted),
-            "cannot reshape {} elements to a shape of {}");
+    require_that(s, arith_cmpi(b, CMPI_EQ, given, wanted), TRAP_SHAPE_MISMATCH,
+                 VALUES(given, wanted), "cannot reshape {} elements to a shape of {}");
     for (size_t d = 0; d < rank_of(to); d++)
         if (size_of_dim(to, d) != DYNAMIC)
             require_result_size(s, d, mixed_of(stated_size(s, shape, arith_index(b, (int64_t)d))));
@@ -242,9 +251,9 @@ void check_byte_view(const Shapes *s) {
     Value *length = memref_dim(b, operand(s->op, VIEW_SOURCE), 0);
     Value *is_short = arith_cmpi(b, CMPI_SLE, bytes, length);
     Value *is_early = arith_cmpi(b, CMPI_ULE, shift, arith_subi(b, length, bytes));
-    require(s, arith_binary(b, ARITH_ANDI, is_short, is_early), TRAP_OUT_OF_BOUNDS,
-            VALUES(bytes, shift, length),
-            "a view of {} bytes at offset {} is out of bounds for a buffer of {} bytes");
+    require_that(s, arith_binary(b, ARITH_ANDI, is_short, is_early), TRAP_OUT_OF_BOUNDS,
+                 VALUES(bytes, shift, length),
+                 "a view of {} bytes at offset {} is out of bounds for a buffer of {} bytes");
 }
 
 void check_alignment(const Shapes *s) {
@@ -260,7 +269,7 @@ void check_alignment(const Shapes *s) {
     }
     Value *excess = arith_binary(b, ARITH_ANDI, address, arith_index(b, alignment - 1));
     MixedList sizes = mixed_sizes(b, memref);
-    require(s, either_holds(b, is_empty(b, &sizes), equals(b, excess, 0)), TRAP_MISALIGNED,
-            VALUES(excess), "the buffer starts {} bytes past the promised alignment of %" PRId64,
-            alignment);
+    require_that(s, either_holds(b, is_empty(b, &sizes), equals(b, excess, 0)), TRAP_MISALIGNED,
+                 VALUES(excess),
+                 "the buffer starts {} bytes past the promised alignment of %" PRId64, alignment);
 }

@@ -16,7 +16,8 @@ void widen_span(Builder *b, Span *span, Value *stride, Value *steps) {
     stride = arith_binary(b, ARITH_MAXSI, stride, arith_index(b, -MAX_SIZE));
     Value *length = arith_binary(b, ARITH_MAXSI, stride, arith_subi(b, zero, stride));
     if (!constant_i64(steps, &constant) || (uint64_t)constant > 1) {
-        Value *room = arith_binary(b, ARITH_DIVUI, limit, arith_binary(b, ARITH_MAXSI, length, one));
+        Value *room =
+            arith_binary(b, ARITH_DIVUI, limit, arith_binary(b, ARITH_MAXSI, length, one));
         steps = arith_binary(b, ARITH_MINUI, steps, arith_addi(b, room, one));
     }
     Value *reach = arith_muli(b, steps, stride);
@@ -55,13 +56,13 @@ static bool fits_from(Ranges *ranges, const Span *span, Linear start) {
 bool prove_span(Ranges *ranges, const Span *span) {
     if (span->guard && prove_condition(ranges, span->guard, false))
         return true;
-    size_t scope = open_scope(&ranges->prover);
+    size_t scope = mark_facts(&ranges->prover);
     if (span->guard)
         assume_condition(ranges, span->guard, true);
     assume_fact(&ranges->prover, exact_form(ranges, span->size));
     bool fits = fits_from(ranges, span, wrapped_form(ranges, span->start)) ||
                 fits_from(ranges, span, exact_form(ranges, span->start));
-    close_scope(&ranges->prover, scope);
+    forget_facts(&ranges->prover, scope);
     return fits;
 }
 
@@ -97,6 +98,7 @@ void build_span_check(const Span *span) {
     Value *first = plus(&b, span->start, span->below), *culprit;
     Value *holds = both_fit(&b, span, first, plus(&b, span->start, span->above), &culprit);
     if (span->guard)
-        holds = arith_binary(&b, ARITH_ORI, arith_binary(&b, ARITH_XORI, span->guard, arith_bool(&b, true)), holds);
+        holds = arith_binary(
+            &b, ARITH_ORI, arith_binary(&b, ARITH_XORI, span->guard, arith_bool(&b, true)), holds);
     build_check(&b, holds, span->trap, span->message, VALUES(culprit, span->size));
 }

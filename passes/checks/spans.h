@@ -10,7 +10,7 @@
 typedef struct Span {
     Value *start, *below, *above;
     Value *size;
-    Value *guard;        /* where this is false, nothing is asked */
+    Value *guard; /* where this is false, nothing is asked */
     Trap trap;
     const char *message; /* takes the index and the size */
     Location location;
