@@ -20,9 +20,9 @@ static bool survives_without(const Structured *nest, const AffineExpr *expr, int
            (size != DYNAMIC && size == static_loop_extent(nest, (size_t)left->value));
 }
 
-/* The unit loops for which 0 would say the same about each operand. */
-static uint32_t droppable_loops(const Structured *nest) {
-    uint32_t units = unit_loops(nest), kept = 0;
+/* Those of `units` for which 0 would say the same about each operand. */
+static uint32_t droppable_loops(const Structured *nest, uint32_t units) {
+    uint32_t kept = 0;
     for (size_t i = 0; units && i < nest_operand_count(nest); i++) {
         for (size_t dim = 0; dim < nest->maps[i].count; dim++) {
             const AffineExpr *expr = nest->maps[i].results[dim];
@@ -32,11 +32,11 @@ static uint32_t droppable_loops(const Structured *nest) {
             kept |= is_needed ? loops_used_by((AffineMap){.count = 1, .results = &expr}) : 0;
         }
     }
-    return units & ~kept;
+    return units & kept ? droppable_loops(nest, units & ~kept) : units;
 }
 
 static void drop_unit_loops(Context *context, Structured *nest) {
-    uint32_t units = droppable_loops(nest), reductions = 0;
+    uint32_t units = droppable_loops(nest, unit_loops(nest)), reductions = 0;
     if (!units)
         return;
     const AffineExpr *renamed[MAX_LOOPS];
