@@ -68,20 +68,20 @@ static void add_regions(Fingerprint *print, const Op *op) {
     }
 }
 
-Ints kernel_fingerprint(const Op *parallel, Values captures) {
-    Arena *arena = context_of(parallel)->scratch;
+Ints kernel_fingerprint(const Op *op, Values captures) {
+    Arena *arena = context_of(op)->scratch;
     Fingerprint print = {.arena = arena, .numbers.arena = arena};
     Fingerprint classes = print;
     add_values(&print, captures);
     for (size_t i = 0; i < captures.count; i++) {
         const Value *capture = captures.items[i];
         const void *class = is_memref(type_of(capture)) ? alias_class(capture) : NULL;
-        if (class && class != context_of(parallel))
+        if (class && class != context_of(op))
             add_number(&classes, class);
         else
             add_pointer(&classes, class);
         add_word(&print, classes.words.items[i]);
     }
-    add_regions(&print, parallel);
+    (op->code == RT_PARALLEL ? add_regions : add_op)(&print, op);
     return INTS_OF(print.words);
 }

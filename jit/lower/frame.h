@@ -169,6 +169,8 @@ Status lower_function_constant(Lowering *l, const Op *op);
 
 Status lower_entry(Lowering *l, Routine *routine);
 Status lower_kernel(Lowering *l, Routine *routine);
+/* NULL unless the op runs as a kernel. */
+const Launch *launch_of(Lowering *l, const Op *op);
 Status lower_launch(Lowering *l, const Op *op);
 Status lower_memref(Lowering *l, const Op *op);
 Status lower_view(Lowering *l, const Op *op);

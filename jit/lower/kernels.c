@@ -1,56 +1,84 @@
-/* The body of a kiln.parallel becomes a TaskRange. Its captures are a record of the parts of what
- * it uses from outside, after the table of its trap sites if several ops share it. */
+/* The body of a kiln.parallel becomes a TaskRange, and a loop a function of its record alone. The
+ * record holds the table of trap sites if several ops share the kernel, the parts of what it uses
+ * from outside, and room for those of its results. */
 #include "jit/abi.h"
 #include "jit/lower/frame.h"
 
 #include <llvm-c/Target.h>
 
-static const Launch *launch_of(Lowering *l, const Op *parallel) {
-    return map_get(&l->unit->plan->launches, parallel);
-}
+const Launch *launch_of(Lowering *l, const Op *op) { return map_get(&l->unit->plan->launches, op); }
 
-static LLVMTypeRef record_type(Lowering *l, const Launch *launch) {
+typedef struct Record {
+    LLVMTypeRef type;
+    unsigned inputs, count; /* of its fields */
+} Record;
+
+static Record record_of(Lowering *l, const Launch *launch) {
     PartTypes fields = {0};
     if (launch->kernel->is_shared)
         PUSH(l->arena, &fields, l->ptr);
     push_part_types(l, &fields, types_of(launch->captures));
-    return LLVMStructTypeInContext(l->llvm, fields.items, (unsigned)fields.count, false);
+    unsigned inputs = (unsigned)fields.count;
+    push_part_types(l, &fields, types_of(launch->kernel->op->results));
+    return (Record){LLVMStructTypeInContext(l->llvm, fields.items, (unsigned)fields.count, false),
+                    inputs, (unsigned)fields.count};
 }
 
-static size_t field_offset(Lowering *l, LLVMTypeRef record, unsigned field) {
-    return LLVMOffsetOfElement(LLVMGetModuleDataLayout(l->module), record, field);
+static LLVMValueRef field_address(Lowering *l, Record record, LLVMValueRef address, unsigned i) {
+    return byte_offset(l, address,
+                       LLVMOffsetOfElement(LLVMGetModuleDataLayout(l->module), record.type, i));
+}
+
+static LLVMValueRef *load_fields(Lowering *l, Record record, LLVMValueRef address, unsigned first,
+                                 unsigned end) {
+    LLVMValueRef *fields = NEW_ARRAY(l->arena, LLVMValueRef, end - first);
+    for (unsigned i = first; i < end; i++)
+        fields[i - first] = load_word(l, LLVMStructGetTypeAtIndex(record.type, i),
+                                      field_address(l, record, address, i), 0);
+    return fields;
+}
+
+static void store_fields(Lowering *l, Record record, LLVMValueRef address, unsigned first,
+                         PartList fields) {
+    for (unsigned i = 0; i < fields.count; i++)
+        store_word(l, fields.items[i], field_address(l, record, address, first + i), 0);
 }
 
 Status lower_kernel(Lowering *l, Routine *routine) {
-    const Launch *launch = launch_of(l, routine->op);
-    const Block *body = body_of(routine->op, 0);
+    const Op *op = routine->op;
+    const Launch *launch = launch_of(l, op);
     Frame frame;
-    open_routine(l, &frame, routine, OVERLOADS(l->ptr, l->ptr, l->i64, l->i64));
-
-    LLVMTypeRef record = record_type(l, launch);
-    unsigned count = LLVMCountStructElementTypes(record);
-    LLVMValueRef *fields = NEW_ARRAY(l->arena, LLVMValueRef, count);
-    for (unsigned i = 0; i < count; i++)
-        fields[i] = load_word(l, LLVMStructGetTypeAtIndex(record, i),
-                              LLVMGetParam(frame.function, 1), field_offset(l, record, i));
+    open_routine(l, &frame, routine,
+                 op->code == RT_PARALLEL ? OVERLOADS(l->ptr, l->ptr, l->i64, l->i64)
+                                         : OVERLOADS(l->ptr, l->ptr));
+    Record record = record_of(l, launch);
+    LLVMValueRef address = LLVMGetParam(frame.function, 1);
+    LLVMValueRef *fields = load_fields(l, record, address, 0, record.inputs);
     if (routine->is_shared)
         frame.sites = *fields++;
     define_parts(l, launch->captures, fields);
-    define(l, argument(body, 0), LLVMGetParam(frame.function, 2));
-    define(l, argument(body, 1), LLVMGetParam(frame.function, 3));
 
-    TRY(lower_block(l, body));
+    if (op->code == RT_PARALLEL) {
+        define_parts(l, arguments_of(body_of(op, 0)),
+                     ARGS(LLVMGetParam(frame.function, 2), LLVMGetParam(frame.function, 3)).items);
+        TRY(lower_block(l, body_of(op, 0)));
+    } else {
+        PartList results = {0};
+        TRY(lower_op(l, op));
+        push_parts(l, &results, op->results);
+        store_fields(l, record, address, record.inputs, results);
+    }
     close_routine(l, const_i32(l, 0));
     return STATUS_OK;
 }
 
-/* The kernel's sites, each at the op that corresponds to it within `parallel`. */
-static LLVMValueRef site_table(Lowering *l, const Routine *kernel, const Op *parallel) {
+/* The kernel's sites, each at the op that corresponds to it within `launched`. */
+static LLVMValueRef site_table(Lowering *l, const Routine *kernel, const Op *launched) {
     if (kernel->sites.count == 0)
         return LLVMConstNull(l->ptr);
     Map twins = {.arena = l->arena};
-    for (const Op *op = kernel->op, *twin = parallel; op;
-         op = walk_next(kernel->op, op), twin = walk_next(parallel, twin))
+    for (const Op *op = kernel->op, *twin = launched; op;
+         op = walk_next(kernel->op, op), twin = walk_next(launched, twin))
         map_put(&twins, op, twin);
     LLVMValueRef *sites = NEW_ARRAY(l->arena, LLVMValueRef, kernel->sites.count);
     for (size_t i = 0; i < kernel->sites.count; i++) {
@@ -68,13 +96,16 @@ Status lower_launch(Lowering *l, const Op *op) {
     if (launch->kernel->is_shared)
         PUSH(l->arena, &fields, site_table(l, launch->kernel, op));
     push_parts(l, &fields, launch->captures);
-    LLVMTypeRef record = record_type(l, launch);
-    LLVMValueRef captures = stack_temporary(l, record);
-    for (unsigned i = 0; i < fields.count; i++)
-        store_word(l, fields.items[i], captures, field_offset(l, record, i));
+    Record record = record_of(l, launch);
+    LLVMValueRef address = stack_temporary(l, record.type);
+    store_fields(l, record, address, 0, fields);
     LLVMValueRef kernel = routine_address(l, launch->kernel);
-    propagate_trap(l, call_runtime(l, "rt_parallel", l->i32,
-                                   ARGS(kernel, captures, lowered_operand(l, op, 0),
-                                        lowered_operand(l, op, 1))));
+    if (op->code == RT_PARALLEL)
+        propagate_trap(l, call_runtime(l, "rt_parallel", l->i32,
+                                       ARGS(kernel, address, lowered(l, operand(op, TASKS_COUNT)),
+                                            lowered(l, operand(op, TASKS_COST)))));
+    else
+        call_function(l, kernel, NO_ARGS, ARGS(address));
+    define_parts(l, op->results, load_fields(l, record, address, record.inputs, record.count));
     return STATUS_OK;
 }

@@ -83,8 +83,6 @@ static Status lower_other(Lowering *l, const Op *op) {
         return count_reference(l, op, "rt_retain");
     case RT_RELEASE:
         return count_reference(l, op, "rt_release");
-    case RT_PARALLEL:
-        return lower_launch(l, op);
     default:
         return cannot_lower(l, "has no lowering to machine code");
     }
@@ -104,6 +102,8 @@ Status lower_op(Lowering *l, const Op *op) {
     };
     uint32_t dialect = DIALECT_OF(op->code);
     begin_op(l, op);
+    if (op->region_count && op != l->frame->routine->op && launch_of(l, op))
+        return lower_launch(l, op);
     if (dialect < COUNT_OF(by_dialect) && by_dialect[dialect])
         return by_dialect[dialect](l, op);
     return lower_other(l, op);

@@ -8,6 +8,8 @@
 
 /* In ops. An object costs about as much as a small one's code; LLVM slows on a large one. */
 enum { MIN_UNIT_WEIGHT = 300, MAX_UNIT_WEIGHT = 4000, UNITS_PER_THREAD = 4 };
+/* LLVM's analyses are quadratic in a function's loops, so past this many they become kernels. */
+enum { MAX_LOOPS_TOGETHER = 64 };
 enum { SPILL_BYTES_PER_OP = 2, WIDE_VECTOR_BYTES = 256 };
 
 static bool is_scalar(const Type *type) {
@@ -63,28 +65,50 @@ static Status scan_blocks(Routine *routine, const Op *op) {
     return STATUS_OK;
 }
 
-static Status plan_launch(Plan *plan, const Op *parallel);
+static bool is_loop(const Op *op) { return op->code == SCF_FOR || op->code == SCF_WHILE; }
+
+static bool has_many_loops(const Op *root) {
+    size_t count = 0;
+    for (const Op *op = root; op && count <= MAX_LOOPS_TOGETHER;
+         op = op->code == RT_PARALLEL ? walk_past(root, op) : walk_next(root, op))
+        count += is_loop(op);
+    return count > MAX_LOOPS_TOGETHER;
+}
+
+static bool can_stand_alone(const Op *loop) {
+    WALK (op, loop)
+        if (has_trait(op, OP_TAKES_STACK) || op->code == RT_ALLOC_RESULT)
+            return false;
+    return !has_many_loops(loop);
+}
+
+static Status scan_op(Routine *routine, const Op *op) {
+    if (is_loop(op)) {
+        routine->has_loops = true;
+        routine->has_written_loops |= !op_attr(op, SCHEDULED_LOOP);
+    }
+    routine->has_calls |= op->code == FUNC_CALL || op->code == FUNC_CALL_INDIRECT;
+    TRY(scan_values(routine, op, op->results));
+    return scan_blocks(routine, op);
+}
+
+static Status plan_launch(Plan *plan, const Op *op);
 
 static Status scan_body(Plan *plan, Routine *routine) {
     const Op *root = routine->op;
-    TRY(scan_blocks(routine, root));
+    bool sheds_loops = routine->kind == ROUTINE_FUNCTION && has_many_loops(root);
+    TRY(scan_op(routine, root));
     for (const Op *op = walk_next(root, root); op;) {
         routine->weight++;
         routine->spill_bytes += SPILL_BYTES_PER_OP;
-        if (op->code == RT_PARALLEL) {
+        if (op->code == RT_PARALLEL || (sheds_loops && is_loop(op) && can_stand_alone(op))) {
             routine->has_kernels = true;
             TRY(plan_launch(plan, op));
             op = walk_past(root, op);
-            continue;
+        } else {
+            TRY(scan_op(routine, op));
+            op = walk_next(root, op);
         }
-        TRY(scan_values(routine, op, op->results));
-        TRY(scan_blocks(routine, op));
-        if (op->code == SCF_FOR || op->code == SCF_WHILE) {
-            routine->has_loops = true;
-            routine->has_written_loops |= !op_attr(op, SCHEDULED_LOOP);
-        }
-        routine->has_calls |= op->code == FUNC_CALL || op->code == FUNC_CALL_INDIRECT;
-        op = walk_next(root, op);
     }
     return STATUS_OK;
 }
@@ -104,8 +128,10 @@ static bool has_fingerprint(const void *known, const void *fingerprint) {
     return ints_equal(((const KnownKernel *)known)->fingerprint, *(const Ints *)fingerprint);
 }
 
-static Values variable_captures(Plan *plan, const Op *parallel) {
-    Values all = captured_values(parallel);
+static Values variable_captures(Plan *plan, const Op *op) {
+    Values all = captured_values(op);
+    if (is_loop(op))
+        all = values_join(context_of(op), op->operands, all);
     ValueList variables = {0};
     for (size_t i = 0; i < all.count; i++)
         if (!defined_by(all.items[i], ARITH_CONSTANT))
@@ -113,12 +139,12 @@ static Values variable_captures(Plan *plan, const Op *parallel) {
     return VALUES_OF(variables);
 }
 
-static Status plan_launch(Plan *plan, const Op *parallel) {
+static Status plan_launch(Plan *plan, const Op *op) {
     Launch *launch = NEW(plan->arena, Launch);
-    launch->captures = variable_captures(plan, parallel);
-    map_put(&plan->launches, parallel, launch);
+    launch->captures = variable_captures(plan, op);
+    map_put(&plan->launches, op, launch);
 
-    KnownKernel key = {.fingerprint = kernel_fingerprint(parallel, launch->captures)};
+    KnownKernel key = {.fingerprint = kernel_fingerprint(op, launch->captures)};
     uint64_t hash = hash_bytes(0, key.fingerprint.items, key.fingerprint.count * sizeof(int64_t));
     const KnownKernel *known = set_find(&plan->kernels, hash, has_fingerprint, &key.fingerprint);
     if (known) {
@@ -128,9 +154,9 @@ static Status plan_launch(Plan *plan, const Op *parallel) {
     }
 
     const char *prefix = arena_printf(plan->arena, "kernel.%zu.", plan->launches.count);
-    Text owner = symbol_name(ancestor_with(parallel, OP_FUNCTION));
+    Text owner = symbol_name(ancestor_with(op, OP_FUNCTION));
     key.routine = launch->kernel =
-        new_routine(plan, ROUTINE_KERNEL, parallel, object_symbol(plan->arena, prefix, owner));
+        new_routine(plan, ROUTINE_KERNEL, op, object_symbol(plan->arena, prefix, owner));
     TRY(scan_body(plan, key.routine));
     PUSH(plan->arena, &plan->routines, key.routine);
     if (!key.routine->has_kernels && !plan->options->debug_info)

@@ -8,7 +8,7 @@
 typedef enum RoutineKind {
     ROUTINE_ENTRY,    /* holds the function's body too, unless that is a routine of its own */
     ROUTINE_FUNCTION, /* of a declaration, it calls the import */
-    ROUTINE_KERNEL,   /* the body of one kiln.parallel, or of several that are alike */
+    ROUTINE_KERNEL,   /* the body of a kiln.parallel or a whole loop; or of several alike */
 } RoutineKind;
 
 /* A place where a routine can trap. */
@@ -30,7 +30,7 @@ typedef struct Routine {
     LIST(TrapSite) sites;
 } Routine;
 
-/* One kiln.parallel. */
+/* An op that runs as a kernel. */
 typedef struct Launch {
     Routine *kernel;
     Values captures; /* without the constants */
@@ -42,7 +42,7 @@ typedef struct Plan {
     Symbols symbols;
     LIST(Routine *) routines; /* each kernel comes before what launches it */
     Map functions;            /* from a function to its ROUTINE_FUNCTION, if it has one */
-    Map launches;             /* from a kiln.parallel to its Launch */
+    Map launches;             /* from an op to its Launch, if it has one */
     HashSet kernels;
     size_t unit_count;
 } Plan;
@@ -52,8 +52,8 @@ enum { UNCHECKED_SPILL_BYTES = 16 << 10, FRAME_ALLOCA_BYTES = 16 << 10 };
 
 MUST_USE Status plan_module(const Op *module, const CodeOptions *options, Plan *out);
 
-/* Equal for two kiln.parallel ops whose bodies can be the same code. */
-Ints kernel_fingerprint(const Op *parallel, Values captures);
+/* Equal for two ops whose kernels can be the same code. */
+Ints kernel_fingerprint(const Op *op, Values captures);
 
 /* Accesses of memrefs of different classes never overlap. NULL stands for any class. */
 const void *alias_class(const Value *memref);

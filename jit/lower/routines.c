@@ -9,7 +9,7 @@ static void add_text_attribute(Lowering *l, LLVMValueRef function, const char *n
                                                       (unsigned)strlen(value)));
 }
 
-/* Whether it only hands its arguments on, so that optimizing it would gain nothing. */
+/* Whether it runs once and hands the work on, so that optimizing it would gain nothing. */
 static bool is_glue(const Lowering *l, const Routine *routine) {
     return routine->kind == ROUTINE_ENTRY && !routine->has_loops &&
            (routine->has_kernels || map_get(&l->unit->plan->functions, routine->op));
