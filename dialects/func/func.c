@@ -21,8 +21,9 @@ static Status verify_dictionaries(const Op *op, const char *name, size_t wanted)
     return STATUS_OK;
 }
 
-/* A public declaration is allowed, as it was before LLVM 12. */
 static Status verify_function(const Op *op) {
+ if (is_declaration(op) && is_public(op))
+   return op_error(op, "has no body, so it must be private: write 'func.func private'");
     TRY(verify_dictionaries(op, "arg_attrs", signature_of(op)->inputs.count));
     return verify_dictionaries(op, "res_attrs", signature_of(op)->results.count);
 }

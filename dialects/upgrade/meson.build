@@ -1,1 +1,2 @@
-sources += files('spellings.c')
+sources += files('arrays.c', 'attributes.c', 'foreign.c', 'linalg.c', 'spellings.c', 'structure.c',
+  'vector.c')

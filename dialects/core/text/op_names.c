@@ -15,12 +15,13 @@ static const OpInfo *find_today(Parser *parser, const OpName *name) {
 }
 
 static void find_spellings(Parser *parser, OpName *name) {
-    const Spelling *it = parser->upgrader ? parser->upgrader->spellings : NULL;
-    for (; it && it->name; it++) {
-        if (strcmp(it->name, name->spelt) != 0)
+    const char *prefix = parser->upgrader->optional_prefix;
+const char *bare = name->spelt + (strncmp(name->spelt, prefix, strlen(prefix)) == 0 ? strlen(prefix) : 0);
+for (const Spelling *it = parser->upgrader->spellings; it->name; it++) {
+ if (it->name[0] != bare[0] || strcmp(it->name, bare) != 0)
             continue;
         if (name->info && it->code == name->info->code && !it->syntax && !it->parse)
-            name->rewrite = it->rewrite;
+            name->today = it;
         else
             PUSH(parser->scratch, &name->spellings, it);
     }
@@ -38,7 +39,8 @@ const OpName *look_up_op(Parser *parser, Text text) {
     name->info = find_today(parser, name);
     if (name->info && name->info->def->traits & OP_INTERNAL && !parser->context->allows_internal)
         name->info = NULL;
-    find_spellings(parser, name);
+    if (parser->upgrader)
+ find_spellings(parser, name);
     map_put(&parser->op_names, spelt, name);
     return name;
 }

@@ -68,7 +68,7 @@ static Status parse_top_level(Parser *parser, Block *block) {
     for (size_t i = 0; i < parser->pending_rewrites.count; i++) {
         PendingRewrite pending = parser->pending_rewrites.items[i];
         if (!pending.op->is_erased)
-            TRY(pending.rewrite(pending.op));
+            TRY(pending.spelling->rewrite(pending.op, pending.spelling->detail));
     }
     return STATUS_OK;
 }

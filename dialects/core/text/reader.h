@@ -68,7 +68,7 @@ typedef struct PendingLocation {
 
 typedef struct PendingRewrite {
     Op *op;
-    Status (*rewrite)(Op *op);
+ const Spelling *spelling;
 } PendingRewrite;
 
 struct Parser {
@@ -186,7 +186,7 @@ typedef struct OpName {
     const char *default_dialect; /* under which it was looked up */
     const OpInfo *info;          /* NULL if no op has that name today */
     LIST(const Spelling *) spellings;
-    Status (*rewrite)(Op *op); /* for today's form */
+    const Spelling *today; /* the one that only rewrites today's form, or NULL */
 } OpName;
 
 const OpName *look_up_op(Parser *parser, Text name);

@@ -260,7 +260,7 @@ Syntax *compile_syntax(const OpInfo *info, const char *text) {
     syntax->first = compile_sequence(&c);
     if (*c.at)
         complain(&c, "cannot read", c.at);
-    if (!syntax->error && !info->def->parse)
+    if (!syntax->error && !info->def->parse && text == info->def->syntax)
         check_complete(&c);
     Buffer placed = {.arena = arena};
     const Parts *attributes = &info->parts[PART_ATTRIBUTE];

@@ -16,8 +16,14 @@ typedef struct Spelling {
     Status (*parse)(Parser *parser, OpState *state);
     /* Runs once the whole text is read, inner ops first, on IR that is not verified. In a spelling
      * that differs from today's in nothing else, it runs on every op of that name. */
-    Status (*rewrite)(Op *op);
+    Status (*rewrite)(Op *op, const char *detail);
+    const char *detail;
 } Spelling;
+
+/* A case of an enum that has been renamed. */
+typedef struct OlderKeyword {
+    const char *enum_name, *keyword, *today;
+} OlderKeyword;
 
 /* For a spelling's hook: reads the op by a syntax string over today's row. */
 MUST_USE Status parse_by_older_syntax(Parser *parser, const char *text);
@@ -36,6 +42,8 @@ typedef struct Foreign {
 struct Upgrader {
     const Spelling *spellings; /* ends with a NULL name */
     const Foreign *foreign;    /* likewise */
+ const OlderKeyword *keywords; /* likewise */
+ const char *optional_prefix; /* of the names of spellings */
     /* Today's form of an attribute that a row names; often the attribute itself. */
-    const Attr *(*upgrade_attr)(const Part *part, const Attr *attr);
+    const Attr *(*upgrade_attr)(const OpInfo *info, const Part *part, const Attr *attr);
 };

@@ -1,0 +1,63 @@
+/* What kiln does not compile, and the way forward for each. */
+#include "dialects/upgrade/forms.h"
+
+#define FIXED_VECTORS "scalable vectors are out of scope, so use vectors of a fixed size"
+#define BEFORE(what) "give kiln the module as it was before " what
+#define BEFORE_TARGET BEFORE("it was lowered for one target")
+#define STABLEHLO "lower it first with `stablehlo-opt --stablehlo-legalize-to-linalg`"
+
+const Foreign foreign_dialects[] = {
+    {"transform", .kind = FOREIGN_SCRIPT},
+    {"pdl", .kind = FOREIGN_SCRIPT},
+    {"sparse_tensor", "use dense tensors, or lower it first with `mlir-opt --sparsification-and-bufferization`",
+     FOREIGN_ATTRIBUTES},
+    {"tosa",
+     .advice = "lower it first with `mlir-opt --pass-pipeline='builtin.module(func.func("
+               "tosa-to-linalg-named,tosa-to-linalg,tosa-to-arith,tosa-to-tensor,tosa-to-scf))'`"},
+    {"stablehlo", .advice = STABLEHLO},
+    {"chlo", .advice = "lower it first with `stablehlo-opt --chlo-legalize-to-stablehlo "
+                       "--stablehlo-legalize-to-linalg`"},
+    {"vhlo", .advice = "deserialize it with `stablehlo-translate`, then " STABLEHLO},
+    {"mhlo", .advice = "convert it to StableHLO, then " STABLEHLO},
+    {"torch", .advice = "export it from torch-mlir with the output type linalg-on-tensors"},
+    {"torch_c", .advice = "export it from torch-mlir with the output type linalg-on-tensors"},
+    {"onnx", .advice = "import it with torch-mlir, with the output type linalg-on-tensors"},
+    {"shape", .advice = "lower it first with `mlir-opt --shape-to-shape-lowering "
+                        "--convert-shape-to-std --convert-shape-constraints`"},
+    {"quant", .advice = "lower it first with `mlir-opt --lower-quant-ops --strip-func-quant-types`"},
+    {"llvm", .advice = BEFORE("it was lowered to LLVM, or run this one with mlir-runner")},
+    {"gpu", .advice = "it runs on the CPU, so " BEFORE("its loops were mapped to a GPU")},
+    {"omp", .advice = "use scf.parallel or scf.forall, which kiln runs on its own threads"},
+    {"async", .advice = "use scf.parallel or scf.forall, which kiln runs on its own threads"},
+    {"acc", .advice = BEFORE_TARGET},
+    {"amdgpu", .advice = BEFORE_TARGET},
+    {"amx", .advice = BEFORE_TARGET},
+    {"arm_neon", .advice = BEFORE_TARGET},
+    {"arm_sme", .advice = BEFORE_TARGET},
+    {"arm_sve", .advice = BEFORE_TARGET},
+    {"emitc", .advice = BEFORE_TARGET},
+    {"nvgpu", .advice = BEFORE_TARGET},
+    {"nvvm", .advice = BEFORE_TARGET},
+    {"rocdl", .advice = BEFORE_TARGET},
+    {"spirv", .advice = BEFORE_TARGET},
+    {"x86vector", .advice = BEFORE_TARGET},
+    {"xegpu", .advice = BEFORE_TARGET},
+    {"flow", .advice = BEFORE("IREE compiled it")},
+    {"hal", .advice = BEFORE("IREE compiled it")},
+    {"stream", .advice = BEFORE("IREE compiled it")},
+    {"util", .advice = "use func.func for a function, and ml_program.global for a global"},
+    {"vector.vscale", .advice = FIXED_VECTORS},
+    {"vector.scalable.extract", .advice = FIXED_VECTORS},
+    {"vector.scalable.insert", .advice = FIXED_VECTORS},
+    {"affine.dma_start", .advice = "use memref.copy"},
+    {"affine.dma_wait", .advice = "use memref.copy"},
+    {"memref.dma_start", .advice = "use memref.copy"},
+    {"memref.dma_wait", .advice = "use memref.copy"},
+    {"arith.scaling_extf", .advice = "kiln has no floats narrower than 16 bits"},
+    {"arith.scaling_truncf", .advice = "kiln has no floats narrower than 16 bits"},
+    {"linalg.winograd_filter_transform", .advice = "use the convolution itself"},
+    {"linalg.winograd_input_transform", .advice = "use the convolution itself"},
+    {"linalg.winograd_output_transform", .advice = "use the convolution itself"},
+    {"linalg.tiled_loop", .advice = BEFORE("it was tiled")},
+    {0},
+};
