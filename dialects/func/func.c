@@ -22,8 +22,8 @@ static Status verify_dictionaries(const Op *op, const char *name, size_t wanted)
 }
 
 static Status verify_function(const Op *op) {
- if (is_declaration(op) && is_public(op))
-   return op_error(op, "has no body, so it must be private: write 'func.func private'");
+    if (is_declaration(op) && is_public(op))
+        return op_error(op, "has no body, so it must be private: write 'func.func private'");
     TRY(verify_dictionaries(op, "arg_attrs", signature_of(op)->inputs.count));
     return verify_dictionaries(op, "res_attrs", signature_of(op)->results.count);
 }

@@ -75,7 +75,8 @@ Status parse_init_tensor(Parser *parser, OpState *state) {
     TRY(parse_colon_type(parser, &type));
     if (!ints_equal(statics->ints, type->shape))
         return error_at(type->context, STATUS_INVALID, state->location,
-                        "'linalg.init_tensor' has sizes that differ from those of '%s'", type_text(type));
+                        "'linalg.init_tensor' has sizes that differ from those of '%s'",
+                        type_text(type));
     add_result(parser, type);
     return add_operands_of_type(parser, 0, sizes, index_type(type->context));
 }
@@ -92,7 +93,8 @@ Status parse_older_reshape(Parser *parser, OpState *state) {
     TRY(expect(parser, "into"));
     TRY(parse_type(parser, &to));
     if (rank_of(to) < rank_of(from))
-        state->info = op_info(to->context, is_tensor(to) ? TENSOR_COLLAPSE_SHAPE : MEMREF_COLLAPSE_SHAPE);
+        state->info =
+            op_info(to->context, is_tensor(to) ? TENSOR_COLLAPSE_SHAPE : MEMREF_COLLAPSE_SHAPE);
     add_attr(parser, "reassociation", groups);
     add_result(parser, to);
     return add_operand(parser, 0, source, from);
@@ -105,7 +107,8 @@ static Status build_dynamic_size(Builder *b, Op *op, size_t source_dim, Ints sha
         others *= shape.items[i] == DYNAMIC ? 1 : shape.items[i];
     *out = NULL;
     if (count_dynamic(shape) > 1)
-        return op_error(op, "needs an output_shape, since one dimension becomes several dynamic ones");
+        return op_error(op,
+                        "needs an output_shape, since one dimension becomes several dynamic ones");
     if (!count_dynamic(shape))
         return STATUS_OK;
     Value *source = op->operands.items[0];

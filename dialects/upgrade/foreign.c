@@ -9,7 +9,8 @@
 const Foreign foreign_dialects[] = {
     {"transform", .kind = FOREIGN_SCRIPT},
     {"pdl", .kind = FOREIGN_SCRIPT},
-    {"sparse_tensor", "use dense tensors, or lower it first with `mlir-opt --sparsification-and-bufferization`",
+    {"sparse_tensor",
+     "use dense tensors, or lower it first with `mlir-opt --sparsification-and-bufferization`",
      FOREIGN_ATTRIBUTES},
     {"tosa",
      .advice = "lower it first with `mlir-opt --pass-pipeline='builtin.module(func.func("
@@ -24,7 +25,8 @@ const Foreign foreign_dialects[] = {
     {"onnx", .advice = "import it with torch-mlir, with the output type linalg-on-tensors"},
     {"shape", .advice = "lower it first with `mlir-opt --shape-to-shape-lowering "
                         "--convert-shape-to-std --convert-shape-constraints`"},
-    {"quant", .advice = "lower it first with `mlir-opt --lower-quant-ops --strip-func-quant-types`"},
+    {"quant",
+     .advice = "lower it first with `mlir-opt --lower-quant-ops --strip-func-quant-types`"},
     {"llvm", .advice = BEFORE("it was lowered to LLVM, or run this one with mlir-runner")},
     {"gpu", .advice = "it runs on the CPU, so " BEFORE("its loops were mapped to a GPU")},
     {"omp", .advice = "use scf.parallel or scf.forall, which kiln runs on its own threads"},

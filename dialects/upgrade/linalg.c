@@ -110,14 +110,16 @@ static Text keyword_in(const Attr *function) {
 
 /* A linalg.elementwise over the output alone, for the sake of its body. */
 static Status build_model(Builder *b, const Op *op, const char *default_function, Op **out) {
-    const EnumDef *def = find_enum_by_mnemonic(b->context->registry, text_of("linalg.elementwise_kind"));
+    const EnumDef *def =
+        find_enum_by_mnemonic(b->context->registry, text_of("linalg.elementwise_kind"));
     const Attr *function = op_attr(op, "fun");
     uint32_t kind;
     if (!enum_value(def, function ? keyword_in(function) : text_of(default_function), &kind))
         return op_error(op, "has the unknown function %s", attr_text(function));
     Value *output = op->operands.items[op->operands.count - 1];
-    return linalg_named(b, LINALG_ELEMENTWISE, values_from(VALUES(output, output), 3 - op->operands.count),
-                        VALUES(output), NAMED({"kind", enum_attr(b->context, def, kind)}), out);
+    return linalg_named(b, LINALG_ELEMENTWISE,
+                        values_from(VALUES(output, output), 3 - op->operands.count), VALUES(output),
+                        NAMED({"kind", enum_attr(b->context, def, kind)}), out);
 }
 
 /* These converted their inputs, and broadcast those of rank 0, as no named op does now. */
@@ -137,15 +139,17 @@ Status generalize_elemwise(Op *op, const char *detail) {
         maps[i] = is_array(type) && rank_of(type) ? affine_identity_map(b.context, rank)
                                                   : (AffineMap){.dim_count = rank};
     }
-    Op *generic = linalg_generic_begin(&b, &(Structured){.inputs = values_slice(op->operands, 0, count),
-                                                         .outputs = VALUES(output),
-                                                         .maps = maps,
-                                                         .loop_count = rank});
+    Op *generic =
+        linalg_generic_begin(&b, &(Structured){.inputs = values_slice(op->operands, 0, count),
+                                               .outputs = VALUES(output),
+                                               .maps = maps,
+                                               .loop_count = rank});
     const Attr *cast = op_attr(op, "cast");
     bool is_unsigned = attr_is(cast, ATTR_ENUM) && strstr(attr_text(cast), "unsigned");
     Value *elements[3];
     for (size_t i = 0; i <= count; i++)
-        if (!(elements[i] = linalg_convert(&b, argument(b.block, i), output->type->element, is_unsigned)))
+        if (!(elements[i] =
+                  linalg_convert(&b, argument(b.block, i), output->type->element, is_unsigned)))
             return refuse_malformed(op);
     Values yielded = build_block_copy(&b, body_of(model, 0), (Values){elements, count + 1},
                                       &(Map){.arena = b.context->scratch});

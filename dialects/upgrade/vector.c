@@ -60,9 +60,9 @@ Status parse_older_extract(Parser *parser, UNUSED OpState *state) {
     TRY(parse_attrs_and_type(parser, &type));
     if (!is_vector(type) || next_is(parser, "from"))
         return parse_expected(parser, "'from' and a vector type");
-    add_result(parser, count < rank_of(type)
-                           ? with_shape(type, (Ints){type->shape.items + count, rank_of(type) - count})
-                           : type->element);
+    add_result(parser, count < rank_of(type) ? with_shape(type, (Ints){type->shape.items + count,
+                                                                       rank_of(type) - count})
+                                             : type->element);
     return add_operand(parser, VEXTRACT_SOURCE, source, type);
 }
 
@@ -117,11 +117,14 @@ static Status upgrade_element_access(Op *op, OpCode code, size_t first) {
     Builder b = builder_before(op);
     Values index = values_from(op->operands, first);
     if (index.count && !is_index(index.items[0]->type))
-        index = BUILD(&b, ARITH_INDEX_CAST, .operands = index, .result_types = TYPES(index_type(b.context)))->results;
+        index = BUILD(&b, ARITH_INDEX_CAST, .operands = index,
+                      .result_types = TYPES(index_type(b.context)))
+                    ->results;
     const Attr *position = i64_array_attr(b.context, (Ints){&(int64_t){DYNAMIC}, index.count});
-    replace_by(op, code,
-               (OpState){.operands = values_join(b.context, values_slice(op->operands, 0, first), index),
-                         .attributes = NAMED({"static_position", position})});
+    replace_by(
+        op, code,
+        (OpState){.operands = values_join(b.context, values_slice(op->operands, 0, first), index),
+                  .attributes = NAMED({"static_position", position})});
     return STATUS_OK;
 }
 
@@ -169,12 +172,14 @@ Status upgrade_transfer(Op *op, UNUSED const char *detail) {
 Status add_accumulator(Op *op, UNUSED const char *detail) {
     const Type *type = result_of(op)->type, *element = element_of(type);
     CombiningKind kind = combining_kind_of(op);
-    if (is_tensor(type) || is_memref(type) || !(is_int_or_index(element) || is_float(element)) || !combining_op(kind, element))
+    if (is_tensor(type) || is_memref(type) || !(is_int_or_index(element) || is_float(element)) ||
+        !combining_op(kind, element))
         return refuse_malformed(op);
     Builder b = builder_before(op);
     Value *identity = arith_constant(&b, splat_attr(type, combining_identity(kind, element)));
     replace_by(op, op->code,
-               (OpState){.operands = VALUES(op->operands.items[0], identity), .attributes = op->attributes});
+               (OpState){.operands = VALUES(op->operands.items[0], identity),
+                         .attributes = op->attributes});
     return STATUS_OK;
 }
 
@@ -191,8 +196,10 @@ Status parse_matrix_op(Parser *parser, UNUSED OpState *state) {
     return add_operands(parser, 0, all, TYPES_OF(types));
 }
 
-/* The matrix ops took flat vectors in column-major order. This gives the transpose's type, or NULL. */
-static const Type *matrix_type(const Op *op, const Value *flat, const char *rows, const char *columns) {
+/* The matrix ops took flat vectors in column-major order. This gives the transpose's type, or NULL.
+ */
+static const Type *matrix_type(const Op *op, const Value *flat, const char *rows,
+                               const char *columns) {
     const Attr *sizes[] = {op_attr(op, columns), op_attr(op, rows)};
     int64_t shape[2];
     for (size_t i = 0; i < 2; i++)
@@ -203,17 +210,20 @@ static const Type *matrix_type(const Op *op, const Value *flat, const char *rows
 }
 
 static Value *unflatten(Builder *b, Value *flat, const Type *type) {
-    return result_of(BUILD(b, VECTOR_SHAPE_CAST, .operands = VALUES(flat), .result_types = TYPES(type)));
+    return result_of(
+        BUILD(b, VECTOR_SHAPE_CAST, .operands = VALUES(flat), .result_types = TYPES(type)));
 }
 
 Status upgrade_flat_transpose(Op *op, UNUSED const char *detail) {
-    const Type *type = op->operands.count == 1 ? matrix_type(op, op->operands.items[0], "rows", "columns") : NULL;
+    const Type *type =
+        op->operands.count == 1 ? matrix_type(op, op->operands.items[0], "rows", "columns") : NULL;
     if (!type || op->results.count != 1)
         return refuse_malformed(op);
     Builder b = builder_before(op);
-    Op *transpose = BUILD(&b, VECTOR_TRANSPOSE, .operands = VALUES(unflatten(&b, op->operands.items[0], type)),
-                          .result_types = TYPES(transposed_type(type, INTS(1, 0))),
-                          .attributes = NAMED({"permutation", i64_array_attr(b.context, INTS(1, 0))}));
+    Op *transpose = BUILD(
+        &b, VECTOR_TRANSPOSE, .operands = VALUES(unflatten(&b, op->operands.items[0], type)),
+        .result_types = TYPES(with_shape(type, INTS(size_of_dim(type, 1), size_of_dim(type, 0)))),
+        .attributes = NAMED({"permutation", i64_array_attr(b.context, INTS(1, 0))}));
     replace_by(op, VECTOR_SHAPE_CAST, (OpState){.operands = transpose->results});
     return STATUS_OK;
 }
@@ -238,7 +248,8 @@ Status upgrade_matrix_multiply(Op *op, UNUSED const char *detail) {
     Value *zero = arith_constant(&b, splat_attr(type, bits_attr(type->element, 0)));
     lhs = unflatten(&b, lhs, lhs_type);
     rhs = unflatten(&b, rhs, rhs_type);
-    Op *product = BUILD(&b, VECTOR_CONTRACT, .operands = VALUES(lhs, rhs, zero), .attributes = dictionary->entries);
+    Op *product = BUILD(&b, VECTOR_CONTRACT, .operands = VALUES(lhs, rhs, zero),
+                        .attributes = dictionary->entries);
     replace_by(op, VECTOR_SHAPE_CAST, (OpState){.operands = product->results});
     return STATUS_OK;
 }

@@ -16,9 +16,10 @@ static const OpInfo *find_today(Parser *parser, const OpName *name) {
 
 static void find_spellings(Parser *parser, OpName *name) {
     const char *prefix = parser->upgrader->optional_prefix;
-const char *bare = name->spelt + (strncmp(name->spelt, prefix, strlen(prefix)) == 0 ? strlen(prefix) : 0);
-for (const Spelling *it = parser->upgrader->spellings; it->name; it++) {
- if (it->name[0] != bare[0] || strcmp(it->name, bare) != 0)
+    const char *bare =
+        name->spelt + (strncmp(name->spelt, prefix, strlen(prefix)) == 0 ? strlen(prefix) : 0);
+    for (const Spelling *it = parser->upgrader->spellings; it->name; it++) {
+        if (it->name[0] != bare[0] || strcmp(it->name, bare) != 0)
             continue;
         if (name->info && it->code == name->info->code && !it->syntax && !it->parse)
             name->today = it;
@@ -40,7 +41,7 @@ const OpName *look_up_op(Parser *parser, Text text) {
     if (name->info && name->info->def->traits & OP_INTERNAL && !parser->context->allows_internal)
         name->info = NULL;
     if (parser->upgrader)
- find_spellings(parser, name);
+        find_spellings(parser, name);
     map_put(&parser->op_names, spelt, name);
     return name;
 }

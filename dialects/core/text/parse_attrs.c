@@ -111,10 +111,10 @@ static Status parse_enum_case(Parser *parser, const EnumDef *def, uint32_t *out)
     Token token = parser->lexer.token;
     Text keyword = token.kind == TOKEN_STRING ? unquote(parser, token.text) : token.text;
     const OlderKeyword *older = parser->upgrader ? parser->upgrader->keywords : NULL;
-for (; older && older->keyword; older++)
- if (text_is(keyword, older->keyword) && strcmp(def->name, older->enum_name) == 0)
-   keyword = text_of(older->today);
-if (enum_value(def, keyword, out)) {
+    for (; older && older->keyword; older++)
+        if (text_is(keyword, older->keyword) && strcmp(def->name, older->enum_name) == 0)
+            keyword = text_of(older->today);
+    if (enum_value(def, keyword, out)) {
         take_token(parser);
         return STATUS_OK;
     }

@@ -223,7 +223,8 @@ static void upgrade_attributes(Parser *parser) {
         NamedAttr *entry = &draft->attributes.items[i];
         for (size_t j = 0; j < parts->count; j++)
             if (parts->items[j].name == entry->name)
-                entry->value = parser->upgrader->upgrade_attr(draft->state.info, &parts->items[j], entry->value);
+                entry->value = parser->upgrader->upgrade_attr(draft->state.info, &parts->items[j],
+                                                              entry->value);
     }
 }
 
@@ -361,7 +362,7 @@ static Status parse_named_op(Parser *parser, Block *block) {
     Op *op = make_op(parser);
     op_insert(op, block, NULL);
     PendingRewrite pending = {op, spelling ? spelling : name->today};
- if (pending.spelling && pending.spelling->rewrite)
+    if (pending.spelling && pending.spelling->rewrite)
         PUSH(parser->scratch, &parser->pending_rewrites, pending);
     TRY(parse_trailing_location(parser, op));
     return name_results(parser, op);

@@ -68,7 +68,7 @@ typedef struct PendingLocation {
 
 typedef struct PendingRewrite {
     Op *op;
- const Spelling *spelling;
+    const Spelling *spelling;
 } PendingRewrite;
 
 struct Parser {

@@ -294,6 +294,6 @@ AttrForm form_of(Context *context, const Part *part) {
     if (strcmp(rule->name, "symbol-name") == 0 || strcmp(part->name, "sym_name") == 0)
         return FORM_SYMBOL_NAME;
     if (strcmp(rule->name, "string") == 0)
-        return FORM_UNTYPED;
+        return FORM_STRING;
     return strcmp(rule->name, "unit") == 0 ? FORM_UNIT : FORM_FULL;
 }

@@ -28,7 +28,7 @@ Status parse_attr_of_part(Parser *parser, const Part *part, const Attr **out) {
         return parse_attr(parser, NULL, out);
     case FORM_SYMBOL_NAME:
         return parse_symbol_name(parser, out);
-    case FORM_UNTYPED:
+    case FORM_STRING:
         return parse_attr(parser, none_type(context), out);
     default:
         return parse_attr(parser, NULL, out);
@@ -39,6 +39,9 @@ static bool next_starts_attr(const Reading *r, const Element *element) {
     const Parser *parser = r->parser;
     const EnumDef *def = element->part->enum_def;
     uint32_t value;
+    AttrForm form = form_of(parser->context, element->part);
+    if (form == FORM_STRING || form == FORM_SYMBOL_NAME)
+        return next_kind(parser) == (form == FORM_STRING ? TOKEN_STRING : TOKEN_SYMBOL);
     if (!def)
         return next_is_attr(parser) ||
                (next_is_type(parser) &&

@@ -68,7 +68,7 @@ static void print_attr_of_part(Writing *w, const Element *element) {
     case FORM_SYMBOL_NAME:
         return print_symbol_name(printer, attr->text);
     case FORM_NUMBER:
-    case FORM_UNTYPED:
+    case FORM_STRING:
         return print_attr_without_type(printer, attr);
     case FORM_UNIT:
         return;

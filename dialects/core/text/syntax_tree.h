@@ -56,7 +56,7 @@ typedef enum AttrForm {
     FORM_NUMBER, /* of the part's fixed type */
     FORM_ARRAY,  /* a dense array of that type */
     FORM_SYMBOL_NAME,
-    FORM_UNTYPED, /* so a `:` after it belongs to the op */
+    FORM_STRING, /* with no type, so a `:` after it belongs to the op */
 } AttrForm;
 
 AttrForm form_of(Context *context, const Part *part);

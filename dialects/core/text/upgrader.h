@@ -40,10 +40,10 @@ typedef struct Foreign {
 } Foreign;
 
 struct Upgrader {
-    const Spelling *spellings; /* ends with a NULL name */
-    const Foreign *foreign;    /* likewise */
- const OlderKeyword *keywords; /* likewise */
- const char *optional_prefix; /* of the names of spellings */
+    const Spelling *spellings;    /* ends with a NULL name */
+    const Foreign *foreign;       /* likewise */
+    const OlderKeyword *keywords; /* likewise */
+    const char *optional_prefix;  /* of the names of spellings */
     /* Today's form of an attribute that a row names; often the attribute itself. */
     const Attr *(*upgrade_attr)(const OpInfo *info, const Part *part, const Attr *attr);
 };
