@@ -30,18 +30,22 @@ bool erase_unreachable_blocks(Op *root) {
     return has_pruned;
 }
 
-static Status erase_dead_code(Pass *pass, Op *module) {
-    erase_unreachable_blocks(module);
-    OpList suspects = collect_ops(module, 0);
+void erase_dead_ops(Op *root) {
+    OpList suspects = collect_ops(root, 0);
     while (suspects.count) {
         Op *op = suspects.items[--suspects.count];
         if (op->is_erased || !is_dead(op))
             continue;
         for (size_t i = 0; i < op->operands.count; i++)
-            if (op->operands.items[i]->op)
-                PUSH(pass->scratch, &suspects, op->operands.items[i]->op);
+            if (op->operands.items[i]->op && is_defined_within(op->operands.items[i], root))
+                PUSH(context_of(root)->scratch, &suspects, op->operands.items[i]->op);
         op_erase(op);
     }
+}
+
+static Status erase_dead_code(UNUSED Pass *pass, Op *module) {
+    erase_unreachable_blocks(module);
+    erase_dead_ops(module);
     return STATUS_OK;
 }
 

@@ -1,7 +1,8 @@
-/* Erases blocks that no branch reaches. */
+/* Erases what a program does not need. */
 #pragma once
 
 #include "dialects/core/edit.h"
 
 /* In `root`'s regions, at any depth. Returns whether there were any. */
 bool erase_unreachable_blocks(Op *root);
+void erase_dead_ops(Op *root);

@@ -1,1 +1,17 @@
-sources += files()
+sources += files(
+  'chain.c',
+  'chain_build.c',
+  'indices.c',
+  'kernel.c',
+  'lift.c',
+  'merge.c',
+  'nest.c',
+  'overlap.c',
+  'pack.c',
+  'plan.c',
+  'schedule.c',
+  'tile.c',
+  'tile_memory.c',
+  'tile_reduce.c',
+  'versions.c',
+)

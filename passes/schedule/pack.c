@@ -1,0 +1,72 @@
+#include "passes/schedule/pack.h"
+
+#include "passes/schedule/nest.h"
+
+static bool is_panel(const Kernel *kernel, const Plan *plan, const Node *node) {
+    if (!is_packable(kernel, plan, node))
+        return false;
+    FOR_EACH_NODE(user, kernel) {
+        for (size_t i = 0; i < user->operand_count; i++)
+            if (node_operand(kernel, user, i) == node && !is_packable(kernel, plan, user))
+                return true;
+    }
+    return false;
+}
+
+static Mixed largest_block(Builder *b, const Kernel *kernel, const Plan *plan, size_t loop) {
+    Mixed extent = kernel->extents[loop];
+    return plan->blocks[loop] ? mixed_min(b, extent, mixed_int(plan->blocks[loop])) : extent;
+}
+
+static Access reserve(Builder *b, const Kernel *kernel, const Plan *plan, const Node *node) {
+    int64_t width = tile_width(plan);
+    Access access = {.panel_width = width, .panel_stride = mixed_int(width)};
+    access.strides[plan->lane_loop] = mixed_int(1);
+    for (LoopSet left = node->loops & kernel->reductions; left;) {
+        size_t loop = last_loop(left);
+        left &= ~only_loop(loop);
+        access.strides[loop] = access.panel_stride;
+        access.panel_stride = mixed_mul(b, access.panel_stride, largest_block(b, kernel, plan, loop));
+    }
+    Mixed count = mixed_ceil_div(b, largest_block(b, kernel, plan, plan->lane_loop), width);
+    access.base = scratch_row(b, node->type, mixed_mul(b, count, access.panel_stride));
+    return access;
+}
+
+Panels reserve_panels(Builder *b, const Kernel *kernel, const Plan *plan) {
+    Panels panels = {0};
+    FOR_EACH_NODE(node, kernel) {
+        if (is_panel(kernel, plan, node))
+            PUSH(b->context->scratch, &panels,
+                 (Panel){node_number(kernel, node), reserve(b, kernel, plan, node)});
+    }
+    return panels;
+}
+
+static void fill_panel(Builder *b, const Kernel *block, const Plan *plan, Panel *panel) {
+    Kernel packing = copy_kernel(block);
+    const Node *packed = &block->nodes.items[panel->node];
+    packing.nodes.count = panel->node + 1;
+    FOR_EACH_NODE(node, &packing) {
+        if (writes_memory(node))
+            cancel_node(node);
+    }
+    add_node(&packing, (Node){NODE_STORE, packed->type, 1, {panel->node}, .access = &panel->access});
+    size_t from[MAX_KERNEL_LOOPS], count = 0;
+    FOR_EACH_LOOP(loop, packed->loops & block->reductions) { from[count++] = loop; }
+    from[count++] = plan->lane_loop;
+    packing.reductions = 0;
+    reorder_loops(&packing, from, count);
+    Plan packing_plan = plan_packing(&packing, plan);
+    build_planned(b, &packing, &packing_plan, false);
+}
+
+void fill_panels(Builder *b, Kernel *block, const Plan *plan, const Panels *panels) {
+    for (size_t i = 0; i < panels->count; i++)
+        fill_panel(b, block, plan, &panels->items[i]);
+    for (size_t i = 0; i < panels->count; i++) {
+        Node *node = &block->nodes.items[panels->items[i].node];
+        *node = (Node){NODE_LOAD, node->type, .access = &panels->items[i].access};
+    }
+    analyse_kernel(block);
+}

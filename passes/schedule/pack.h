@@ -1,0 +1,17 @@
+/* Packing: what all rows of a block share is computed once, into panels that a tile reads in order.
+ * Transposes, strides and conversions are paid for here, and not in the reduction loop. */
+#pragma once
+
+#include "passes/schedule/plan.h"
+
+typedef struct Panel {
+    size_t node;
+    Access access;
+} Panel;
+
+typedef LIST(Panel) Panels;
+
+/* Takes scratch memory for the largest block. */
+Panels reserve_panels(Builder *b, const Kernel *kernel, const Plan *plan);
+/* Packs for `block`, a kernel narrowed to one block, and makes it read the panels. */
+void fill_panels(Builder *b, Kernel *block, const Plan *plan, const Panels *panels);

@@ -1,0 +1,402 @@
+#include "passes/schedule/plan.h"
+
+#include "dialects/arith/arith.h"
+#include "dialects/math/math.h"
+#include "dialects/vector/vector.h"
+#include "passes/schedule/overlap.h"
+
+enum {
+    MOST_CLAMPED_ROWS = 8, /* each takes a general register for its address */
+    ROWS_WORTH_PACKING = 24,
+    ROWS_PER_TASK = 192,   /* enough to pay for packing again */
+    LONGEST_RUN = 1 << 14, /* of elements, in a task that only sweeps */
+    STREAMED_DEPTH = 16,   /* rows of a large operand that are read side by side */
+    FMA_LATENCY = 4,
+    PORTS = 2, /* for arithmetic, and as many for loads */
+};
+
+static int64_t cycles_of(const Node *node) {
+    if (node->kind != NODE_OP)
+        return 0;
+    if (node->code == ARITH_DIVF || DIALECT_OF(node->code) == DIALECT_MATH)
+        return node->code == MATH_ABSF || node->code == MATH_FMA ? 1 : 16;
+    return 1;
+}
+
+int64_t cycles_in(const Kernel *kernel, Phase phase) {
+    int64_t cycles = 0;
+    FOR_EACH_NODE(node, kernel) { cycles += node->phases & phase ? cycles_of(node) : 0; }
+    return cycles;
+}
+
+static bool is_step_load(const Kernel *kernel, const Node *node) {
+    return node->kind == NODE_LOAD && node->loops & kernel->reductions;
+}
+
+bool has_reuse(const Kernel *kernel) {
+    FOR_EACH_NODE(a, kernel) {
+        FOR_EACH_NODE(b, kernel) {
+            LoopSet parallel = parallel_loops(kernel);
+            if (is_step_load(kernel, a) && is_step_load(kernel, b) &&
+                a->loops & ~b->loops & parallel && b->loops & ~a->loops & parallel)
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool is_exact(OpCode code) { return code != ARITH_ADDF && code != ARITH_MULF; }
+
+const Node *reduced_term(const Kernel *kernel, const Node *total) {
+    const Node *partial = node_operand(kernel, total, TOTAL_PARTIAL);
+    const Node *next = node_operand(kernel, total, TOTAL_NEXT);
+    CombiningKind kind;
+    if (next->kind != NODE_OP || !combining_kind_for(next->code, &kind) ||
+        (!is_exact(next->code) && (!kernel->may_reorder || next->type->width < 32)))
+        return NULL;
+    for (size_t side = 0; side < 2; side++)
+        if (node_operand(kernel, next, side) == partial &&
+            !node_operand(kernel, next, 1 - side)->uses_partial)
+            return node_operand(kernel, next, 1 - side);
+    return NULL;
+}
+
+static bool is_lane_type(const Type *type) {
+    return (is_int_or_index(type) || is_float(type)) && type->width <= 64;
+}
+
+static bool can_vectorize(const Kernel *kernel, size_t loop) {
+    FOR_EACH_NODE(node, kernel) {
+        if (node->kind == NODE_TOTAL && has_loop(kernel->reductions, loop) &&
+            !reduced_term(kernel, node))
+            return false;
+        if (!has_loop(node->loops, loop))
+            continue;
+        if (!node->type || !is_lane_type(node->type) ||
+            (node->kind == NODE_OP &&
+             !(op_info(kernel->context, node->code)->def->traits & OP_ELEMENTWISE)))
+            return false;
+        for (size_t i = 0; i < node->operand_count; i++)
+            if (!is_lane_type(node_operand(kernel, node, i)->type))
+                return false;
+    }
+    return true;
+}
+
+static int64_t lanes_along(const Target *target, const Kernel *kernel, size_t loop) {
+    int64_t widest = 1;
+    FOR_EACH_NODE(node, kernel) {
+        if (has_loop(node->loops, loop) && (node->kind != NODE_OP || is_float(node->type)) &&
+            node->kind != NODE_INDEX)
+            widest = max_i64(widest, (int64_t)storage_size(node->type));
+    }
+    int64_t lanes = target->vector_bytes / widest;
+    while (lanes / 2 >= estimate(kernel->extents[loop]) && lanes > 1)
+        lanes /= 2;
+    return lanes;
+}
+
+static size_t contiguous_loop(const Node *node, LoopSet among) {
+    LoopSet found = 0;
+    FOR_EACH_LOOP(loop, among) { found |= mixed_is(node->access->strides[loop], 1) ? only_loop(loop) : 0; }
+    return last_loop(found);
+}
+
+/* The parallel loops along which all that a tile's vectors load stays the same. */
+static LoopSet shared_rows(const Kernel *kernel, size_t lane_loop) {
+    LoopSet rows = parallel_loops(kernel) & ~only_loop(lane_loop);
+    FOR_EACH_NODE(node, kernel) {
+        if (is_step_load(kernel, node) && has_loop(node->loops, lane_loop))
+            rows &= ~node->loops;
+    }
+    return rows;
+}
+
+static double access_cycles(const Kernel *kernel, const Node *node, size_t loop, int64_t lanes) {
+    Mixed stride = node->access->strides[loop];
+    double scattered = (double)lanes * (node->kind == NODE_STORE ? 1.5 : 1.0);
+    if (is_lookup(node) && has_loop(node_operand(kernel, node, 0)->loops, loop))
+        return scattered;
+    if (mixed_is(stride, 1) || lanes == 1)
+        return 1;
+    if (node->kind == NODE_STORE)
+        return scattered;
+    if (is_static(stride) && stride.constant > 0 && stride.constant <= MAX_LOAD_SPREAD)
+        return (double)stride.constant + 0.5;
+    LoopSet along = kernel->reductions ? kernel->reductions : parallel_loops(kernel);
+    size_t other = contiguous_loop(node, along);
+    return other != NO_LOOP && estimate(kernel->extents[other]) >= lanes ? 6 : scattered;
+}
+
+/* For one point of the whole nest. */
+static double cycles_along(const Kernel *kernel, size_t loop, int64_t lanes) {
+    bool is_across = has_loop(kernel->reductions, loop);
+    double depth = (double)estimated_extent(kernel, kernel->reductions);
+    double rows = is_across ? 1 : (double)estimated_extent(kernel, shared_rows(kernel, loop));
+    double cycles = 0.25 + (double)cycles_in(kernel, PHASE_STEP) / (2 * PORTS) +
+                    (double)cycles_in(kernel, PHASE_FINISH) / PORTS / depth;
+    FOR_EACH_NODE(node, kernel) {
+        if (node->kind == NODE_TOTAL && is_across)
+            cycles += 10 * (double)lanes / depth;
+        else if (touches_memory(node) && node->kind != NODE_TOTAL && has_loop(node->loops, loop))
+            cycles += access_cycles(kernel, node, loop, lanes) /
+                      (is_step_load(kernel, node) ? rows : depth) / (is_across ? 2 : 1);
+    }
+    int64_t extent = estimate(kernel->extents[loop]);
+    return cycles * (double)ceil_div_i64(extent, lanes) / (double)extent;
+}
+
+static void choose_lanes(const Target *target, const Kernel *kernel, Plan *plan) {
+    plan->lane_loop = last_loop(parallel_loops(kernel));
+    plan->lanes = 1;
+    double best = cycles_along(kernel, plan->lane_loop, 1);
+    for (size_t loop = 0; loop < kernel->loop_count; loop++) {
+        int64_t lanes = can_vectorize(kernel, loop) ? lanes_along(target, kernel, loop) : 1;
+        double cycles = cycles_along(kernel, loop, lanes);
+        if (lanes > 1 && cycles <= best) {
+            best = cycles;
+            plan->lane_loop = loop;
+            plan->lanes = lanes;
+        }
+    }
+    plan->cycles = (int64_t)(best * (double)plan->lanes + 0.5);
+    plan->cycles = max_i64(plan->cycles, 1);
+}
+
+static int64_t count_totals(const Kernel *kernel) {
+    int64_t count = 0;
+    FOR_EACH_NODE(node, kernel) { count += node->kind == NODE_TOTAL; }
+    return max_i64(count, 1);
+}
+
+static int64_t vectors_along(const Kernel *kernel, const Plan *plan) {
+    return ceil_div_i64(estimate(kernel->extents[plan->lane_loop]), plan->lanes);
+}
+
+static double step_cycles(int64_t rows, int64_t vectors) {
+    double arithmetic = (double)(rows * vectors) / PORTS, loads = (double)(rows + vectors) / PORTS;
+    double bound = arithmetic > loads ? arithmetic : loads;
+    return (bound > FMA_LATENCY ? bound : FMA_LATENCY) + 0.05 * (double)rows + 0.3 * (double)vectors;
+}
+
+/* The shape that covers the rows and columns in the fewest cycles. Beside the accumulators it needs
+ * a register for each vector of shared operand, and some for the row's operand and the body. */
+static void choose_reusing_tile(const Target *target, const Kernel *kernel, Plan *plan) {
+    int64_t rows = estimated_extent(kernel, plan->row_loops), columns = vectors_along(kernel, plan);
+    int64_t spare = cycles_in(kernel, PHASE_STEP) > 2 ? 2 : 1;
+    double best = 0;
+    plan->rows = plan->vectors = 1;
+    for (int64_t vectors = 1; vectors <= min_i64(columns, 8); vectors++)
+        for (int64_t r = 1; r <= min_i64(rows, MOST_CLAMPED_ROWS); r++) {
+            if (r * vectors * count_totals(kernel) + vectors + spare > target->vector_registers)
+                break;
+            int64_t full = columns / vectors, rest = columns % vectors;
+            double cycles = (double)ceil_div_i64(rows, r) * ((double)full * step_cycles(r, vectors) +
+                                                             (rest ? step_cycles(r, rest) : 0));
+            if (best == 0 || cycles < best) {
+                best = cycles;
+                plan->rows = r;
+                plan->vectors = vectors;
+            }
+        }
+}
+
+/* Enough independent chains to hide the latency of the reduction's op. */
+static void choose_chains(const Target *target, const Kernel *kernel, Plan *plan, int64_t vectors) {
+    int64_t chains = min_i64(PORTS * FMA_LATENCY, target->vector_registers / 2);
+    chains = max_i64(chains / count_totals(kernel) / (1 + cycles_in(kernel, PHASE_STEP) / 8), 1);
+    plan->vectors = min_i64(min_i64(chains, vectors), vectors_along(kernel, plan));
+    plan->rows = min_i64(chains / plan->vectors, estimated_extent(kernel, plan->row_loops));
+}
+
+static bool is_spread(const Node *node, size_t loop) {
+    Mixed stride = node->access->strides[loop];
+    return !is_static(stride) || stride.constant < 0 || stride.constant > MAX_LOAD_SPREAD;
+}
+
+/* A loop among `among` along which a load that is spread out along the lanes is contiguous. */
+static size_t transposing_loop(const Kernel *kernel, const Plan *plan, LoopSet among) {
+    FOR_EACH_NODE(node, kernel) {
+        if (node->kind != NODE_LOAD || is_lookup(node) || !is_spread(node, plan->lane_loop))
+            continue;
+        size_t loop = contiguous_loop(node, among & ~only_loop(plan->lane_loop));
+        if (loop != NO_LOOP && estimate(kernel->extents[loop]) >= min_i64(plan->lanes, MAX_ROWS))
+            return loop;
+    }
+    return NO_LOOP;
+}
+
+static void plan_transposes(Plan *plan, size_t loop) {
+    plan->transposes = true;
+    plan->row_loops = only_loop(loop);
+    plan->rows = plan->lanes;
+    plan->vectors = 1;
+}
+
+static LoopSet innermost_row(const Kernel *kernel, const Plan *plan) {
+    LoopSet others = parallel_loops(kernel) & ~only_loop(plan->lane_loop);
+    return others ? only_loop(last_loop(others)) : 0;
+}
+
+static void plan_sweep(const Kernel *kernel, Plan *plan) {
+    size_t across = transposing_loop(kernel, plan, parallel_loops(kernel));
+    if (across != NO_LOOP && plan->lanes > 1 && !kernel->has_checks) {
+        plan->lanes = min_i64(plan->lanes, MAX_ROWS);
+        plan_transposes(plan, across);
+        plan->blocks[plan->lane_loop] = 4 * plan->lanes;
+        return;
+    }
+    int64_t cycles = cycles_in(kernel, PHASE_FINISH);
+    plan->row_loops = innermost_row(kernel, plan);
+    plan->vectors = plan->lanes == 1 || cycles > 100 ? 1 : cycles > 8 ? 2 : 4;
+    plan->vectors = min_i64(plan->vectors, vectors_along(kernel, plan));
+    plan->blocks[plan->lane_loop] = round_up(LONGEST_RUN, tile_width(plan));
+}
+
+bool is_packable(const Kernel *kernel, const Plan *plan, const Node *node) {
+    return has_loop(node->loops, plan->lane_loop) && node->loops & kernel->reductions &&
+           !(node->loops & plan->row_loops) && !node->uses_partial && node->kind != NODE_INDEX;
+}
+
+/* Partial results may rest in memory unless that would overwrite something still to be read. */
+static bool can_pause(const Kernel *kernel) {
+    FOR_EACH_NODE(total, kernel) {
+        FOR_EACH_NODE(load, kernel) {
+            if (total->kind == NODE_TOTAL && load->kind == NODE_LOAD && load->phases != PHASE_START &&
+                !(load->loops & kernel->reductions) && nodes_conflict(total, load))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* Cuts the reduction into blocks of at most `depth` points, in order, and returns their size. */
+static int64_t block_reductions(const Kernel *kernel, Plan *plan, int64_t depth) {
+    if (!can_pause(kernel))
+        return estimated_extent(kernel, kernel->reductions);
+    int64_t inner = 1;
+    for (LoopSet left = kernel->reductions; left; left &= ~only_loop(last_loop(left))) {
+        size_t loop = last_loop(left);
+        Mixed extent = kernel->extents[loop];
+        int64_t room = max_i64(depth / inner, 1), size = room;
+        if (is_static(extent))
+            size = ceil_div_i64(extent.constant, ceil_div_i64(extent.constant, room));
+        plan->blocks[loop] = size;
+        inner *= size;
+        if (!mixed_is(extent, size))
+            depth = 1;
+    }
+    return inner;
+}
+
+typedef struct Shared {
+    int64_t bytes;    /* at one point, of the loads that all rows share */
+    bool wants_panel; /* one of them is not contiguous, or is converted before use */
+} Shared;
+
+static Shared shared_operands(const Kernel *kernel, const Plan *plan) {
+    Shared shared = {0};
+    int64_t widest = 1;
+    FOR_EACH_NODE(node, kernel) {
+        if (!is_packable(kernel, plan, node))
+            continue;
+        widest = max_i64(widest, (int64_t)storage_size(node->type));
+        shared.bytes += node->kind == NODE_LOAD;
+        shared.wants_panel |=
+            node->kind != NODE_LOAD || !mixed_is(node->access->strides[plan->lane_loop], 1);
+    }
+    shared.bytes *= widest;
+    return shared;
+}
+
+/* A row's operand stays in the first cache while it meets each panel of a block, and the block stays
+ * in the second while it meets each row. Few rows stay in the second themselves, so a block can be
+ * one panel, which makes more tasks. */
+static void plan_panels(const Target *target, const Kernel *kernel, Plan *plan, int64_t bytes) {
+    int64_t width = tile_width(plan), rows = estimated_extent(kernel, plan->row_loops);
+    int64_t depth = min_i64(target->l2_bytes / 4 / (width * bytes), 1024);
+    depth = block_reductions(kernel, plan, plan->row_loops ? depth : target->l1_bytes / 2 / (width * bytes));
+    int64_t panels = target->l2_bytes / 2 / (depth * width * bytes);
+    bool rows_stay = is_static(kernel->extents[plan->lane_loop]) &&
+                     rows * depth * bytes <= target->l2_bytes / 2;
+    if (!plan->row_loops || (rows_stay && depth * width * bytes > target->l1_bytes))
+        panels = 1;
+    plan->packs = true;
+    plan->blocks[plan->lane_loop] = max_i64(panels, 1) * width;
+    plan->tiles_per_task = ROWS_PER_TASK / plan->rows;
+}
+
+/* Reads a large operand in place, in runs long enough for the hardware to see. */
+static void plan_streams(const Kernel *kernel, Plan *plan) {
+    int64_t columns = estimate(kernel->extents[plan->lane_loop]);
+    if (columns <= 2 * tile_width(plan))
+        return;
+    block_reductions(kernel, plan, STREAMED_DEPTH);
+    plan->blocks[plan->lane_loop] = round_up(min_i64(max_i64(columns / 4, 512), 2048), tile_width(plan));
+    plan->tiles_per_task = 0;
+}
+
+static void plan_reduction(const Target *target, const Kernel *kernel, Plan *plan) {
+    plan->row_loops = shared_rows(kernel, plan->lane_loop);
+    bool can_pack = !kernel->has_checks && plan->lanes > 1;
+    Shared shared = shared_operands(kernel, plan);
+    int64_t points = estimated_extent(kernel, kernel->reductions | only_loop(plan->lane_loop));
+    bool is_large = points > target->l1_bytes / 2 / max_i64(shared.bytes, 1);
+    if (plan->row_loops) {
+        choose_reusing_tile(target, kernel, plan);
+        bool pays = is_large && estimated_extent(kernel, plan->row_loops) >= ROWS_WORTH_PACKING;
+        can_pack &= shared.bytes && (shared.wants_panel || pays);
+    } else {
+        can_pack &= transposing_loop(kernel, plan, kernel->reductions) != NO_LOOP;
+        plan->row_loops = can_pack ? 0 : innermost_row(kernel, plan);
+        choose_chains(target, kernel, plan, can_pack ? 2 : plan->row_loops ? 4 : 8);
+    }
+    if (can_pack)
+        plan_panels(target, kernel, plan, shared.bytes);
+    else if (is_large && estimated_extent(kernel, kernel->reductions) > 4 * STREAMED_DEPTH)
+        plan_streams(kernel, plan);
+    else if (!plan->row_loops)
+        plan->blocks[plan->lane_loop] = round_up(LONGEST_RUN / 8, tile_width(plan));
+}
+
+static void finish_plan(const Kernel *kernel, Plan *plan) {
+    Mixed columns = kernel->extents[plan->lane_loop];
+    plan->tail = is_static(columns) ? columns.constant % tile_width(plan) : DYNAMIC;
+    for (size_t loop = 0; loop < kernel->loop_count; loop++)
+        if (is_static(kernel->extents[loop]) && plan->blocks[loop] >= kernel->extents[loop].constant)
+            plan->blocks[loop] = 0;
+    size_t inner = last_loop(kernel->reductions);
+    if (inner == NO_LOOP || inner == plan->lane_loop || plan->blocks[inner])
+        return;
+    int64_t steps = estimate(kernel->extents[inner]);
+    if (steps <= 5 && steps * plan->rows * plan->vectors * cycles_in(kernel, PHASE_STEP) <= 100)
+        plan->unroll = steps;
+}
+
+Plan plan_kernel(const Target *target, const Kernel *kernel) {
+    Plan plan = {.rows = 1, .vectors = 1, .tiles_per_task = 1, .unroll = 1, .has_fma = target->has_fma};
+    choose_lanes(target, kernel, &plan);
+    if (!kernel->reductions) {
+        plan_sweep(kernel, &plan);
+    } else if (has_loop(kernel->reductions, plan.lane_loop)) {
+        plan.row_loops = innermost_row(kernel, &plan);
+        choose_chains(target, kernel, &plan, estimated_extent(kernel, plan.row_loops) >= 4 ? 2 : 8);
+    } else {
+        plan_reduction(target, kernel, &plan);
+    }
+    finish_plan(kernel, &plan);
+    return plan;
+}
+
+Plan plan_packing(const Kernel *packing, const Plan *user) {
+    Plan plan = {packing->loop_count - 1, user->lanes, user->vectors, user->tail, .rows = 1, .unroll = 1,
+                 .cycles = 1};
+    size_t across = transposing_loop(packing, &plan, parallel_loops(packing));
+    if (across != NO_LOOP && plan.lanes <= MAX_ROWS) {
+        plan_transposes(&plan, across);
+        plan.tail = plan.tail == DYNAMIC ? DYNAMIC : plan.tail % plan.lanes;
+    } else {
+        plan.row_loops = innermost_row(packing, &plan);
+    }
+    return plan;
+}

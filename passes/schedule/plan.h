@@ -1,0 +1,45 @@
+/* Decides how to run a kernel, from its strides, its ops and the CPU's sizes.
+ *
+ * The unit of work is a register tile: `rows` by `vectors` vectors of `lanes` elements. The lanes run
+ * along one loop; if that is a reduction, they are combined at the end. The rows run along others. */
+#pragma once
+
+#include "passes/schedule/kernel.h"
+
+enum { MAX_ROWS = 16, MAX_LOAD_SPREAD = 4 };
+
+typedef struct Plan {
+    size_t lane_loop;
+    int64_t lanes, vectors;
+    int64_t tail; /* the lane loop's extent modulo the tile's width, or DYNAMIC */
+
+    LoopSet row_loops; /* counted as one */
+    int64_t rows;
+    int64_t tiles_per_task; /* along the rows; 0 for all */
+    bool transposes;        /* loads that are contiguous along the rows, a square at a time */
+
+    int64_t blocks[MAX_KERNEL_LOOPS]; /* of the lane loop and the reductions; 0 for all at once */
+    bool packs;       /* for each block, what all rows share, into panels as wide as a tile */
+    int64_t unroll;   /* of the innermost reduction loop: all of it, or 1 */
+    int64_t cycles;   /* a rough cost of one vector at one point */
+    bool has_fma;
+} Plan;
+
+static inline int64_t tile_width(const Plan *plan) { return plan->lanes * plan->vectors; }
+
+/* The kernel's loops are simplified, and at least one is parallel. */
+Plan plan_kernel(const Target *target, const Kernel *kernel);
+/* For a kernel that fills a panel for the plan `user`. Its last loop is the lane loop. */
+Plan plan_packing(const Kernel *packing, const Plan *user);
+
+/* Whether the node can be computed ahead into a panel. */
+bool is_packable(const Kernel *kernel, const Plan *plan, const Node *node);
+/* The operand that the total's last op combines with the partial value, if that op is associative
+ * and commutative and nothing else sees the partial value; else NULL. */
+const Node *reduced_term(const Kernel *kernel, const Node *total);
+
+/* Whether it is a reduction that reads elements again from one parallel point to the next, on two
+ * sides, as a product does. */
+bool has_reuse(const Kernel *kernel);
+/* A rough cost of the ops at one point. */
+int64_t cycles_in(const Kernel *kernel, Phase phase);

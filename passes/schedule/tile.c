@@ -1,0 +1,159 @@
+#include "passes/schedule/tile.h"
+
+#include "dialects/arith/arith.h"
+#include "dialects/math/math.h"
+#include "dialects/vector/vector.h"
+
+Tile nested_tile(const Tile *outer) {
+    Tile tile = *outer;
+    size_t count = tile.kernel->nodes.count * (size_t)(tile.plan->rows * tile.plan->vectors);
+    Arena *scratch = tile.b->context->scratch;
+    tile.values = outer->values ? COPY_ARRAY(scratch, Value *, outer->values, count)
+                                : NEW_ARRAY(scratch, Value *, count);
+    return tile;
+}
+
+Value **value_slot(const Tile *tile, const Node *node, Cell cell) {
+    const Plan *plan = tile->plan;
+    int64_t row = node->loops & plan->row_loops ? cell.row : 0;
+    int64_t vector = has_loop(node->loops, plan->lane_loop) ? cell.vector : 0;
+    int64_t number = (int64_t)node_number(tile->kernel, node);
+    return &tile->values[(number * plan->rows + row) * plan->vectors + vector];
+}
+
+bool is_vector_node(const Tile *tile, const Node *node) {
+    return tile->plan->lanes > 1 && has_loop(node->loops, tile->plan->lane_loop);
+}
+
+static const Type *lanes_of(const Tile *tile, const Type *element) {
+    return vector_type(INTS(tile->plan->lanes), element);
+}
+
+Value *value_like(const Tile *tile, const Node *node, const Node *like, Cell cell) {
+    Value *value = *value_slot(tile, node, cell);
+    if (is_vector_node(tile, like) && !is_vector_node(tile, node))
+        return vector_broadcast(tile->b, value, lanes_of(tile, node->type));
+    return value;
+}
+
+Value *mask_of(const Tile *tile, Cell cell) {
+    if (cell.vector + 1 < tile->vectors || mixed_is(tile->last_lanes, tile->plan->lanes))
+        return NULL;
+    return vector_create_mask(tile->b, tile->plan->lanes, mixed_value(tile->b, tile->last_lanes));
+}
+
+static bool may_trap(const Tile *tile, const Node *node) {
+    return node->kind == NODE_OP &&
+           (!node->type || op_info(tile->b->context, node->code)->def->traits & OP_MAY_TRAP);
+}
+
+/* The product that a reduction's last op adds, if the two may be fused. */
+static const Node *fused_product(const Tile *tile, const Node *sum) {
+    if (sum->code != ARITH_ADDF || !sum->uses_partial || !tile->plan->has_fma)
+        return NULL;
+    FOR_EACH_NODE(total, tile->kernel) {
+        if (total->kind == NODE_TOTAL && node_operand(tile->kernel, total, TOTAL_NEXT) == sum) {
+            const Node *term = reduced_term(tile->kernel, total);
+            return term && term->code == ARITH_MULF ? term : NULL;
+        }
+    }
+    return NULL;
+}
+
+static Value *build_fma(const Tile *tile, const Node *sum, const Node *product, Cell cell) {
+    const Kernel *kernel = tile->kernel;
+    const Node *partial = node_operand(kernel, sum, node_operand(kernel, sum, 0) == product);
+    Value *lhs = value_like(tile, node_operand(kernel, product, 0), sum, cell);
+    Value *rhs = value_like(tile, node_operand(kernel, product, 1), sum, cell);
+    return BUILD_VALUE(tile->b, MATH_FMA,
+                       .operands = VALUES(lhs, rhs, value_like(tile, partial, sum, cell)));
+}
+
+/* A check has no value, so it gives its condition. */
+static Value *build_node_op(const Tile *tile, const Node *node, Cell cell) {
+    const Node *product = fused_product(tile, node);
+    if (product)
+        return build_fma(tile, node, product, cell);
+    Builder b = *tile->b;
+    b.location = node->location;
+    Value *items[MAX_NODE_OPERANDS] = {0};
+    for (size_t i = 0; i < node->operand_count; i++)
+        items[i] = value_like(tile, node_operand(tile->kernel, node, i), node, cell);
+    OpState state = {.operands = {items, node->operand_count}, .attributes = node->attributes};
+    if (!node->type) {
+        BUILD(&b, node->code, .attributes = node->attributes,
+              .groups = GROUPS(VALUES(items[0]), values_from(state.operands, 1)));
+        return items[0];
+    }
+    bool is_vector = is_vector_node(tile, node);
+    Value *mask = is_vector && may_trap(tile, node) ? mask_of(tile, cell) : NULL;
+    if (mask && node->operand_count == 2) /* lanes that are not there must not divide by zero */
+        items[1] = arith_select(&b, mask, items[1], arith_int(&b, type_of(items[1]), 1));
+    state.result_types = TYPES(is_vector ? lanes_of(tile, node->type) : node->type);
+    return build_value(&b, node->code, state);
+}
+
+static void build_node(const Tile *tile, const Node *node, Cell cell) {
+    Value **slot = value_slot(tile, node, cell);
+    if (*slot)
+        return;
+    if (node->kind == NODE_OUTER)
+        *slot = node->value;
+    else if (node->kind == NODE_INDEX)
+        *slot = build_index(tile, node, cell);
+    else if (node->kind == NODE_LOAD)
+        *slot = build_load(tile, node, cell);
+    else if (node->kind == NODE_OP)
+        *slot = build_node_op(tile, node, cell);
+}
+
+void build_phase(const Tile *tile, Phase phase) {
+    FOR_EACH_CELL(cell, tile) {
+        FOR_EACH_NODE(node, tile->kernel) {
+            if (node->phases & phase)
+                build_node(tile, node, cell);
+        }
+    }
+}
+
+void build_invariants(const Tile *tile) {
+    FOR_EACH_CELL(cell, tile) {
+        FOR_EACH_NODE(node, tile->kernel) {
+            bool is_ready = !has_loop(node->loops, tile->plan->lane_loop) && !may_trap(tile, node);
+            for (size_t i = 0; i < node->operand_count; i++)
+                is_ready &= *value_slot(tile, node_operand(tile->kernel, node, i), cell) != NULL;
+            if (is_ready)
+                build_node(tile, node, cell);
+        }
+    }
+}
+
+static Tile tile_at(const Tile *outer, Mixed column, int64_t vectors, Mixed last_lanes) {
+    Tile tile = nested_tile(outer);
+    tile.origin.at[tile.plan->lane_loop] = column;
+    tile.vectors = vectors;
+    tile.last_lanes = last_lanes;
+    return tile;
+}
+
+Values build_along_lanes(const Tile *tile, Values carried, TileBuilder build, const void *data) {
+    Builder *b = tile->b;
+    const Plan *plan = tile->plan;
+    int64_t lanes = plan->lanes, width = tile_width(plan);
+    Mixed extent = tile->kernel->extents[plan->lane_loop];
+    Mixed whole = plan->tail ? mixed_sub(b, extent, mixed_rem(b, extent, mixed_int(width))) : extent;
+    if (!mixed_is(whole, 0)) {
+        Sweep sweep = sweep_begin(b, mixed_int(0), whole, width, carried);
+        Tile inner = tile_at(tile, sweep.index, plan->vectors, mixed_int(lanes));
+        carried = sweep_end(b, sweep, build(&inner, sweep.carried, data));
+    }
+    if (!plan->tail)
+        return carried;
+    bool is_known = plan->tail != DYNAMIC;
+    int64_t vectors = is_known ? ceil_div_i64(plan->tail, lanes) : 1;
+    Sweep rest = sweep_begin(b, whole, extent, vectors * lanes, carried);
+    Mixed last_lanes = is_known ? mixed_int(plan->tail - (vectors - 1) * lanes)
+                                : block_length(b, extent, rest.index, lanes);
+    Tile inner = tile_at(tile, rest.index, vectors, lanes > 1 ? last_lanes : mixed_int(1));
+    return sweep_end(b, rest, build(&inner, rest.carried, data));
+}

@@ -1,0 +1,55 @@
+/* Builds the values of a kernel's nodes for one register tile. A node that does not depend on the
+ * lane loop stays a scalar, and one that does not depend on the rows is built once for all. */
+#pragma once
+
+#include "passes/schedule/plan.h"
+
+typedef struct Tile {
+    Builder *b;
+    const Kernel *kernel;
+    const Plan *plan;
+    Point origin;     /* the indices outside the row loops */
+    const Point *row; /* those in the row loops, for each row */
+    int64_t rows, vectors;
+    Mixed last_lanes; /* how many lanes of the last vector lie within the loop */
+    Value **values;   /* by node, row and vector; NULL where not built yet */
+} Tile;
+
+/* A place in the tile. */
+typedef struct Cell {
+    int64_t row, vector;
+} Cell;
+
+#define FOR_EACH_CELL(cell, tile)                                                                  \
+    for (Cell cell = {0, 0}; cell.row < (tile)->rows;                                              \
+         cell.row += (cell.vector = (cell.vector + 1) % (tile)->vectors) == 0)
+
+/* A tile that starts with the values of `outer`, and whose own do not show in it: for a region. */
+Tile nested_tile(const Tile *outer);
+
+Value **value_slot(const Tile *tile, const Node *node, Cell cell);
+bool is_vector_node(const Tile *tile, const Node *node);
+/* The node's value, broadcast if `like` is a vector and the node is not. */
+Value *value_like(const Tile *tile, const Node *node, const Node *like, Cell cell);
+/* NULL unless some lanes of that vector lie outside the loop. */
+Value *mask_of(const Tile *tile, Cell cell);
+
+/* Builds the nodes of a phase, stores apart. Partial values and totals must have been set. */
+void build_phase(const Tile *tile, Phase phase);
+/* Builds those that are the same along the lanes and safe to compute early. */
+void build_invariants(const Tile *tile);
+
+/* tile_memory.c */
+Value *build_index(const Tile *tile, const Node *node, Cell cell);
+/* Both take a load, a store or a total. The first may fill the slots of other rows. */
+Value *build_load(const Tile *tile, const Node *node, Cell cell);
+void build_store(const Tile *tile, const Node *node, Cell cell, Value *value);
+
+/* tile_reduce.c. Builds the whole tile. Where the reduction is cut into blocks, the two flags say
+ * whether this is the first and the last; they are NULL otherwise. */
+void build_tile(const Tile *tile, Value *is_first, Value *is_last);
+
+/* Builds the tiles along the lane loop: whole ones, and then what is left. `carried` passes through
+ * `build`, which returns its next values. */
+typedef Values (*TileBuilder)(const Tile *tile, Values carried, const void *data);
+Values build_along_lanes(const Tile *tile, Values carried, TileBuilder build, const void *data);

@@ -1,0 +1,167 @@
+/* A tile's loads and stores. A vector is contiguous, picked from a wider load, one row of a square
+ * that is transposed in registers, or failing those gathered. No lane outside the loop is touched,
+ * except in a panel. */
+#include "dialects/arith/arith.h"
+#include "dialects/memref/memref.h"
+#include "dialects/vector/vector.h"
+#include "passes/schedule/tile.h"
+
+/* All of a buffer's memory as one row, so that any offset is an index. */
+static Value *flat_view(Builder *b, const Access *access) {
+    const int64_t unbounded = (int64_t)1 << 48;
+    Slice layout = {{1, {mixed_int(0)}}, {1, {mixed_int(unbounded)}}, {1, {mixed_int(1)}}};
+    return memref_reinterpret_cast(b, access->base, &layout);
+}
+
+/* Summed from the outside in, so that each part can be hoisted as far as it goes. */
+static Mixed position_of(const Tile *tile, const Access *access, Cell cell) {
+    Builder *b = tile->b;
+    const Plan *plan = tile->plan;
+    LoopSet inner = tile->kernel->reductions & ~only_loop(plan->lane_loop);
+    LoopSet outer = loops_of(access) & ~inner & ~only_loop(plan->lane_loop);
+    Mixed position = access->offset, column = tile->origin.at[plan->lane_loop];
+    FOR_EACH_LOOP(loop, outer) {
+        const Point *point = has_loop(plan->row_loops, loop) ? &tile->row[cell.row] : &tile->origin;
+        position = mixed_advance(b, position, point->at[loop], access->strides[loop]);
+    }
+    if (access->panel_width) {
+        Mixed width = mixed_int(access->panel_width);
+        position = mixed_advance(b, position, mixed_div(b, column, width), access->panel_stride);
+        column = mixed_rem(b, column, width);
+    }
+    Mixed stride = access->strides[plan->lane_loop];
+    position = mixed_advance(b, position, column, stride);
+    FOR_EACH_LOOP(loop, inner) {
+        position = mixed_advance(b, position, tile->origin.at[loop], access->strides[loop]);
+    }
+    return mixed_advance(b, position, mixed_int(cell.vector * plan->lanes), stride);
+}
+
+static Value *splat_index(const Tile *tile, Mixed index) {
+    const Type *type = vector_type(INTS(tile->plan->lanes), index_type(tile->b->context));
+    return vector_broadcast(tile->b, mixed_value(tile->b, index), type);
+}
+
+static Mixed lane_stride(const Tile *tile, const Node *node) {
+    return node->access->strides[tile->plan->lane_loop];
+}
+
+static Value *lane_offsets(const Tile *tile, const Node *node) {
+    return arith_muli(tile->b, vector_step(tile->b, tile->plan->lanes),
+                      splat_index(tile, lane_stride(tile, node)));
+}
+
+Value *build_index(const Tile *tile, const Node *node, Cell cell) {
+    Mixed position = position_of(tile, node->access, cell);
+    if (!is_vector_node(tile, node))
+        return mixed_value(tile->b, position);
+    return arith_addi(tile->b, splat_index(tile, position), lane_offsets(tile, node));
+}
+
+static Value *load_run(Builder *b, const Node *node, Mixed position, int64_t lanes, Value *mask) {
+    const Type *type = vector_type(INTS(lanes), node->type);
+    Value *flat = flat_view(b, node->access), *index = mixed_value(b, position);
+    return mask ? vector_maskedload(b, type, flat, VALUES(index), mask, NULL)
+                : vector_load(b, type, flat, VALUES(index));
+}
+
+static Mixed live_lanes(const Tile *tile, Cell cell) {
+    return cell.vector + 1 < tile->vectors ? mixed_int(tile->plan->lanes) : tile->last_lanes;
+}
+
+static Value *load_spread(const Tile *tile, const Node *node, Mixed position, Cell cell) {
+    Builder *b = tile->b;
+    int64_t lanes = tile->plan->lanes, stride = lane_stride(tile, node).constant;
+    Mixed span = mixed_advance(b, mixed_int(1 - stride), live_lanes(tile, cell), mixed_int(stride));
+    Value *mask = vector_create_mask(b, lanes * stride, mixed_value(b, span));
+    Value *run = load_run(b, node, position, lanes * stride, mask);
+    int64_t *picks = NEW_ARRAY(b->context->scratch, int64_t, (size_t)lanes);
+    for (int64_t lane = 0; lane < lanes; lane++)
+        picks[lane] = lane * stride;
+    return vector_shuffle(b, run, run, (Ints){picks, (size_t)lanes});
+}
+
+/* Each round swaps the blocks on either side of the diagonal, and doubles their size. */
+static void transpose_square(Builder *b, Value **rows, int64_t size) {
+    for (int64_t block = 1; block < size; block *= 2) {
+        int64_t upper[MAX_ROWS], lower[MAX_ROWS];
+        for (int64_t lane = 0; lane < size; lane++) {
+            upper[lane] = lane & block ? size + lane - block : lane;
+            lower[lane] = upper[lane] + block;
+        }
+        for (int64_t i = 0; i < size; i++) {
+            if (i & block)
+                continue;
+            Value *top = rows[i], *bottom = rows[i + block];
+            rows[i] = vector_shuffle(b, top, bottom, (Ints){upper, (size_t)size});
+            rows[i + block] = vector_shuffle(b, top, bottom, (Ints){lower, (size_t)size});
+        }
+    }
+}
+
+static bool is_transposed(const Tile *tile, const Node *node) {
+    const Plan *plan = tile->plan;
+    return plan->transposes && tile->rows == plan->lanes && !is_lookup(node) &&
+           mixed_is(node->access->strides[last_loop(plan->row_loops)], 1);
+}
+
+static Value *load_transposed(const Tile *tile, const Node *node, Cell cell) {
+    Builder *b = tile->b;
+    int64_t size = tile->plan->lanes;
+    Mixed corner = position_of(tile, node->access, (Cell){0, cell.vector});
+    Mixed last = mixed_sub(b, live_lanes(tile, cell), mixed_int(1));
+    Value *square[MAX_ROWS];
+    for (int64_t lane = 0; lane < size; lane++) {
+        Mixed within = mixed_min(b, mixed_int(lane), last);
+        square[lane] =
+            load_run(b, node, mixed_advance(b, corner, within, lane_stride(tile, node)), size, NULL);
+    }
+    transpose_square(b, square, size);
+    for (int64_t row = 0; row < size; row++)
+        *value_slot(tile, node, (Cell){row, cell.vector}) = square[row];
+    return square[cell.row];
+}
+
+static Value *mask_for(const Tile *tile, const Node *node, Cell cell) {
+    return node->access->panel_width ? NULL : mask_of(tile, cell);
+}
+
+Value *build_load(const Tile *tile, const Node *node, Cell cell) {
+    Builder *b = tile->b;
+    Mixed position = position_of(tile, node->access, cell), stride = lane_stride(tile, node);
+    const Node *further = is_lookup(node) ? node_operand(tile->kernel, node, 0) : NULL;
+    Value *scattered = NULL;
+    if (further && is_vector_node(tile, further))
+        scattered = *value_slot(tile, further, cell);
+    else if (further)
+        position = mixed_add(b, position, mixed_of(*value_slot(tile, further, cell)));
+    if (!is_vector_node(tile, node))
+        return memref_load(b, flat_view(b, node->access), VALUES(mixed_value(b, position)));
+    if (!scattered && mixed_is(stride, 1))
+        return load_run(b, node, position, tile->plan->lanes, mask_for(tile, node, cell));
+    if (!scattered && is_static(stride) && stride.constant > 1 && stride.constant <= MAX_LOAD_SPREAD)
+        return load_spread(tile, node, position, cell);
+    if (is_transposed(tile, node))
+        return load_transposed(tile, node, cell);
+    Value *offsets = lane_offsets(tile, node);
+    return vector_gather(b, flat_view(b, node->access), VALUES(mixed_value(b, position)),
+                         scattered ? arith_addi(b, offsets, scattered) : offsets,
+                         mask_of(tile, cell), NULL);
+}
+
+void build_store(const Tile *tile, const Node *node, Cell cell, Value *value) {
+    Builder *b = tile->b;
+    Value *flat = flat_view(b, node->access);
+    Value *index = mixed_value(b, position_of(tile, node->access, cell));
+    if (!is_vector_node(tile, node)) {
+        memref_store(b, value, flat, VALUES(index));
+        return;
+    }
+    Value *mask = mask_for(tile, node, cell);
+    if (!mixed_is(lane_stride(tile, node), 1))
+        vector_scatter(b, value, flat, VALUES(index), lane_offsets(tile, node), mask);
+    else if (mask)
+        vector_maskedstore(b, value, flat, VALUES(index), mask);
+    else
+        vector_store(b, value, flat, VALUES(index));
+}

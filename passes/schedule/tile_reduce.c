@@ -1,0 +1,183 @@
+/* A tile from start to finish: its accumulators are set, carried through the reduction loops in
+ * registers, and turned into what is stored. All loads of a tile come before its stores, so rows may
+ * repeat and an update may be in place. */
+#include "dialects/arith/arith.h"
+#include "dialects/vector/vector.h"
+#include "passes/schedule/tile.h"
+
+#define FOR_EACH_TOTAL(total, tile)                                                                \
+    FOR_EACH_NODE(total, (tile)->kernel)                                                           \
+    if (total->kind == NODE_TOTAL)
+
+static const Node *part_of(const Tile *tile, const Node *total, size_t which) {
+    return node_operand(tile->kernel, total, which);
+}
+
+static bool is_across(const Tile *tile) {
+    return has_loop(tile->kernel->reductions, tile->plan->lane_loop);
+}
+
+/* Accumulators go by total, row and vector. Lanes that run across a reduction keep all the plan's
+ * vectors, even through a narrower tile. */
+static size_t accumulator(const Tile *tile, size_t nth_total, Cell cell) {
+    int64_t vectors = is_across(tile) ? tile->plan->vectors : tile->vectors;
+    return (size_t)(((int64_t)nth_total * tile->rows + cell.row) * vectors + cell.vector);
+}
+
+static Values step_once(const Tile *outer, Values partials, UNUSED const void *data) {
+    Tile tile = nested_tile(outer);
+    size_t nth = 0;
+    FOR_EACH_TOTAL(total, &tile) {
+        FOR_EACH_CELL(cell, &tile) {
+            *value_slot(&tile, part_of(&tile, total, TOTAL_PARTIAL), cell) =
+                partials.items[accumulator(&tile, nth, cell)];
+        }
+        nth++;
+    }
+    build_phase(&tile, PHASE_STEP);
+    Value **next = COPY_ARRAY(tile.b->context->scratch, Value *, partials.items, partials.count);
+    nth = 0;
+    FOR_EACH_TOTAL(total, &tile) {
+        FOR_EACH_CELL(cell, &tile) {
+            Value **slot = &next[accumulator(&tile, nth, cell)];
+            Value *value = value_like(&tile, part_of(&tile, total, TOTAL_NEXT),
+                                      part_of(&tile, total, TOTAL_PARTIAL), cell);
+            Value *mask = is_across(&tile) ? mask_of(&tile, cell) : NULL;
+            *slot = mask ? arith_select(tile.b, mask, value, *slot) : value;
+        }
+        nth++;
+    }
+    return (Values){next, partials.count};
+}
+
+static Values step_through(const Tile *outer, LoopSet loops, Values partials) {
+    Tile tile = *outer;
+    if (!loops)
+        return is_across(&tile) ? build_along_lanes(&tile, partials, step_once, NULL)
+                                : step_once(&tile, partials, NULL);
+    size_t loop = (size_t)__builtin_ctz(loops);
+    loops &= ~only_loop(loop);
+    if (!loops && tile.plan->unroll > 1) {
+        for (int64_t i = 0; i < tile.plan->unroll; i++) {
+            tile.origin.at[loop] = mixed_int(i);
+            partials = step_through(&tile, loops, partials);
+        }
+        return partials;
+    }
+    Sweep sweep = sweep_begin(tile.b, mixed_int(0), tile.kernel->extents[loop], 1, partials);
+    tile.origin.at[loop] = sweep.index;
+    return sweep_end(tile.b, sweep, step_through(&tile, loops, sweep.carried));
+}
+
+static CombiningKind kind_of(const Tile *tile, const Node *total) {
+    CombiningKind kind = COMBINE_ADD;
+    combining_kind_for(part_of(tile, total, TOTAL_NEXT)->code, &kind);
+    return kind;
+}
+
+typedef enum Source { FROM_INITIAL, FROM_MEMORY, FROM_IDENTITY } Source;
+
+static Value *start_value(const Tile *tile, const Node *total, Source source, Cell cell) {
+    if (source == FROM_INITIAL)
+        return value_like(tile, part_of(tile, total, TOTAL_INITIAL), total, cell);
+    if (source == FROM_MEMORY)
+        return build_load(tile, total, cell);
+    return arith_constant(tile->b, splat_attr(vector_type(INTS(tile->plan->lanes), total->type),
+                                              combining_identity(kind_of(tile, total), total->type)));
+}
+
+static Values start_values(const Tile *outer, Source source) {
+    Tile tile = nested_tile(outer);
+    ValueList values = {0};
+    if (source == FROM_INITIAL)
+        build_phase(&tile, PHASE_START);
+    FOR_EACH_TOTAL(total, &tile) {
+        FOR_EACH_CELL(cell, &tile) {
+            PUSH(tile.b->context->scratch, &values, start_value(&tile, total, source, cell));
+        }
+    }
+    return VALUES_OF(values);
+}
+
+static Values start_or_resume(const Tile *tile, Value *is_first) {
+    if (!is_first)
+        return start_values(tile, FROM_INITIAL);
+    TypeList types = {0};
+    FOR_EACH_TOTAL(total, tile) {
+        bool is_vector = is_vector_node(tile, total);
+        const Type *type = is_vector ? vector_type(INTS(tile->plan->lanes), total->type) : total->type;
+        FOR_EACH_CELL(cell, tile) { PUSH(tile->b->context->scratch, &types, type); }
+    }
+    Op *branch = scf_if_begin(tile->b, is_first, TYPES_OF(types));
+    scf_else(tile->b, branch, start_values(tile, FROM_INITIAL));
+    return scf_if_end(tile->b, branch, start_values(tile, FROM_MEMORY));
+}
+
+static void finish(const Tile *outer, Values totals) {
+    Tile tile = nested_tile(outer);
+    size_t taken = 0;
+    FOR_EACH_TOTAL(total, &tile) {
+        FOR_EACH_CELL(cell, &tile) { *value_slot(&tile, total, cell) = totals.items[taken++]; }
+    }
+    build_phase(&tile, PHASE_FINISH);
+    FOR_EACH_NODE(store, tile.kernel) {
+        if (store->kind != NODE_STORE)
+            continue;
+        FOR_EACH_CELL(cell, &tile) {
+            build_store(&tile, store, cell, value_like(&tile, part_of(&tile, store, 0), store, cell));
+        }
+    }
+}
+
+static void finish_or_pause(const Tile *tile, Value *is_last, Values totals) {
+    if (!is_last) {
+        finish(tile, totals);
+        return;
+    }
+    Op *branch = scf_if_begin(tile->b, is_last, NO_TYPES);
+    finish(tile, totals);
+    scf_else(tile->b, branch, NO_VALUES);
+    size_t taken = 0;
+    FOR_EACH_TOTAL(total, tile) {
+        FOR_EACH_CELL(cell, tile) { build_store(tile, total, cell, totals.items[taken++]); }
+    }
+    scf_if_end(tile->b, branch, NO_VALUES);
+}
+
+static Value *combine_vectors(Builder *b, OpCode code, Values vectors) {
+    if (vectors.count == 1)
+        return vectors.items[0];
+    Value *low = combine_vectors(b, code, values_slice(vectors, 0, vectors.count / 2));
+    return arith_binary(b, code, low, combine_vectors(b, code, values_from(vectors, vectors.count / 2)));
+}
+
+static void build_across(const Tile *tile) {
+    LoopSet others = tile->kernel->reductions & ~only_loop(tile->plan->lane_loop);
+    Values partials = step_through(tile, others, start_values(tile, FROM_IDENTITY));
+    Tile column = *tile;
+    column.vectors = 1;
+    Values initial = start_values(&column, FROM_INITIAL);
+    ValueList totals = {0};
+    size_t width = (size_t)tile->vectors;
+    FOR_EACH_TOTAL(total, tile) {
+        OpCode code = part_of(tile, total, TOTAL_NEXT)->code;
+        FOR_EACH_CELL(cell, &column) {
+            Value *lanes = combine_vectors(tile->b, code, values_slice(partials, totals.count * width, width));
+            Value *all = vector_reduction(tile->b, kind_of(tile, total), lanes, NULL, FASTMATH_REASSOC);
+            PUSH(tile->b->context->scratch, &totals,
+                 arith_binary(tile->b, code, initial.items[totals.count], all));
+        }
+    }
+    finish(&column, VALUES_OF(totals));
+}
+
+void build_tile(const Tile *tile, Value *is_first, Value *is_last) {
+    const Kernel *kernel = tile->kernel;
+    if (!kernel->reductions)
+        finish(tile, NO_VALUES);
+    else if (is_across(tile))
+        build_across(tile);
+    else
+        finish_or_pause(tile, is_last,
+                        step_through(tile, kernel->reductions, start_or_resume(tile, is_first)));
+}
