@@ -19,6 +19,7 @@ libraries = [
   dependency('libxxhash'),
   dependency('threads'),
   cc.find_library('m'),
+  cc.find_library('dl', required: false),
 ]
 public_headers = include_directories('api/include')
 all_headers = [include_directories('.'), public_headers]
@@ -37,7 +38,11 @@ internals_dep = declare_dependency(link_whole: internals, include_directories: a
   dependencies: libraries)
 
 libkiln = shared_library('kiln', link_whole: internals, dependencies: libraries,
-  version: meson.project_version(), override_options: ['b_lundef=false'], install: true)
+  link_args: '-Wl,--build-id', version: meson.project_version(),
+  override_options: ['b_lundef=false'], install: true)
+install_subdir('api/include/kiln', install_dir: get_option('includedir'))
+import('pkgconfig').generate(name: 'kiln', description: 'MLIR text in, fast native calls out',
+  libraries: ['-L${libdir}', '-lkiln'])
 kiln_dep = declare_dependency(link_with: libkiln, include_directories: public_headers)
 meson.override_dependency('kiln', kiln_dep)
 

@@ -19,6 +19,7 @@ static const struct Step {
     /* Fewer kinds of op. Shapes are checked before a rewrite can lose sight of one. */
     {&flatten_modules_pass, ALWAYS},
     {&symbol_dce_pass, ALWAYS},
+    {&simplify_casts_pass, ALWAYS},
     {&lower_affine_pass, ALWAYS},
     {&lower_masks_pass, ALWAYS},
     {&generalize_pass, ALWAYS},

@@ -96,3 +96,17 @@ void arena_free(Arena *arena) {
     }
     *arena = (Arena){.heap = arena->heap, .guard = arena->guard};
 }
+
+void *arena_detach(Arena *arena, const void *data, size_t size) {
+    if (size <= LARGEST_CHUNK / 2)
+        return NULL;
+    for (Chunk **link = &arena->chunks; *link; link = &(*link)->next) {
+        Chunk *chunk = *link;
+        if ((char *)chunk + CHUNK_ALIGNMENT == data && chunk->size >= size &&
+            chunk->size - size <= CHUNK_ALIGNMENT) {
+            *link = chunk->next;
+            return chunk;
+        }
+    }
+    return NULL;
+}

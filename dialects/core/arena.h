@@ -27,6 +27,9 @@ void *arena_allocate(Arena *arena, size_t count, size_t size);
 void *arena_allocate_raw(Arena *arena, size_t size);
 void *arena_copy(Arena *arena, const void *items, size_t count, size_t size);
 void arena_free(Arena *arena);
+/* If `data`, from arena_allocate_raw, is large enough to have a block of the heap to itself, takes
+ * that block out of the arena and returns it, for heap_release. Otherwise NULL. */
+void *arena_detach(Arena *arena, const void *data, size_t size);
 
 #define NEW(arena, T) ((T *)arena_allocate(arena, 1, sizeof(T)))
 #define NEW_ARRAY(arena, T, count) ((T *)arena_allocate(arena, count, sizeof(T)))

@@ -41,6 +41,7 @@ typedef enum Trait {
     OP_EQUAL_GROUPS = 1 << 21, /* its variadic operand groups are all of one length */
     OP_INTERNAL = 1 << 22,     /* made by kiln's passes; not for users' text */
     OP_TAKES_STACK = 1 << 23,  /* until the enclosing OP_STACK_SCOPE ends */
+    OP_PARENT_BOUND = 1 << 24, /* its result depends on which op holds it */
 } Trait;
 
 typedef struct Values {

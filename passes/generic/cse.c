@@ -6,7 +6,7 @@
 #include "passes/passes.h"
 
 typedef struct Seen {
-    const Op *scope; /* the isolated op around it */
+    const Op *scope; /* beyond which it cannot stand for another */
     Op *op;
 } Seen;
 
@@ -62,7 +62,8 @@ static Status merge_equal_ops(Pass *pass, Op *module) {
         Op *op = ops.items[i];
         if (!can_merge(op))
             continue;
-        Seen key = {ancestor_with(op, OP_ISOLATED), op};
+        Op *scope = has_trait(op, OP_PARENT_BOUND) ? parent_of(op) : ancestor_with(op, OP_ISOLATED);
+        Seen key = {scope, op};
         uint64_t hash = hash_seen(key);
         Seen *seen = set_find(&table, hash, equivalent, &key);
         if (!seen)

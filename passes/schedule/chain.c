@@ -9,7 +9,7 @@ enum { FEWEST_TASKS = 8, FEWEST_REUSING_ROWS = 48, FEWEST_VECTORS = 4 };
 Map find_users(const Surroundings *around) {
     Map users = {.arena = around->temporaries->arena};
     for (size_t i = 0; i < around->count; i++)
-        FOR_EACH_NODE(node, &around->kernels[i]) {
+        FOR_EACH_NODE (node, &around->kernels[i]) {
             Value *root = touches_memory(node) ? underlying_buffer(node->access->base) : NULL;
             if (!root || !map_get(around->temporaries, root))
                 continue;
@@ -40,8 +40,8 @@ static void link_loops(Chain *chain, size_t earlier, const Node *a, const Node *
 static bool extend(Chain *chain) {
     bool is_linked = false;
     for (size_t i = 0; i < chain->count; i++)
-        FOR_EACH_NODE(a, &chain->kernels[i]) {
-            FOR_EACH_NODE(b, &chain->kernels[chain->count]) {
+        FOR_EACH_NODE (a, &chain->kernels[i]) {
+            FOR_EACH_NODE (b, &chain->kernels[chain->count]) {
                 if (!nodes_conflict(a, b))
                     continue;
                 link_loops(chain, i, a, b, !is_linked);
@@ -62,7 +62,7 @@ static bool is_listed(const ValueList *list, const Value *value) {
 static void find_privates(Chain *chain, const Map *users, size_t first) {
     chain->privates = (ValueList){0};
     for (size_t i = 0; i < chain->count; i++)
-        FOR_EACH_NODE(node, &chain->kernels[i]) {
+        FOR_EACH_NODE (node, &chain->kernels[i]) {
             Value *root = writes_memory(node) ? underlying_buffer(node->access->base) : NULL;
             const Range *range = root ? map_get(users, root) : NULL;
             if (range && range->first == first + i && range->count > 1 &&
@@ -93,11 +93,13 @@ static void add_node_footprint(const Chain *chain, size_t i, const Node *node, V
     LoopSet within = ~shared_loops(chain, i);
     size_t tiled = chain->loops[i].to[chain->shared_count - 1];
     Value *root = underlying_buffer(node->access->base);
-    int64_t bytes = estimated_extent(kernel, node->loops & within) * (int64_t)storage_size(node->type);
+    int64_t bytes =
+        estimated_extent(kernel, node->loops & within) * (int64_t)storage_size(node->type);
     if (!has_loop(node->loops, tiled)) {
         if (has_reuse(kernel) && node->loops & kernel->reductions) {
             sum->reused_bytes += bytes;
-            sum->reusing_rows = estimated_extent(kernel, parallel_loops(kernel) & within & ~node->loops);
+            sum->reusing_rows =
+                estimated_extent(kernel, parallel_loops(kernel) & within & ~node->loops);
         }
         return;
     }
@@ -116,7 +118,7 @@ static Footprint footprint_of(const Chain *chain) {
     Footprint sum = {.least_tile = 1};
     ValueList seen = {0};
     for (size_t i = 0; i < chain->count; i++)
-        FOR_EACH_NODE(node, &chain->kernels[i]) {
+        FOR_EACH_NODE (node, &chain->kernels[i]) {
             if (touches_memory(node))
                 add_node_footprint(chain, i, node, &seen, &sum);
         }
@@ -162,7 +164,7 @@ static bool choose_tile(const Surroundings *around, Chain *chain) {
 Chain find_chain(const Surroundings *around, const Map *users, size_t first) {
     Chain chain = {&around->kernels[first], 1, .has_reuse = has_reuse(&around->kernels[first])};
     Chain best = chain;
-    FOR_EACH_LOOP(loop, parallel_loops(chain.kernels)) {
+    FOR_EACH_LOOP (loop, parallel_loops(chain.kernels)) {
         chain.loops[0].to[chain.shared_count++] = loop;
     }
     while (first + chain.count < around->count && chain.count < LONGEST_CHAIN && extend(&chain)) {

@@ -25,7 +25,8 @@ typedef struct Surroundings {
     bool may_use_threads;
 } Surroundings;
 
-/* The longest chain from kernel `first` that is worth tiling; failing that, one of a single kernel. */
+/* The longest chain from kernel `first` that is worth tiling; failing that, one of a single kernel.
+ */
 Chain find_chain(const Surroundings *around, const Map *users, size_t first);
 
 /* For each temporary, a Range of the kernels that touch it. */

@@ -29,7 +29,7 @@ static Access shrunk_access(const Shrunk *shrunk, const Kernel *kernel, const No
     LoopMap pairs;
     UNUSED bool is_matched = match_loops(shrunk->kernel, shrunk->node, kernel, node, &pairs);
     assert(is_matched);
-    FOR_EACH_LOOP(loop, loops_of(&shrunk->access)) {
+    FOR_EACH_LOOP (loop, loops_of(&shrunk->access)) {
         access.strides[pairs.to[loop]] = shrunk->access.strides[loop];
     }
     return access;
@@ -37,7 +37,7 @@ static Access shrunk_access(const Shrunk *shrunk, const Kernel *kernel, const No
 
 static bool is_touched_after(const Tiling *tiling, size_t kernel, const Value *scratch) {
     for (size_t i = kernel + 1; i < tiling->chain->count; i++)
-        FOR_EACH_NODE(node, &tiling->chain->kernels[i]) {
+        FOR_EACH_NODE (node, &tiling->chain->kernels[i]) {
             const Shrunk *shrunk = shrunk_of(tiling, node);
             if (shrunk && shrunk->access.base == scratch)
                 return true;
@@ -47,7 +47,7 @@ static bool is_touched_after(const Tiling *tiling, size_t kernel, const Value *s
 
 /* Whether all that the kernel does with `access`'s memory is to read it just there. */
 static bool only_reads_at(const Tiling *tiling, const Kernel *kernel, Access access) {
-    FOR_EACH_NODE(node, kernel) {
+    FOR_EACH_NODE (node, kernel) {
         const Shrunk *shrunk = shrunk_of(tiling, node);
         if (!shrunk || shrunk->access.base != access.base)
             continue;
@@ -61,7 +61,7 @@ static bool only_reads_at(const Tiling *tiling, const Kernel *kernel, Access acc
 /* Memory that an elementwise kernel reads for the last time, just where it would write `access`. */
 static Value *reusable_memory(const Tiling *tiling, size_t i, const Node *store, Access access) {
     const Kernel *kernel = &tiling->chain->kernels[i];
-    FOR_EACH_NODE(node, kernel) {
+    FOR_EACH_NODE (node, kernel) {
         const Shrunk *shrunk = kernel->reductions ? NULL : shrunk_of(tiling, node);
         access.base = shrunk ? shrunk->access.base : NULL;
         if (shrunk && node->type == store->type && only_reads_at(tiling, kernel, access) &&
@@ -95,7 +95,7 @@ static void shrink(Tiling *tiling, size_t i, const Node *store) {
 static void shrink_privates(Tiling *tiling) {
     const Chain *chain = tiling->chain;
     for (size_t i = 0; i < chain->count; i++)
-        FOR_EACH_NODE(node, &chain->kernels[i]) {
+        FOR_EACH_NODE (node, &chain->kernels[i]) {
             for (size_t p = 0; writes_memory(node) && p < chain->privates.count; p++)
                 if (chain->privates.items[p] == underlying_buffer(node->access->base) &&
                     !shrunk_of(tiling, node))
@@ -110,10 +110,11 @@ static Kernel kernel_in_tile(const Tiling *tiling, size_t i, const Point *start,
     for (size_t shared = 0; shared < chain->shared_count; shared++)
         narrow_loop(tiling->b, &kernel, chain->loops[i].to[shared], start->at[shared],
                     shared + 1 == chain->shared_count ? length : mixed_int(1));
-    FOR_EACH_NODE(node, whole) {
+    FOR_EACH_NODE (node, whole) {
         const Shrunk *shrunk = shrunk_of(tiling, node);
         if (shrunk)
-            *kernel.nodes.items[node_number(whole, node)].access = shrunk_access(shrunk, whole, node);
+            *kernel.nodes.items[node_number(whole, node)].access =
+                shrunk_access(shrunk, whole, node);
     }
     normalize_loops(&kernel);
     return kernel;
@@ -127,7 +128,8 @@ static Mixed tile_cycles(Builder *b, const Chain *chain) {
         for (size_t shared = 0; shared < chain->shared_count; shared++)
             within &= ~only_loop(chain->loops[i].to[shared]);
         int64_t each = 2 + cycles_in(kernel, kernel->reductions ? PHASE_STEP : PHASE_FINISH);
-        points = mixed_advance(b, points, extent_of(b, kernel, within), mixed_int(each * chain->tile));
+        points =
+            mixed_advance(b, points, extent_of(b, kernel, within), mixed_int(each * chain->tile));
     }
     return mixed_ceil_div(b, points, 16);
 }
@@ -136,7 +138,8 @@ static Mixed tile_cycles(Builder *b, const Chain *chain) {
 static void build_tile_contents(const Surroundings *around, const Tiling *tiling,
                                 const Kernel *kernels) {
     Map temporaries = {.arena = tiling->b->context->scratch};
-    Surroundings within = {around->target, kernels, tiling->chain->count, &temporaries, false, false};
+    Surroundings within = {around->target, kernels, tiling->chain->count,
+                           &temporaries,   false,   false};
     if (tiling->chain->has_reuse) {
         build_kernels(&within, tiling->b);
         return;
@@ -157,10 +160,11 @@ static void build_chain(const Surroundings *around, Builder *b, const Chain *cha
     Sweep sweep = sweep_begin(b, tasks.first, tasks.end, 1, NO_VALUES);
     Point start = {0};
     delinearize(b, leader, outer, mixed_div(b, sweep.index, tiles), &start);
-    start.at[tiled] =
-        mixed_mul(b, outer ? mixed_rem(b, sweep.index, tiles) : sweep.index, mixed_int(chain->tile));
-    Mixed length = chain->tile == 1 ? mixed_int(1)
-                                    : block_length(b, leader->extents[tiled], start.at[tiled], chain->tile);
+    start.at[tiled] = mixed_mul(b, outer ? mixed_rem(b, sweep.index, tiles) : sweep.index,
+                                mixed_int(chain->tile));
+    Mixed length = chain->tile == 1
+                       ? mixed_int(1)
+                       : block_length(b, leader->extents[tiled], start.at[tiled], chain->tile);
     Kernel *kernels = NEW_ARRAY(b->context->scratch, Kernel, chain->count);
     for (size_t i = 0; i < chain->count; i++)
         kernels[i] = kernel_in_tile(&tiling, i, &start, length);

@@ -81,8 +81,8 @@ Sweep sweep_begin(Builder *b, Mixed first, Mixed end, int64_t step, Values initi
     if (is_static(first) && is_static(end) && end.constant > first.constant &&
         end.constant - first.constant <= step)
         return (Sweep){.index = first, .carried = initial};
-    Loop loop = scf_for_begin(b, mixed_value(b, first), mixed_value(b, end), arith_index(b, step),
-                              initial);
+    Loop loop =
+        scf_for_begin(b, mixed_value(b, first), mixed_value(b, end), arith_index(b, step), initial);
     set_attr(loop.op, SCHEDULED_LOOP, unit_attr(b->context));
     return (Sweep){loop, mixed_of(loop.index), loop.carried};
 }
@@ -109,7 +109,7 @@ TaskScope tasks_begin(Builder *b, Mixed count, Mixed cycles_each, bool may_use_t
 }
 
 static bool takes_scratch(const Block *block) {
-    FOR_EACH_OP(op, block) {
+    FOR_EACH_OP (op, block) {
         if (op_is(op, RT_SCRATCH))
             return true;
     }

@@ -9,7 +9,9 @@
 static inline bool is_static(Mixed index) { return !index.value; }
 /* For cost models, which take what is dynamic to be fairly large. */
 static inline int64_t estimate(Mixed index) { return is_static(index) ? index.constant : 512; }
-static inline int64_t round_up(int64_t size, int64_t unit) { return ceil_div_i64(size, unit) * unit; }
+static inline int64_t round_up(int64_t size, int64_t unit) {
+    return ceil_div_i64(size, unit) * unit;
+}
 
 Mixed mixed_sub(Builder *b, Mixed lhs, Mixed rhs);
 Mixed mixed_min(Builder *b, Mixed lhs, Mixed rhs);

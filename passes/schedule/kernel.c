@@ -10,7 +10,9 @@ size_t add_node(Kernel *kernel, Node node) {
 Kernel copy_kernel(const Kernel *kernel) {
     Kernel copy = *kernel;
     memset(&copy.nodes, 0, sizeof copy.nodes);
-    FOR_EACH_NODE(node, kernel) { add_node(&copy, *node); }
+    FOR_EACH_NODE (node, kernel) {
+        add_node(&copy, *node);
+    }
     return copy;
 }
 
@@ -22,7 +24,9 @@ LoopSet loops_of(const Access *access) {
 }
 
 static void mark_phases(Kernel *kernel) {
-    FOR_EACH_NODE(node, kernel) { node->phases = 0; }
+    FOR_EACH_NODE (node, kernel) {
+        node->phases = 0;
+    }
     for (size_t i = kernel->nodes.count; i-- > 0;) {
         Node *node = &kernel->nodes.items[i];
         if (writes_memory(node))
@@ -39,7 +43,7 @@ static void mark_phases(Kernel *kernel) {
 
 static void drop_unneeded(Kernel *kernel) {
     size_t *numbers = NEW_ARRAY(kernel->context->scratch, size_t, kernel->nodes.count), kept = 0;
-    FOR_EACH_NODE(node, kernel) {
+    FOR_EACH_NODE (node, kernel) {
         if (!node->phases)
             continue;
         for (size_t o = 0; o < node->operand_count; o++)
@@ -53,7 +57,7 @@ static void drop_unneeded(Kernel *kernel) {
 void analyse_kernel(Kernel *kernel) {
     mark_phases(kernel);
     drop_unneeded(kernel);
-    FOR_EACH_NODE(node, kernel) {
+    FOR_EACH_NODE (node, kernel) {
         node->uses_partial = node->kind == NODE_PARTIAL;
         node->loops = node->access ? loops_of(node->access) : 0;
         if (node->kind == NODE_PARTIAL || writes_memory(node))
@@ -67,14 +71,16 @@ void analyse_kernel(Kernel *kernel) {
 
 Mixed extent_of(Builder *b, const Kernel *kernel, LoopSet loops) {
     Mixed extent = mixed_int(1);
-    FOR_EACH_LOOP(loop, loops) { extent = mixed_mul(b, extent, kernel->extents[loop]); }
+    FOR_EACH_LOOP (loop, loops) {
+        extent = mixed_mul(b, extent, kernel->extents[loop]);
+    }
     return extent;
 }
 
 int64_t estimated_extent(const Kernel *kernel, LoopSet loops) {
     const int64_t vast = (int64_t)1 << 48;
     int64_t extent = 1;
-    FOR_EACH_LOOP(loop, loops) {
+    FOR_EACH_LOOP (loop, loops) {
         extent = static_mul(extent, max_i64(estimate(kernel->extents[loop]), 1));
         extent = extent == DYNAMIC ? vast : min_i64(extent, vast);
     }
@@ -94,7 +100,8 @@ static void reorder(Mixed *items, const size_t *from, size_t count, int64_t fill
     Point old;
     memcpy(old.at, items, sizeof old.at);
     for (size_t loop = 0; loop < MAX_KERNEL_LOOPS; loop++)
-        items[loop] = loop < count && from[loop] != NO_LOOP ? old.at[from[loop]] : mixed_int(filler);
+        items[loop] =
+            loop < count && from[loop] != NO_LOOP ? old.at[from[loop]] : mixed_int(filler);
 }
 
 void reorder_loops(Kernel *kernel, const size_t *from, size_t count) {
@@ -104,7 +111,7 @@ void reorder_loops(Kernel *kernel, const size_t *from, size_t count) {
     kernel->reductions = reductions;
     kernel->loop_count = count;
     reorder(kernel->extents, from, count, 1);
-    FOR_EACH_NODE(node, kernel) {
+    FOR_EACH_NODE (node, kernel) {
         if (node->access)
             reorder(node->access->strides, from, count, 0);
     }
@@ -112,7 +119,7 @@ void reorder_loops(Kernel *kernel, const size_t *from, size_t count) {
 }
 
 static const Access *first_store(const Kernel *kernel) {
-    FOR_EACH_NODE(node, kernel) {
+    FOR_EACH_NODE (node, kernel) {
         if (node->kind == NODE_STORE)
             return node->access;
     }
@@ -130,7 +137,7 @@ static uint64_t stride_rank(const Access *store, size_t loop) {
 void normalize_loops(Kernel *kernel) {
     const Access *store = first_store(kernel);
     size_t from[MAX_KERNEL_LOOPS], count = 0;
-    FOR_EACH_LOOP(loop, parallel_loops(kernel)) {
+    FOR_EACH_LOOP (loop, parallel_loops(kernel)) {
         if (mixed_is(kernel->extents[loop], 1))
             continue;
         size_t at = count++;
@@ -139,7 +146,7 @@ void normalize_loops(Kernel *kernel) {
         from[at] = loop;
     }
     size_t parallel_count = count;
-    FOR_EACH_LOOP(loop, kernel->reductions) {
+    FOR_EACH_LOOP (loop, kernel->reductions) {
         bool is_all_there_is = loop == last_loop(kernel->reductions) && count == parallel_count;
         if (!mixed_is(kernel->extents[loop], 1) || is_all_there_is)
             from[count++] = loop;
@@ -150,7 +157,7 @@ void normalize_loops(Kernel *kernel) {
 static bool run_as_one(const Kernel *kernel, size_t outer, size_t inner) {
     if (has_loop(kernel->reductions, outer) != has_loop(kernel->reductions, inner))
         return false;
-    FOR_EACH_NODE(node, kernel) {
+    FOR_EACH_NODE (node, kernel) {
         const Mixed *strides = node->access ? node->access->strides : NULL;
         if (strides && !is_product(strides[outer], strides[inner], kernel->extents[inner]))
             return false;
@@ -171,7 +178,7 @@ void simplify_loops(Builder *b, Kernel *kernel) {
 
 void narrow_loop(Builder *b, Kernel *kernel, size_t loop, Mixed start, Mixed extent) {
     kernel->extents[loop] = extent;
-    FOR_EACH_NODE(node, kernel) {
+    FOR_EACH_NODE (node, kernel) {
         Access *access = node->access;
         if (access)
             access->offset = mixed_advance(b, access->offset, start, access->strides[loop]);

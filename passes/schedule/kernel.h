@@ -13,7 +13,9 @@ typedef uint32_t LoopSet;
 static inline LoopSet only_loop(size_t loop) { return (LoopSet)1 << loop; }
 static inline bool has_loop(LoopSet set, size_t loop) { return (set >> loop) & 1; }
 /* The innermost of a set, or NO_LOOP. */
-static inline size_t last_loop(LoopSet set) { return set ? 31 - (size_t)__builtin_clz(set) : NO_LOOP; }
+static inline size_t last_loop(LoopSet set) {
+    return set ? 31 - (size_t)__builtin_clz(set) : NO_LOOP;
+}
 
 #define FOR_EACH_LOOP(loop, set)                                                                   \
     for (size_t loop = 0; loop < MAX_KERNEL_LOOPS; loop++)                                         \

@@ -74,7 +74,8 @@ static Mixed find_extent(Lifter *lifter, size_t loop) {
                 PUSH(lifter->b.context->scratch, &spanned,
                      (Spanned){nest_operand(&lifter->nest, i), dim});
     for (size_t i = 0; !best && i < spanned.count; i++)
-        if (has_dim(layout_entry(lifter, spanned.items[i].buffer)->known_sizes, spanned.items[i].dim))
+        if (has_dim(layout_entry(lifter, spanned.items[i].buffer)->known_sizes,
+                    spanned.items[i].dim))
             best = &spanned.items[i];
     int64_t fixed = static_loop_extent(&lifter->nest, loop);
     Mixed extent = fixed != DYNAMIC ? mixed_int(fixed)
@@ -174,8 +175,12 @@ static bool lift_linear_op(Lifter *lifter, const Op *op) {
 }
 
 static size_t add_index_op(Lifter *lifter, OpCode code, size_t lhs, size_t rhs) {
-    return add_node(lifter->kernel, (Node){NODE_OP, index_type(lifter->b.context), 2, {lhs, rhs},
-                                           .code = code, .location = lifter->b.location});
+    return add_node(lifter->kernel, (Node){NODE_OP,
+                                           index_type(lifter->b.context),
+                                           2,
+                                           {lhs, rhs},
+                                           .code = code,
+                                           .location = lifter->b.location});
 }
 
 static bool lift_load(Lifter *lifter, const Op *load) {
@@ -266,15 +271,17 @@ static void lift_output(Lifter *lifter, size_t output, Access *access) {
     size_t value = node_of(lifter, body->last->operands.items[output]);
     if (kernel->reductions) {
         size_t initial = add_node(kernel, (Node){NODE_LOAD, type, .access = access});
-        value = add_node(kernel, (Node){NODE_TOTAL, type, 3, {node_of(lifter, old), initial, value},
-                                        .access = access});
+        value = add_node(
+            kernel,
+            (Node){NODE_TOTAL, type, 3, {node_of(lifter, old), initial, value}, .access = access});
     }
     add_node(kernel, (Node){NODE_STORE, type, 1, {value}, .access = access});
 }
 
 bool lift_kernel(const PassOptions *options, Map *layouts, Op *generic, Kernel *out) {
     Context *context = context_of(generic);
-    Lifter lifter = {builder_before(generic), layouts, .kernel = out, .nodes.arena = context->scratch};
+    Lifter lifter = {builder_before(generic), layouts, .kernel = out,
+                     .nodes.arena = context->scratch};
     const Structured *nest = &lifter.nest;
     if (!as_structured(generic, &lifter.nest) || nest->loop_count >= MAX_KERNEL_LOOPS)
         return false;

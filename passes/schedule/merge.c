@@ -12,8 +12,8 @@ enum {
 
 /* How the loops of `guest`, which are all parallel, pair off with the parallel loops of `host`. */
 static bool pair_loops(const Kernel *host, const Kernel *guest, LoopMap *map) {
-    FOR_EACH_NODE(a, host) {
-        FOR_EACH_NODE(b, guest) {
+    FOR_EACH_NODE (a, host) {
+        FOR_EACH_NODE (b, guest) {
             if (nodes_conflict(a, b) && a->loops == parallel_loops(host) &&
                 b->loops == parallel_loops(guest) && match_loops(host, a, guest, b, map))
                 return true;
@@ -23,8 +23,8 @@ static bool pair_loops(const Kernel *host, const Kernel *guest, LoopMap *map) {
 }
 
 static bool meet_only_in_step(const Kernel *first, const Kernel *second) {
-    FOR_EACH_NODE(a, first) {
-        FOR_EACH_NODE(b, second) {
+    FOR_EACH_NODE (a, first) {
+        FOR_EACH_NODE (b, second) {
             if (nodes_conflict(a, b) && !in_step(a, b))
                 return false;
         }
@@ -34,7 +34,7 @@ static bool meet_only_in_step(const Kernel *first, const Kernel *second) {
 
 static const Node *store_in_step(const Kernel *kernel, const Node *other) {
     const Node *found = NULL;
-    FOR_EACH_NODE(node, kernel) {
+    FOR_EACH_NODE (node, kernel) {
         if (node->kind == NODE_STORE && in_step(node, other))
             found = node;
     }
@@ -46,13 +46,13 @@ static Kernel concatenate(const Kernel *shape, const Kernel *first, const Kernel
     Kernel joined = *shape;
     memset(&joined.nodes, 0, sizeof joined.nodes);
     joined.op = second->op;
-    FOR_EACH_NODE(node, first) {
+    FOR_EACH_NODE (node, first) {
         size_t number = add_node(&joined, *node);
         if (node->kind == NODE_STORE && store_in_step(second, node))
             cancel_node(&joined.nodes.items[number]);
     }
     size_t *numbers = NEW_ARRAY(joined.context->scratch, size_t, second->nodes.count);
-    FOR_EACH_NODE(node, second) {
+    FOR_EACH_NODE (node, second) {
         const Node *store = node->kind == NODE_LOAD ? store_in_step(first, node) : NULL;
         Node moved = *node;
         for (size_t i = 0; i < node->operand_count; i++)
@@ -99,9 +99,9 @@ void append_merged(KernelList *list, Kernel kernel) {
 
 /* Lets partial results rest where the final ones go, rather than in a buffer kept just for them. */
 static void move_home(Kernel *kernel, Node *total) {
-    FOR_EACH_NODE(store, kernel) {
+    FOR_EACH_NODE (store, kernel) {
         bool is_free = store->kind == NODE_STORE && store->type == total->type;
-        FOR_EACH_NODE(other, kernel) {
+        FOR_EACH_NODE (other, kernel) {
             is_free &= other == store || other == total || !nodes_conflict(store, other);
         }
         if (is_free) {
@@ -114,7 +114,7 @@ static void move_home(Kernel *kernel, Node *total) {
 void drop_unread_stores(KernelList *list, const Map *temporaries) {
     Map is_read = {.arena = temporaries->arena};
     for (Kernel *kernel = list->items; kernel < list->items + list->count; kernel++)
-        FOR_EACH_NODE(node, kernel) {
+        FOR_EACH_NODE (node, kernel) {
             if (node->kind == NODE_LOAD)
                 map_put(&is_read, underlying_buffer(node->access->base), node);
         }

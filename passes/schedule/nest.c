@@ -33,8 +33,9 @@ static void build_row_tiles(const Nest *nest, const Kernel *kernel, Mixed first,
             row = mixed_min(b, row, mixed_sub(b, nest->row_count, mixed_int(1)));
         delinearize(b, kernel, plan->row_loops, row, &points[i]);
     }
-    Tile tile = nested_tile(&(Tile){b, kernel, plan, .row = points, .rows = rows,
-                                    .vectors = plan->vectors, .last_lanes = mixed_int(plan->lanes)});
+    Tile tile =
+        nested_tile(&(Tile){b, kernel, plan, .row = points, .rows = rows, .vectors = plan->vectors,
+                            .last_lanes = mixed_int(plan->lanes)});
     if (!kernel->reductions && !kernel->has_checks)
         build_invariants(&tile);
     if (has_loop(kernel->reductions, plan->lane_loop))
@@ -66,12 +67,13 @@ static Value *both(Builder *b, Value *so_far, IntPredicate predicate, Mixed lhs,
 static void build_blocks(Nest nest, Kernel *kernel) {
     Builder *b = nest.b;
     LIST(Sweep) sweeps = {0};
-    FOR_EACH_LOOP(loop, kernel->reductions) {
+    FOR_EACH_LOOP (loop, kernel->reductions) {
         int64_t size = nest.plan->blocks[loop];
         Mixed extent = kernel->extents[loop];
         if (!size)
             continue;
-        Sweep sweep = sweep_begin(b, mixed_int(0), mixed_max(b, extent, mixed_int(1)), size, NO_VALUES);
+        Sweep sweep =
+            sweep_begin(b, mixed_int(0), mixed_max(b, extent, mixed_int(1)), size, NO_VALUES);
         PUSH(b->context->scratch, &sweeps, sweep);
         narrow_loop(b, kernel, loop, sweep.index, block_length(b, extent, sweep.index, size));
         nest.is_first = both(b, nest.is_first, CMPI_EQ, sweep.index, mixed_int(0));
@@ -99,7 +101,8 @@ static Division divide(Builder *b, const Kernel *kernel, const Plan *plan, Mixed
         division.column_blocks = mixed_ceil_div(b, columns, plan->blocks[plan->lane_loop]);
     else if (!has_loop(kernel->reductions, plan->lane_loop))
         division.column_blocks = mixed_min(b, columns, mixed_int(1));
-    division.groups = mixed_mul(b, extent_of(b, kernel, division.outer_loops), division.column_blocks);
+    division.groups =
+        mixed_mul(b, extent_of(b, kernel, division.outer_loops), division.column_blocks);
     if (plan->tiles_per_task) {
         int64_t rows = plan->tiles_per_task * plan->rows;
         division.chunks = mixed_ceil_div(b, row_count, rows);
@@ -110,7 +113,8 @@ static Division divide(Builder *b, const Kernel *kernel, const Plan *plan, Mixed
     return division;
 }
 
-static Mixed task_cycles(Builder *b, const Kernel *kernel, const Plan *plan, const Division *division) {
+static Mixed task_cycles(Builder *b, const Kernel *kernel, const Plan *plan,
+                         const Division *division) {
     Mixed columns = kernel->extents[plan->lane_loop];
     if (plan->blocks[plan->lane_loop])
         columns = mixed_min(b, columns, mixed_int(plan->blocks[plan->lane_loop]));
@@ -127,7 +131,7 @@ static void build_group(Nest nest, const Kernel *whole, const Division *division
     Point point = {0};
     delinearize(b, whole, division->outer_loops,
                 block ? mixed_div(b, group, division->column_blocks) : group, &point);
-    FOR_EACH_LOOP(loop, division->outer_loops) {
+    FOR_EACH_LOOP (loop, division->outer_loops) {
         narrow_loop(b, &kernel, loop, point.at[loop], mixed_int(1));
     }
     if (block) {
@@ -157,7 +161,8 @@ void build_planned(Builder *b, const Kernel *kernel, const Plan *plan, bool may_
         Mixed start = mixed_mul(b, groups.index, chunks), size = division.rows_per_chunk;
         Mixed first = mixed_max(b, mixed_sub(b, tasks.first, start), mixed_int(0));
         nest.first_row = mixed_mul(b, first, size);
-        nest.end_row = mixed_min(b, mixed_mul(b, mixed_sub(b, tasks.end, start), size), nest.row_count);
+        nest.end_row =
+            mixed_min(b, mixed_mul(b, mixed_sub(b, tasks.end, start), size), nest.row_count);
     }
     build_group(nest, kernel, &division, groups.index);
     sweep_end(b, groups, NO_VALUES);
@@ -165,7 +170,7 @@ void build_planned(Builder *b, const Kernel *kernel, const Plan *plan, bool may_
 }
 
 static bool does_nothing(const Kernel *kernel) {
-    FOR_EACH_LOOP(loop, parallel_loops(kernel)) {
+    FOR_EACH_LOOP (loop, parallel_loops(kernel)) {
         if (mixed_is(kernel->extents[loop], 0))
             return true;
     }

@@ -47,8 +47,8 @@ bool nodes_conflict(const Node *a, const Node *b) {
 }
 
 bool kernels_conflict(const Kernel *a, const Kernel *b) {
-    FOR_EACH_NODE(x, a) {
-        FOR_EACH_NODE(y, b) {
+    FOR_EACH_NODE (x, a) {
+        FOR_EACH_NODE (y, b) {
             if (nodes_conflict(x, y))
                 return true;
         }
@@ -72,8 +72,8 @@ bool match_loops(const Kernel *from, const Node *a, const Kernel *to, const Node
     LoopSet unmatched = loops_of(b->access);
     for (size_t loop = 0; loop < MAX_KERNEL_LOOPS; loop++)
         out->to[loop] = NO_LOOP;
-    FOR_EACH_LOOP(loop, loops_of(a->access)) {
-        FOR_EACH_LOOP(other, unmatched) {
+    FOR_EACH_LOOP (loop, loops_of(a->access)) {
+        FOR_EACH_LOOP (other, unmatched) {
             if (same_index(a->access->strides[loop], b->access->strides[other]) &&
                 same_index(from->extents[loop], to->extents[other]))
                 out->to[loop] = other;
@@ -88,7 +88,7 @@ bool match_loops(const Kernel *from, const Node *a, const Kernel *to, const Node
 /* The lowest and highest element; false unless all is static. */
 static bool static_reach(const Kernel *kernel, const Access *access, int64_t reach[2]) {
     reach[0] = reach[1] = access->offset.constant;
-    FOR_EACH_LOOP(loop, loops_of(access)) {
+    FOR_EACH_LOOP (loop, loops_of(access)) {
         int64_t last = static_add(kernel->extents[loop].constant, -1);
         int64_t span = static_mul(last, access->strides[loop].constant);
         reach[span > 0] = static_add(reach[span > 0], span);
@@ -102,10 +102,10 @@ static bool lie_apart(const Kernel *kernel, const Access *a, const Access *b) {
 }
 
 bool is_self_consistent(const Kernel *kernel) {
-    FOR_EACH_NODE(store, kernel) {
+    FOR_EACH_NODE (store, kernel) {
         if (store->kind != NODE_STORE)
             continue;
-        FOR_EACH_NODE(load, kernel) {
+        FOR_EACH_NODE (load, kernel) {
             if (load->kind != NODE_LOAD || load->access->base != store->access->base)
                 continue;
             bool is_update = in_step(load, store) && !(load->phases & PHASE_STEP);

@@ -5,7 +5,7 @@
 static bool is_panel(const Kernel *kernel, const Plan *plan, const Node *node) {
     if (!is_packable(kernel, plan, node))
         return false;
-    FOR_EACH_NODE(user, kernel) {
+    FOR_EACH_NODE (user, kernel) {
         for (size_t i = 0; i < user->operand_count; i++)
             if (node_operand(kernel, user, i) == node && !is_packable(kernel, plan, user))
                 return true;
@@ -26,7 +26,8 @@ static Access reserve(Builder *b, const Kernel *kernel, const Plan *plan, const 
         size_t loop = last_loop(left);
         left &= ~only_loop(loop);
         access.strides[loop] = access.panel_stride;
-        access.panel_stride = mixed_mul(b, access.panel_stride, largest_block(b, kernel, plan, loop));
+        access.panel_stride =
+            mixed_mul(b, access.panel_stride, largest_block(b, kernel, plan, loop));
     }
     Mixed count = mixed_ceil_div(b, largest_block(b, kernel, plan, plan->lane_loop), width);
     access.base = scratch_row(b, node->type, mixed_mul(b, count, access.panel_stride));
@@ -35,7 +36,7 @@ static Access reserve(Builder *b, const Kernel *kernel, const Plan *plan, const 
 
 Panels reserve_panels(Builder *b, const Kernel *kernel, const Plan *plan) {
     Panels panels = {0};
-    FOR_EACH_NODE(node, kernel) {
+    FOR_EACH_NODE (node, kernel) {
         if (is_panel(kernel, plan, node))
             PUSH(b->context->scratch, &panels,
                  (Panel){node_number(kernel, node), reserve(b, kernel, plan, node)});
@@ -47,13 +48,16 @@ static void fill_panel(Builder *b, const Kernel *block, const Plan *plan, Panel 
     Kernel packing = copy_kernel(block);
     const Node *packed = &block->nodes.items[panel->node];
     packing.nodes.count = panel->node + 1;
-    FOR_EACH_NODE(node, &packing) {
+    FOR_EACH_NODE (node, &packing) {
         if (writes_memory(node))
             cancel_node(node);
     }
-    add_node(&packing, (Node){NODE_STORE, packed->type, 1, {panel->node}, .access = &panel->access});
+    add_node(&packing,
+             (Node){NODE_STORE, packed->type, 1, {panel->node}, .access = &panel->access});
     size_t from[MAX_KERNEL_LOOPS], count = 0;
-    FOR_EACH_LOOP(loop, packed->loops & block->reductions) { from[count++] = loop; }
+    FOR_EACH_LOOP (loop, packed->loops & block->reductions) {
+        from[count++] = loop;
+    }
     from[count++] = plan->lane_loop;
     packing.reductions = 0;
     reorder_loops(&packing, from, count);

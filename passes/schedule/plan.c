@@ -25,7 +25,9 @@ static int64_t cycles_of(const Node *node) {
 
 int64_t cycles_in(const Kernel *kernel, Phase phase) {
     int64_t cycles = 0;
-    FOR_EACH_NODE(node, kernel) { cycles += node->phases & phase ? cycles_of(node) : 0; }
+    FOR_EACH_NODE (node, kernel) {
+        cycles += node->phases & phase ? cycles_of(node) : 0;
+    }
     return cycles;
 }
 
@@ -34,8 +36,8 @@ static bool is_step_load(const Kernel *kernel, const Node *node) {
 }
 
 bool has_reuse(const Kernel *kernel) {
-    FOR_EACH_NODE(a, kernel) {
-        FOR_EACH_NODE(b, kernel) {
+    FOR_EACH_NODE (a, kernel) {
+        FOR_EACH_NODE (b, kernel) {
             LoopSet parallel = parallel_loops(kernel);
             if (is_step_load(kernel, a) && is_step_load(kernel, b) &&
                 a->loops & ~b->loops & parallel && b->loops & ~a->loops & parallel)
@@ -66,7 +68,7 @@ static bool is_lane_type(const Type *type) {
 }
 
 static bool can_vectorize(const Kernel *kernel, size_t loop) {
-    FOR_EACH_NODE(node, kernel) {
+    FOR_EACH_NODE (node, kernel) {
         if (node->kind == NODE_TOTAL && has_loop(kernel->reductions, loop) &&
             !reduced_term(kernel, node))
             return false;
@@ -85,7 +87,7 @@ static bool can_vectorize(const Kernel *kernel, size_t loop) {
 
 static int64_t lanes_along(const Target *target, const Kernel *kernel, size_t loop) {
     int64_t widest = 1;
-    FOR_EACH_NODE(node, kernel) {
+    FOR_EACH_NODE (node, kernel) {
         if (has_loop(node->loops, loop) && (node->kind != NODE_OP || is_float(node->type)) &&
             node->kind != NODE_INDEX)
             widest = max_i64(widest, (int64_t)storage_size(node->type));
@@ -98,14 +100,16 @@ static int64_t lanes_along(const Target *target, const Kernel *kernel, size_t lo
 
 static size_t contiguous_loop(const Node *node, LoopSet among) {
     LoopSet found = 0;
-    FOR_EACH_LOOP(loop, among) { found |= mixed_is(node->access->strides[loop], 1) ? only_loop(loop) : 0; }
+    FOR_EACH_LOOP (loop, among) {
+        found |= mixed_is(node->access->strides[loop], 1) ? only_loop(loop) : 0;
+    }
     return last_loop(found);
 }
 
 /* The parallel loops along which all that a tile's vectors load stays the same. */
 static LoopSet shared_rows(const Kernel *kernel, size_t lane_loop) {
     LoopSet rows = parallel_loops(kernel) & ~only_loop(lane_loop);
-    FOR_EACH_NODE(node, kernel) {
+    FOR_EACH_NODE (node, kernel) {
         if (is_step_load(kernel, node) && has_loop(node->loops, lane_loop))
             rows &= ~node->loops;
     }
@@ -135,7 +139,7 @@ static double cycles_along(const Kernel *kernel, size_t loop, int64_t lanes) {
     double rows = is_across ? 1 : (double)estimated_extent(kernel, shared_rows(kernel, loop));
     double cycles = 0.25 + (double)cycles_in(kernel, PHASE_STEP) / (2 * PORTS) +
                     (double)cycles_in(kernel, PHASE_FINISH) / PORTS / depth;
-    FOR_EACH_NODE(node, kernel) {
+    FOR_EACH_NODE (node, kernel) {
         if (node->kind == NODE_TOTAL && is_across)
             cycles += 10 * (double)lanes / depth;
         else if (touches_memory(node) && node->kind != NODE_TOTAL && has_loop(node->loops, loop))
@@ -165,7 +169,9 @@ static void choose_lanes(const Target *target, const Kernel *kernel, Plan *plan)
 
 static int64_t count_totals(const Kernel *kernel) {
     int64_t count = 0;
-    FOR_EACH_NODE(node, kernel) { count += node->kind == NODE_TOTAL; }
+    FOR_EACH_NODE (node, kernel) {
+        count += node->kind == NODE_TOTAL;
+    }
     return max_i64(count, 1);
 }
 
@@ -176,7 +182,8 @@ static int64_t vectors_along(const Kernel *kernel, const Plan *plan) {
 static double step_cycles(int64_t rows, int64_t vectors) {
     double arithmetic = (double)(rows * vectors) / PORTS, loads = (double)(rows + vectors) / PORTS;
     double bound = arithmetic > loads ? arithmetic : loads;
-    return (bound > FMA_LATENCY ? bound : FMA_LATENCY) + 0.05 * (double)rows + 0.3 * (double)vectors;
+    return (bound > FMA_LATENCY ? bound : FMA_LATENCY) + 0.05 * (double)rows +
+           0.3 * (double)vectors;
 }
 
 /* The shape that covers the rows and columns in the fewest cycles. Beside the accumulators it needs
@@ -191,8 +198,9 @@ static void choose_reusing_tile(const Target *target, const Kernel *kernel, Plan
             if (r * vectors * count_totals(kernel) + vectors + spare > target->vector_registers)
                 break;
             int64_t full = columns / vectors, rest = columns % vectors;
-            double cycles = (double)ceil_div_i64(rows, r) * ((double)full * step_cycles(r, vectors) +
-                                                             (rest ? step_cycles(r, rest) : 0));
+            double cycles =
+                (double)ceil_div_i64(rows, r) *
+                ((double)full * step_cycles(r, vectors) + (rest ? step_cycles(r, rest) : 0));
             if (best == 0 || cycles < best) {
                 best = cycles;
                 plan->rows = r;
@@ -216,7 +224,7 @@ static bool is_spread(const Node *node, size_t loop) {
 
 /* A loop among `among` along which a load that is spread out along the lanes is contiguous. */
 static size_t transposing_loop(const Kernel *kernel, const Plan *plan, LoopSet among) {
-    FOR_EACH_NODE(node, kernel) {
+    FOR_EACH_NODE (node, kernel) {
         if (node->kind != NODE_LOAD || is_lookup(node) || !is_spread(node, plan->lane_loop))
             continue;
         size_t loop = contiguous_loop(node, among & ~only_loop(plan->lane_loop));
@@ -260,10 +268,11 @@ bool is_packable(const Kernel *kernel, const Plan *plan, const Node *node) {
 
 /* Partial results may rest in memory unless that would overwrite something still to be read. */
 static bool can_pause(const Kernel *kernel) {
-    FOR_EACH_NODE(total, kernel) {
-        FOR_EACH_NODE(load, kernel) {
-            if (total->kind == NODE_TOTAL && load->kind == NODE_LOAD && load->phases != PHASE_START &&
-                !(load->loops & kernel->reductions) && nodes_conflict(total, load))
+    FOR_EACH_NODE (total, kernel) {
+        FOR_EACH_NODE (load, kernel) {
+            if (total->kind == NODE_TOTAL && load->kind == NODE_LOAD &&
+                load->phases != PHASE_START && !(load->loops & kernel->reductions) &&
+                nodes_conflict(total, load))
                 return false;
         }
     }
@@ -297,7 +306,7 @@ typedef struct Shared {
 static Shared shared_operands(const Kernel *kernel, const Plan *plan) {
     Shared shared = {0};
     int64_t widest = 1;
-    FOR_EACH_NODE(node, kernel) {
+    FOR_EACH_NODE (node, kernel) {
         if (!is_packable(kernel, plan, node))
             continue;
         widest = max_i64(widest, (int64_t)storage_size(node->type));
@@ -309,16 +318,17 @@ static Shared shared_operands(const Kernel *kernel, const Plan *plan) {
     return shared;
 }
 
-/* A row's operand stays in the first cache while it meets each panel of a block, and the block stays
- * in the second while it meets each row. Few rows stay in the second themselves, so a block can be
- * one panel, which makes more tasks. */
+/* A row's operand stays in the first cache while it meets each panel of a block, and the block
+ * stays in the second while it meets each row. Few rows stay in the second themselves, so a block
+ * can be one panel, which makes more tasks. */
 static void plan_panels(const Target *target, const Kernel *kernel, Plan *plan, int64_t bytes) {
     int64_t width = tile_width(plan), rows = estimated_extent(kernel, plan->row_loops);
     int64_t depth = min_i64(target->l2_bytes / 4 / (width * bytes), 1024);
-    depth = block_reductions(kernel, plan, plan->row_loops ? depth : target->l1_bytes / 2 / (width * bytes));
+    depth = block_reductions(kernel, plan,
+                             plan->row_loops ? depth : target->l1_bytes / 2 / (width * bytes));
     int64_t panels = target->l2_bytes / 2 / (depth * width * bytes);
-    bool rows_stay = is_static(kernel->extents[plan->lane_loop]) &&
-                     rows * depth * bytes <= target->l2_bytes / 2;
+    bool rows_stay =
+        is_static(kernel->extents[plan->lane_loop]) && rows * depth * bytes <= target->l2_bytes / 2;
     if (!plan->row_loops || (rows_stay && depth * width * bytes > target->l1_bytes))
         panels = 1;
     plan->packs = true;
@@ -332,7 +342,8 @@ static void plan_streams(const Kernel *kernel, Plan *plan) {
     if (columns <= 2 * tile_width(plan))
         return;
     block_reductions(kernel, plan, STREAMED_DEPTH);
-    plan->blocks[plan->lane_loop] = round_up(min_i64(max_i64(columns / 4, 512), 2048), tile_width(plan));
+    plan->blocks[plan->lane_loop] =
+        round_up(min_i64(max_i64(columns / 4, 512), 2048), tile_width(plan));
     plan->tiles_per_task = 0;
 }
 
@@ -363,7 +374,8 @@ static void finish_plan(const Kernel *kernel, Plan *plan) {
     Mixed columns = kernel->extents[plan->lane_loop];
     plan->tail = is_static(columns) ? columns.constant % tile_width(plan) : DYNAMIC;
     for (size_t loop = 0; loop < kernel->loop_count; loop++)
-        if (is_static(kernel->extents[loop]) && plan->blocks[loop] >= kernel->extents[loop].constant)
+        if (is_static(kernel->extents[loop]) &&
+            plan->blocks[loop] >= kernel->extents[loop].constant)
             plan->blocks[loop] = 0;
     size_t inner = last_loop(kernel->reductions);
     if (inner == NO_LOOP || inner == plan->lane_loop || plan->blocks[inner])
@@ -374,7 +386,8 @@ static void finish_plan(const Kernel *kernel, Plan *plan) {
 }
 
 Plan plan_kernel(const Target *target, const Kernel *kernel) {
-    Plan plan = {.rows = 1, .vectors = 1, .tiles_per_task = 1, .unroll = 1, .has_fma = target->has_fma};
+    Plan plan = {
+        .rows = 1, .vectors = 1, .tiles_per_task = 1, .unroll = 1, .has_fma = target->has_fma};
     choose_lanes(target, kernel, &plan);
     if (!kernel->reductions) {
         plan_sweep(kernel, &plan);
@@ -389,7 +402,12 @@ Plan plan_kernel(const Target *target, const Kernel *kernel) {
 }
 
 Plan plan_packing(const Kernel *packing, const Plan *user) {
-    Plan plan = {packing->loop_count - 1, user->lanes, user->vectors, user->tail, .rows = 1, .unroll = 1,
+    Plan plan = {packing->loop_count - 1,
+                 user->lanes,
+                 user->vectors,
+                 user->tail,
+                 .rows = 1,
+                 .unroll = 1,
                  .cycles = 1};
     size_t across = transposing_loop(packing, &plan, parallel_loops(packing));
     if (across != NO_LOOP && plan.lanes <= MAX_ROWS) {

@@ -1,7 +1,8 @@
 /* Decides how to run a kernel, from its strides, its ops and the CPU's sizes.
  *
- * The unit of work is a register tile: `rows` by `vectors` vectors of `lanes` elements. The lanes run
- * along one loop; if that is a reduction, they are combined at the end. The rows run along others. */
+ * The unit of work is a register tile: `rows` by `vectors` vectors of `lanes` elements. The lanes
+ * run along one loop; if that is a reduction, they are combined at the end. The rows run along
+ * others. */
 #pragma once
 
 #include "passes/schedule/kernel.h"
@@ -19,9 +20,9 @@ typedef struct Plan {
     bool transposes;        /* loads that are contiguous along the rows, a square at a time */
 
     int64_t blocks[MAX_KERNEL_LOOPS]; /* of the lane loop and the reductions; 0 for all at once */
-    bool packs;       /* for each block, what all rows share, into panels as wide as a tile */
-    int64_t unroll;   /* of the innermost reduction loop: all of it, or 1 */
-    int64_t cycles;   /* a rough cost of one vector at one point */
+    bool packs;     /* for each block, what all rows share, into panels as wide as a tile */
+    int64_t unroll; /* of the innermost reduction loop: all of it, or 1 */
+    int64_t cycles; /* a rough cost of one vector at one point */
     bool has_fma;
 } Plan;
 

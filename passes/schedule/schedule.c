@@ -26,7 +26,7 @@ static bool only_run_touches(const Run *run, Value *root) {
     PUSH(run->is_member.arena, &views, root);
     while (views.count) {
         Value *view = views.items[--views.count];
-        FOR_EACH_USE(use, view) {
+        FOR_EACH_USE (use, view) {
             Op *user = use->user;
             if (has_trait(user, OP_VIEW) && use_index(use) == 0)
                 PUSH(run->is_member.arena, &views, result_of(user));
@@ -38,7 +38,8 @@ static bool only_run_touches(const Run *run, Value *root) {
     return true;
 }
 
-/* Those allocated in the run's own block, which carry nothing from one turn of a loop to the next. */
+/* Those allocated in the run's own block, which carry nothing from one turn of a loop to the next.
+ */
 static Map find_temporaries(const Run *run) {
     Map temporaries = {.arena = run->is_member.arena}, is_judged = temporaries;
     for (size_t i = 0; i < run->ops.count; i++) {
@@ -76,7 +77,7 @@ static void finish_run(Pass *pass, Run *run) {
 static void schedule_block(Pass *pass, Block *block) {
     Run run = {.is_member.arena = pass->scratch};
     Map layouts = {.arena = pass->scratch};
-    FOR_EACH_OP(op, block) {
+    FOR_EACH_OP (op, block) {
         Kernel kernel;
         if (op_is(op, LINALG_GENERIC) && !op_attr(op, LEFT_AS_LOOPS) &&
             lift_kernel(pass->options, &layouts, op, &kernel)) {
@@ -106,5 +107,5 @@ static Status schedule(Pass *pass, Op *function) {
     return STATUS_OK;
 }
 
-const PassDef schedule_pass = {"schedule", "Tiles, packs, vectorizes and threads linalg on memrefs.",
-                               .on_function = schedule};
+const PassDef schedule_pass = {
+    "schedule", "Tiles, packs, vectorizes and threads linalg on memrefs.", .on_function = schedule};

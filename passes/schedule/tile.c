@@ -51,7 +51,7 @@ static bool may_trap(const Tile *tile, const Node *node) {
 static const Node *fused_product(const Tile *tile, const Node *sum) {
     if (sum->code != ARITH_ADDF || !sum->uses_partial || !tile->plan->has_fma)
         return NULL;
-    FOR_EACH_NODE(total, tile->kernel) {
+    FOR_EACH_NODE (total, tile->kernel) {
         if (total->kind == NODE_TOTAL && node_operand(tile->kernel, total, TOTAL_NEXT) == sum) {
             const Node *term = reduced_term(tile->kernel, total);
             return term && term->code == ARITH_MULF ? term : NULL;
@@ -108,8 +108,8 @@ static void build_node(const Tile *tile, const Node *node, Cell cell) {
 }
 
 void build_phase(const Tile *tile, Phase phase) {
-    FOR_EACH_CELL(cell, tile) {
-        FOR_EACH_NODE(node, tile->kernel) {
+    FOR_EACH_CELL (cell, tile) {
+        FOR_EACH_NODE (node, tile->kernel) {
             if (node->phases & phase)
                 build_node(tile, node, cell);
         }
@@ -117,8 +117,8 @@ void build_phase(const Tile *tile, Phase phase) {
 }
 
 void build_invariants(const Tile *tile) {
-    FOR_EACH_CELL(cell, tile) {
-        FOR_EACH_NODE(node, tile->kernel) {
+    FOR_EACH_CELL (cell, tile) {
+        FOR_EACH_NODE (node, tile->kernel) {
             bool is_ready = !has_loop(node->loops, tile->plan->lane_loop) && !may_trap(tile, node);
             for (size_t i = 0; i < node->operand_count; i++)
                 is_ready &= *value_slot(tile, node_operand(tile->kernel, node, i), cell) != NULL;
@@ -141,7 +141,8 @@ Values build_along_lanes(const Tile *tile, Values carried, TileBuilder build, co
     const Plan *plan = tile->plan;
     int64_t lanes = plan->lanes, width = tile_width(plan);
     Mixed extent = tile->kernel->extents[plan->lane_loop];
-    Mixed whole = plan->tail ? mixed_sub(b, extent, mixed_rem(b, extent, mixed_int(width))) : extent;
+    Mixed whole =
+        plan->tail ? mixed_sub(b, extent, mixed_rem(b, extent, mixed_int(width))) : extent;
     if (!mixed_is(whole, 0)) {
         Sweep sweep = sweep_begin(b, mixed_int(0), whole, width, carried);
         Tile inner = tile_at(tile, sweep.index, plan->vectors, mixed_int(lanes));

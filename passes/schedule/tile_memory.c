@@ -20,7 +20,7 @@ static Mixed position_of(const Tile *tile, const Access *access, Cell cell) {
     LoopSet inner = tile->kernel->reductions & ~only_loop(plan->lane_loop);
     LoopSet outer = loops_of(access) & ~inner & ~only_loop(plan->lane_loop);
     Mixed position = access->offset, column = tile->origin.at[plan->lane_loop];
-    FOR_EACH_LOOP(loop, outer) {
+    FOR_EACH_LOOP (loop, outer) {
         const Point *point = has_loop(plan->row_loops, loop) ? &tile->row[cell.row] : &tile->origin;
         position = mixed_advance(b, position, point->at[loop], access->strides[loop]);
     }
@@ -31,7 +31,7 @@ static Mixed position_of(const Tile *tile, const Access *access, Cell cell) {
     }
     Mixed stride = access->strides[plan->lane_loop];
     position = mixed_advance(b, position, column, stride);
-    FOR_EACH_LOOP(loop, inner) {
+    FOR_EACH_LOOP (loop, inner) {
         position = mixed_advance(b, position, tile->origin.at[loop], access->strides[loop]);
     }
     return mixed_advance(b, position, mixed_int(cell.vector * plan->lanes), stride);
@@ -113,8 +113,8 @@ static Value *load_transposed(const Tile *tile, const Node *node, Cell cell) {
     Value *square[MAX_ROWS];
     for (int64_t lane = 0; lane < size; lane++) {
         Mixed within = mixed_min(b, mixed_int(lane), last);
-        square[lane] =
-            load_run(b, node, mixed_advance(b, corner, within, lane_stride(tile, node)), size, NULL);
+        square[lane] = load_run(b, node, mixed_advance(b, corner, within, lane_stride(tile, node)),
+                                size, NULL);
     }
     transpose_square(b, square, size);
     for (int64_t row = 0; row < size; row++)
@@ -139,7 +139,8 @@ Value *build_load(const Tile *tile, const Node *node, Cell cell) {
         return memref_load(b, flat_view(b, node->access), VALUES(mixed_value(b, position)));
     if (!scattered && mixed_is(stride, 1))
         return load_run(b, node, position, tile->plan->lanes, mask_for(tile, node, cell));
-    if (!scattered && is_static(stride) && stride.constant > 1 && stride.constant <= MAX_LOAD_SPREAD)
+    if (!scattered && is_static(stride) && stride.constant > 1 &&
+        stride.constant <= MAX_LOAD_SPREAD)
         return load_spread(tile, node, position, cell);
     if (is_transposed(tile, node))
         return load_transposed(tile, node, cell);

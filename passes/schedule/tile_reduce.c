@@ -1,13 +1,13 @@
 /* A tile from start to finish: its accumulators are set, carried through the reduction loops in
- * registers, and turned into what is stored. All loads of a tile come before its stores, so rows may
- * repeat and an update may be in place. */
+ * registers, and turned into what is stored. All loads of a tile come before its stores, so rows
+ * may repeat and an update may be in place. */
 #include "dialects/arith/arith.h"
 #include "dialects/vector/vector.h"
 #include "passes/schedule/tile.h"
 
 #define FOR_EACH_TOTAL(total, tile)                                                                \
-    FOR_EACH_NODE(total, (tile)->kernel)                                                           \
-    if (total->kind == NODE_TOTAL)
+    FOR_EACH_NODE (total, (tile)->kernel)                                                          \
+        if (total->kind == NODE_TOTAL)
 
 static const Node *part_of(const Tile *tile, const Node *total, size_t which) {
     return node_operand(tile->kernel, total, which);
@@ -27,8 +27,8 @@ static size_t accumulator(const Tile *tile, size_t nth_total, Cell cell) {
 static Values step_once(const Tile *outer, Values partials, UNUSED const void *data) {
     Tile tile = nested_tile(outer);
     size_t nth = 0;
-    FOR_EACH_TOTAL(total, &tile) {
-        FOR_EACH_CELL(cell, &tile) {
+    FOR_EACH_TOTAL (total, &tile) {
+        FOR_EACH_CELL (cell, &tile) {
             *value_slot(&tile, part_of(&tile, total, TOTAL_PARTIAL), cell) =
                 partials.items[accumulator(&tile, nth, cell)];
         }
@@ -37,8 +37,8 @@ static Values step_once(const Tile *outer, Values partials, UNUSED const void *d
     build_phase(&tile, PHASE_STEP);
     Value **next = COPY_ARRAY(tile.b->context->scratch, Value *, partials.items, partials.count);
     nth = 0;
-    FOR_EACH_TOTAL(total, &tile) {
-        FOR_EACH_CELL(cell, &tile) {
+    FOR_EACH_TOTAL (total, &tile) {
+        FOR_EACH_CELL (cell, &tile) {
             Value **slot = &next[accumulator(&tile, nth, cell)];
             Value *value = value_like(&tile, part_of(&tile, total, TOTAL_NEXT),
                                       part_of(&tile, total, TOTAL_PARTIAL), cell);
@@ -82,8 +82,9 @@ static Value *start_value(const Tile *tile, const Node *total, Source source, Ce
         return value_like(tile, part_of(tile, total, TOTAL_INITIAL), total, cell);
     if (source == FROM_MEMORY)
         return build_load(tile, total, cell);
-    return arith_constant(tile->b, splat_attr(vector_type(INTS(tile->plan->lanes), total->type),
-                                              combining_identity(kind_of(tile, total), total->type)));
+    return arith_constant(tile->b,
+                          splat_attr(vector_type(INTS(tile->plan->lanes), total->type),
+                                     combining_identity(kind_of(tile, total), total->type)));
 }
 
 static Values start_values(const Tile *outer, Source source) {
@@ -91,8 +92,8 @@ static Values start_values(const Tile *outer, Source source) {
     ValueList values = {0};
     if (source == FROM_INITIAL)
         build_phase(&tile, PHASE_START);
-    FOR_EACH_TOTAL(total, &tile) {
-        FOR_EACH_CELL(cell, &tile) {
+    FOR_EACH_TOTAL (total, &tile) {
+        FOR_EACH_CELL (cell, &tile) {
             PUSH(tile.b->context->scratch, &values, start_value(&tile, total, source, cell));
         }
     }
@@ -103,10 +104,13 @@ static Values start_or_resume(const Tile *tile, Value *is_first) {
     if (!is_first)
         return start_values(tile, FROM_INITIAL);
     TypeList types = {0};
-    FOR_EACH_TOTAL(total, tile) {
+    FOR_EACH_TOTAL (total, tile) {
         bool is_vector = is_vector_node(tile, total);
-        const Type *type = is_vector ? vector_type(INTS(tile->plan->lanes), total->type) : total->type;
-        FOR_EACH_CELL(cell, tile) { PUSH(tile->b->context->scratch, &types, type); }
+        const Type *type =
+            is_vector ? vector_type(INTS(tile->plan->lanes), total->type) : total->type;
+        FOR_EACH_CELL (cell, tile) {
+            PUSH(tile->b->context->scratch, &types, type);
+        }
     }
     Op *branch = scf_if_begin(tile->b, is_first, TYPES_OF(types));
     scf_else(tile->b, branch, start_values(tile, FROM_INITIAL));
@@ -116,15 +120,18 @@ static Values start_or_resume(const Tile *tile, Value *is_first) {
 static void finish(const Tile *outer, Values totals) {
     Tile tile = nested_tile(outer);
     size_t taken = 0;
-    FOR_EACH_TOTAL(total, &tile) {
-        FOR_EACH_CELL(cell, &tile) { *value_slot(&tile, total, cell) = totals.items[taken++]; }
+    FOR_EACH_TOTAL (total, &tile) {
+        FOR_EACH_CELL (cell, &tile) {
+            *value_slot(&tile, total, cell) = totals.items[taken++];
+        }
     }
     build_phase(&tile, PHASE_FINISH);
-    FOR_EACH_NODE(store, tile.kernel) {
+    FOR_EACH_NODE (store, tile.kernel) {
         if (store->kind != NODE_STORE)
             continue;
-        FOR_EACH_CELL(cell, &tile) {
-            build_store(&tile, store, cell, value_like(&tile, part_of(&tile, store, 0), store, cell));
+        FOR_EACH_CELL (cell, &tile) {
+            build_store(&tile, store, cell,
+                        value_like(&tile, part_of(&tile, store, 0), store, cell));
         }
     }
 }
@@ -138,8 +145,10 @@ static void finish_or_pause(const Tile *tile, Value *is_last, Values totals) {
     finish(tile, totals);
     scf_else(tile->b, branch, NO_VALUES);
     size_t taken = 0;
-    FOR_EACH_TOTAL(total, tile) {
-        FOR_EACH_CELL(cell, tile) { build_store(tile, total, cell, totals.items[taken++]); }
+    FOR_EACH_TOTAL (total, tile) {
+        FOR_EACH_CELL (cell, tile) {
+            build_store(tile, total, cell, totals.items[taken++]);
+        }
     }
     scf_if_end(tile->b, branch, NO_VALUES);
 }
@@ -148,7 +157,8 @@ static Value *combine_vectors(Builder *b, OpCode code, Values vectors) {
     if (vectors.count == 1)
         return vectors.items[0];
     Value *low = combine_vectors(b, code, values_slice(vectors, 0, vectors.count / 2));
-    return arith_binary(b, code, low, combine_vectors(b, code, values_from(vectors, vectors.count / 2)));
+    return arith_binary(b, code, low,
+                        combine_vectors(b, code, values_from(vectors, vectors.count / 2)));
 }
 
 static void build_across(const Tile *tile) {
@@ -159,11 +169,13 @@ static void build_across(const Tile *tile) {
     Values initial = start_values(&column, FROM_INITIAL);
     ValueList totals = {0};
     size_t width = (size_t)tile->vectors;
-    FOR_EACH_TOTAL(total, tile) {
+    FOR_EACH_TOTAL (total, tile) {
         OpCode code = part_of(tile, total, TOTAL_NEXT)->code;
-        FOR_EACH_CELL(cell, &column) {
-            Value *lanes = combine_vectors(tile->b, code, values_slice(partials, totals.count * width, width));
-            Value *all = vector_reduction(tile->b, kind_of(tile, total), lanes, NULL, FASTMATH_REASSOC);
+        FOR_EACH_CELL (cell, &column) {
+            Value *lanes =
+                combine_vectors(tile->b, code, values_slice(partials, totals.count * width, width));
+            Value *all =
+                vector_reduction(tile->b, kind_of(tile, total), lanes, NULL, FASTMATH_REASSOC);
             PUSH(tile->b->context->scratch, &totals,
                  arith_binary(tile->b, code, initial.items[totals.count], all));
         }

@@ -9,7 +9,8 @@
 static const Type *with_unit_stride(const Type *type) {
     Strides layout;
     size_t rank = rank_of(type);
-    if (!is_memref(type) || !rank || !strides_of(type, &layout) || layout.items[rank - 1] != DYNAMIC)
+    if (!is_memref(type) || !rank || !strides_of(type, &layout) ||
+        layout.items[rank - 1] != DYNAMIC)
         return NULL;
     layout.items[rank - 1] = 1;
     return strided_type(type, type->shape, &layout);
@@ -22,7 +23,8 @@ static void version(Op *generic) {
         Value *buffer = generic->operands.items[i];
         if (!with_unit_stride(type_of(buffer)))
             continue;
-        Mixed stride = memref_metadata(&b, buffer).layout.strides.items[rank_of(type_of(buffer)) - 1];
+        Mixed stride =
+            memref_metadata(&b, buffer).layout.strides.items[rank_of(type_of(buffer)) - 1];
         Value *is_unit = arith_cmpi(&b, CMPI_EQ, mixed_value(&b, stride), arith_index(&b, 1));
         all_unit = all_unit ? arith_binary(&b, ARITH_ANDI, all_unit, is_unit) : is_unit;
     }
