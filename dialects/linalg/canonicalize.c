@@ -5,12 +5,10 @@
 #include "dialects/tensor/tensor.h"
 
 static Match size_from_output(Rewriter *rw, Op *dim) {
-    Value *tensor = operand(dim, DIM_SOURCE), *origin = tensor;
-    while (origin->op && origin->op->info->dialect == &linalg_dialect)
-        origin = operands(origin->op, STRUCTURED_OUTPUTS).items[origin->index];
-    if (origin == tensor)
-        return no_match(rw, "the tensor is not a linalg op's result");
-    set_operand(dim, DIM_SOURCE, origin);
+    Value *tensor = operand(dim, DIM_SOURCE), *first = first_destination(tensor);
+    if (first == tensor)
+        return no_match(rw, "the tensor has no earlier destination");
+    set_operand(dim, DIM_SOURCE, first);
     return MATCH_REWROTE;
 }
 

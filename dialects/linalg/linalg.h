@@ -165,6 +165,9 @@ bool static_shapes_agree(const Structured *nest);
 bool covers_output(const Structured *nest, size_t output);
 /* Whether it is also never read, so that its old contents do not matter. */
 bool overwrites_output(const Structured *nest, size_t output);
+/* The tensor that a chain of linalg ops, each writing into the last one's result, began with. It is
+ * `tensor` itself at the end of a very long chain, so that asking at each step is not quadratic. */
+Value *first_destination(Value *tensor);
 
 /* Builds a linalg.generic from all of `nest` but its `op` and `body`, and moves the cursor into the
  * new body. `end` moves it past the op, and gives its results. */

@@ -207,3 +207,14 @@ bool overwrites_output(const Structured *nest, size_t output) {
     return !is_used(argument(nest->body, nest->inputs.count + output)) &&
            covers_output(nest, output);
 }
+
+Value *first_destination(Value *tensor) {
+    enum { LONGEST_CHAIN = 256 };
+    Value *first = tensor;
+    for (size_t step = 0; first->op && first->op->info->dialect == &linalg_dialect; step++) {
+        if (step == LONGEST_CHAIN)
+            return tensor;
+        first = operands(first->op, STRUCTURED_OUTPUTS).items[first->index];
+    }
+    return first;
+}

@@ -54,12 +54,6 @@ bool is_view(const Structured *nest) {
     return has_plain_maps(nest);
 }
 
-Mixed size_at_origin(Builder *b, Value *tensor, size_t dim) {
-    while (size_of_dim(type_of(tensor), dim) == DYNAMIC && defined_by(tensor, LINALG_GENERIC))
-        tensor = operands(tensor->op, STRUCTURED_OUTPUTS).items[tensor->index];
-    return mixed_size(b, tensor, dim);
-}
-
 void drop_input(Structured *nest, size_t position) {
     Builder b = builder_before(nest->op);
     Value *input = nest->inputs.items[position];

@@ -52,7 +52,9 @@ bool as_pointwise(const Run *run, const Value *value, Structured *out);
 /* Whether a pointwise nest only rearranges, repeats or widens elements. */
 bool is_view(const Structured *nest);
 /* A size, taken from where it does not keep a generic alive. */
-Mixed size_at_origin(Builder *b, Value *tensor, size_t dim);
+static inline Mixed size_at_origin(Builder *b, Value *tensor, size_t dim) {
+    return mixed_size(b, first_destination(tensor), dim);
+}
 
 /* Makes the consumer compute what it read from input `position`, the result of `producer`. As with
  * nest_add_input, the consumer's op is left to be updated. */

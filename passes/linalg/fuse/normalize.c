@@ -4,7 +4,7 @@
 #include "dialects/arith/arith.h"
 #include "passes/linalg/fuse/fuse.h"
 
-/* Longer chains of slices, reshapes or destinations are not followed, to keep the pass linear. */
+/* Longer chains of slices and reshapes are not followed, to keep the pass linear. */
 enum { LONGEST_CHAIN = 8 };
 
 /* Whether `expr` can index a dimension of `size` with 0 for each of `units`. A loop by itself
@@ -96,13 +96,6 @@ static Value *empty_like(Builder *b, Value *tensor) {
         if (size_of_dim(type_of(tensor), dim) == DYNAMIC)
             PUSH(b->context->scratch, &sizes, mixed_value(b, size_at_origin(b, tensor, dim)));
     return tensor_empty(b, type_of(tensor), VALUES_OF(sizes));
-}
-
-/* The tensor that a chain of generics, each writing into the last one's result, began with. */
-static Value *first_destination(Value *tensor) {
-    for (size_t step = 0; step < LONGEST_CHAIN && defined_by(tensor, LINALG_GENERIC); step++)
-        tensor = operands(tensor->op, STRUCTURED_OUTPUTS).items[tensor->index];
-    return tensor;
 }
 
 /* Whether it may be memory that the program means the result to end up in. */
