@@ -1,34 +1,17 @@
 #include "dialects/affine/hooks.h"
 #include "dialects/arith/arith.h"
-
-const EnumDef affine_reduction_enum = {
-    .name = "affine-reduction",
-    .width = 64,
-    .cases = (const struct EnumCase[]){{"addf", 0},
-                                       {"addi", 1},
-                                       {"andi", 2},
-                                       {"assign", 3},
-                                       {"maximumf", 4},
-                                       {"maxnumf", 5},
-                                       {"maxs", 6},
-                                       {"maxu", 7},
-                                       {"minimumf", 8},
-                                       {"minnumf", 9},
-                                       {"mins", 10},
-                                       {"minu", 11},
-                                       {"mulf", 12},
-                                       {"muli", 13},
-                                       {"ori", 14},
-                                       {"xori", 15},
-                                       {0}},
-};
+#include "dialects/memref/memref.h"
 
 OpCode affine_parallel_combiner(const Op *op, size_t result) {
     static const OpCode combiners[] = {
-        ARITH_ADDF,     ARITH_ADDI,    ARITH_ANDI,  0,
-        ARITH_MAXIMUMF, ARITH_MAXNUMF, ARITH_MAXSI, ARITH_MAXUI,
-        ARITH_MINIMUMF, ARITH_MINNUMF, ARITH_MINSI, ARITH_MINUI,
-        ARITH_MULF,     ARITH_MULI,    ARITH_ORI,   ARITH_XORI,
+        [ATOMIC_ADDF] = ARITH_ADDF,       [ATOMIC_ADDI] = ARITH_ADDI,
+        [ATOMIC_ANDI] = ARITH_ANDI,       [ATOMIC_MAXIMUMF] = ARITH_MAXIMUMF,
+        [ATOMIC_MAXNUMF] = ARITH_MAXNUMF, [ATOMIC_MAXS] = ARITH_MAXSI,
+        [ATOMIC_MAXU] = ARITH_MAXUI,      [ATOMIC_MINIMUMF] = ARITH_MINIMUMF,
+        [ATOMIC_MINNUMF] = ARITH_MINNUMF, [ATOMIC_MINS] = ARITH_MINSI,
+        [ATOMIC_MINU] = ARITH_MINUI,      [ATOMIC_MULF] = ARITH_MULF,
+        [ATOMIC_MULI] = ARITH_MULI,       [ATOMIC_ORI] = ARITH_ORI,
+        [ATOMIC_XORI] = ARITH_XORI,
     };
     return combiners[op_attr(op, "reductions")->items.items[result]->bits];
 }

@@ -27,6 +27,3 @@ void affine_print_linearize(Printer *p, const Op *op);
 void affine_print_for(Printer *p, const Op *op);
 void affine_print_if(Printer *p, const Op *op);
 void affine_print_parallel(Printer *p, const Op *op);
-
-/* How an affine.parallel may reduce: its keyword, in the order of upstream's numbers. */
-extern const EnumDef affine_reduction_enum;

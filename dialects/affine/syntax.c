@@ -1,5 +1,6 @@
 /* The custom forms of affine's ops, which write maps in terms of their operands. */
 #include "dialects/affine/hooks.h"
+#include "dialects/memref/memref.h"
 #include "dialects/scf/regions.h"
 
 static Status add_indices(Parser *p, size_t group, OperandList operands) {
@@ -312,7 +313,7 @@ static void print_parallel_bounds(Printer *p, const Op *op, size_t side) {
 
 static Status parse_reduction(Parser *p, void *data) {
     const Attr *kind;
-    TRY(parse_enum(p, &affine_reduction_enum, &kind));
+    TRY(parse_enum(p, &atomic_kind_enum, &kind));
     PUSH(parser_context(p)->scratch, (AttrList *)data, kind);
     return STATUS_OK;
 }
@@ -352,7 +353,7 @@ void affine_print_parallel(Printer *p, const Op *op) {
         print(p, " step (%D)", steps);
     for (size_t i = 0; i < kinds.count; i++)
         print(p, "%s\"%s\"", i ? ", " : " reduce (",
-              enum_keyword(&affine_reduction_enum, (uint32_t)kinds.items[i]));
+              enum_keyword(&atomic_kind_enum, (uint32_t)kinds.items[i]));
     if (kinds.count)
         print(p, ") -> (%Y)", op->results);
     print_sole_region(

@@ -1,6 +1,7 @@
 /* What affine's rows cannot say. Any index may be a dimension or a symbol: the dialect is lowered
  * before anything is analysed, so nothing relies on upstream's narrower rule. */
 #include "dialects/affine/hooks.h"
+#include "dialects/memref/memref.h"
 #include "dialects/scf/regions.h"
 
 static Status verify_inputs(const Op *op, AffineMap map, Values inputs) {
@@ -97,11 +98,11 @@ static Status verify_reductions(const Op *op) {
                         op->results.count, kinds.count);
     for (size_t i = 0; i < kinds.count; i++) {
         bool fits = kinds.items[i] == (uint32_t)kinds.items[i];
-        const char *name = fits ? enum_keyword(&affine_reduction_enum, kinds.items[i]) : NULL;
+        const char *name = fits ? enum_keyword(&atomic_kind_enum, kinds.items[i]) : NULL;
         if (!name)
             return op_error(op, "has the unknown reduction %" PRId64, kinds.items[i]);
         const Type *type = type_of(op->results.items[i]);
-        bool wants_float = name[strlen(name) - 1] == 'f';
+        bool wants_float = atomic_takes_floats((AtomicKind)kinds.items[i]);
         if (affine_parallel_combiner(op, i) ? !(wants_float ? is_float(type) : is_integer(type))
                                             : !is_float(type) && !is_int_or_index(type))
             return op_error(op, "cannot reduce %s by \"%s\"", type_text(type), name);
