@@ -213,8 +213,7 @@ Status build_implied_body(const OpState *state, Types inputs, Types outputs, Reg
     Context *context = state->info->context;
     TRY(check_operand_counts(state, inputs.count, outputs.count));
     Block *body = add_body(context, region, inputs);
-    const Attr *cast =
-        find_part(state->info, text_of("cast")) ? find_named(state->attributes, "cast") : NULL;
+    const Attr *cast = own_attr(state->info, state->attributes, "cast");
     Writer w = {.builder = builder_at_end(context, body, state->location),
                 .name = state->info->name,
                 .output = type_of(add_argument(body, body_type(outputs.items[0]))),

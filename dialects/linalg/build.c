@@ -102,6 +102,9 @@ Status linalg_named(Builder *b, OpCode code, Values inputs, Values outputs, Name
                      .regions = &body};
     TRY(build_implied_body(&state, types_of(inputs), types_of(outputs), &body));
     *out = build_op(b, code, state);
+    if (!op_attr(*out, "indexing_maps"))
+        set_attr(*out, "indexing_maps",
+                 usual_maps(state.info, inputs.count, type_of(outputs.items[0])));
     return STATUS_OK;
 }
 

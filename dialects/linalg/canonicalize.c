@@ -1,16 +1,7 @@
-/* Simplifies generics, and sizes of results. Each pattern removes an operand, a cast or an op, or
- * moves a tensor.dim to an earlier value. */
+/* Simplifies generics. Each pattern removes an operand, a cast or an op. */
 #include "dialects/core/rewriter.h"
 #include "dialects/linalg/form.h"
 #include "dialects/tensor/tensor.h"
-
-static Match size_from_output(Rewriter *rw, Op *dim) {
-    Value *tensor = operand(dim, DIM_SOURCE), *first = first_destination(tensor);
-    if (first == tensor)
-        return no_match(rw, "the tensor has no earlier destination");
-    set_operand(dim, DIM_SOURCE, first);
-    return MATCH_REWROTE;
-}
 
 /* The first input that is read at the same places as input `i`, which may be itself. */
 static size_t first_alike(const Structured *nest, size_t i) {
@@ -142,7 +133,8 @@ static Match absorb_casts(Rewriter *rw, Op *generic) {
 }
 
 const Pattern linalg_patterns[LINALG_PATTERN_COUNT] = {
-    PATTERN(TENSOR_DIM, size_from_output),       PATTERN(LINALG_GENERIC, drop_needless_inputs),
-    PATTERN(LINALG_GENERIC, drop_unused_result), PATTERN(LINALG_GENERIC, forward_copied_tensor),
+    PATTERN(LINALG_GENERIC, drop_needless_inputs),
+    PATTERN(LINALG_GENERIC, drop_unused_result),
+    PATTERN(LINALG_GENERIC, forward_copied_tensor),
     PATTERN(LINALG_GENERIC, absorb_casts),
 };

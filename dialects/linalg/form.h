@@ -81,8 +81,20 @@ Block *add_body(Context *context, Region *region, Types operands);
 /* The types of the tensors among `outputs`, in scratch memory. */
 Types tensor_types(Context *context, Types outputs);
 const Attr *maps_attr(Context *context, const AffineMap *maps, size_t count);
-/* The maps of a FAMILY_SPELT op, whatever its `indexing_maps` are; in scratch memory. */
-const AffineMap *spelt_maps(const Op *op);
+/* The maps in a FAMILY_SPELT row, in scratch memory. */
+const AffineMap *spelt_maps(const OpInfo *info, NamedAttrs attributes);
+/* The `indexing_maps` that the custom form leaves out, though the generic form must have them;
+ * NULL for an op that has no such default. */
+const Attr *usual_maps(const OpInfo *info, size_t input_count, const Type *output);
+
+static inline bool has_part(const OpInfo *info, const char *name) {
+    return find_part(info, text_of(name)) != NULL;
+}
+/* NULL if it is absent, or if the row does not have it and so it means nothing. */
+static inline const Attr *own_attr(const OpInfo *info, NamedAttrs attributes, const char *name) {
+    const Attr *attr = find_named(attributes, name);
+    return attr && has_part(info, name) ? attr : NULL;
+}
 
 /* An error unless the op's implied body takes these numbers of inputs and outputs. */
 Status check_operand_counts(const OpState *state, size_t inputs, size_t outputs);
@@ -107,5 +119,5 @@ Status verify_dimension_list(const Op *op, const char *name, size_t rank);
  */
 Status verify_destinations(const Op *op);
 
-enum { LINALG_PATTERN_COUNT = 5 };
+enum { LINALG_PATTERN_COUNT = 4 };
 extern const Pattern linalg_patterns[LINALG_PATTERN_COUNT];

@@ -283,7 +283,7 @@ static const OpDef ops[] = {
         {
             .name = "linalg.index",
             .summary = "The position in one loop of the op that holds it.",
-            .traits = OP_NO_EFFECTS,
+            .traits = OP_NO_EFFECTS | OP_PARENT_BOUND,
             .results = "result: index",
             .attributes = "dim: i64",
             .syntax = "$dim attr-dict `:` type($result)",

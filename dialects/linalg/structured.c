@@ -10,32 +10,31 @@ bool is_structured(const Op *op) {
     return op->info->dialect == &linalg_dialect && form_of(op->info);
 }
 
-static int64_t window_step(const Op *op, const char *name, size_t window) {
-    const Attr *steps = find_part(op->info, text_of(name)) ? op_attr(op, name) : NULL;
+static int64_t window_step(const Attr *steps, size_t window) {
     return steps ? (int64_t)attr_int(dense_element(steps, window)) : 1;
 }
 
-static const AffineExpr *spelt_loop(const Op *op, char letter) {
-    const char *loops = form_of(op->info)->loops;
-    return affine_dim(context_of(op), (size_t)(strchr(loops, letter) - loops));
+static const AffineExpr *spelt_loop(const OpInfo *info, char letter) {
+    const char *loops = form_of(info)->loops;
+    return affine_dim(info->context, (size_t)(strchr(loops, letter) - loops));
 }
 
-const AffineMap *spelt_maps(const Op *op) {
-    const Form *form = form_of(op->info);
-    Arena *scratch = context_of(op)->scratch;
+const AffineMap *spelt_maps(const OpInfo *info, NamedAttrs attributes) {
+    const Form *form = form_of(info);
+    Arena *scratch = info->context->scratch;
     MapList maps = {0};
     ExprList dims = {0};
     size_t window = 0;
     for (const char *at = form->maps;; at++) {
         if (*at == '[') {
-            int64_t stride = window_step(op, "strides", window);
-            int64_t dilation = window_step(op, "dilations", window++);
+            int64_t stride = window_step(own_attr(info, attributes, "strides"), window);
+            int64_t dilation = window_step(own_attr(info, attributes, "dilations"), window++);
             PUSH(scratch, &dims,
-                 affine_add(affine_scale(spelt_loop(op, at[1]), stride),
-                            affine_scale(spelt_loop(op, at[2]), dilation)));
+                 affine_add(affine_scale(spelt_loop(info, at[1]), stride),
+                            affine_scale(spelt_loop(info, at[2]), dilation)));
             at += 3;
         } else if (*at && *at != ',') {
-            PUSH(scratch, &dims, spelt_loop(op, *at));
+            PUSH(scratch, &dims, spelt_loop(info, *at));
         } else {
             PUSH(scratch, &maps, (AffineMap){strlen(form->loops), 0, dims.count, dims.items});
             dims = (ExprList){0};
@@ -43,6 +42,18 @@ const AffineMap *spelt_maps(const Op *op) {
         if (!*at)
             return maps.items;
     }
+}
+
+const Attr *usual_maps(const OpInfo *info, size_t input_count, const Type *output) {
+    Context *context = info->context;
+    if (!has_part(info, "indexing_maps") || info->code == LINALG_CONTRACT)
+        return NULL;
+    if (form_of(info)->family == FAMILY_SPELT)
+        return maps_attr(context, spelt_maps(info, (NamedAttrs){0}), input_count + 1);
+    AffineMap *maps = NEW_ARRAY(context->scratch, AffineMap, input_count + 1);
+    for (size_t i = 0; i <= input_count; i++)
+        maps[i] = affine_identity_map(context, rank_of(output));
+    return maps_attr(context, maps, input_count + 1);
 }
 
 static uint32_t set_of(Ints dims) {
@@ -97,10 +108,9 @@ static AffineMap implied_map(const Structured *nest, Family family, size_t i) {
 
 static const AffineMap *find_maps(const Structured *nest, Family family) {
     const Op *op = nest->op;
-    bool may_state = family == FAMILY_GENERIC || find_part(op->info, text_of("indexing_maps"));
-    const Attr *stated = may_state ? op_attr(op, "indexing_maps") : NULL;
+    const Attr *stated = own_attr(op->info, op->attributes, "indexing_maps");
     if (!stated && family == FAMILY_SPELT)
-        return spelt_maps(op);
+        return spelt_maps(op->info, op->attributes);
     AffineMap *maps = NEW_ARRAY(context_of(op)->scratch, AffineMap, op->operands.count);
     for (size_t i = 0; i < op->operands.count; i++)
         maps[i] = stated ? stated->items.items[i]->map : implied_map(nest, family, i);

@@ -107,7 +107,7 @@ void print_generic(Printer *printer, const Op *op) {
         NamedAttr entry = op->attributes.items[i];
         if (strcmp(entry.name, "iterator_types") == 0)
             entry.value = iterator_names(entry.value);
-        NamedAttrList *list = find_part(op->info, text_of(entry.name)) ? &own : &others;
+        NamedAttrList *list = has_part(op->info, entry.name) ? &own : &others;
         PUSH(context_of(op)->scratch, list, entry);
     }
     print_named_attrs(printer, NAMED_OF(own));
@@ -118,20 +118,6 @@ void print_generic(Printer *printer, const Op *op) {
     print(printer, " ");
     print_region(printer, &op->regions[0], WITH_ENTRY_LABEL);
     print_arrow_types(printer, types_of(op->results));
-}
-
-static bool has_part(const OpInfo *info, const char *name) {
-    return find_part(info, text_of(name)) != NULL;
-}
-
-/* The generic form of linalg.elementwise has no default for its maps. */
-static void add_identity_maps(Parser *parser, const Signature *types) {
-    Context *context = parser_context(parser);
-    size_t count = types->inputs.count + 1;
-    AffineMap *maps = NEW_ARRAY(context->scratch, AffineMap, count);
-    for (size_t i = 0; i < count; i++)
-        maps[i] = affine_identity_map(context, rank_of(types->outputs.items[0]));
-    add_attr(parser, "indexing_maps", maps_attr(context, maps, count));
 }
 
 Status parse_named(Parser *parser, OpState *state) {
@@ -153,16 +139,10 @@ Status parse_named(Parser *parser, OpState *state) {
     if (kind)
         add_attr(parser, "kind", kind);
     TRY(parse_implied_body(parser, state, &types));
-    if (kind && !added_attr(parser, "indexing_maps"))
-        add_identity_maps(parser, &types);
+    if (!added_attr(parser, "indexing_maps"))
+        add_attr(parser, "indexing_maps",
+                 usual_maps(state->info, types.inputs.count, types.outputs.items[0]));
     return STATUS_OK;
-}
-
-static bool are_identities(const Attr *maps) {
-    for (size_t i = 0; i < maps->items.count; i++)
-        if (!affine_is_identity(maps->items.items[i]->map))
-            return false;
-    return true;
 }
 
 void print_named(Printer *printer, const Op *op) {
@@ -173,8 +153,9 @@ void print_named(Printer *printer, const Op *op) {
         elided = "linalg.memoized_indexing_maps indexing_maps kind";
         print(printer, " kind=%a", op_attr(op, "kind"));
     }
-    const Attr *maps = has_part(op->info, "indexing_maps") ? op_attr(op, "indexing_maps") : NULL;
-    if (maps && !(op->code == LINALG_ELEMENTWISE && are_identities(maps)))
+    const Attr *maps = own_attr(op->info, op->attributes, "indexing_maps");
+    const Type *output = type_of(operand(op, STRUCTURED_OUTPUTS));
+    if (maps && maps != usual_maps(op->info, op->operands.count - 1, output))
         print(printer, " indexing_maps = %a", maps);
     print_attr_dict(printer, op, elided);
     print_ins_outs(printer, op);

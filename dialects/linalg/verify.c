@@ -56,7 +56,7 @@ static Status verify_body(const Op *op) {
 }
 
 static Status verify_window_steps(const Op *op, const char *name) {
-    const Attr *steps = find_part(op->info, text_of(name)) ? op_attr(op, name) : NULL;
+    const Attr *steps = own_attr(op->info, op->attributes, name);
     int64_t windows = 0;
     for (const char *at = form_of(op->info)->maps; *at; at++)
         windows += *at == '[';
@@ -111,8 +111,8 @@ static Status too_many_loops(const Op *op) {
 static Status verify_stated_maps(const Op *op) {
     if (op->code == LINALG_GENERIC && op_attr(op, "iterator_types")->items.count > MAX_LOOPS)
         return too_many_loops(op);
-    const Attr *maps = op_attr(op, "indexing_maps");
-    if (!maps || !find_part(op->info, text_of("indexing_maps")))
+    const Attr *maps = own_attr(op->info, op->attributes, "indexing_maps");
+    if (!maps)
         return STATUS_OK;
     if (maps->items.count != op->operands.count)
         return op_error(op, "needs %zu indexing maps, one for each operand, got %zu",
@@ -166,7 +166,7 @@ static Status verify_product_maps(const Structured *nest, const Form *form) {
                             i);
     if (form->family == FAMILY_CONTRACT)
         return verify_contraction(nest);
-    const AffineMap *usual = spelt_maps(nest->op);
+    const AffineMap *usual = spelt_maps(nest->op->info, nest->op->attributes);
     for (size_t i = 0; i < nest_operand_count(nest); i++) {
         uint32_t loops = loops_used_by(nest->maps[i]), allowed = loops_used_by(usual[i]);
         uint32_t needed = i < nest->inputs.count ? UINT32_C(1) << (nest->loop_count - 1) : allowed;
@@ -271,7 +271,7 @@ Status verify_structured(const Op *op) {
     as_structured((Op *)op, &nest);
     TRY(verify_maps(&nest));
     TRY(verify_indices(&nest));
-    if (form->body == BODY_PRODUCT && find_part(op->info, text_of("indexing_maps")))
+    if (form->body == BODY_PRODUCT && has_part(op->info, "indexing_maps"))
         TRY(verify_product_maps(&nest, form));
     if (op->info->def->parse == parse_primitive)
         return verify_same_sizes(&nest);

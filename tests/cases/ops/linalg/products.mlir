@@ -1,6 +1,6 @@
 // RUN: kiln run %O %s | FileCheck %s --match-full-lines
 // RUN: diff <(mlir-opt %s) <(kiln opt %s | mlir-opt)
-// RUN: diff <(mlir-opt %s) <(kiln opt %s --emit=generic | mlir-opt)
+// RUN: diff <(mlir-opt %s --mlir-print-op-generic) <(kiln opt %s --emit=generic | mlir-opt --mlir-print-op-generic)
 // Each product of arrays. The expected values are upstream MLIR's.
 
 !t1 = tensor<?xi32>

@@ -1,6 +1,6 @@
 // RUN: kiln run %O %s | FileCheck %s --match-full-lines
 // RUN: diff <(mlir-opt %s) <(kiln opt %s | mlir-opt)
-// RUN: diff <(mlir-opt %s) <(kiln opt %s --emit=generic | mlir-opt)
+// RUN: diff <(mlir-opt %s --mlir-print-op-generic) <(kiln opt %s --emit=generic | mlir-opt --mlir-print-op-generic)
 // The ops whose maps or bodies are written out. The expected values are upstream MLIR's.
 
 !row = tensor<3xf32>
