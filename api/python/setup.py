@@ -2,7 +2,7 @@
 
 from glob import glob
 
-from setuptools import Extension, setup  # type: ignore[import]
+from setuptools import Extension, setup
 
 setup(
     packages=["kiln"],

@@ -21,6 +21,7 @@ from ._library import PrintCallback, Value, WarningCallback, lib, text_of
 from ._module import Function, Handle, Module, Session
 
 Path = str | os.PathLike[str]
+Weights = Mapping[str, object]
 
 _THREADS = 1
 _OPT_LEVEL, _BOUNDS_CHECKS, _STRICT_FP = 1, 2, 3
@@ -67,7 +68,8 @@ class Context:
         self._session, self._running, self._address = session, threading.Lock(), 0
         with session.lifetime as engine:
             self._address = create(lib.kiln_context_create, engine)
-            _set(lib.kiln_context_set, self._address, {_THREAD_LIMIT: threads, _MEMORY_LIMIT: memory_limit})
+            limits = {_THREAD_LIMIT: threads, _MEMORY_LIMIT: memory_limit}
+            _set(lib.kiln_context_set, self._address, limits)
 
     @contextlib.contextmanager
     def _alone(self) -> Iterator[None]:
@@ -149,7 +151,7 @@ class Engine:
         self._session.lifetime.close()
 
     @contextlib.contextmanager
-    def _load_options(self, weights: Mapping[str, object]) -> Iterator[int]:
+    def _load_options(self, weights: Weights) -> Iterator[int]:
         options = create(lib.kiln_load_options_create)
         try:
             _set(lib.kiln_load_options_set, options, self._settings)
@@ -160,7 +162,7 @@ class Engine:
         finally:
             lib.kiln_load_options_destroy(options)
 
-    def _load(self, name: str, weights: Mapping[str, object] | None, load: Any, *source: object) -> Module:
+    def _load(self, name: str, weights: Weights | None, load: Any, *source: object) -> Module:
         remarks: list[Error] = []
         on_warning = WarningCallback(lambda _, warning: remarks.append(read_error(warning)))
         with self._session.lifetime as engine, self._load_options(weights or {}) as options:
@@ -173,7 +175,7 @@ class Engine:
         return module
 
     def load(
-        self, text: str | bytes, name: str | None = None, *, weights: Mapping[str, object] | None = None
+        self, text: str | bytes, name: str | None = None, *, weights: Weights | None = None
     ) -> Module:
         """Compiles MLIR text, replacing any module of that name. Without a name it is a new module."""
         if not isinstance(text, (str, bytes)):
@@ -182,7 +184,7 @@ class Engine:
         name = f"<module {next(self._serial)}>" if name is None else name
         return self._load(name, weights, lib.kiln_load, raw, len(raw))
 
-    def load_file(self, path: Path, *, weights: Mapping[str, object] | None = None) -> Module:
+    def load_file(self, path: Path, *, weights: Weights | None = None) -> Module:
         """The same for a file, whose path is the module's name."""
         return self._load(os.fspath(path), weights, lib.kiln_load_file)
 

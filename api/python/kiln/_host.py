@@ -73,9 +73,10 @@ def _run(function: Callable[..., Any], context: int, arguments: list[Value], slo
 def callback_for(function: Callable[..., Any], failures: Failures) -> object:
     """A kiln_callback, which is good while the returned object lives."""
 
-    def callback(_: int, context: int, arguments: Any, given: int, slots: Any, wanted: int) -> int | None:
+    def callback(_: int, context: int, inputs: Any, given: int, slots: Any, wanted: int) -> int | None:
         try:
-            _run(function, context, [arguments[i] for i in range(given)], [slots[i] for i in range(wanted)])
+            arguments = [inputs[i] for i in range(given)]
+            _run(function, context, arguments, [slots[i] for i in range(wanted)])
         except BaseException as exception:  # Nothing may unwind through compiled code.
             return failures.record(exception)
         return None

@@ -74,7 +74,7 @@ _PROTOTYPES = {
 
 
 def _locate() -> str:
-    """KILN_LIBRARY; else the library of the build or prefix that holds this package; else the system's."""
+    """KILN_LIBRARY; else the one in the build or prefix that holds this package; else the system's."""
     if os.environ.get("KILN_LIBRARY"):
         return os.environ["KILN_LIBRARY"]
     name = "libkiln.so.0"

@@ -16,7 +16,7 @@ _ARRAY_BIT = 0x80
 
 @dataclass(frozen=True)
 class Type:
-    """The type of an argument or result. `shape` has None for a dynamic size, and is None if unranked."""
+    """Of an argument or result. `shape` has None for a dynamic size, and is None if unranked."""
 
     text: str
     is_array: bool

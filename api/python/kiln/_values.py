@@ -17,7 +17,8 @@ from . import _native  # After _library, which says where it is.
 
 BF16 = 12
 # By kiln_element. NumPy has no bf16, so that is held as its bits.
-_NAMES = "? i1 i8 i16 i32 i64 ui8 ui16 ui32 ui64 index f16 bf16 f32 f64 complex<f32> complex<f64>".split()
+_NAMES = "? i1 i8 i16 i32 i64 ui8 ui16 ui32 ui64 index f16 bf16 f32 f64".split()
+_NAMES += ["complex<f32>", "complex<f64>"]
 _DTYPES = [np.dtype(code) for code in "V1 ? i1 i2 i4 i8 u1 u2 u4 u8 i8 f2 u2 f4 f8 c8 c16".split()]
 
 
@@ -67,7 +68,8 @@ def _number_for(given: Any, element: int) -> Any:
     if element == BF16:
         return _bfloat16_bits(float(given)) if isinstance(given, numbers.Real) else None
     if dtype.kind in "fc":
-        return given if isinstance(given, numbers.Real if dtype.kind == "f" else numbers.Complex) else None
+        kind = numbers.Real if dtype.kind == "f" else numbers.Complex
+        return given if isinstance(given, kind) else None
     if not isinstance(given, numbers.Integral) or dtype.kind == "V":
         return None
     number, span = int(given), 2 if dtype.kind == "b" else 256**dtype.itemsize
