@@ -18,16 +18,6 @@ static Status verify_base(const Op *op, const VectorAccess *access) {
     return is_tensor(base) ? expect_value_type(op, "a result", result_of(op), base) : STATUS_OK;
 }
 
-static Status verify_plain_access(const Op *op, const Type *base, const Type *vector) {
-    if (is_vector(base->element))
-        return STATUS_OK;
-    if (rank_of(vector) > rank_of(base))
-        return op_error(op, "needs a memref of at least the rank of %s", type_text(vector));
-    if (lane_count(vector) > 1 && !has_adjacent_lanes(base))
-        return op_error(op, "needs a last dimension of stride 1, got %s", type_text(base));
-    return STATUS_OK;
-}
-
 Status verify_vector_access(const Op *op) {
     VectorAccess access;
     (void)vector_access_of(op, &access);
@@ -35,8 +25,14 @@ Status verify_vector_access(const Op *op) {
     const Type *base = type_of(access.base), *vector = access.vector;
     if (base->element != vector->element && (access.mask || base->element != vector))
         return op_error(op, "cannot access %s as %s", type_text(base), type_text(vector));
+    if (is_vector(base->element))
+        return STATUS_OK;
+    if (!access.lane_offsets && rank_of(vector) > rank_of(base) && lane_count(vector) > 1)
+        return op_error(op, "needs a memref of at least the rank of %s", type_text(vector));
+    if (!access.mask && lane_count(vector) > 1 && !has_adjacent_lanes(base))
+        return op_error(op, "needs a last dimension of stride 1, got %s", type_text(base));
     if (!access.mask)
-        return verify_plain_access(op, base, vector);
+        return STATUS_OK;
     if (access.lane_offsets)
         TRY(expect_value_type(op, "indices", access.lane_offsets,
                               with_element(vector, type_of(access.lane_offsets)->element)));

@@ -220,6 +220,8 @@ static void access_lanes(Splitter *s, const VectorAccess *access, const Window *
 static Status lower_block_access(Splitter *s, const Op *op, const VectorAccess *access, Window *w,
                                  Value **out) {
     Pieces data = new_pieces(s, w->type);
+    if (rank_of(w->type) > w->indices.count) /* then it has one lane, unless it is a gather */
+        w->type = with_shape(w->type, (Ints){0});
     Value *given = access->mask ? op->operands.items[op->operands.count - 1] : access->stored;
     if (given)
         memcpy((void *)data.items, (const void *)pieces_of(s, given).items,
@@ -227,8 +229,6 @@ static Status lower_block_access(Splitter *s, const Op *op, const VectorAccess *
     size_t rank = rank_of(w->type);
     if (access->lane_offsets || op_is(op, VECTOR_EXPANDLOAD) || op_is(op, VECTOR_COMPRESSSTORE)) {
         access_lanes(s, access, w, data);
-    } else if (rank > w->indices.count) {
-        return op_unsupported(op, "needs a memref of at least the rank of %s", type_text(w->type));
     } else {
         for (size_t d = 0; d < rank; d++)
             w->dims[d] = w->indices.count - rank + d;
