@@ -10,14 +10,14 @@ static Complex exp_minus_one(Complex z) {
     if (!(fabs(x) < 1))
         return cexp(z) - 1;
     double half_sine = sin(y / 2);
-    return CMPLX(expm1(x) * cos(y) - 2 * half_sine * half_sine, exp(x) * sin(y));
+    return __builtin_complex(expm1(x) * cos(y) - 2 * half_sine * half_sine, exp(x) * sin(y));
 }
 
 static Complex log_of_one_plus(Complex z) {
     double x = creal(z), y = cimag(z);
     if (!(cabs(z) < 0.5))
-        return clog(CMPLX(1 + x, y));
-    return CMPLX(log1p(x * (2 + x) + y * y) / 2, atan2(y, 1 + x));
+        return clog(__builtin_complex(1 + x, y));
+    return __builtin_complex(log1p(x * (2 + x) + y * y) / 2, atan2(y, 1 + x));
 }
 
 static Complex whole_power(Complex base, int64_t exponent) {
@@ -39,8 +39,8 @@ static Complex power(Complex base, Complex exponent) {
 }
 
 static Complex angle_between(Complex y, Complex x) {
-    Complex turn = clog((x + CMPLX(-cimag(y), creal(y))) / csqrt(x * x + y * y));
-    return CMPLX(cimag(turn), -creal(turn));
+    Complex turn = clog((x + __builtin_complex(-cimag(y), creal(y))) / csqrt(x * x + y * y));
+    return __builtin_complex(cimag(turn), -creal(turn));
 }
 
 static Complex apply(OpCode code, Complex a, Complex b) {
@@ -77,7 +77,8 @@ static Complex apply(OpCode code, Complex a, Complex b) {
 }
 
 void complex_function(OpCode code, double parts[4]) {
-    Complex result = apply(code, CMPLX(parts[0], parts[1]), CMPLX(parts[2], parts[3]));
+    Complex result =
+        apply(code, __builtin_complex(parts[0], parts[1]), __builtin_complex(parts[2], parts[3]));
     parts[0] = creal(result);
     parts[1] = cimag(result);
 }

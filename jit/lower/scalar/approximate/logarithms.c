@@ -41,7 +41,7 @@ Real inline_log1p(Lanes *m, Real x) {
 
 /* log(1 + argument); or log(2a) where a is so large that `argument` may have overflowed. */
 static Real area(Lanes *m, Real a, Real argument) {
-    Mask is_large = is(m, a, LLVMRealOGT, 0x1p30);
+    Mask is_large = is(m, a, LLVMRealOGT, 0x1p60);
     Real logarithm = inline_log1p(m, where(m, is_large, a, argument));
     return where(m, is_large, plus(m, logarithm, M_LN2), logarithm);
 }

@@ -8,11 +8,20 @@ typedef struct Angle {
     Mask is_odd;
 } Angle;
 
+/* With more pieces there are more roundings, so those are made up for. */
+static Real reduce_without_fma(Lanes *m, Real a, Real n) {
+    const double *pieces = m->coefficients->short_half_pi.items;
+    Real first = times_plus(m, n, -pieces[0], a);
+    Precise second = exact_sum(m, first, times(m, n, -pieces[1]));
+    Precise third = exact_sum(m, second.high, times(m, n, -pieces[2]));
+    return sum(m, third.high, times_plus(m, n, -pieces[3], sum(m, second.low, third.low)));
+}
+
 static Angle reduce_angle(Lanes *m, Real x) {
     const Coefficients *c = m->coefficients;
     Real a = magnitude(m, x);
     Whole n = nearest_whole(m, a, M_2_PI, 0);
-    Real r = reduce(m, a, n.value, m->has_fma ? c->half_pi : c->short_half_pi),
+    Real r = m->has_fma ? reduce(m, a, n.value, c->half_pi) : reduce_without_fma(m, a, n.value),
          square = product(m, r, r);
     Angle angle = {.quarters = n.bits, .sine = odd_series(m, c->sin, r)};
     angle.cosine = multiply_add(m, polynomial(m, c->cos, square), square, number(m, 1));
