@@ -1,0 +1,77 @@
+// RUN: not kiln opt --split-input-file %s 2>&1 | FileCheck %s
+
+// CHECK: error: 'tosa.add' is not supported{{.*}}tosa-to-linalg
+func.func @f(%t: tensor<f32>) {
+  %0 = tosa.add %t, %t : (tensor<f32>, tensor<f32>) -> tensor<f32>
+  return
+}
+
+// -----
+
+// CHECK: error: 'stablehlo.abs' is not supported{{.*}}stablehlo-legalize-to-linalg
+func.func @f(%t: tensor<f32>) {
+  %0 = "stablehlo.abs"(%t) : (tensor<f32>) -> tensor<f32>
+  return
+}
+
+// -----
+
+// CHECK: error: 'gpu.module' is not supported: kiln does not compile the gpu dialect
+gpu.module @kernels {}
+
+// -----
+
+// CHECK: error: 'llvm.func' is not supported: kiln does not compile the llvm dialect
+llvm.func @f()
+
+// -----
+
+// CHECK: error: 'sparse_tensor.encoding' is not supported
+#csr = #sparse_tensor.encoding<{map = (i) -> (i : compressed)}>
+
+// -----
+
+// CHECK: error: scalable vectors are not supported
+func.func private @f(vector<2x[4]xf32>)
+
+// -----
+
+// CHECK: error: 'vector.vscale' is not supported; scalable vectors
+func.func @f(%value: i32) {
+  %0 = vector.vscale
+  return
+}
+
+// -----
+
+// CHECK: error: the type 'f8E4M3FN' is not supported
+func.func private @f(tensor<2xf8E4M3FN>)
+
+// -----
+
+// CHECK: error: the type 'f128' is not supported
+func.func private @f(f128)
+
+// -----
+
+// CHECK: error: this constant's elements were elided
+func.func @f(%value: i32) {
+  %0 = arith.constant dense_resource<__elided__> : tensor<2xf32>
+  return
+}
+
+// -----
+
+// CHECK: error: 'tensor.expand_shape' needs an output_shape
+func.func @f(%t: tensor<?xf32>) {
+  %0 = tensor.expand_shape %t [[0, 1]] : tensor<?xf32> into tensor<?x?xf32>
+  return
+}
+
+// -----
+
+// CHECK: error: 'vector.extractelement' cannot be upgraded
+func.func @f(%value: i32) {
+  "vector.extractelement"() : () -> ()
+  return
+}
