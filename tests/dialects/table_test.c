@@ -40,7 +40,8 @@ static Status check_spellings(void *context) {
     for (const Spelling *it = older_spellings.spellings; it->name; it++) {
         cr_expect(it->code || it->rewrite, "nothing becomes of %s", it->name);
         if (it->syntax)
-            cr_expect_null(compile_syntax(op_info(context, it->code), it->syntax)->error, "%s", it->name);
+            cr_expect_null(compile_syntax(op_info(context, it->code), it->syntax)->error, "%s",
+                           it->name);
     }
     return STATUS_OK;
 }

@@ -1,29 +1,38 @@
 /* Splits text into tokens, and reads the simplest phrases of them. */
 #include "dialects/core/text/reader.h"
 
-static bool is_digit(char c) { return c >= '0' && c <= '9'; }
-static bool starts_keyword(char c) { return ((c | 32) >= 'a' && (c | 32) <= 'z') || c == '_'; }
-static bool continues_keyword(char c) {
-    return starts_keyword(c) || is_digit(c) || c == '.' || c == '$';
-}
-static bool continues_name(char c) { return continues_keyword(c) || c == '-'; }
-static bool is_hex_digit(char c) { return hex_digit(c) >= 0; }
+enum { DIGIT = 1, HEX = 2, LETTER = 4, KEYWORD = 8, NAME = 16 };
+
+/* A KEYWORD character may continue a keyword, and a NAME one what follows a sigil. */
+static const unsigned char classes[256] = {
+    ['0' ... '9'] = DIGIT | HEX | KEYWORD | NAME,
+    ['a' ... 'f'] = LETTER | HEX | KEYWORD | NAME,
+    ['A' ... 'F'] = LETTER | HEX | KEYWORD | NAME,
+    ['g' ... 'z'] = LETTER | KEYWORD | NAME,
+    ['G' ... 'Z'] = LETTER | KEYWORD | NAME,
+    ['_'] = LETTER | KEYWORD | NAME,
+    ['.'] = KEYWORD | NAME,
+    ['$'] = KEYWORD | NAME,
+    ['-'] = NAME,
+};
+
+static inline bool is_a(unsigned class, char c) { return classes[(unsigned char)c] & class; }
 
 int hex_digit(char c) {
-    if (is_digit(c))
+    if (is_a(DIGIT, c))
         return c - '0';
     return (c | 32) >= 'a' && (c | 32) <= 'f' ? (c | 32) - 'a' + 10 : -1;
 }
 
-static inline const char *span(const char *at, const char *end, bool (*belongs)(char)) {
-    while (at < end && belongs(*at))
+static inline const char *span(const char *at, const char *end, unsigned class) {
+    while (at < end && is_a(class, *at))
         at++;
     return at;
 }
 
 bool is_bare_name(Text text) {
-    return text.length && starts_keyword(text.data[0]) &&
-           span(text.data, text.data + text.length, continues_keyword) == text.data + text.length;
+    return text.length && is_a(LETTER, text.data[0]) &&
+           span(text.data, text.data + text.length, KEYWORD) == text.data + text.length;
 }
 
 static const char *skip_blanks(Lexer *lexer) {
@@ -62,17 +71,17 @@ static const char *end_of_string(const char *start, const char *end) {
 
 static const char *end_of_number(const char *at, const char *end, TokenKind *kind) {
     *kind = TOKEN_INTEGER;
-    if (end - at > 2 && at[0] == '0' && at[1] == 'x' && is_hex_digit(at[2]))
-        return span(at + 2, end, is_hex_digit);
-    at = span(at, end, is_digit);
+    if (end - at > 2 && at[0] == '0' && at[1] == 'x' && is_a(HEX, at[2]))
+        return span(at + 2, end, HEX);
+    at = span(at, end, DIGIT);
     if (at == end || *at != '.')
         return at;
     *kind = TOKEN_FLOAT;
-    at = span(at + 1, end, is_digit);
+    at = span(at + 1, end, DIGIT);
     if (end - at < 2 || (*at | 32) != 'e')
         return at;
     const char *digits = at + 1 + (at[1] == '-' || at[1] == '+');
-    return digits < end && is_digit(*digits) ? span(digits, end, is_digit) : at;
+    return digits < end && is_a(DIGIT, *digits) ? span(digits, end, DIGIT) : at;
 }
 
 static const char *end_of_name(const char *sigil, const char *end) {
@@ -82,10 +91,10 @@ static const char *end_of_name(const char *sigil, const char *end) {
     if (*sigil == '@' && *at == '"')
         return end_of_string(at, end);
     if (*sigil == '@')
-        return starts_keyword(*at) ? span(at, end, continues_keyword) : NULL;
-    if (is_digit(*at))
-        return span(at, end, is_digit);
-    return continues_name(*at) ? span(at, end, continues_name) : NULL;
+        return is_a(LETTER, *at) ? span(at, end, KEYWORD) : NULL;
+    if (is_a(DIGIT, *at))
+        return span(at, end, DIGIT);
+    return is_a(NAME, *at) ? span(at, end, NAME) : NULL;
 }
 
 static bool starts_with(const char *at, const char *end, const char *prefix) {
@@ -124,12 +133,12 @@ static const char *end_of_token(const char *at, const char *end, TokenKind *kind
     case '.':
         return starts_with(at, end, "...") ? at + 3 : NULL;
     default:
-        if (is_digit(*at))
+        if (is_a(DIGIT, *at))
             return end_of_number(at, end, kind);
-        if (!starts_keyword(*at))
+        if (!is_a(LETTER, *at))
             return *at && strchr(",:=()<>[]}*+?|/", *at) ? at + 1 : NULL;
         *kind = TOKEN_KEYWORD;
-        return span(at, end, continues_keyword);
+        return span(at, end, KEYWORD);
     }
 }
 
@@ -298,7 +307,7 @@ Text unquote(Parser *parser, Text quoted) {
     for (const char *at = inside.data, *end = at + inside.length; at < end; at++) {
         if (*at != '\\') {
             buffer_putc(&out, *at);
-        } else if (is_hex_digit(at[1]) && is_hex_digit(at[2])) {
+        } else if (is_a(HEX, at[1]) && is_a(HEX, at[2])) {
             buffer_putc(&out, (char)(hex_digit(at[1]) * 16 + hex_digit(at[2])));
             at += 2;
         } else {

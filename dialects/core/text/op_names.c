@@ -51,26 +51,24 @@ static Text without_dialect(Text name) {
     return dot ? (Text){dot + 1, name.length - (size_t)(dot + 1 - name.data)} : name;
 }
 
-/* A near miss; or else the same name in another dialect. */
+/* The same name in another dialect, where that is surer than a near miss. */
 static Suggestion nearest_op(const Context *context, Text name) {
     Suggestion whole = {.wanted = name};
     Text elsewhere = {0};
     for (size_t d = 0; d < context->registry.count; d++) {
         const Dialect *dialect = context->registry.dialects[d];
-        for (size_t i = 0; dialect && i < dialect->op_count; i++) {
-            const OpDef *def = &dialect->ops[i];
+        for (const OpDef *def = dialect->ops; def != dialect->ops + dialect->op_count; def++) {
             if (!def->name || def->traits & OP_INTERNAL)
                 continue;
             Text candidate = text_of(def->name);
             suggest(&whole, candidate);
-            Suggestion tail = {.wanted = name};
-            suggest(&tail, without_dialect(candidate));
-            if (!elsewhere.data &&
-                (tail.best.data || text_equal(without_dialect(candidate), without_dialect(name))))
+            if (!elsewhere.data && text_equal(without_dialect(candidate), without_dialect(name)))
                 elsewhere = candidate;
         }
     }
-    if (!whole.best.data)
+    bool is_misspelt_dialect =
+        whole.best.data && text_equal(without_dialect(whole.best), without_dialect(name));
+    if (elsewhere.data && !is_misspelt_dialect && (!whole.best.data || whole.distance > 1))
         whole.best = elsewhere;
     return whole;
 }

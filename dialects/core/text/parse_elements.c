@@ -125,7 +125,8 @@ static Status parse_hex_elements(Parser *parser, const Type *type, Text *out) {
 /* Older parsers took pairs within pairs for a flat list of real numbers. */
 static Status parse_pairs(Parser *parser, Elements *elements, const char *end) {
     if (!next_is(parser, "("))
-        return elements->next < end ? parse_scalar(parser, elements) : parse_error(parser, "there are too many elements");
+        return elements->next < end ? parse_scalar(parser, elements)
+                                    : parse_error(parser, "there are too many elements");
     TRY(nest(parser));
     take_token(parser);
     TRY(parse_pairs(parser, elements, end));
@@ -145,14 +146,16 @@ static Status parse_literal(Parser *parser, const Type *type, const char *limit,
     if (next_is(parser, ">") && count == 0)
         return STATUS_OK;
     bool is_paired = next_is(parser, "(") && !elements.is_complex;
- bool is_list = is_paired || next_is(parser, "[");
+    bool is_list = is_paired || next_is(parser, "[");
     size_t size = (size_t)(is_list ? min_i64(count, room) : 1) * elements.size;
     char *data = elements.next = arena_allocate_raw(parser->context->arena, size);
     *out = (Text){data, count ? size : 0};
     if (!is_paired)
- return is_list ? parse_nested(parser, &elements, type, 0) : parse_element(parser, &elements);
- TRY(parse_pairs(parser, &elements, data + size));
- return elements.next == data + size ? STATUS_OK : parse_error(parser, "there are too few elements");
+        return is_list ? parse_nested(parser, &elements, type, 0)
+                       : parse_element(parser, &elements);
+    TRY(parse_pairs(parser, &elements, data + size));
+    return elements.next == data + size ? STATUS_OK
+                                        : parse_error(parser, "there are too few elements");
 }
 
 static Status parse_elements_type(Parser *parser, const Type **type) {
