@@ -16,6 +16,25 @@ Kernel copy_kernel(const Kernel *kernel) {
     return copy;
 }
 
+size_t add_op(Kernel *kernel, OpCode code, const Type *type, size_t lhs, size_t rhs) {
+    return add_node(kernel, (Node){NODE_OP, type, rhs == NO_NODE ? 1 : 2, {lhs, rhs}, .code = code,
+                                   .location = kernel->op->location});
+}
+
+Kernel kernel_storing(const Kernel *kernel, const Node *node, Access *access) {
+    Kernel storing = copy_kernel(kernel);
+    size_t number = node_number(kernel, node);
+    storing.nodes.count = number + 1;
+    storing.reductions = 0;
+    storing.longest_block = 0;
+    FOR_EACH_NODE(other, &storing) {
+        if (writes_memory(other))
+            cancel_node(other);
+    }
+    add_node(&storing, (Node){NODE_STORE, node->type, 1, {number}, .access = access});
+    return storing;
+}
+
 LoopSet loops_of(const Access *access) {
     LoopSet loops = 0;
     for (size_t loop = 0; loop < MAX_KERNEL_LOOPS; loop++)

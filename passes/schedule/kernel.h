@@ -8,6 +8,8 @@
 
 enum { MAX_KERNEL_LOOPS = 16, NO_LOOP = MAX_KERNEL_LOOPS, MAX_NODE_OPERANDS = 4 };
 
+#define NO_NODE SIZE_MAX
+
 typedef uint32_t LoopSet;
 
 static inline LoopSet only_loop(size_t loop) { return (LoopSet)1 << loop; }
@@ -74,6 +76,9 @@ typedef struct Kernel {
     LoopSet reductions; /* the loops that no store depends on, which run in order */
     bool may_reorder;   /* its float reductions */
     bool has_checks;    /* so its loads must stay where they are */
+    /* If not 0, the partial value is a float that counts what an integer total gains in one block,
+     * and is exact for this many steps. */
+    int64_t longest_block;
     LIST(Node) nodes;
 } Kernel;
 
@@ -103,6 +108,11 @@ static inline void cancel_node(Node *node) { *node = (Node){NODE_PARTIAL, .type 
 
 /* Copies the node's access, and returns its number. */
 size_t add_node(Kernel *kernel, Node node);
+/* `rhs` is NO_NODE for an op with one operand. */
+size_t add_op(Kernel *kernel, OpCode code, const Type *type, size_t lhs, size_t rhs);
+/* A kernel over the same loops, now all parallel, whose last node stores `node` at `access`. It is
+ * yet to be analysed. */
+Kernel kernel_storing(const Kernel *kernel, const Node *node, Access *access);
 Kernel copy_kernel(const Kernel *kernel);
 /* Drops the nodes that nothing needs, and works out the last three fields of the rest. */
 void analyse_kernel(Kernel *kernel);

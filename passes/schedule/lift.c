@@ -175,12 +175,7 @@ static bool lift_linear_op(Lifter *lifter, const Op *op) {
 }
 
 static size_t add_index_op(Lifter *lifter, OpCode code, size_t lhs, size_t rhs) {
-    return add_node(lifter->kernel, (Node){NODE_OP,
-                                           index_type(lifter->b.context),
-                                           2,
-                                           {lhs, rhs},
-                                           .code = code,
-                                           .location = lifter->b.location});
+    return add_op(lifter->kernel, code, index_type(lifter->b.context), lhs, rhs);
 }
 
 static bool lift_load(Lifter *lifter, const Op *load) {

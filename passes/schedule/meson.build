@@ -1,6 +1,7 @@
 sources += files(
   'chain.c',
   'chain_build.c',
+  'exact.c',
   'indices.c',
   'kernel.c',
   'lift.c',
@@ -10,6 +11,8 @@ sources += files(
   'pack.c',
   'plan.c',
   'schedule.c',
+  'split.c',
+  'stage.c',
   'tile.c',
   'tile_memory.c',
   'tile_reduce.c',

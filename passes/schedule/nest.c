@@ -2,6 +2,7 @@
 
 #include "dialects/arith/arith.h"
 #include "passes/schedule/pack.h"
+#include "passes/schedule/rewrites.h"
 #include "passes/schedule/tile.h"
 
 typedef struct Nest {
@@ -186,5 +187,13 @@ void build_kernel(Builder *b, const Target *target, const Kernel *kernel, bool m
         simple.extents[simple.loop_count++] = mixed_int(1);
     analyse_kernel(&simple);
     Plan plan = plan_kernel(target, &simple);
-    build_planned(b, &simple, &plan, may_use_threads);
+    TaskScope scope = tasks_begin(b, mixed_int(1), mixed_int(0), false);
+    if (may_use_threads && split_reduction(b, target, &simple, &plan)) {
+        build_kernel(b, target, &simple, false);
+    } else {
+        sum_products_as_floats(target, &simple, &plan);
+        stage_row_operands(b, target, &simple, &plan, may_use_threads);
+        build_planned(b, &simple, &plan, may_use_threads);
+    }
+    tasks_end(b, scope);
 }

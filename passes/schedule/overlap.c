@@ -85,8 +85,7 @@ bool match_loops(const Kernel *from, const Node *a, const Kernel *to, const Node
     return !unmatched && start_together(a, b);
 }
 
-/* The lowest and highest element; false unless all is static. */
-static bool static_reach(const Kernel *kernel, const Access *access, int64_t reach[2]) {
+bool static_reach(const Kernel *kernel, const Access *access, int64_t reach[2]) {
     reach[0] = reach[1] = access->offset.constant;
     FOR_EACH_LOOP (loop, loops_of(access)) {
         int64_t last = static_add(kernel->extents[loop].constant, -1);

@@ -11,6 +11,9 @@ bool kernels_conflict(const Kernel *a, const Kernel *b);
 /* For two nodes over the same loops: whether they are at one element at every point. */
 bool in_step(const Node *a, const Node *b);
 
+/* The lowest and highest element; false unless all is static. */
+bool static_reach(const Kernel *kernel, const Access *access, int64_t reach[2]);
+
 /* For each loop of one kernel, that of another; NO_LOOP where there is none. */
 typedef struct LoopMap {
     size_t to[MAX_KERNEL_LOOPS];

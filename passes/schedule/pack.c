@@ -2,17 +2,6 @@
 
 #include "passes/schedule/nest.h"
 
-static bool is_panel(const Kernel *kernel, const Plan *plan, const Node *node) {
-    if (!is_packable(kernel, plan, node))
-        return false;
-    FOR_EACH_NODE (user, kernel) {
-        for (size_t i = 0; i < user->operand_count; i++)
-            if (node_operand(kernel, user, i) == node && !is_packable(kernel, plan, user))
-                return true;
-    }
-    return false;
-}
-
 static Mixed largest_block(Builder *b, const Kernel *kernel, const Plan *plan, size_t loop) {
     Mixed extent = kernel->extents[loop];
     return plan->blocks[loop] ? mixed_min(b, extent, mixed_int(plan->blocks[loop])) : extent;
@@ -37,7 +26,7 @@ static Access reserve(Builder *b, const Kernel *kernel, const Plan *plan, const 
 Panels reserve_panels(Builder *b, const Kernel *kernel, const Plan *plan) {
     Panels panels = {0};
     FOR_EACH_NODE (node, kernel) {
-        if (is_panel(kernel, plan, node))
+        if (is_last_such(kernel, plan, node, is_packable))
             PUSH(b->context->scratch, &panels,
                  (Panel){node_number(kernel, node), reserve(b, kernel, plan, node)});
     }
@@ -45,21 +34,13 @@ Panels reserve_panels(Builder *b, const Kernel *kernel, const Plan *plan) {
 }
 
 static void fill_panel(Builder *b, const Kernel *block, const Plan *plan, Panel *panel) {
-    Kernel packing = copy_kernel(block);
     const Node *packed = &block->nodes.items[panel->node];
-    packing.nodes.count = panel->node + 1;
-    FOR_EACH_NODE (node, &packing) {
-        if (writes_memory(node))
-            cancel_node(node);
-    }
-    add_node(&packing,
-             (Node){NODE_STORE, packed->type, 1, {panel->node}, .access = &panel->access});
+    Kernel packing = kernel_storing(block, packed, &panel->access);
     size_t from[MAX_KERNEL_LOOPS], count = 0;
     FOR_EACH_LOOP (loop, packed->loops & block->reductions) {
         from[count++] = loop;
     }
     from[count++] = plan->lane_loop;
-    packing.reductions = 0;
     reorder_loops(&packing, from, count);
     Plan packing_plan = plan_packing(&packing, plan);
     build_planned(b, &packing, &packing_plan, false);

@@ -63,6 +63,12 @@ const Node *reduced_term(const Kernel *kernel, const Node *total) {
     return NULL;
 }
 
+CombiningKind combiner_of(const Kernel *kernel, const Node *total) {
+    CombiningKind kind = COMBINE_ADD;
+    combining_kind_for(node_operand(kernel, total, TOTAL_NEXT)->code, &kind);
+    return kind;
+}
+
 static bool is_lane_type(const Type *type) {
     return (is_int_or_index(type) || is_float(type)) && type->width <= 64;
 }
@@ -266,8 +272,19 @@ bool is_packable(const Kernel *kernel, const Plan *plan, const Node *node) {
            !(node->loops & plan->row_loops) && !node->uses_partial && node->kind != NODE_INDEX;
 }
 
-/* Partial results may rest in memory unless that would overwrite something still to be read. */
-static bool can_pause(const Kernel *kernel) {
+bool is_last_such(const Kernel *kernel, const Plan *plan, const Node *node,
+                  bool (*is_such)(const Kernel *kernel, const Plan *plan, const Node *node)) {
+    if (!is_such(kernel, plan, node))
+        return false;
+    FOR_EACH_NODE(user, kernel) {
+        for (size_t i = 0; i < user->operand_count; i++)
+            if (node_operand(kernel, user, i) == node && !is_such(kernel, plan, user))
+                return true;
+    }
+    return false;
+}
+
+bool can_pause(const Kernel *kernel) {
     FOR_EACH_NODE (total, kernel) {
         FOR_EACH_NODE (load, kernel) {
             if (total->kind == NODE_TOTAL && load->kind == NODE_LOAD &&
@@ -284,6 +301,7 @@ static int64_t block_reductions(const Kernel *kernel, Plan *plan, int64_t depth)
     if (!can_pause(kernel))
         return estimated_extent(kernel, kernel->reductions);
     int64_t inner = 1;
+    depth = kernel->longest_block ? min_i64(depth, kernel->longest_block) : depth;
     for (LoopSet left = kernel->reductions; left; left &= ~only_loop(last_loop(left))) {
         size_t loop = last_loop(left);
         Mixed extent = kernel->extents[loop];

@@ -5,6 +5,7 @@
  * others. */
 #pragma once
 
+#include "dialects/vector/vector.h"
 #include "passes/schedule/kernel.h"
 
 enum { MAX_ROWS = 16, MAX_LOAD_SPREAD = 4 };
@@ -35,9 +36,16 @@ Plan plan_packing(const Kernel *packing, const Plan *user);
 
 /* Whether the node can be computed ahead into a panel. */
 bool is_packable(const Kernel *kernel, const Plan *plan, const Node *node);
+/* Whether `is_such` holds for the node, and not for some node that uses it. */
+bool is_last_such(const Kernel *kernel, const Plan *plan, const Node *node,
+                  bool (*is_such)(const Kernel *kernel, const Plan *plan, const Node *node));
+/* Partial results may rest in memory unless that would overwrite something still to be read. */
+bool can_pause(const Kernel *kernel);
 /* The operand that the total's last op combines with the partial value, if that op is associative
  * and commutative and nothing else sees the partial value; else NULL. */
 const Node *reduced_term(const Kernel *kernel, const Node *total);
+/* That op. */
+CombiningKind combiner_of(const Kernel *kernel, const Node *total);
 
 /* Whether it is a reduction that reads elements again from one parallel point to the next, on two
  * sides, as a product does. */

@@ -69,12 +69,6 @@ static Values step_through(const Tile *outer, LoopSet loops, Values partials) {
     return sweep_end(tile.b, sweep, step_through(&tile, loops, sweep.carried));
 }
 
-static CombiningKind kind_of(const Tile *tile, const Node *total) {
-    CombiningKind kind = COMBINE_ADD;
-    combining_kind_for(part_of(tile, total, TOTAL_NEXT)->code, &kind);
-    return kind;
-}
-
 typedef enum Source { FROM_INITIAL, FROM_MEMORY, FROM_IDENTITY } Source;
 
 static Value *start_value(const Tile *tile, const Node *total, Source source, Cell cell) {
@@ -82,9 +76,9 @@ static Value *start_value(const Tile *tile, const Node *total, Source source, Ce
         return value_like(tile, part_of(tile, total, TOTAL_INITIAL), total, cell);
     if (source == FROM_MEMORY)
         return build_load(tile, total, cell);
-    return arith_constant(tile->b,
-                          splat_attr(vector_type(INTS(tile->plan->lanes), total->type),
-                                     combining_identity(kind_of(tile, total), total->type)));
+    const Type *type = part_of(tile, total, TOTAL_PARTIAL)->type;
+    const Attr *identity = combining_identity(combiner_of(tile->kernel, total), type);
+    return arith_constant(tile->b, splat_attr(vector_type(INTS(tile->plan->lanes), type), identity));
 }
 
 static Values start_values(const Tile *outer, Source source) {
@@ -175,12 +169,26 @@ static void build_across(const Tile *tile) {
             Value *lanes =
                 combine_vectors(tile->b, code, values_slice(partials, totals.count * width, width));
             Value *all =
-                vector_reduction(tile->b, kind_of(tile, total), lanes, NULL, FASTMATH_REASSOC);
+                vector_reduction(tile->b, combiner_of(tile->kernel, total), lanes, NULL, FASTMATH_REASSOC);
             PUSH(tile->b->context->scratch, &totals,
                  arith_binary(tile->b, code, initial.items[totals.count], all));
         }
     }
     finish(&column, VALUES_OF(totals));
+}
+
+static Values reduce(const Tile *tile, Value *is_first) {
+    LoopSet loops = tile->kernel->reductions;
+    if (!tile->kernel->longest_block)
+        return step_through(tile, loops, start_or_resume(tile, is_first));
+    Values gains = step_through(tile, loops, start_values(tile, FROM_IDENTITY));
+    Values before = start_or_resume(tile, is_first);
+    ValueList totals = {0};
+    for (size_t i = 0; i < gains.count; i++) {
+        Value *gain = arith_cast(tile->b, ARITH_FPTOSI, gains.items[i], type_of(before.items[i]));
+        PUSH(tile->b->context->scratch, &totals, arith_addi(tile->b, before.items[i], gain));
+    }
+    return VALUES_OF(totals);
 }
 
 void build_tile(const Tile *tile, Value *is_first, Value *is_last) {
@@ -190,6 +198,5 @@ void build_tile(const Tile *tile, Value *is_first, Value *is_last) {
     else if (is_across(tile))
         build_across(tile);
     else
-        finish_or_pause(tile, is_last,
-                        step_through(tile, kernel->reductions, start_or_resume(tile, is_first)));
+        finish_or_pause(tile, is_last, reduce(tile, is_first));
 }

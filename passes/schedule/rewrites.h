@@ -1,0 +1,17 @@
+/* Rewrites of one kernel that its plan calls for. */
+#pragma once
+
+#include "passes/schedule/plan.h"
+
+/* exact.c: multiplies and adds small integers as floats, which is several times as fast, in blocks
+ * short enough for that to be exact. Changes both the kernel and its plan, or neither. */
+void sum_products_as_floats(const Target *target, Kernel *kernel, Plan *plan);
+
+/* stage.c: computes ahead, into scratch memory, what a tile's rows would otherwise convert or fetch
+ * from afar for each tile of columns. */
+void stage_row_operands(Builder *b, const Target *target, Kernel *kernel, const Plan *plan,
+                        bool may_use_threads);
+
+/* split.c: where a long reduction has too few results to share out, builds tasks that each reduce a
+ * fixed part of it, and leaves the kernel that combines them. False if it does not apply. */
+bool split_reduction(Builder *b, const Target *target, Kernel *kernel, const Plan *plan);

@@ -1,0 +1,104 @@
+#include "passes/schedule/nest.h"
+#include "passes/schedule/overlap.h"
+#include "passes/schedule/rewrites.h"
+
+static bool is_row_operand(const Kernel *kernel, const Plan *plan, const Node *node) {
+    return !has_loop(node->loops, plan->lane_loop) && node->loops & plan->row_loops &&
+           node->loops & kernel->reductions && !node->uses_partial && node->kind != NODE_INDEX;
+}
+
+/* The load that a chain of conversions starts from, or NULL. */
+static const Node *only_load(const Kernel *kernel, const Node *node) {
+    while (node->kind == NODE_OP) {
+        const Node *varying = NULL;
+        for (size_t i = 0; i < node->operand_count; i++) {
+            const Node *operand = node_operand(kernel, node, i);
+            if (operand->loops && varying && operand != varying)
+                return NULL;
+            varying = operand->loops ? operand : varying;
+        }
+        node = varying;
+    }
+    return node->kind == NODE_LOAD && !is_lookup(node) ? node : NULL;
+}
+
+/* Each step of the reduction would touch another line of a large operand. */
+static bool is_far(const Target *target, const Kernel *kernel, const Node *load) {
+    int64_t size = (int64_t)storage_size(load->type);
+    FOR_EACH_LOOP(loop, load->loops & kernel->reductions) {
+        if (estimate(load->access->strides[loop]) * size < 64)
+            return false;
+    }
+    return estimated_extent(kernel, load->loops & kernel->reductions) * 64 > target->l1_bytes / 2;
+}
+
+/* Whether several points read each element, as a convolution's do. */
+static bool has_equal_strides(const Node *load) {
+    FOR_EACH_LOOP(a, load->loops) {
+        FOR_EACH_LOOP(c, load->loops & (only_loop(a) - 1)) {
+            if (same_index(load->access->strides[a], load->access->strides[c]))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Makes `stage` run once over the elements from the lowest to the highest, and `copy` lie alike. */
+static Mixed stage_by_element(Kernel *stage, const Node *load, const int64_t reach[2], Access *copy) {
+    *copy = *load->access;
+    copy->offset = mixed_int(load->access->offset.constant - reach[0]);
+    Access row = {load->access->base, mixed_int(reach[0]), .strides = {mixed_int(1)}};
+    FOR_EACH_NODE(node, stage) {
+        if (node->kind == NODE_LOAD && node->loops)
+            *node->access = row;
+    }
+    row.offset = mixed_int(0);
+    *stage->nodes.items[stage->nodes.count - 1].access = row;
+    stage->loop_count = 1;
+    return stage->extents[0] = mixed_int(reach[1] - reach[0] + 1);
+}
+
+/* Makes `stage` run over the operand's own loops, and `copy` dense in their order. */
+static Mixed stage_by_point(Builder *b, Kernel *stage, LoopSet loops, Access *copy) {
+    Mixed size = mixed_int(1);
+    for (size_t loop = stage->loop_count; loop-- > 0;) {
+        copy->strides[loop] = has_loop(loops, loop) ? size : mixed_int(0);
+        stage->extents[loop] = has_loop(loops, loop) ? stage->extents[loop] : mixed_int(1);
+        size = mixed_mul(b, size, stage->extents[loop]);
+    }
+    *stage->nodes.items[stage->nodes.count - 1].access = *copy;
+    return size;
+}
+
+static void stage_operand(Builder *b, const Target *target, Kernel *kernel, Node *node,
+                          bool may_use_threads) {
+    const Node *load = only_load(kernel, node);
+    if (!load || (node == load && !is_far(target, kernel, load)))
+        return;
+    int64_t reach[2];
+    bool is_reread = static_reach(kernel, load->access, reach) &&
+                     reach[1] - reach[0] + 1 < estimated_extent(kernel, load->loops);
+    if (is_reread ? node == load : has_equal_strides(load))
+        return;
+    Access copy = {0};
+    Kernel stage = kernel_storing(kernel, node, &copy);
+    Mixed size = is_reread ? stage_by_element(&stage, load, reach, &copy)
+                           : stage_by_point(b, &stage, node->loops, &copy);
+    copy.base = scratch_row(b, node->type, size);
+    stage.nodes.items[stage.nodes.count - 1].access->base = copy.base;
+    analyse_kernel(&stage);
+    build_kernel(b, target, &stage, may_use_threads);
+    *node = (Node){NODE_LOAD, node->type, .loops = node->loops,
+                   .access = COPY_ARRAY(b->context->scratch, Access, &copy, 1)};
+}
+
+void stage_row_operands(Builder *b, const Target *target, Kernel *kernel, const Plan *plan,
+                        bool may_use_threads) {
+    if (!plan->packs || estimate(kernel->extents[plan->lane_loop]) < tile_width(plan))
+        return;
+    FOR_EACH_NODE(node, kernel) {
+        if (is_last_such(kernel, plan, node, is_row_operand))
+            stage_operand(b, target, kernel, node, may_use_threads);
+    }
+    analyse_kernel(kernel);
+}
