@@ -20,7 +20,7 @@ static int64_t magnitude(const Kernel *kernel, const Node *node, int depth) {
 
 static const Node *only_total(const Kernel *kernel) {
     const Node *found = NULL;
-    FOR_EACH_NODE(node, kernel) {
+    FOR_EACH_NODE (node, kernel) {
         if (node->kind == NODE_TOTAL && found)
             return NULL;
         found = node->kind == NODE_TOTAL ? node : found;

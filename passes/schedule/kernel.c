@@ -17,7 +17,11 @@ Kernel copy_kernel(const Kernel *kernel) {
 }
 
 size_t add_op(Kernel *kernel, OpCode code, const Type *type, size_t lhs, size_t rhs) {
-    return add_node(kernel, (Node){NODE_OP, type, rhs == NO_NODE ? 1 : 2, {lhs, rhs}, .code = code,
+    return add_node(kernel, (Node){NODE_OP,
+                                   type,
+                                   rhs == NO_NODE ? 1 : 2,
+                                   {lhs, rhs},
+                                   .code = code,
                                    .location = kernel->op->location});
 }
 
@@ -27,7 +31,7 @@ Kernel kernel_storing(const Kernel *kernel, const Node *node, Access *access) {
     storing.nodes.count = number + 1;
     storing.reductions = 0;
     storing.longest_block = 0;
-    FOR_EACH_NODE(other, &storing) {
+    FOR_EACH_NODE (other, &storing) {
         if (writes_memory(other))
             cancel_node(other);
     }

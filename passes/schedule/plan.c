@@ -276,7 +276,7 @@ bool is_last_such(const Kernel *kernel, const Plan *plan, const Node *node,
                   bool (*is_such)(const Kernel *kernel, const Plan *plan, const Node *node)) {
     if (!is_such(kernel, plan, node))
         return false;
-    FOR_EACH_NODE(user, kernel) {
+    FOR_EACH_NODE (user, kernel) {
         for (size_t i = 0; i < user->operand_count; i++)
             if (node_operand(kernel, user, i) == node && !is_such(kernel, plan, user))
                 return true;

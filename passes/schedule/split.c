@@ -15,9 +15,11 @@ static Kernel kernel_of_parts(Builder *b, const Kernel *kernel, const Access *pa
             cancel_node(&part.nodes.items[i]);
         if (node->kind != NODE_TOTAL)
             continue;
-        Value *identity = arith_constant(b, combining_identity(combiner_of(kernel, node), node->type));
+        Value *identity =
+            arith_constant(b, combining_identity(combiner_of(kernel, node), node->type));
         Node total = *node;
-        total.operands[TOTAL_INITIAL] = add_node(&part, (Node){NODE_OUTER, node->type, .value = identity});
+        total.operands[TOTAL_INITIAL] =
+            add_node(&part, (Node){NODE_OUTER, node->type, .value = identity});
         total.access = (Access *)&parts[i];
         size_t number = add_node(&part, total);
         add_node(&part, (Node){NODE_STORE, node->type, 1, {number}, .access = total.access});
@@ -36,13 +38,17 @@ static Kernel kernel_of_whole(const Kernel *kernel, size_t loop, Mixed count, co
         for (size_t o = 0; o < node.operand_count; o++)
             node.operands[o] = numbers[node.operands[o]];
         if (node.kind == NODE_TOTAL) {
-            size_t term = add_node(&whole, (Node){NODE_LOAD, node.type, .access = (Access *)&parts[i]});
-            node.operands[TOTAL_NEXT] = add_op(&whole, node_operand(&whole, &node, TOTAL_NEXT)->code,
-                                               node.type, node.operands[TOTAL_PARTIAL], term);
+            size_t term =
+                add_node(&whole, (Node){NODE_LOAD, node.type, .access = (Access *)&parts[i]});
+            node.operands[TOTAL_NEXT] =
+                add_op(&whole, node_operand(&whole, &node, TOTAL_NEXT)->code, node.type,
+                       node.operands[TOTAL_PARTIAL], term);
         }
         numbers[i] = add_node(&whole, node);
     }
-    FOR_EACH_LOOP(other, kernel->reductions) { whole.extents[other] = mixed_int(1); }
+    FOR_EACH_LOOP (other, kernel->reductions) {
+        whole.extents[other] = mixed_int(1);
+    }
     whole.extents[loop] = count;
     analyse_kernel(&whole);
     return whole;
@@ -50,7 +56,9 @@ static Kernel kernel_of_whole(const Kernel *kernel, size_t loop, Mixed count, co
 
 static bool is_worth_splitting(const Kernel *kernel, const Plan *plan) {
     bool is_dynamic = false;
-    FOR_EACH_LOOP(loop, kernel->reductions) { is_dynamic |= !is_static(kernel->extents[loop]); }
+    FOR_EACH_LOOP (loop, kernel->reductions) {
+        is_dynamic |= !is_static(kernel->extents[loop]);
+    }
     return has_loop(kernel->reductions, plan->lane_loop) && !kernel->has_checks &&
            estimated_extent(kernel, parallel_loops(kernel)) <= MOST_RESULTS &&
            (is_dynamic || estimated_extent(kernel, kernel->reductions) >= 4 * POINTS_PER_PART);
@@ -64,12 +72,12 @@ bool split_reduction(Builder *b, const Target *target, Kernel *kernel, const Pla
     int64_t length = ceil_div_i64(POINTS_PER_PART, estimated_extent(kernel, inner));
     Mixed count = mixed_ceil_div(b, kernel->extents[loop], length);
     Access *parts = NEW_ARRAY(b->context->scratch, Access, kernel->nodes.count);
-    FOR_EACH_NODE(node, kernel) {
+    FOR_EACH_NODE (node, kernel) {
         if (node->kind != NODE_TOTAL)
             continue;
         Access *access = &parts[node_number(kernel, node)];
         Mixed size = count;
-        FOR_EACH_LOOP(other, parallel_loops(kernel)) {
+        FOR_EACH_LOOP (other, parallel_loops(kernel)) {
             access->strides[other] = size;
             size = mixed_mul(b, size, kernel->extents[other]);
         }
@@ -81,7 +89,7 @@ bool split_reduction(Builder *b, const Target *target, Kernel *kernel, const Pla
     Sweep sweep = sweep_begin(b, tasks.first, tasks.end, 1, NO_VALUES);
     Mixed start = mixed_mul(b, sweep.index, mixed_int(length));
     narrow_loop(b, &part, loop, start, block_length(b, kernel->extents[loop], start, length));
-    FOR_EACH_NODE(node, &part) {
+    FOR_EACH_NODE (node, &part) {
         if (writes_memory(node))
             node->access->offset = sweep.index;
     }

@@ -25,7 +25,7 @@ static const Node *only_load(const Kernel *kernel, const Node *node) {
 /* Each step of the reduction would touch another line of a large operand. */
 static bool is_far(const Target *target, const Kernel *kernel, const Node *load) {
     int64_t size = (int64_t)storage_size(load->type);
-    FOR_EACH_LOOP(loop, load->loops & kernel->reductions) {
+    FOR_EACH_LOOP (loop, load->loops & kernel->reductions) {
         if (estimate(load->access->strides[loop]) * size < 64)
             return false;
     }
@@ -34,8 +34,8 @@ static bool is_far(const Target *target, const Kernel *kernel, const Node *load)
 
 /* Whether several points read each element, as a convolution's do. */
 static bool has_equal_strides(const Node *load) {
-    FOR_EACH_LOOP(a, load->loops) {
-        FOR_EACH_LOOP(c, load->loops & (only_loop(a) - 1)) {
+    FOR_EACH_LOOP (a, load->loops) {
+        FOR_EACH_LOOP (c, load->loops & (only_loop(a) - 1)) {
             if (same_index(load->access->strides[a], load->access->strides[c]))
                 return true;
         }
@@ -44,11 +44,12 @@ static bool has_equal_strides(const Node *load) {
 }
 
 /* Makes `stage` run once over the elements from the lowest to the highest, and `copy` lie alike. */
-static Mixed stage_by_element(Kernel *stage, const Node *load, const int64_t reach[2], Access *copy) {
+static Mixed stage_by_element(Kernel *stage, const Node *load, const int64_t reach[2],
+                              Access *copy) {
     *copy = *load->access;
     copy->offset = mixed_int(load->access->offset.constant - reach[0]);
     Access row = {load->access->base, mixed_int(reach[0]), .strides = {mixed_int(1)}};
-    FOR_EACH_NODE(node, stage) {
+    FOR_EACH_NODE (node, stage) {
         if (node->kind == NODE_LOAD && node->loops)
             *node->access = row;
     }
@@ -96,7 +97,7 @@ void stage_row_operands(Builder *b, const Target *target, Kernel *kernel, const 
                         bool may_use_threads) {
     if (!plan->packs || estimate(kernel->extents[plan->lane_loop]) < tile_width(plan))
         return;
-    FOR_EACH_NODE(node, kernel) {
+    FOR_EACH_NODE (node, kernel) {
         if (is_last_such(kernel, plan, node, is_row_operand))
             stage_operand(b, target, kernel, node, may_use_threads);
     }

@@ -78,7 +78,8 @@ static Value *start_value(const Tile *tile, const Node *total, Source source, Ce
         return build_load(tile, total, cell);
     const Type *type = part_of(tile, total, TOTAL_PARTIAL)->type;
     const Attr *identity = combining_identity(combiner_of(tile->kernel, total), type);
-    return arith_constant(tile->b, splat_attr(vector_type(INTS(tile->plan->lanes), type), identity));
+    return arith_constant(tile->b,
+                          splat_attr(vector_type(INTS(tile->plan->lanes), type), identity));
 }
 
 static Values start_values(const Tile *outer, Source source) {
@@ -168,8 +169,8 @@ static void build_across(const Tile *tile) {
         FOR_EACH_CELL (cell, &column) {
             Value *lanes =
                 combine_vectors(tile->b, code, values_slice(partials, totals.count * width, width));
-            Value *all =
-                vector_reduction(tile->b, combiner_of(tile->kernel, total), lanes, NULL, FASTMATH_REASSOC);
+            Value *all = vector_reduction(tile->b, combiner_of(tile->kernel, total), lanes, NULL,
+                                          FASTMATH_REASSOC);
             PUSH(tile->b->context->scratch, &totals,
                  arith_binary(tile->b, code, initial.items[totals.count], all));
         }
