@@ -60,3 +60,16 @@ const Attr *upgrade_attr(const OpInfo *info, const Part *part, const Attr *attr)
     const Attr *today = converted(info, part, attr);
     return part_admits_attr(part, today) ? today : attr;
 }
+
+Status rename_attribute(Op *op, const char *detail) {
+    const char *today = strchr(detail, '=') + 1;
+    const Attr *attr = NULL;
+    Text older = {detail, (size_t)(today - 1 - detail)};
+    for (size_t i = 0; i < op->attributes.count && !attr && !op_attr(op, today); i++)
+        if (text_is(older, op->attributes.items[i].name)) {
+            attr = op->attributes.items[i].value;
+            set_attr(op, op->attributes.items[i].name, NULL);
+            set_attr(op, today, upgrade_attr(op->info, find_part(op->info, text_of(today)), attr));
+        }
+    return STATUS_OK;
+}

@@ -17,6 +17,10 @@ void replace_by(Op *op, OpCode code, OpState state);
 /* For a removed op, which no row describes. */
 Status refuse_malformed(const Op *op);
 
+/* attributes.c */
+/* `detail` is "old=new". */
+Status rename_attribute(Op *op, const char *detail);
+
 /* structure.c */
 Status upgrade_function(Op *op, const char *detail);
 Status erase_terminator(Op *op, const char *detail);

@@ -219,9 +219,13 @@ static const Spelling spellings[] = {
     {"linalg.depthwise_conv2D_nhwc", .code = LINALG_DEPTHWISE_CONV_2D_NHWC_HWCM},
     {"linalg.depthwise_conv2D_nhwc_q", .code = LINALG_DEPTHWISE_CONV_2D_NHWC_HWCM_Q},
 
+    {"vector.extract", VECTOR_EXTRACT, .rewrite = rename_attribute,
+     .detail = "position=static_position"},
     {"vector.extract", VECTOR_EXTRACT, .parse = parse_older_extract},
     {"vector.extractelement", .parse = parse_extractelement, .rewrite = upgrade_extractelement},
     {"vector.flat_transpose", .parse = parse_matrix_op, .rewrite = upgrade_flat_transpose},
+    {"vector.insert", VECTOR_INSERT, .rewrite = rename_attribute,
+     .detail = "position=static_position"},
     {"vector.insert", VECTOR_INSERT, .parse = parse_older_insert},
     {"vector.insertelement", .parse = parse_insertelement, .rewrite = upgrade_insertelement},
     {"vector.interleave", VECTOR_INTERLEAVE, .parse = parse_older_interleave},
@@ -232,6 +236,8 @@ static const Spelling spellings[] = {
     {"vector.splat", VECTOR_BROADCAST, .parse = parse_older_splat},
     {"vector.transfer_read", VECTOR_TRANSFER_READ, .rewrite = upgrade_transfer},
     {"vector.transfer_write", VECTOR_TRANSFER_WRITE, .rewrite = upgrade_transfer},
+    {"vector.transpose", VECTOR_TRANSPOSE, .rewrite = rename_attribute,
+     .detail = "transp=permutation"},
     {0},
 };
 

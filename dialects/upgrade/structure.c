@@ -18,10 +18,7 @@ Status refuse_malformed(const Op *op) {
 
 /* Its type was called `type`, and a declaration could be public. */
 Status upgrade_function(Op *op, UNUSED const char *detail) {
-    if (!op_attr(op, "function_type")) {
-        set_attr(op, "function_type", op_attr(op, "type"));
-        set_attr(op, "type", NULL);
-    }
+    TRY(rename_attribute(op, "type=function_type"));
     if (op->region_count && is_declaration(op))
         set_attr(op, "sym_visibility", string_attr(context_of(op), text_of("private")));
     return STATUS_OK;

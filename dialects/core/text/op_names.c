@@ -90,3 +90,17 @@ Status refuse_unknown_op(Parser *parser, Text name) {
     return parse_error(parser, "unknown op '%.*s': there is no dialect '%.*s'%s", TEXT_ARG(name),
                        TEXT_ARG(dialect), hint);
 }
+
+Status parse_op_name(Parser *parser, const OpInfo **out) {
+    Token token = parser->lexer.token;
+    if (token.kind != TOKEN_STRING && token.kind != TOKEN_KEYWORD)
+        return parse_expected(parser, "an op's name");
+    Text text = token.kind == TOKEN_STRING ? unquote(parser, token.text) : token.text;
+    const OpName *name = look_up_op(parser, text);
+    const Spelling *older = name->spellings.count ? name->spellings.items[0] : NULL;
+    if (!name->info && !(older && older->code && !older->rewrite))
+        return refuse_unknown_op(parser, text);
+    *out = name->info ? name->info : op_info(parser->context, older->code);
+    take_token(parser);
+    return STATUS_OK;
+}

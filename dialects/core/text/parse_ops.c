@@ -228,6 +228,23 @@ static void upgrade_attributes(Parser *parser) {
     }
 }
 
+/* An op may carry any attribute, so a misspelt optional one would otherwise pass unnoticed. */
+static void warn_of_near_misses(const Op *op) {
+    const Parts *parts = &op->info->parts[PART_ATTRIBUTE];
+    for (size_t i = 0; i < op->attributes.count; i++) {
+        const char *name = op->attributes.items[i].name;
+        if (strchr(name, '.') || find_part(op->info, text_of(name)))
+            continue;
+        Suggestion suggestion = {.wanted = text_of(name)};
+        for (size_t j = 0; j < parts->count; j++)
+            if (parts->items[j].arity != ARITY_ONE && !op_attr(op, parts->items[j].name))
+                suggest(&suggestion, text_of(parts->items[j].name));
+        if (suggestion.best.data)
+            warning_at(context_of(op), op->location, "'%s' ignores the attribute '%s'%s",
+                       op_name(op), name, hint_text(context_of(op), "", &suggestion));
+    }
+}
+
 static void gather_operands(Parser *parser, OpState *state, Values groups[MAX_PARTS]) {
     ValueList *lists = parser->draft->groups;
     for (size_t group = 0; group < MAX_PARTS; group++) {
@@ -361,6 +378,7 @@ static Status parse_named_op(Parser *parser, Block *block) {
     }
     Op *op = make_op(parser);
     op_insert(op, block, NULL);
+    warn_of_near_misses(op);
     PendingRewrite pending = {op, spelling ? spelling : name->today};
     if (pending.spelling && pending.spelling->rewrite)
         PUSH(parser->scratch, &parser->pending_rewrites, pending);

@@ -61,6 +61,9 @@ MUST_USE Status parse_symbol_name(Parser *parser, const Attr **out);
 /* `private`, `public` or `nested`, as a string attribute, if one is there. */
 MUST_USE Status parse_visibility(Parser *parser, const Attr **out);
 
+/* An op's name by itself, bare or quoted, which may be an older one. */
+MUST_USE Status parse_op_name(Parser *parser, const OpInfo **out);
+
 /* What surrounds a list whose items are separated by commas. Any list may be empty. */
 typedef enum Delimiter {
     BARE,

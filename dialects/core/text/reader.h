@@ -189,7 +189,7 @@ typedef struct OpName {
     const Spelling *today; /* the one that only rewrites today's form, or NULL */
 } OpName;
 
-const OpName *look_up_op(Parser *parser, Text name);
+const OpName *look_up_op(Parser *parser, Text text);
 Status refuse_unknown_op(Parser *parser, Text name);
 /* The name that passes for the op's segment sizes in the generic form. */
 #define SEGMENT_SIZES "operandSegmentSizes"

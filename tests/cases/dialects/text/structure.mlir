@@ -40,6 +40,12 @@ func.func @uses_before_definitions() -> i32 {
   "func.return"() : () -> ()
 }) : () -> ()
 
+// WARNING: warning: 'memref.alloc' ignores the attribute 'alignmnt'; did you mean 'alignment'?
+func.func @near_miss() {
+  %0 = memref.alloc() {alignmnt = 64} : memref<f32>
+  return
+}
+
 // WARNING: structure.mlir:[[@LINE+5]]:3: warning: skipping 'transform.named_sequence'
 // CHECK:      module @inner attributes {transform.with_named_sequence} {
 // CHECK-NEXT:   func.func private @locations()

@@ -70,6 +70,8 @@ func.func @loops(%n: index, %x: f32, %t: tensor<4xf32>) {
 // CHECK-NEXT: %[[ONES:.*]] = arith.constant dense<1.000000e+00> : vector<2xf32>
 // CHECK-NEXT: vector.multi_reduction <mul>, %m, %[[ONES]] [1]
 // CHECK-NEXT: vector.transfer_read {{.*}} {in_bounds = [true]}
+// CHECK-NEXT: vector.extract %m[1]
+// CHECK-NEXT: vector.transpose %m, [1, 0]
 func.func @vectors(%m: vector<2x4xf32>, %i: i32, %n: index, %buffer: memref<?xf32>) {
   %row = vector.extract %m[1] : vector<2x4xf32>
   %x = vector.extract %m[1 : i32, 2 : i32] : vector<2x4xf32>
@@ -82,5 +84,7 @@ func.func @vectors(%m: vector<2x4xf32>, %i: i32, %n: index, %buffer: memref<?xf3
   %5 = vector.interleave %row, %row : vector<4xf32>
   %6 = vector.multi_reduction #vector.kind<mul>, %m [1] : vector<2x4xf32> to vector<2xf32>
   %7 = vector.transfer_read %buffer[%n], %x {masked = [false]} : memref<?xf32>, vector<4xf32>
+  %8 = "vector.extract"(%m) {position = [1]} : (vector<2x4xf32>) -> vector<4xf32>
+  %9 = "vector.transpose"(%m) {transp = [1, 0]} : (vector<2x4xf32>) -> vector<4x2xf32>
   return
 }
