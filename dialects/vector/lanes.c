@@ -66,9 +66,13 @@ static Ints corner_of(const Op *op) {
     return op_ints(op, is_slice ? "offsets" : "static_position");
 }
 
+Strides inserted_layout(const Op *op) {
+    return block_layout(type_of(result_of(op)), type_of(operand(op, VINSERT_VALUE)), corner_of(op));
+}
+
 /* The source of each lane of an op whose lanes do not follow one layout. */
 static void fill_irregular(const Op *op, int64_t *lanes, int64_t count) {
-    const Type *first = type_of(op->operands.items[0]), *to = type_of(result_of(op));
+    const Type *first = type_of(op->operands.items[0]);
     if (op_is(op, VECTOR_INTERLEAVE)) {
         for (int64_t i = 0; i < count; i++)
             lanes[i] = i / 2 + i % 2 * lane_count(first);
@@ -80,7 +84,7 @@ static void fill_irregular(const Op *op, int64_t *lanes, int64_t count) {
             lanes[i] = pick == POISON_LANE ? POISON_LANE : pick * width + i % width;
         }
     } else {
-        Strides layout = block_layout(to, first, corner_of(op));
+        Strides layout = inserted_layout(op);
         Ints places = strided_lanes(context_of(op), first->shape, &layout);
         for (int64_t i = 0; i < count; i++)
             lanes[i] = layout.offset == POISON_LANE ? POISON_LANE : lane_count(first) + i;
@@ -89,7 +93,7 @@ static void fill_irregular(const Op *op, int64_t *lanes, int64_t count) {
     }
 }
 
-static Strides regular_layout(const Op *op, size_t result) {
+Strides source_layout(const Op *op, size_t result) {
     const Type *from = type_of(op->operands.items[0]), *to = type_of(result_of(op));
     Strides layout = lane_strides(to->shape);
     switch (op->code) {
@@ -132,7 +136,7 @@ Ints lane_sources(const Op *op, size_t result) {
         return (Ints){lanes, (size_t)lane_count(to)};
     }
     default: {
-        Strides layout = regular_layout(op, result);
+        Strides layout = source_layout(op, result);
         return strided_lanes(context_of(op), to->shape, &layout);
     }
     }

@@ -18,3 +18,7 @@ bool only_moves_lanes(const Op *op);
 /* For such an op: where each lane of a result lies among those of all the operands, laid end to
  * end; or POISON_LANE. */
 Ints lane_sources(const Op *op, size_t result);
+/* For one that reads a single operand: where the points of a result lie in it. */
+Strides source_layout(const Op *op, size_t result);
+/* For an insertion: where the points of what it inserts lie in the result. */
+Strides inserted_layout(const Op *op);

@@ -1,49 +1,84 @@
 /* Rewrites vector code into primitive ops on short 1-D vectors.
- * Needs memrefs, and no vector.mask. Splits each other vector into pieces, also where an scf op
- * carries it. It is put together again only for an op that needs it whole, such as a call. */
+ * Needs memrefs, and no vector.mask. Holds each other vector as pieces or in a buffer, also where
+ * an scf op carries it. It is put together again only for an op that needs it whole, such as a
+ * call. */
 #include "dialects/core/text/printer.h"
 #include "dialects/memref/memref.h"
-#include "dialects/scf/scf.h"
 #include "passes/passes.h"
-#include "passes/vector/pieces.h"
+#include "passes/vector/large.h"
 
-static bool any_needs_splitting(Values values) {
+static bool any_value_is(Values values, bool (*test)(const Type *type)) {
     for (size_t i = 0; i < values.count; i++)
-        if (needs_splitting(type_of(values.items[i])))
+        if (test(type_of(values.items[i])))
             return true;
     return false;
 }
 
-static bool has_pieces(const Op *op) {
-    return any_needs_splitting(op->operands) || any_needs_splitting(op->results);
+static bool has_value_that(const Op *op, bool (*test)(const Type *type)) {
+    return any_value_is(op->operands, test) || any_value_is(op->results, test);
 }
 
-static Values flatten(Splitter *s, Values values) {
-    ValueList flat = {0};
-    for (size_t i = 0; i < values.count; i++) {
-        Pieces pieces = pieces_of(s, values.items[i]);
-        push_values(s->arena, &flat, VALUES_OF(pieces));
+/* What an scf op carries in place of values of these types: a large vector's buffer, or pieces. */
+static Types carried_types(Splitter *s, Types types) {
+    TypeList carried = {0};
+    for (size_t i = 0; i < types.count; i++) {
+        const Type *type = types.items[i];
+        size_t count =
+            needs_splitting(type) && !is_large(type) ? piece_at(type, lane_count(type)) : 1;
+        for (size_t p = 0; p < count; p++)
+            PUSH(s->arena, &carried,
+                 is_large(type) ? memref_type(INTS(lane_count(type)), type->element)
+                                : piece_type(type, p));
     }
-    return VALUES_OF(flat);
+    return TYPES_OF(carried);
 }
 
-static Pieces blank_for(Splitter *s, const Value *value) {
-    const Type *type = type_of(value);
-    return needs_splitting(type) ? new_pieces(s, type) : (Pieces){type, NEW(s->arena, Value *), 1};
+/* A buffer is copied as it is sent and as it is received, because the next iteration refills the
+ * one that it came from. */
+static Values send(Splitter *s, Values values) {
+    ValueList carried = {0};
+    for (size_t i = 0; i < values.count; i++) {
+        if (is_large(type_of(values.items[i]))) {
+            PUSH(s->arena, &carried, copy_to_buffer(s, values.items[i]));
+        } else {
+            Pieces pieces = pieces_of(s, values.items[i]);
+            push_values(s->arena, &carried, VALUES_OF(pieces));
+        }
+    }
+    return VALUES_OF(carried);
+}
+
+static Values receive(Splitter *s, Types types, Values carried) {
+    Value **values = NEW_ARRAY(s->arena, Value *, types.count);
+    for (size_t i = 0, next = 0; i < types.count; i++) {
+        const Type *type = types.items[i];
+        if (is_large(type)) {
+            Value *buffer = stack_buffer(s->b, type);
+            memref_copy(s->b, carried.items[next++], buffer);
+            values[i] = value_in_buffer(s, type, buffer);
+        } else if (needs_splitting(type)) {
+            Pieces pieces = new_pieces(s, type);
+            for (size_t p = 0; p < pieces.count; p++)
+                pieces.items[p] = carried.items[next++];
+            values[i] = join(s, pieces);
+        } else {
+            values[i] = carried.items[next++];
+        }
+    }
+    return (Values){values, types.count};
 }
 
 static void split_arguments(Splitter *s, Block *block) {
     Builder outside = *s->b;
-    size_t count = block->arguments.count;
     *s->b = builder_at_start(outside.context, block, outside.location);
-    for (size_t i = 0; i < count; i++) {
-        Pieces pieces = blank_for(s, argument(block, i));
-        for (size_t p = 0; p < pieces.count; p++)
-            pieces.items[p] = add_argument(block, piece_type(pieces.type, p));
-        replace_uses(argument(block, i), join(s, pieces));
+    Types types = types_of(arguments_of(block)), carried = carried_types(s, types);
+    for (size_t i = 0; i < carried.count; i++)
+        add_argument(block, carried.items[i]);
+    Values received = receive(s, types, values_from(arguments_of(block), types.count));
+    for (size_t i = types.count; i-- > 0;) {
+        replace_uses(argument(block, i), received.items[i]);
+        erase_argument(block, i);
     }
-    while (count > 0)
-        erase_argument(block, --count);
     *s->b = outside;
 }
 
@@ -65,28 +100,15 @@ static bool carries_values(const Op *op) {
 
 static Values split_carried(Splitter *s, Op *op) {
     OpState state = state_of(op);
-    Pieces *results = NEW_ARRAY(s->arena, Pieces, op->results.count);
-    TypeList types = {0};
-    for (size_t i = 0; i < op->results.count; i++) {
-        results[i] = blank_for(s, op->results.items[i]);
-        for (size_t p = 0; p < results[i].count; p++)
-            PUSH(s->arena, &types, piece_type(results[i].type, p));
-    }
-    state.operands = flatten(s, op->operands);
+    state.operands = send(s, op->operands);
     state.groups = (Groups){0};
-    state.result_types = TYPES_OF(types);
+    state.result_types = carried_types(s, types_of(op->results));
     state.regions = op->regions;
     Op *split = build_op(s->b, op->code, state);
     for (size_t r = 0; r < split->region_count; r++)
         if (body_of(split, r))
             split_arguments(s, body_of(split, r));
-    ValueList joined = {0};
-    for (size_t i = 0, next = 0; i < op->results.count; i++) {
-        for (size_t p = 0; p < results[i].count; p++)
-            results[i].items[p] = split->results.items[next++];
-        PUSH(s->arena, &joined, join(s, results[i]));
-    }
-    return VALUES_OF(joined);
+    return receive(s, types_of(op->results), split->results);
 }
 
 static Values split_elementwise(Splitter *s, const Op *op) {
@@ -185,14 +207,14 @@ static void print_part(Builder *b, Value *buffer, Ints shape, Value *ordinal, Pu
 
 static void lower_print(Splitter *s, const Op *op) {
     Punctuation mark = (Punctuation)op_int(op, "punctuation", PUNCTUATION_NEWLINE);
-    Pieces value = pieces_of(s, op->operands.items[0]);
-    if (!is_vector(value.type)) {
-        build_print(s->b, value.items[0], mark);
+    Value *value = op->operands.items[0];
+    const Type *type = type_of(value);
+    if (!is_vector(type)) {
+        build_print(s->b, value, mark);
         return;
     }
-    Value *buffer = spill(s->b, value);
-    print_part(s->b, buffer, rank_of(value.type) ? value.type->shape : INTS(1),
-               arith_index(s->b, 0), mark);
+    Value *buffer = buffer_holding(s, value);
+    print_part(s->b, buffer, rank_of(type) ? type->shape : INTS(1), arith_index(s->b, 0), mark);
 }
 
 /* For the ops with one result or none. */
@@ -208,7 +230,7 @@ static Status lower_single(Splitter *s, Op *op, Value **out) {
         return STATUS_OK;
     case VECTOR_EXTRACT:
     case VECTOR_INSERT:
-        *out = lower_dynamic_position(s, op);
+        *out = lower_through_buffer(s, op);
         return STATUS_OK;
     case VECTOR_MASK:
         return op_unsupported(op, "is lowered only by lower-masks");
@@ -245,6 +267,8 @@ static Status lower_op(Splitter *s, Op *op) {
     } else if (computes_with_sign(op)) {
         return op_unsupported(op, "needs signless integers, got %s",
                               type_text(type_of(result_of(op))));
+    } else if (has_value_that(op, is_large) && (lower_large(s, op) || lower_large_access(s, op))) {
+        return STATUS_OK;
     } else if (carries_values(op)) {
         op_replace(op, split_carried(s, op));
     } else if (has_trait(op, OP_ELEMENTWISE) || op_is(op, VECTOR_FMA)) {
@@ -262,11 +286,12 @@ static Status lower_op(Splitter *s, Op *op) {
 
 static bool needs_lowering(const Op *op) {
     if (DIALECT_OF(op->code) == DIALECT_VECTOR)
-        return has_pieces(op) || !is_primitive_vector_op(op);
+        return has_value_that(op, needs_splitting) || !is_primitive_vector_op(op);
     if (op_is(op, MEMREF_LOAD) || op_is(op, MEMREF_STORE))
         return defined_by(operand(op, op_is(op, MEMREF_LOAD) ? LOAD_MEMREF : STORE_MEMREF),
                           VECTOR_TYPE_CAST) != NULL;
-    return (has_trait(op, OP_ELEMENTWISE) || carries_values(op)) && has_pieces(op);
+    return (has_trait(op, OP_ELEMENTWISE) || carries_values(op)) &&
+           has_value_that(op, needs_splitting);
 }
 
 /* The rows of a vector in memory are padded to a power of two, and those of a memref are not. */
@@ -285,7 +310,10 @@ static Status check_type_cast(const Op *op) {
 
 static Status lower_vectors(Pass *pass, Op *function) {
     Builder b;
-    Splitter s = {.b = &b, .arena = pass->scratch, .known = {.arena = pass->scratch}};
+    Splitter s = {.b = &b,
+                  .arena = pass->scratch,
+                  .known = {.arena = pass->scratch},
+                  .buffers = {.arena = pass->scratch}};
     OpList ops = collect_ops(function, 0);
     for (size_t i = 0; i < ops.count; i++) {
         if (!needs_lowering(ops.items[i]))
@@ -293,7 +321,7 @@ static Status lower_vectors(Pass *pass, Op *function) {
         b = builder_before(ops.items[i]);
         TRY(lower_op(&s, ops.items[i]));
     }
-    finish_joins(&s);
+    finish_placeholders(&s);
     for (size_t i = 0; i < ops.count; i++)
         if (op_is(ops.items[i], VECTOR_TYPE_CAST))
             TRY(check_type_cast(ops.items[i]));

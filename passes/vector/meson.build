@@ -1,5 +1,7 @@
 sources += files(
   'accesses.c',
+  'large.c',
+  'large_accesses.c',
   'lower_vectors.c',
   'masks.c',
   'moves.c',

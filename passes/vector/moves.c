@@ -146,35 +146,3 @@ Values lower_lane_move(Splitter *s, const Op *op) {
                                         type_of(op->results.items[i])));
     return (Values){results, op->results.count};
 }
-
-/* An index outside the vector gives an undefined result, but must not reach outside its buffer. */
-static Value *lane_offset(Builder *b, const Op *op, const Type *whole, Values dynamic) {
-    Ints position = op_ints(op, "static_position");
-    Strides layout = lane_strides(whole->shape);
-    Value *offset = arith_index(b, 0);
-    for (size_t d = 0, next = 0; d < position.count; d++) {
-        Value *index = position.items[d] == DYNAMIC ? dynamic.items[next++]
-                                                    : arith_index(b, position.items[d]);
-        index = arith_binary(b, ARITH_MINUI, index, arith_index(b, size_of_dim(whole, d) - 1));
-        offset = arith_addi(b, offset, arith_muli(b, index, arith_index(b, layout.items[d])));
-    }
-    return offset;
-}
-
-Value *lower_dynamic_position(Splitter *s, const Op *op) {
-    const Type *type = type_of(result_of(op));
-    if (op_is(op, VECTOR_INSERT)) {
-        Value *buffer = spill(s->b, pieces_of(s, operand(op, VINSERT_DEST)));
-        store_pieces(s->b, pieces_of(s, operand(op, VINSERT_VALUE)), buffer,
-                     lane_offset(s->b, op, type, operands(op, VINSERT_POSITION)));
-        return join(s, load_pieces(s, type, buffer, arith_index(s->b, 0)));
-    }
-    /* The source is stored outside the loops that do not change it. */
-    Value *source = operand(op, VEXTRACT_SOURCE);
-    Pieces pieces = pieces_of(s, source);
-    Op *outermost = ancestor_in(op, block_of(source));
-    Builder b = outermost ? builder_before(outermost) : *s->b;
-    Value *buffer = spill(&b, pieces);
-    Value *offset = lane_offset(s->b, op, pieces.type, operands(op, VEXTRACT_POSITION));
-    return join(s, load_pieces(s, type, buffer, offset));
-}

@@ -51,6 +51,11 @@ static Pieces split(Splitter *s, Value *value) {
     Pieces pieces = new_pieces(s, type_of(value));
     Builder b = value->op ? builder_after(value->op)
                           : builder_at_start(s->b->context, value->block, s->b->location);
+    Value *buffer = map_get(&s->buffers, value);
+    if (buffer) {
+        Splitter at_definition = {.b = &b, .arena = s->arena};
+        return load_pieces(&at_definition, pieces.type, buffer, arith_index(&b, 0));
+    }
     const Attr *constant = constant_of(value);
     if (attr_is(constant, ATTR_DENSE)) {
         for (size_t i = 0; i < pieces.count; i++)
@@ -74,16 +79,21 @@ Pieces pieces_of(Splitter *s, Value *value) {
     return *(const Pieces *)map_get(&s->known, value);
 }
 
+Value *placeholder_for(Splitter *s, const Type *type, Values parts) {
+    Op *op = BUILD(s->b, BUILTIN_UNREALIZED_CONVERSION_CAST, .operands = parts,
+                   .result_types = TYPES(type));
+    PUSH(s->arena, &s->placeholders, op);
+    return result_of(op);
+}
+
 Value *join(Splitter *s, Pieces pieces) {
     if (!needs_splitting(pieces.type))
         return pieces.items[0];
-    Op *placeholder = BUILD(s->b, BUILTIN_UNREALIZED_CONVERSION_CAST, .operands = VALUES_OF(pieces),
-                            .result_types = TYPES(pieces.type));
-    PUSH(s->arena, &s->joins, placeholder);
-    /* Its operands stay right if a piece is replaced later. */
-    pieces.items = (Value **)placeholder->operands.items;
-    remember(s, result_of(placeholder), pieces);
-    return result_of(placeholder);
+    Value *whole = placeholder_for(s, pieces.type, VALUES_OF(pieces));
+    /* The operands stay right if a piece is replaced later. */
+    pieces.items = (Value **)whole->op->operands.items;
+    remember(s, whole, pieces);
+    return whole;
 }
 
 Value *concatenate(Builder *b, Values rows) {
@@ -97,14 +107,19 @@ Value *concatenate(Builder *b, Values rows) {
                           strided_lanes(b->context, length, &(Strides){.items = {1}}));
 }
 
-void finish_joins(Splitter *s) {
-    for (size_t i = 0; i < s->joins.count; i++) {
-        Op *placeholder = s->joins.items[i];
+void finish_placeholders(Splitter *s) {
+    for (size_t i = 0; i < s->placeholders.count; i++) {
+        Op *placeholder = s->placeholders.items[i];
         Value *whole = result_of(placeholder);
-        Builder b = builder_before(placeholder);
-        if (is_used(whole))
-            replace_uses(whole, vector_shape_cast(&b, concatenate(&b, placeholder->operands),
-                                                  type_of(whole)->shape));
+        if (is_used(whole)) {
+            Builder b = builder_before(placeholder);
+            Value *buffer = map_get(&s->buffers, whole);
+            Splitter here = {.b = &b, .arena = s->arena};
+            Pieces pieces = buffer ? load_pieces(&here, type_of(whole), buffer, arith_index(&b, 0))
+                                   : pieces_of(s, whole);
+            replace_uses(whole, vector_shape_cast(&b, concatenate(&b, VALUES_OF(pieces)),
+                                                  pieces.type->shape));
+        }
         op_erase(placeholder);
     }
 }
@@ -133,13 +148,16 @@ Pieces load_pieces(Splitter *s, const Type *type, Value *buffer, Value *offset) 
     return pieces;
 }
 
-Value *spill(Builder *b, Pieces pieces) {
+Value *stack_buffer(Builder *b, const Type *type) {
     Op *scope = owner_of(b->block);
     if (!has_trait(scope, OP_STACK_SCOPE | OP_FUNCTION))
         scope = ancestor_with(scope, OP_STACK_SCOPE | OP_FUNCTION);
     Builder entry = builder_at_start(b->context, body_of(scope, 0), b->location);
-    const Type *type = memref_type(INTS(lane_count(pieces.type)), element_of(pieces.type));
-    Value *buffer = memref_alloca(&entry, type, NO_VALUES);
+    return memref_alloca(&entry, memref_type(INTS(lane_count(type)), element_of(type)), NO_VALUES);
+}
+
+Value *spill(Builder *b, Pieces pieces) {
+    Value *buffer = stack_buffer(b, pieces.type);
     store_pieces(b, pieces, buffer, arith_index(b, 0));
     return buffer;
 }

@@ -18,8 +18,9 @@ typedef struct Pieces {
 typedef struct Splitter {
     Builder *b; /* before the op that is being lowered */
     Arena *arena;
-    Map known;    /* a value to its Pieces */
-    OpList joins; /* placeholders for the vectors that are held as pieces */
+    Map known;   /* a value to its Pieces */
+    Map buffers; /* a large vector to the buffer that it lives in */
+    OpList placeholders;
 } Splitter;
 
 /* pieces.c */
@@ -45,14 +46,18 @@ void piece_position(const Type *type, size_t piece, int64_t position[MAX_RANK]);
 /* Whose items are yet to be filled in. */
 Pieces new_pieces(Splitter *s, const Type *type);
 Pieces pieces_of(Splitter *s, Value *value);
-/* A stand-in for the whole vector, from which pieces_of gets the pieces back at no cost. */
+/* A stand-in for a vector that is held as `parts`: its pieces, or its buffer. */
+Value *placeholder_for(Splitter *s, const Type *type, Values parts);
+/* A stand-in from which pieces_of gets the pieces back at no cost. */
 Value *join(Splitter *s, Pieces pieces);
-/* Builds the stand-ins that are still used, and erases the rest. */
-void finish_joins(Splitter *s);
+/* Builds the vectors whose stand-ins are still used, and erases the stand-ins. */
+void finish_placeholders(Splitter *s);
 /* Several 1-D vectors end to end. */
 Value *concatenate(Builder *b, Values rows);
 
-/* A flat buffer on the stack that holds the lanes, stored by `b`. */
+/* A flat buffer on the stack, with room for the lanes of `type`. */
+Value *stack_buffer(Builder *b, const Type *type);
+/* One that holds the pieces. */
 Value *spill(Builder *b, Pieces pieces);
 void store_pieces(Builder *b, Pieces pieces, Value *buffer, Value *offset);
 Pieces load_pieces(Splitter *s, const Type *type, Value *buffer, Value *offset);
@@ -70,7 +75,6 @@ Pieces transpose_pieces(Splitter *s, Pieces source, Ints permutation);
 /* Each of the rest returns what replaces the op's results, or gives it in `out`. */
 
 Values lower_lane_move(Splitter *s, const Op *op);
-Value *lower_dynamic_position(Splitter *s, const Op *op);
 
 /* accesses.c */
 Status lower_access(Splitter *s, Op *op, Value **out);

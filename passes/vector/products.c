@@ -1,17 +1,21 @@
 /* Outer products and contractions. Both run along the rows of the result: each step of the
  * reduction adds a row or a broadcast element of one factor, times the same of the other. */
-#include "dialects/scf/scf.h"
-#include "passes/vector/pieces.h"
+#include "dialects/math/math.h"
+#include "dialects/memref/memref.h"
+#include "passes/vector/large.h"
 
 /* A contraction with more multiplications of about a register's width than this becomes loops. */
 enum { MAX_UNROLLED_PRODUCTS = 1024, REGISTER_LANES = 16 };
 
 Value *multiply_into(Builder *b, CombiningKind kind, Value *lhs, Value *rhs, Value *acc) {
     const Type *type = type_of(lhs);
-    if (!acc || kind != COMBINE_ADD || !is_float(type->element)) {
+    if (!acc || kind != COMBINE_ADD || !is_float(element_of(type))) {
         Value *product = combine(b, COMBINE_MUL, lhs, rhs);
         return acc ? combine(b, kind, product, acc) : product;
     }
+    if (!is_vector(type))
+        return BUILD_VALUE(b, MATH_FMA, .operands = VALUES(lhs, rhs, acc),
+                           .result_types = TYPES(type));
     if (type->element->float_kind != FLOAT_BF16)
         return vector_fma(b, lhs, rhs, acc);
     const Type *wide = with_element(type, float_type(b->context, FLOAT_F32));
@@ -38,9 +42,11 @@ Value *lower_outerproduct(Splitter *s, const Op *op) {
 /* An operand of a contraction, with the loop that runs along the result's rows last, if it has it.
  */
 typedef struct Factor {
-    Pieces pieces;
-    int64_t strides[MAX_LOOPS]; /* in lanes, by loop */
+    Value *value;
+    int64_t order[MAX_RANK];    /* of its dimensions */
+    int64_t strides[MAX_LOOPS]; /* once they are in that order, by loop */
     bool has_rows;
+    Pieces pieces; /* in that order and widened, where the contraction is unrolled */
 } Factor;
 
 typedef struct Contraction {
@@ -48,6 +54,7 @@ typedef struct Contraction {
     Ints sizes;
     IntList outer, reduced; /* the loops over the result's rows, and those of the reduction */
     const Type *row;
+    OpCode cast; /* that widens the first two factors, or 0 */
     Factor factors[3];
 } Contraction;
 
@@ -58,34 +65,54 @@ static bool is_among(int64_t loop, AffineMap map) {
     return false;
 }
 
-static Pieces widen(Splitter *s, Pieces pieces, OpCode cast, const Type *element) {
-    if (!cast)
-        return pieces;
-    Pieces wide = new_pieces(s, with_element(pieces.type, element));
-    for (size_t i = 0; i < wide.count; i++)
-        wide.items[i] = arith_cast(s->b, cast, pieces.items[i], piece_type(wide.type, i));
-    return wide;
+static Factor read_factor(const Op *op, size_t group) {
+    AffineMap map = contraction_map(op, group), result = contraction_map(op, VPRODUCT_ACC);
+    int64_t row_loop = result.count ? result.results[result.count - 1]->value : -1;
+    Factor factor = {.value = operand(op, group), .has_rows = is_among(row_loop, map)};
+    for (size_t i = 0, next = 0; i < map.count; i++)
+        factor.order[map.results[i]->value == row_loop ? map.count - 1 : next++] = (int64_t)i;
+    int64_t stride = 1;
+    for (size_t i = map.count; i-- > 0;
+         stride *= size_of_dim(type_of(factor.value), (size_t)factor.order[i]))
+        factor.strides[map.results[factor.order[i]]->value] = stride;
+    return factor;
 }
 
-static Factor read_factor(Splitter *s, const Op *op, size_t group, OpCode cast) {
-    AffineMap result = contraction_map(op, VPRODUCT_ACC);
-    int64_t row_loop = result.count ? result.results[result.count - 1]->value : -1;
-    AffineMap map = contraction_map(op, group);
-    Factor factor = {.pieces = pieces_of(s, operand(op, group)),
-                     .has_rows = is_among(row_loop, map)};
-    if (map.count == 0) {
-        factor.pieces = take_lanes(s, factor.pieces, 0, vector_type(INTS(1), factor.pieces.type));
-        return factor;
+static Value *widen(Builder *b, const Contraction *c, Value *value) {
+    const Type *wide = with_element(type_of(value), c->row->element);
+    return wide == type_of(value) ? value : arith_cast(b, c->cast, value, wide);
+}
+
+static Pieces arrange_in_pieces(Splitter *s, const Contraction *c, const Factor *factor) {
+    Pieces given = pieces_of(s, factor->value);
+    if (!is_vector(given.type))
+        return take_lanes(s, given, 0, c->row);
+    Pieces wide = new_pieces(s, with_element(given.type, c->row->element));
+    for (size_t i = 0; i < wide.count; i++)
+        wide.items[i] = widen(s->b, c, given.items[i]);
+    return transpose_pieces(s, wide, (Ints){factor->order, rank_of(wide.type)});
+}
+
+static Value *arrange_in_buffer(Splitter *s, const Contraction *c, const Factor *factor) {
+    const Type *given = type_of(factor->value);
+    const Type *type =
+        with_element(reordered_type(given, (Ints){factor->order, rank_of(given)}), c->row->element);
+    Strides from = lane_strides(given->shape), layout = {0}, dense = lane_strides(type->shape);
+    bool is_in_order = true;
+    for (size_t d = 0; d < rank_of(given); d++) {
+        layout.items[d] = from.items[factor->order[d]];
+        is_in_order &= factor->order[d] == (int64_t)d;
     }
-    int64_t order[MAX_RANK] = {0};
-    for (size_t i = 0, next = 0; i < map.count; i++)
-        order[map.results[i]->value == row_loop ? map.count - 1 : next++] = (int64_t)i;
-    factor.pieces = widen(s, factor.pieces, cast, element_of(type_of(result_of(op))));
-    factor.pieces = transpose_pieces(s, factor.pieces, (Ints){order, map.count});
-    Strides layout = lane_strides(factor.pieces.type->shape);
-    for (size_t i = 0; i < map.count; i++)
-        factor.strides[map.results[order[i]]->value] = layout.items[i];
-    return factor;
+    Value *source = buffer_holding(s, factor->value);
+    if (is_in_order && type == given)
+        return source;
+    Value *buffer = stack_buffer(s->b, type);
+    Nest nest = nest_begin(s->b, type->shape);
+    Value *item =
+        widen(s->b, c, memref_load(s->b, source, VALUES(nest_lane(s->b, &nest, &layout))));
+    memref_store(s->b, item, buffer, VALUES(nest_lane(s->b, &nest, &dense)));
+    nest_end(s->b, &nest);
+    return buffer;
 }
 
 static int64_t point_count(const Contraction *c, IntList loops) {
@@ -158,12 +185,12 @@ static size_t rows_at_once(const Contraction *c) {
     return (size_t)rows;
 }
 
-static Pieces contract_in_loops(Splitter *s, const Contraction *c) {
+static Value *contract_in_loops(Splitter *s, const Contraction *c) {
     Builder *b = s->b;
-    const Factor *acc = &c->factors[VPRODUCT_ACC];
-    Value *buffers[3];
+    Value *acc = c->factors[VPRODUCT_ACC].value, *buffers[3];
     for (size_t f = 0; f < COUNT_OF(buffers); f++)
-        buffers[f] = spill(b, c->factors[f].pieces);
+        buffers[f] =
+            f == VPRODUCT_ACC ? copy_to_buffer(s, acc) : arrange_in_buffer(s, c, &c->factors[f]);
     size_t together = rows_at_once(c);
     const Type *block = with_shape(c->row, INTS((int64_t)together, row_length(c->row)));
     Value *zero = arith_index(b, 0), *one = arith_index(b, 1);
@@ -192,7 +219,7 @@ static Pieces contract_in_loops(Splitter *s, const Contraction *c) {
         sums.items[i] = summed.items[i];
     store_pieces(b, sums, buffers[VPRODUCT_ACC], place);
     scf_for_end(b, rows, NO_VALUES);
-    return load_pieces(s, acc->pieces.type, buffers[VPRODUCT_ACC], zero);
+    return value_in_buffer(s, type_of(acc), buffers[VPRODUCT_ACC]);
 }
 
 /* The factors line up lane for lane, and the result is a scalar. */
@@ -206,8 +233,7 @@ static Value *lower_dot(Splitter *s, const Op *op, const Contraction *c) {
 
 Status lower_contract(Splitter *s, const Op *op, Value **out) {
     const Type *type = type_of(result_of(op));
-    OpCode cast;
-    TRY(contraction_cast(op, &cast));
+
     AffineMap map = contraction_map(op, VPRODUCT_ACC);
     Contraction c = {
         .kind = combining_kind_of(op),
@@ -219,17 +245,24 @@ Status lower_contract(Splitter *s, const Op *op, Value **out) {
     for (int64_t loop = 0; loop < (int64_t)c.sizes.count; loop++)
         if (!is_among(loop, map))
             PUSH(s->arena, &c.reduced, loop);
-    for (size_t group = 0; group < COUNT_OF(c.factors); group++)
-        c.factors[group] = read_factor(s, op, group, group == VPRODUCT_ACC ? 0 : cast);
-    if (map.count == 0 &&
-        affine_maps_equal(contraction_map(op, VPRODUCT_LHS), contraction_map(op, VPRODUCT_RHS))) {
-        *out = lower_dot(s, op, &c);
+    TRY(contraction_cast(op, &c.cast));
+    bool needs_loops = point_count(&c, c.outer) * point_count(&c, c.reduced) *
+                           ceil_div_i64(row_length(type), REGISTER_LANES) >
+                       MAX_UNROLLED_PRODUCTS;
+    for (size_t group = 0; group < COUNT_OF(c.factors); group++) {
+        c.factors[group] = read_factor(op, group);
+        needs_loops |= is_large(type_of(operand(op, group)));
+    }
+    if (needs_loops) {
+        *out = contract_in_loops(s, &c);
         return STATUS_OK;
     }
-    int64_t products = point_count(&c, c.outer) * point_count(&c, c.reduced) *
-                       ceil_div_i64(row_length(type), REGISTER_LANES);
-    Pieces total =
-        products > MAX_UNROLLED_PRODUCTS ? contract_in_loops(s, &c) : contract_unrolled(s, &c);
-    *out = join(s, is_vector(type) ? total : take_lanes(s, total, 0, type));
+    for (size_t group = 0; group < COUNT_OF(c.factors); group++)
+        c.factors[group].pieces = arrange_in_pieces(s, &c, &c.factors[group]);
+    if (map.count == 0 &&
+        affine_maps_equal(contraction_map(op, VPRODUCT_LHS), contraction_map(op, VPRODUCT_RHS)))
+        *out = lower_dot(s, op, &c);
+    else
+        *out = join(s, take_lanes(s, contract_unrolled(s, &c), 0, type));
     return STATUS_OK;
 }

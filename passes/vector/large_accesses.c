@@ -1,0 +1,99 @@
+/* Moves a large vector between its buffer and a memref, a lane at a time. */
+#include "dialects/memref/memref.h"
+#include "passes/vector/large.h"
+
+static bool is_transfer(const Op *op) {
+    return op_is(op, VECTOR_TRANSFER_READ) || op_is(op, VECTOR_TRANSFER_WRITE);
+}
+
+/* The memref's dimension along which each of the vector's runs; -1 for none. */
+static int64_t memory_dim(const Op *op, const VectorAccess *access, size_t dim) {
+    if (access->lane_offsets)
+        return -1;
+    if (!is_transfer(op))
+        return (int64_t)(access->indices.count - rank_of(access->vector) + dim);
+    const AffineExpr *result = op_attr(op, "permutation_map")->map.results[dim];
+    return result->kind == AFFINE_DIM ? result->value : -1;
+}
+
+static Strides mask_layout(const Op *op, const VectorAccess *access) {
+    Strides dense = lane_strides(type_of(access->mask)->shape), layout = {0};
+    if (!is_transfer(op))
+        return dense;
+    Ints order = transfer_order(context_of(op), op_attr(op, "permutation_map")->map);
+    for (size_t d = 0; d < order.count; d++)
+        layout.items[order.items[d]] = dense.items[d];
+    return layout;
+}
+
+/* Moves `indices` to the iteration's element, and returns whether that is in bounds. */
+static Value *reach_lane(Builder *b, const Op *op, const VectorAccess *access, const Nest *nest,
+                         Value **indices) {
+    Value *is_inside = arith_bool(b, true);
+    for (size_t d = 0; d < nest->depth; d++) {
+        int64_t dim = memory_dim(op, access, d);
+        if (dim < 0)
+            continue;
+        if (is_transfer(op) && !transfer_is_in_bounds(op, d)) {
+            Value *room = arith_subi(b, memref_dim(b, access->base, (size_t)dim), indices[dim]);
+            is_inside = arith_binary(b, ARITH_ANDI, is_inside,
+                                     arith_cmpi(b, CMPI_SLT, nest->loops[d].index, room));
+        }
+        indices[dim] = arith_addi(b, indices[dim], nest->loops[d].index);
+    }
+    return is_inside;
+}
+
+static bool can_loop(const Op *op, const VectorAccess *access) {
+    const Type *base = type_of(access->base);
+    return is_memref(base) && rank_of(base) > 0 && base->element == access->vector->element &&
+           !op_is(op, VECTOR_EXPANDLOAD) && !op_is(op, VECTOR_COMPRESSSTORE) &&
+           (!access->lane_offsets ||
+            type_of(access->lane_offsets)->element->signedness == SIGNLESS);
+}
+
+bool lower_large_access(Splitter *s, Op *op) {
+    VectorAccess access;
+    if (!vector_access_of(op, &access) || !can_loop(op, &access))
+        return false;
+    Builder *b = s->b;
+    const Type *type = access.vector;
+    Value *mask = access.mask ? buffer_holding(s, access.mask) : NULL;
+    Value *offsets = access.lane_offsets ? buffer_holding(s, access.lane_offsets) : NULL;
+    Value *data = access.stored ? buffer_holding(s, access.stored)
+                  : mask && !is_transfer(op)
+                      ? copy_to_buffer(s, op->operands.items[op->operands.count - 1])
+                      : stack_buffer(b, type);
+    Value **indices =
+        COPY_ARRAY(s->arena, Value *, (const void *)access.indices.items, access.indices.count);
+    Values place = {indices, access.indices.count};
+
+    Nest nest = nest_begin(b, type->shape);
+    Strides layout = lane_strides(type->shape);
+    Value *lane = nest_lane(b, &nest, &layout),
+          *is_active = reach_lane(b, op, &access, &nest, indices);
+    if (mask) {
+        layout = mask_layout(op, &access);
+        is_active = arith_binary(b, ARITH_ANDI, is_active,
+                                 memref_load(b, mask, VALUES(nest_lane(b, &nest, &layout))));
+    }
+    if (offsets) {
+        Value *offset = memref_load(b, offsets, VALUES(lane));
+        if (!is_index(type_of(offset)))
+            offset = arith_cast(b, ARITH_INDEX_CAST, offset, index_type(b->context));
+        indices[place.count - 1] = arith_addi(b, indices[place.count - 1], offset);
+    }
+    Op *branch = scf_if_begin(b, is_active, NO_TYPES);
+    if (access.stored)
+        memref_store(b, memref_load(b, data, VALUES(lane)), access.base, place);
+    else
+        memref_store(b, memref_load(b, access.base, place), data, VALUES(lane));
+    if (op_is(op, VECTOR_TRANSFER_READ)) {
+        scf_else(b, branch, NO_VALUES);
+        memref_store(b, operand(op, VREAD_PADDING), data, VALUES(lane));
+    }
+    scf_if_end(b, branch, NO_VALUES);
+    nest_end(b, &nest);
+    op_replace(op, access.stored ? NO_VALUES : VALUES(value_in_buffer(s, type, data)));
+    return true;
+}
