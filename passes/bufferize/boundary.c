@@ -1,0 +1,179 @@
+/* What a function's caller needs to know of its buffers, and can lend to it. */
+#include "dialects/func/func.h"
+#include "dialects/kiln/kiln.h"
+#include "dialects/scf/scf.h"
+#include "passes/bufferize/bufferize.h"
+
+void mark_entries(Op *function, const char *list, const bool *is_chosen, size_t count,
+                  const char *mark) {
+    Context *context = context_of(function);
+    const Attr *old = op_attr(function, list);
+    AttrList entries = {0};
+    bool has_changed = false;
+    for (size_t i = 0; i < count; i++) {
+        NamedAttrs had = old ? old->items.items[i]->entries : (NamedAttrs){0};
+        NamedAttrList all = {0};
+        for (size_t e = 0; e < had.count; e++)
+            PUSH(context->scratch, &all, had.items[e]);
+        if (is_chosen[i] && !find_named(had, mark)) {
+            PUSH(context->scratch, &all, (NamedAttr){mark, unit_attr(context)});
+            has_changed = true;
+        }
+        PUSH(context->scratch, &entries, dictionary_attr(context, NAMED_OF(all)));
+    }
+    if (has_changed)
+        set_attr(function, list, array_attr(context, ATTRS_OF(entries)));
+}
+
+void mark_written_arguments(Program *program) {
+    Flow flow = flow_across(program);
+    Map written = written_memrefs(program, &flow);
+    for (size_t f = 0; f < program->functions.count; f++) {
+        Op *function = program->functions.items[f]->op;
+        Values arguments = is_declaration(function) ? NO_VALUES : arguments_of(body_of(function, 0));
+        bool *is_written = NEW_ARRAY(program->pass->scratch, bool, arguments.count);
+        for (size_t i = 0; i < arguments.count; i++) {
+            /* Flow ignores which path is taken, and the analysis has kept these from any write. */
+            bool is_safe = argument_attr(function, i, WAS_TENSOR) && is_public(function) &&
+                           !is_marked_writable(program->functions.items[f], i);
+            is_written[i] = !is_safe && map_get(&written, arguments.items[i]);
+        }
+        mark_entries(function, "arg_attrs", is_written, arguments.count, MAY_BE_WRITTEN);
+    }
+}
+
+Value *before_reshapes(Value *buffer) {
+    while (op_is(buffer->op, MEMREF_CAST) || op_is(buffer->op, MEMREF_COLLAPSE_SHAPE) ||
+           op_is(buffer->op, MEMREF_EXPAND_SHAPE))
+        buffer = buffer->op->operands.items[0];
+    return buffer;
+}
+
+static bool may_move(const Op *op) {
+    return has_trait(op, OP_NO_EFFECTS) && !is_array(type_of(result_of(op)));
+}
+
+/* The sizes of a view of `alloc`, in terms of the allocation's own where they depend on them. */
+static bool sizes_of_view(Builder *b, Value *view, const Op *alloc, size_t depth, MixedList *out) {
+    const Op *op = view->op;
+    if (op == alloc) {
+        *out = mixed_list(type_of(view)->shape, operands(alloc, ALLOC_SIZES));
+    } else if (has_static_shape(type_of(view))) {
+        *out = mixed_list(type_of(view)->shape, NO_VALUES);
+    } else if (op_is(op, MEMREF_EXPAND_SHAPE)) {
+        *out = expanded_sizes(op);
+        return hoist_before(operands(op, EXPAND_OUTPUT_SHAPE), b->before, may_move);
+    } else {
+        MixedList inner;
+        if (!is_ranked(type_of(view)) || !depth ||
+            !sizes_of_view(b, op->operands.items[0], alloc, depth - 1, &inner))
+            return false;
+        *out = inner;
+        if (op_is(op, MEMREF_CAST))
+            return true;
+        Reassociation groups = reassociation_of(op);
+        out->count = groups.count;
+        for (size_t g = 0; g < groups.count; g++) {
+            out->items[g] = mixed_int(1);
+            for (size_t d = groups.starts[g]; d < groups.starts[g + 1]; d++)
+                out->items[g] = mixed_mul(b, out->items[g], inner.items[d]);
+        }
+    }
+    return true;
+}
+
+static Mixed product_of(Builder *b, const MixedList *sizes, MixedList *strides) {
+    Mixed product = mixed_int(1);
+    strides->count = sizes->count;
+    for (size_t d = sizes->count; d-- > 0;) {
+        strides->items[d] = product;
+        product = mixed_mul(b, product, sizes->items[d]);
+    }
+    return product;
+}
+
+Value *dense_view_as(Builder *b, Value *buffer, const Op *alloc) {
+    const Type *type = type_of(result_of(alloc));
+    Slice layout = {.offsets = {1, {mixed_int(0)}},
+                    .sizes = mixed_list(type->shape, operands(alloc, ALLOC_SIZES))};
+    product_of(b, &layout.sizes, &layout.strides);
+    return build_value(b, MEMREF_REINTERPRET_CAST,
+                       slice_state(b->context, VALUES(buffer), &layout, type));
+}
+
+static bool is_only_cast(const Value *view, const Op *alloc) {
+    while (op_is(view->op, MEMREF_CAST))
+        view = view->op->operands.items[0];
+    return view->op == alloc;
+}
+
+static void allocate_as_result(Value *returned, Op *alloc, size_t position) {
+    Builder b = builder_before(alloc);
+    const Type *type = type_of(returned);
+    MixedList sizes;
+    if (!is_ranked(type) || !sizes_of_view(&b, returned, alloc, 4, &sizes))
+        return;
+    ValueList dynamic = {0};
+    for (size_t d = 0; d < sizes.count; d++)
+        if (size_of_dim(type, d) == DYNAMIC)
+            PUSH(b.context->scratch, &dynamic, mixed_value(&b, sizes.items[d]));
+    bool is_cast = is_only_cast(returned, alloc);
+    /* Sizes that a later check compares could still disagree here. */
+    const Type *own = type_of(result_of(alloc));
+    if (has_static_shape(type) ? own->layout || element_count(own) != element_count(type)
+                               : own->layout != NULL)
+        return;
+    if (!is_cast) {
+        MixedList strides, own_sizes = mixed_list(own->shape, operands(alloc, ALLOC_SIZES));
+        check_same_size(&b, product_of(&b, &own_sizes, &strides), product_of(&b, &sizes, &strides));
+    } else if (!is_relaxation(own, with_layout(type, NULL))) {
+        return;
+    }
+    Value *buffer = result_buffer(&b, position, with_layout(type, NULL), VALUES_OF(dynamic));
+    op_replace(alloc, VALUES(is_cast ? memref_cast(&b, buffer, own) : dense_view_as(&b, buffer, alloc)));
+}
+
+typedef struct Result {
+    size_t position;
+    const Type *type;
+    bool is_alone; /* the function's only array result, and of static shape */
+} Result;
+
+/* The buffer must be allocated once at most, and come out as no other result. Unless its sizes are
+ * static, it must be the result for certain. */
+static void find_result(const Result *result, Value *value, const Block *block) {
+    Value *origin = before_reshapes(value);
+    Op *op = origin->op;
+    if (!op || op->block != block)
+        return;
+    if (is_temporary(op)) {
+        allocate_as_result(value, op, result->position);
+    } else if (!is_only_cast(value, op) || rank_of(type_of(origin)) != rank_of(result->type)) {
+        return;
+    } else if (control_of(op) == CONTROL_CHOICE) {
+        for (size_t r = 0; r < op->region_count; r++)
+            if (body_of(op, r) == op->regions[r].last && body_of(op, r)->last->operands.count)
+                find_result(result, yielded_by(op, r).items[origin->index], body_of(op, r));
+    } else if (control_of(op) == CONTROL_FOR && result->is_alone) {
+        Value *start = op->operands.items[op->operands.count - op->results.count + origin->index];
+        if (is_temporary(before_reshapes(start)->op) && has_static_shape(type_of(start)))
+            find_result(result, start, block);
+    }
+}
+
+void use_result_buffers(Op *function) {
+    Types types = signature_of(function)->results;
+    OpList returns = collect_ops(function, FUNC_RETURN);
+    size_t arrays = 0;
+    for (size_t i = 0; i < types.count; i++)
+        arrays += is_memref(types.items[i]);
+    for (size_t i = 0; i < types.count; i++) {
+        if (!result_attr(function, i, WAS_TENSOR) || !is_ranked(types.items[i]))
+            continue;
+        Result result = {i, types.items[i], arrays == 1 && has_static_shape(types.items[i])};
+        for (size_t r = 0; r < returns.count; r++)
+            find_result(&result, returns.items[r]->operands.items[i], returns.items[r]->block);
+        if (returns.count == 1 && returns.items[0]->block != body_of(function, 0))
+            find_result(&result, returns.items[0]->operands.items[i], body_of(function, 0));
+    }
+}

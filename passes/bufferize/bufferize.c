@@ -1,0 +1,38 @@
+/* Replaces tensors by buffers, in place wherever that keeps value semantics.
+ * Needs verified IR. Leaves allocations marked TEMPORARY, which nothing frees yet, and no op of the
+ * bufferization or ml_program dialects, but for the bridges around ops that it does not know. */
+#include "passes/bufferize/bufferize.h"
+
+#include "passes/passes.h"
+
+static Status bufferize(Pass *pass, Op *module) {
+    TRY(lower_ml_program(pass, module));
+    Program program = program_of(pass, module);
+    for (size_t i = 0; i < program.functions.count; i++)
+        if (program.functions.items[i]->has_tensors)
+            TRY(prepare(pass, program.functions.items[i]));
+    /* Preparing may have rebuilt calls. */
+    program = program_of(pass, module);
+    classify_to_buffer(&program);
+
+    Map empty = {.arena = pass->scratch};
+    Plan plan = {.same_as = empty, .is_done = empty, .is_opaque = empty, .snapshots = empty};
+    analyse(&program, &plan);
+    TRY(convert(&program, &plan));
+    write_report(pass, &plan);
+
+    for (size_t i = 0; i < program.functions.count; i++) {
+        Function *function = program.functions.items[i];
+        TRY(lower_clones_and_deallocs(function->op));
+        if (function->has_tensors && is_public(function->op))
+            use_result_buffers(function->op);
+    }
+    mark_written_arguments(&program);
+    return STATUS_OK;
+}
+
+const PassDef bufferize_pass = {
+    .name = "bufferize",
+    .summary = "Replaces tensors by buffers, and copies only where value semantics need it.",
+    .on_module = bufferize,
+};

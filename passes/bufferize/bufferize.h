@@ -1,0 +1,82 @@
+/* The steps of the `bufferize` pass, in order. */
+#pragma once
+
+#include "passes/bufferize/program.h"
+
+/* A unit attribute of a memref.alloc that the program did not ask for, and so does not free. */
+#define TEMPORARY "kiln.temporary"
+/* The positions of the results of a func.call_indirect that were tensors. */
+#define TENSOR_RESULTS "kiln.tensors"
+
+/* What the analysis has decided, beyond the copies that it has put in the IR. */
+typedef struct Plan {
+    Map same_as;   /* a tensor to an earlier one of its type that has the very same buffer */
+    Map is_done;   /* insertions whose source is already where it belongs */
+    Map is_opaque; /* ops that have no model, and keep their tensors */
+    Map snapshots; /* to_tensor ops that must copy */
+    LIST(struct Explanation) explanations;
+} Plan;
+
+/* globals.c: ml_program becomes memref globals, read and written through bufferization ops. */
+MUST_USE Status lower_ml_program(Pass *pass, Op *module);
+/* A constant memref.global that holds the value of `constant`. `known` keeps those made so far. */
+Op *global_for(Program *program, Map *known, const Op *constant);
+
+/* prepare.c: leaves fewer kinds of tensor op, and gives each writer of a cheap tensor its own. */
+MUST_USE Status prepare(Pass *pass, Function *function);
+/* Decides which to_buffer ops are read, which are written, and which hand over a copy for good. */
+void classify_to_buffer(Program *program);
+
+/* destinations.c: has a tensor computed where it will be inserted. */
+void compute_in_destinations(Op *function);
+/* Whether no op between two of one block may touch memory. */
+bool is_quiet_between(const Op *first, const Op *last);
+void check_same_size(Builder *b, Mixed size, Mixed room);
+/* Moves what computes `values` before `anchor`, if that takes only a few ops that `may_move`. */
+bool hoist_before(Values values, Op *anchor, bool (*may_move)(const Op *op));
+
+/* analysis.c: adds the copies after which every op may work in place. */
+void analyse(Program *program, Plan *plan);
+/* Whether a function that kiln did not analyse, or that a host calls, may write to a tensor. */
+bool is_marked_writable(const Function *function, size_t parameter);
+
+/* convert.c: replaces each tensor by a buffer. */
+MUST_USE Status convert(Program *program, Plan *plan);
+
+/* copies.c */
+bool is_temporary(const Op *op);
+Value *temporary_buffer(Builder *b, const Type *type, Values dynamic_sizes);
+Value *in_memory_space(Builder *b, Value *buffer, const Attr *memory_space);
+/* A dense copy of a memref of any rank: a temporary, or else one for the program to free. */
+Value *copy_of(Builder *b, Value *buffer, bool is_ours);
+/* `buffer` as a `type` of its shape, by a cast if that is enough and `must_copy` is not set, else
+ * by a copy. NULL if no buffer can be allocated with that layout. */
+Value *buffer_as(Builder *b, Value *buffer, const Type *type, bool must_copy, bool is_ours);
+/* Replaces bufferization.clone and dealloc by memref ops. */
+MUST_USE Status lower_clones_and_deallocs(Op *function);
+
+/* rotate.c: lets a loop write each turn's fresh buffer into one that it would have dropped.
+ * `owned` holds the loop arguments that share their buffers with nothing. */
+void rotate_buffers(Op *function, Symbols *symbols, const Map *owned);
+
+/* boundary.c: adds a unit attribute to the chosen entries of `arg_attrs` or `res_attrs`. */
+void mark_entries(Op *function, const char *list, const bool *is_chosen, size_t count,
+                  const char *mark);
+void mark_written_arguments(Program *program);
+/* The buffer that `buffer` shows whole and in order, through casts and reshapes. */
+Value *before_reshapes(Value *buffer);
+/* A dense buffer, viewed with the sizes of an allocation of as many elements. */
+Value *dense_view_as(Builder *b, Value *buffer, const Op *alloc);
+/* Computes the results of a public function in the buffers that its caller supplies. */
+void use_result_buffers(Op *function);
+
+/* out_params.c: has the callers of a function allocate its results. */
+void pass_results_in(Program *program, Function *function);
+
+/* report.c: --explain-copies. */
+PRINTF_LIKE(4, 5) void explain(Pass *pass, Plan *plan, const Op *op, const char *format, ...);
+/* "%name", or words that stand for it. */
+const char *value_text(const Value *value);
+/* "'name' at line 3". */
+const char *op_text(const Op *op);
+void write_report(Pass *pass, Plan *plan);

@@ -1,0 +1,157 @@
+/* The ways in which a tensor comes by a buffer: claimed from an operand, copied, or joined. */
+#include "dialects/bufferization/bufferization.h"
+#include "dialects/scf/scf.h"
+#include "passes/bufferize/analysis.h"
+
+bool reads_contents(void *analysis, const Use *use) {
+    const Function *callee = function_called_by(((Analysis *)analysis)->program, use->user);
+    if (callee)
+        return callee_reads(callee, use_index(use));
+    Access access = access_of(use);
+    return access == ACCESS_READ || access == ACCESS_UPDATE;
+}
+
+/* Someone who is no holder knows this memory, so it cannot take a new name. */
+static bool is_pinned(const Storage *storage) { return storage->loan || storage->is_shared; }
+
+Conflict conflict_of(Analysis *analysis, const Use *use, const Window *window) {
+    const Storages *storages = &tensor_at(analysis, use)->storages;
+    bool reads = reads_contents(analysis, use), is_lent = false;
+    for (size_t i = 0; i < storages->count; i++) {
+        Conflict conflict =
+            find_conflict(&analysis->aliases, storages->items[i], use, window, reads);
+        if (conflict.obstacle)
+            return conflict;
+        is_lent |= conflict.is_lent || is_pinned(storages->items[i]);
+    }
+    return (Conflict){.is_lent = is_lent};
+}
+
+static Builder builder_for(Op *user) {
+    Builder b = builder_before(op_is(parent_of(user), SCF_FORALL_IN_PARALLEL) ? parent_of(user) : user);
+    b.location = user->location;
+    return b;
+}
+
+Tensor *copy_operand(Analysis *analysis, Use *use, const char *reason) {
+    Value *old = used_value(use), *own;
+    Builder b = builder_for(use->user);
+    if (is_ranked(type_of(old)) && !reads_contents(analysis, use)) {
+        own = tensor_empty_like(&b, old);
+    } else if (is_cheap(old)) {
+        own = remake(&b, old);
+    } else {
+        own = BUILD_VALUE(&b, BUFFERIZATION_ALLOC_TENSOR, .result_types = TYPES(type_of(old)),
+                          .groups = GROUPS(NO_VALUES, VALUES(old), NO_VALUES));
+        if (analysis->program->pass->options->copy_report)
+            explain(analysis->program->pass, analysis->plan, use->user, "%s: %s", value_text(old),
+                    reason);
+    }
+    set_operand(use->user, use_index(use), own);
+    return hold_new(&analysis->aliases, own, NULL);
+}
+
+static const char *need_text(const Op *op) {
+    if (has_trait(op, OP_CALL))
+        return "passes it to a function that writes to it";
+    if (has_trait(op, OP_RETURN))
+        return "must return a buffer of its own";
+    if (has_trait(op, OP_TERMINATOR) || control_of(op) != CONTROL_OTHER)
+        return "gives it to a loop, which may write to it";
+    return "writes to it";
+}
+
+static const char *reason_for(Analysis *analysis, const Use *write, Conflict conflict) {
+    Arena *arena = analysis->aliases.arena;
+    if (!analysis->program->pass->options->copy_report)
+        return NULL;
+    const char *obstacle = "its buffer may have another owner";
+    if (conflict.obstacle == OBSTACLE_READ_ONLY)
+        obstacle = conflict.read_only;
+    else if (conflict.obstacle == OBSTACLE_LOOP)
+        obstacle = "it comes from outside the loop, whose next iteration reads it again";
+    else if (conflict.obstacle == OBSTACLE_READ)
+        obstacle = arena_printf(arena, "%s reads %s %s", op_text(conflict.read->user),
+                                value_text(used_value(conflict.read)),
+                                conflict.read->user == write->user ? "too" : "later");
+    return arena_printf(arena, "%s %s, but %s", op_text(write->user), need_text(write->user),
+                        obstacle);
+}
+
+Tensor *claim(Analysis *analysis, Use *use, const Window *window, Storages *lent) {
+    Tensor *tensor = tensor_at(analysis, use);
+    Conflict conflict = conflict_of(analysis, use, window ? window : tensor->window);
+    if (conflict.obstacle || (conflict.is_lent && !lent))
+        return copy_operand(analysis, use, reason_for(analysis, use, conflict));
+    if (conflict.is_lent)
+        add_storages(lent, &tensor->storages);
+    Time end = span_of(&analysis->aliases, use->user).end;
+    for (size_t i = 0; i < tensor->storages.count; i++) {
+        Storage *storage = tensor->storages.items[i];
+        storage->is_written = true;
+        storage->last_read = end > storage->last_read ? end : storage->last_read;
+        if (!reads_contents(analysis, use))
+            storage->overwriter = use->user;
+    }
+    return tensor;
+}
+
+void give_away(const Tensor *tensor) {
+    for (size_t i = 0; i < tensor->storages.count; i++)
+        tensor->storages.items[i]->is_moved = true;
+}
+
+void hold_same(Analysis *analysis, Value *value, const Tensor *earlier) {
+    hold(&analysis->aliases, value, earlier->window, &earlier->storages);
+    if (type_of(earlier->value) == type_of(value))
+        map_put(&analysis->plan->same_as, value, earlier->value);
+}
+
+void hold_any(Analysis *analysis, Value *value, const Storages *others) {
+    Aliases *aliases = &analysis->aliases;
+    Storages storages = *others;
+    add_storage(&storages, new_storage(aliases, NULL));
+    hold(aliases, value, new_window(aliases, value, NULL), &storages);
+}
+
+typedef struct Join {
+    const Tensor *first;
+    bool windows_differ;
+    Storages kept;        /* those that the join shares with others */
+    StorageList absorbed; /* those that nothing else reads on the path that brings them */
+} Join;
+
+void arrive_at_join(Analysis *analysis, const Use *use, Value *target) {
+    Aliases *aliases = &analysis->aliases;
+    const Tensor *tensor = tensor_at(analysis, use);
+    Join *join = map_get(&analysis->joins, target);
+    if (!join) {
+        join = NEW(aliases->arena, Join);
+        join->first = tensor;
+        map_put(&analysis->joins, target, join);
+    }
+    join->windows_differ |= tensor->window != join->first->window;
+    for (size_t i = 0; i < tensor->storages.count; i++) {
+        Storage *storage = tensor->storages.items[i];
+        Conflict conflict = find_conflict(aliases, storage, use, tensor->window, true);
+        if (conflict.obstacle || conflict.is_lent || is_pinned(storage) || storage->parameter)
+            add_storage(&join->kept, storage);
+        else
+            PUSH(aliases->arena, &join->absorbed, storage);
+    }
+}
+
+void finish_join(Analysis *analysis, Value *target, Time inner) {
+    const Join *join = map_get(&analysis->joins, target);
+    if (!join) {
+        hold_new(&analysis->aliases, target, NULL);
+    } else if (!join->windows_differ && join->first->window->born < inner) {
+        Tensor origin = *join->first;
+        origin.value = origin.window->value;
+        hold_same(analysis, target, &origin);
+    } else {
+        for (size_t i = 0; i < join->absorbed.count; i++)
+            join->absorbed.items[i]->is_moved = true;
+        hold_any(analysis, target, &join->kept);
+    }
+}

@@ -1,0 +1,496 @@
+/* Rewrites each tensor op as one on buffers, in place: the analysis has made that safe. A tensor's
+ * buffer has the tensor's shape, and whatever layout its maker gives it. */
+#include "dialects/arith/arith.h"
+#include "dialects/bufferization/bufferization.h"
+#include "dialects/builtin/builtin.h"
+#include "dialects/core/effects.h"
+#include "dialects/core/text/printer.h"
+#include "dialects/func/func.h"
+#include "dialects/kiln/kiln.h"
+#include "dialects/scf/scf.h"
+#include "dialects/vector/vector.h"
+#include "passes/bufferize/blocks.h"
+#include "passes/bufferize/layouts.h"
+
+typedef struct Converter {
+    Program *program;
+    Plan *plan;
+    Layouts layouts;
+    Map buffers; /* of tensors; one whose type has been changed where it stands is its own */
+    Map globals;
+    Map owned; /* the loop arguments that were tensors */
+    Op *op;    /* in hand */
+    Builder builder;
+    Status status;
+} Converter;
+
+static Value *buffer_of(const Converter *c, const Value *tensor) {
+    return map_get(&c->buffers, tensor);
+}
+
+static Value *buffer_at(const Converter *c, size_t index) {
+    return buffer_of(c, c->op->operands.items[index]);
+}
+
+static void set_buffer(Converter *c, Value *tensor, Value *buffer) {
+    buffer->name = buffer->name ? buffer->name : tensor->name;
+    map_put(&c->buffers, tensor, buffer);
+}
+
+static void explain_copy(Converter *c, const Value *tensor, const char *reason) {
+    if (c->program->pass->options->copy_report)
+        explain(c->program->pass, c->plan, c->op, "%s: %s %s", value_text(tensor), op_text(c->op),
+                reason);
+}
+
+static Value *fit(Converter *c, const Value *tensor, const Type *type) {
+    Value *buffer = buffer_of(c, tensor);
+    Value *fitted = buffer_as(&c->builder, buffer, type, false, true);
+    if (!fitted) {
+        c->status = op_unsupported(c->op, "cannot make a buffer of type %s", type_text(type));
+        return buffer;
+    }
+    if (underlying_buffer(fitted) != underlying_buffer(buffer))
+        explain_copy(c, tensor, "needs it in another layout");
+    return fitted;
+}
+
+static Value *dense_buffer_at(Converter *c, size_t index) {
+    Value *tensor = c->op->operands.items[index], *buffer = buffer_of(c, tensor);
+    if (is_ranked(type_of(buffer)))
+        return fit(c, tensor, with_layout(type_of(buffer), NULL));
+    if (!map_get(&c->layouts.is_strided, tensor))
+        return buffer;
+    explain_copy(c, tensor, "needs it in another layout");
+    return copy_of(&c->builder, buffer, true);
+}
+
+/* Makers. */
+
+static Value *convert_constant(Converter *c) {
+    return memref_get_global(&c->builder, global_for(c->program, &c->globals, c->op));
+}
+
+static Value *convert_empty(Converter *c) {
+    const Type *type = dense_buffer_type(type_of(result_of(c->op)));
+    return temporary_buffer(&c->builder, type, c->op->operands);
+}
+
+static Value *convert_copy(Converter *c) { return copy_of(&c->builder, buffer_at(c, 0), true); }
+
+static Value *convert_from_elements(Converter *c) {
+    const Type *type = dense_buffer_type(type_of(result_of(c->op)));
+    Value *buffer = temporary_buffer(&c->builder, type, NO_VALUES), *indices[MAX_RANK];
+    for (size_t i = 0; i < c->op->operands.count; i++) {
+        int64_t rest = (int64_t)i;
+        for (size_t d = rank_of(type); d-- > 0; rest /= size_of_dim(type, d))
+            indices[d] = arith_index(&c->builder, rest % size_of_dim(type, d));
+        memref_store(&c->builder, c->op->operands.items[i], buffer,
+                     (Values){indices, rank_of(type)});
+    }
+    return buffer;
+}
+
+static Value *convert_to_tensor(Converter *c) {
+    Value *buffer = operand(c->op, 0);
+    if (map_get(&c->plan->snapshots, c->op))
+        return copy_of(&c->builder, buffer, true);
+    return in_memory_space(&c->builder, buffer, NULL);
+}
+
+/* Views. */
+
+static Value *cast_to_shape_of(Converter *c, Value *buffer, const Value *tensor) {
+    const Type *from = type_of(buffer), *to = type_of(tensor);
+    if (from->is_unranked && to->is_unranked)
+        return buffer;
+    bool keeps_layout = is_ranked(from) && is_ranked(to);
+    return memref_cast(&c->builder, buffer,
+                       keeps_layout ? with_shape(from, to->shape)
+                                    : buffer_type_of(&c->layouts, tensor));
+}
+
+static Value *convert_cast(Converter *c) {
+    return cast_to_shape_of(c, buffer_at(c, 0), result_of(c->op));
+}
+
+static Value *convert_retyping(Converter *c) {
+    Value *buffer = buffer_at(c, 0);
+    const Type *type = with_element(type_of(buffer), type_of(result_of(c->op))->element);
+    return BUILD_VALUE(&c->builder, BUILTIN_UNREALIZED_CONVERSION_CAST, .operands = VALUES(buffer),
+                       .result_types = TYPES(type));
+}
+
+static Value *subview_of(Converter *c, Value *buffer) {
+    Slice slice = slice_of(c->op);
+    return memref_subview(&c->builder, buffer, &slice, dropped_dims(c->op));
+}
+
+static Value *convert_extract_slice(Converter *c) { return subview_of(c, buffer_at(c, 0)); }
+
+static Value *convert_expand(Converter *c) {
+    Reassociation groups = reassociation_of(c->op);
+    MixedList sizes = expanded_sizes(c->op);
+    for (size_t d = 0; d < sizes.count; d++) {
+        int64_t size = size_of_dim(type_of(result_of(c->op)), d);
+        sizes.items[d] =
+            (Mixed){size == DYNAMIC ? mixed_value(&c->builder, sizes.items[d]) : NULL, size};
+    }
+    return memref_expand_shape(&c->builder, buffer_at(c, 0), &groups, &sizes);
+}
+
+static Value *convert_collapse(Converter *c) {
+    Reassociation groups = reassociation_of(c->op);
+    Value *buffer = buffer_at(c, 0);
+    if (!can_collapse(type_of(buffer), &groups))
+        buffer = dense_buffer_at(c, 0);
+    return memref_collapse_shape(&c->builder, buffer, &groups);
+}
+
+static Value *convert_reshape(Converter *c) {
+    Value *buffer = dense_buffer_at(c, RESHAPE_SOURCE);
+    Value *shape = buffer_at(c, RESHAPE_SHAPE);
+    return BUILD_VALUE(&c->builder, MEMREF_RESHAPE,
+                       .operands = VALUES(buffer, shape),
+                       .result_types = TYPES(dense_buffer_type(type_of(result_of(c->op)))));
+}
+
+/* Readers and writers. */
+
+static void use_buffers(Converter *c) {
+    for (size_t i = 0; i < c->op->operands.count; i++)
+        if (buffer_at(c, i))
+            set_operand(c->op, i, buffer_at(c, i));
+}
+
+static Value *convert_query(Converter *c) {
+    OpCode code = op_is(c->op, TENSOR_DIM)    ? MEMREF_DIM
+                  : op_is(c->op, TENSOR_RANK) ? MEMREF_RANK
+                                              : MEMREF_LOAD;
+    use_buffers(c);
+    return BUILD_VALUE(&c->builder, code, .operands = c->op->operands);
+}
+
+static Value *convert_insert(Converter *c) {
+    Value *dest = buffer_at(c, INSERT_DEST);
+    memref_store(&c->builder, operand(c->op, INSERT_SCALAR), dest, operands(c->op, INSERT_INDICES));
+    return dest;
+}
+
+static Value *convert_insert_slice(Converter *c) {
+    Value *dest = buffer_at(c, INSERT_SLICE_DEST);
+    if (map_get(&c->plan->is_done, c->op))
+        return dest;
+    if (op_is(c->op, TENSOR_PARALLEL_INSERT_SLICE))
+        c->builder = (Builder){c->builder.context, parent_of(c->op)->block, parent_of(c->op),
+                               c->op->location};
+    memref_copy(&c->builder, buffer_at(c, INSERT_SLICE_SOURCE), subview_of(c, dest));
+    explain_copy(c, operand(c->op, INSERT_SLICE_SOURCE), "inserts it, and it was made elsewhere");
+    return dest;
+}
+
+static Value *convert_materialize(Converter *c) {
+    Value *source = buffer_at(c, MATERIALIZE_SOURCE);
+    if (map_get(&c->plan->is_done, c->op))
+        return cast_to_shape_of(c, source, result_of(c->op));
+    Value *dest = c->op->results.count ? buffer_at(c, MATERIALIZE_DEST)
+                                       : operand(c->op, MATERIALIZE_DEST);
+    if (source != dest) {
+        memref_copy(&c->builder, source, dest);
+        explain_copy(c, operand(c->op, MATERIALIZE_SOURCE), "stores it, and it was made elsewhere");
+    }
+    return dest;
+}
+
+static Value *convert_to_buffer(Converter *c) {
+    return fit(c, operand(c->op, 0), type_of(result_of(c->op)));
+}
+
+/* Each builds what stands for the op's one result, if it has one. */
+static const struct Conversion {
+    OpCode code;
+    Value *(*convert)(Converter *c);
+} conversions[] = {
+    {ARITH_CONSTANT, convert_constant},
+    {BUFFERIZATION_ALLOC_TENSOR, convert_copy},
+    {BUFFERIZATION_MATERIALIZE_IN_DESTINATION, convert_materialize},
+    {BUFFERIZATION_TO_BUFFER, convert_to_buffer},
+    {BUFFERIZATION_TO_TENSOR, convert_to_tensor},
+    {BUILTIN_UNREALIZED_CONVERSION_CAST, convert_retyping},
+    {TENSOR_CAST, convert_cast},
+    {TENSOR_COLLAPSE_SHAPE, convert_collapse},
+    {TENSOR_DIM, convert_query},
+    {TENSOR_EMPTY, convert_empty},
+    {TENSOR_EXPAND_SHAPE, convert_expand},
+    {TENSOR_EXTRACT, convert_query},
+    {TENSOR_EXTRACT_SLICE, convert_extract_slice},
+    {TENSOR_FROM_ELEMENTS, convert_from_elements},
+    {TENSOR_INSERT, convert_insert},
+    {TENSOR_INSERT_SLICE, convert_insert_slice},
+    {TENSOR_PARALLEL_INSERT_SLICE, convert_insert_slice},
+    {TENSOR_RANK, convert_query},
+    {TENSOR_RESHAPE, convert_reshape},
+};
+
+static void convert_by(Converter *c, const struct Conversion *conversion) {
+    Op *op = c->op;
+    Value *made = conversion->convert(c);
+    if (op->results.count && !is_tensor(type_of(result_of(op)))) {
+        op_replace(op, VALUES(made));
+        return;
+    }
+    if (op->results.count)
+        set_buffer(c, result_of(op), made);
+    op_erase(op);
+}
+
+static void drop_results(Op *op) {
+    OpState state = state_of(op);
+    state.result_types = NO_TYPES;
+    state.regions = op->regions;
+    op_insert(op_create(&state), op->block, op);
+    op_erase(op);
+}
+
+/* Its offsets may run past the end of a row, and count on the next row being there. */
+static void convert_indexed(Converter *c) {
+    Op *op = c->op;
+    Value *base = buffer_at(c, VGATHER_BASE);
+    bool has_gaps = rank_of(type_of(base)) > 1 && !is_contiguous(type_of(base));
+    Value *dense = has_gaps ? dense_buffer_at(c, VGATHER_BASE) : base;
+    set_operand(op, VGATHER_BASE, dense);
+    if (op_is(op, VECTOR_GATHER))
+        return;
+    Builder after = builder_after(op);
+    if (has_gaps)
+        memref_copy(&after, dense, base);
+    set_buffer(c, result_of(op), base);
+    drop_results(op);
+}
+
+/* For the ops of linalg and vector, which take buffers as well as tensors. */
+static void convert_in_place(Converter *c) {
+    Op *op = c->op;
+    bool has_updates = any_tensor(op->results);
+    for (size_t i = 0; has_updates && i < op->results.count; i++)
+        set_buffer(c, op->results.items[i], buffer_of(c, updated_tensor(op->results.items[i])));
+    use_buffers(c);
+    if (has_updates)
+        drop_results(op);
+}
+
+/* Control flow and calls keep their ops, and change their types. */
+
+static void retype(Converter *c, Value *tensor, const Type *type) {
+    const Value *same = map_get(&c->plan->same_as, tensor);
+    set_type(tensor, type);
+    map_put(&c->buffers, tensor, same ? buffer_of(c, same) : tensor);
+}
+
+static void retype_joined(Converter *c, Values values) {
+    for (size_t i = 0; i < values.count; i++)
+        if (is_tensor(type_of(values.items[i])))
+            retype(c, values.items[i], buffer_type_of(&c->layouts, values.items[i]));
+}
+
+static void fit_operands(Converter *c, size_t first, Types types) {
+    for (size_t i = first; i < c->op->operands.count; i++)
+        if (buffer_at(c, i))
+            set_operand(c->op, i, fit(c, c->op->operands.items[i], types.items[i - first]));
+}
+
+static void convert_call(Converter *c) {
+    Op *op = c->op;
+    const Function *callee = function_called_by(c->program, op);
+    const Type *signature = callee ? signature_of(callee->op) : type_of(op->operands.items[0]);
+    IntList tensors = {0};
+    for (size_t i = 0; i < op->results.count; i++)
+        if (is_tensor(type_of(op->results.items[i]))) {
+            retype(c, op->results.items[i], signature->results.items[i]);
+            PUSH(c->buffers.arena, &tensors, (int64_t)i);
+        }
+    fit_operands(c, callee ? 0 : 1, signature->inputs);
+    if (!callee && tensors.count)
+        set_attr(op, TENSOR_RESULTS, i64_array_attr(context_of(op), INTS_OF(tensors)));
+}
+
+static void convert_forall(Converter *c) {
+    Values outputs = operands(c->op, FORALL_OUTPUTS), shared = forall_shared(c->op);
+    for (size_t i = 0; i < outputs.count; i++) {
+        map_put(&c->buffers, shared.items[i], buffer_of(c, outputs.items[i]));
+        map_put(&c->buffers, c->op->results.items[i], buffer_of(c, outputs.items[i]));
+    }
+}
+
+/* Once nothing uses its shared outputs. */
+static void finish_forall(Op *forall) {
+    Block *body = body_of(forall, 0);
+    for (size_t i = 0; i < forall->results.count; i++)
+        erase_argument(body, body->arguments.count - 1);
+    set_operands(forall, FORALL_OUTPUTS, NO_VALUES);
+    drop_results(forall);
+}
+
+static void convert_control(Converter *c) {
+    Op *op = c->op;
+    for (size_t r = 0; r < op->region_count; r++)
+        if (body_of(op, r))
+            retype_joined(c, arguments_of(body_of(op, r)));
+    for (size_t i = 0; op_is(op, SCF_FOR) && i < op->results.count; i++) {
+        Value *carried = carried_by(op).items[i];
+        if (buffer_of(c, carried) == carried)
+            map_put(&c->owned, carried, carried);
+    }
+    retype_joined(c, op->results);
+    for (size_t i = 0; i < op->operands.count; i++)
+        if (buffer_at(c, i)) {
+            const Type *type = buffer_type_of(&c->layouts, targets_of(&op->uses[i]).items[0]);
+            set_operand(op, i, fit(c, op->operands.items[i], type));
+        }
+}
+
+/* An op with no model keeps its tensors, with bridges all round. */
+
+static void bridge_to_buffers(Converter *c, Builder b, Values values) {
+    for (size_t i = 0; i < values.count; i++)
+        if (is_tensor(type_of(values.items[i])) && is_used(values.items[i]))
+            map_put(&c->buffers, values.items[i],
+                    BUILD_VALUE(&b, BUFFERIZATION_TO_BUFFER, .operands = VALUES(values.items[i]),
+                                .result_types = TYPES(dense_buffer_type(type_of(values.items[i]))),
+                                .attributes = NAMED({"read_only", unit_attr(b.context)})));
+}
+
+static void convert_opaque(Converter *c) {
+    Op *op = c->op;
+    for (size_t i = 0; i < op->operands.count; i++) {
+        Value *buffer = buffer_at(c, i);
+        const Type *type = type_of(op->operands.items[i]);
+        if (!buffer)
+            continue;
+        if (is_memref(type))
+            type = type->is_unranked ? unranked_type(TYPE_TENSOR, type->element)
+                                     : tensor_type(type->shape, type->element);
+        set_operand(op, i,
+                    BUILD_VALUE(&c->builder, BUFFERIZATION_TO_TENSOR, .operands = VALUES(buffer),
+                                .result_types = TYPES(type),
+                                .attributes = NAMED({"restrict", unit_attr(context_of(op))})));
+    }
+    bridge_to_buffers(c, builder_after(op), op->results);
+}
+
+/* The walk. */
+
+static bool touches_tensors(const Converter *c) {
+    for (size_t i = 0; i < c->op->operands.count; i++)
+        if (buffer_at(c, i))
+            return true;
+    return any_tensor(c->op->results);
+}
+
+static void convert_op(Converter *c) {
+    Op *op = c->op;
+    if (map_get(&c->plan->is_opaque, op)) {
+        convert_opaque(c);
+        return;
+    }
+    for (size_t i = 0; i < COUNT_OF(conversions); i++)
+        if (conversions[i].code == op->code) {
+            convert_by(c, &conversions[i]);
+            return;
+        }
+    if (op_is(op, FUNC_CALL) || op_is(op, FUNC_CALL_INDIRECT))
+        convert_call(c);
+    else if (op_is(op, FUNC_RETURN))
+        fit_operands(c, 0, signature_of(parent_of(op))->results);
+    else if (op_is(op, SCF_FORALL))
+        convert_forall(c);
+    else if (op_is(op, VECTOR_GATHER) || op_is(op, VECTOR_SCATTER))
+        convert_indexed(c);
+    else if (is_structured(op) || DIALECT_OF(op->code) == DIALECT_VECTOR)
+        convert_in_place(c);
+    else
+        convert_control(c);
+}
+
+static void convert_function_values(Values values) {
+    for (size_t i = 0; i < values.count; i++)
+        if (type_of(values.items[i])->kind == TYPE_FUNCTION)
+            set_type(values.items[i], dense_buffer_type(type_of(values.items[i])));
+}
+
+/* The arguments of an entry block are its op's concern, if that has a model. */
+static void enter_block(Converter *c, Block *block) {
+    Values arguments = arguments_of(block);
+    convert_function_values(arguments);
+    if (block != block->parent->first)
+        retype_joined(c, arguments);
+    else if (!op_is(owner_of(block), SCF_FORALL))
+        bridge_to_buffers(c, builder_before(block->first), arguments);
+}
+
+static void convert_body(Converter *c, const Function *function) {
+    OpList ops = ops_in_order(function->op), foralls = {0};
+    Map is_entered = {.arena = c->buffers.arena};
+    for (size_t i = 0; i < ops.count && c->status == STATUS_OK; i++) {
+        Op *op = c->op = ops.items[i];
+        if (op->block->arguments.count && !map_get(&is_entered, op->block)) {
+            map_put(&is_entered, op->block, op);
+            enter_block(c, op->block);
+        }
+        convert_function_values(op->results);
+        if (!function->has_tensors || !touches_tensors(c))
+            continue;
+        if (op_is(op, SCF_FORALL))
+            PUSH(c->buffers.arena, &foralls, op);
+        c->builder = builder_before(op);
+        convert_op(c);
+    }
+    for (size_t i = 0; i < foralls.count && c->status == STATUS_OK; i++)
+        finish_forall(foralls.items[i]);
+    if (c->owned.count && c->status == STATUS_OK)
+        rotate_buffers(function->op, &c->program->symbols, &c->owned);
+    c->owned = (Map){.arena = c->buffers.arena};
+}
+
+/* `values` stand for the entries, and are absent in a declaration's arguments. */
+static Types convert_entries(Converter *c, const Function *function, const char *list, Types types,
+                             Values values) {
+    Arena *arena = c->buffers.arena;
+    TypeList converted = {0};
+    bool *was_tensor = NEW_ARRAY(arena, bool, types.count);
+    for (size_t i = 0; i < types.count; i++) {
+        was_tensor[i] = is_tensor(types.items[i]);
+        PUSH(arena, &converted,
+             was_tensor[i] && is_flexible(function) ? buffer_type_of(&c->layouts, values.items[i])
+                                                    : dense_buffer_type(types.items[i]));
+    }
+    mark_entries(function->op, list, was_tensor, types.count, WAS_TENSOR);
+    return TYPES_OF(converted);
+}
+
+static void convert_signature(Converter *c, const Function *function) {
+    Op *op = function->op;
+    const Type *old = signature_of(op);
+    Values arguments = is_declaration(op) ? NO_VALUES : arguments_of(body_of(op, 0));
+    Types inputs = convert_entries(c, function, "arg_attrs", old->inputs, arguments);
+    Types results = convert_entries(c, function, "res_attrs", old->results, function->results);
+    set_attr(op, "function_type", type_attr(function_type(context_of(op), inputs, results)));
+    for (size_t i = 0; i < inputs.count; i++) {
+        if (!is_tensor(old->inputs.items[i]))
+            continue;
+        if (!is_declaration(op))
+            retype(c, arguments.items[i], inputs.items[i]);
+        else if (is_marked_writable(function, i))
+            set_argument_attr(op, i, MAY_BE_WRITTEN, unit_attr(context_of(op)));
+    }
+}
+
+Status convert(Program *program, Plan *plan) {
+    Map empty = {.arena = program->pass->scratch};
+    Converter c = {program, plan, infer_layouts(program, plan), empty, empty, empty};
+    for (size_t i = 0; i < program->functions.count; i++)
+        convert_signature(&c, program->functions.items[i]);
+    for (size_t i = 0; i < program->functions.count && c.status == STATUS_OK; i++)
+        convert_body(&c, program->functions.items[i]);
+    return c.status;
+}

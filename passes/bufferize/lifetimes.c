@@ -1,0 +1,127 @@
+#include "passes/bufferize/lifetimes.h"
+
+#include "dialects/arith/arith.h"
+#include "dialects/func/func.h"
+#include "dialects/kiln/kiln.h"
+#include "passes/bufferize/bufferize.h"
+
+static bool comes_with_reference(Symbols *symbols, const Value *result) {
+    const Op *op = result->op;
+    if (op_is(op, FUNC_CALL))
+        return result_attr(callee_of(symbols, op), result->index, WAS_TENSOR) != NULL;
+    Ints positions = op_is(op, FUNC_CALL_INDIRECT) ? op_ints(op, TENSOR_RESULTS) : (Ints){0};
+    for (size_t i = 0; i < positions.count; i++)
+        if (positions.items[i] == result->index)
+            return true;
+    return is_temporary(op) || op_is(op, RT_ALLOC_RESULT);
+}
+
+/* The sources of references, and the targets that they reach. */
+static Map counted_values(const Op *function, OpList ops, Symbols *symbols) {
+    Map counted = {.arena = context_of(function)->scratch};
+    ValueList sources = {0};
+    bool has_targets = false;
+    for (size_t i = 0; i < ops.count; i++) {
+        const Op *op = ops.items[i];
+        for (size_t r = 0; r < op->results.count; r++)
+            if (is_memref(type_of(op->results.items[r])) &&
+                comes_with_reference(symbols, op->results.items[r])) {
+                PUSH(counted.arena, &sources, op->results.items[r]);
+                map_put(&counted, op->results.items[r], op);
+            }
+        for (size_t o = 0; o < op->operands.count; o++)
+            has_targets |= targets_of(&op->uses[o]).count != 0;
+    }
+    if (!sources.count || !has_targets)
+        return counted;
+    Flow flow = flow_within(function);
+    Map reached = spread(&flow, VALUES_OF(sources), FORWARD);
+    for (size_t i = 0; i < ops.count; i++)
+        for (size_t o = 0; o < ops.items[i]->operands.count; o++) {
+            Targets targets = used_targets_of(&ops.items[i]->uses[o]);
+            for (size_t t = 0; t < targets.count && map_get(&reached, targets.items[0]); t++)
+                map_put(&counted, targets.items[t], ops.items[i]);
+        }
+    return counted;
+}
+
+typedef struct Walk {
+    Lifetimes lifetimes;
+    Map counted;
+    const Op *function;
+} Walk;
+
+static void define(Walk *walk, Values values) {
+    Lifetimes *lifetimes = &walk->lifetimes;
+    for (size_t i = 0; i < values.count; i++) {
+        Value *value = values.items[i];
+        if (!is_array(type_of(value)) || map_get(&lifetimes->of, value))
+            continue;
+        Lifetime *lifetime = viewed_by(value) ? map_get(&lifetimes->of, viewed_by(value)) : NULL;
+        if (map_get(&walk->counted, value)) {
+            lifetime = NEW(lifetimes->of.arena, Lifetime);
+            lifetime->root = value;
+            PUSH(lifetimes->of.arena, &lifetimes->all, lifetime);
+        }
+        if (lifetime)
+            map_put(&lifetimes->of, value, lifetime);
+    }
+}
+
+static bool is_handover(const Walk *walk, const Use *use) {
+    if (op_is(use->user, FUNC_RETURN))
+        return result_attr(walk->function, use_index(use), WAS_TENSOR) != NULL;
+    Targets targets = targets_of(use);
+    return targets.count && !op_is(use->user, ARITH_SELECT) &&
+           map_get(&walk->counted, targets.items[0]);
+}
+
+static bool may_pass_on(const Use *use) {
+    const Op *op = use->user;
+    if (has_trait(op, OP_RETURN) || targets_of(use).count || !op->info->dialect)
+        return true;
+    for (size_t i = 0; i < op->results.count; i++)
+        if (is_array(type_of(op->results.items[i])) && !viewed_by(op->results.items[i]))
+            return true;
+    return false;
+}
+
+static void note_use(Walk *walk, Use *use) {
+    Arena *arena = walk->counted.arena;
+    bool hands_over = is_handover(walk, use);
+    if (hands_over)
+        PUSH(arena, &walk->lifetimes.handovers, use);
+    Lifetime *lifetime = map_get(&walk->lifetimes.of, used_value(use));
+    if (!lifetime || (targets_of(use).count && !used_targets_of(use).count))
+        return;
+    lifetime->travels |= may_pass_on(use);
+    Op *top = use->user;
+    while (top->block->parent != block_of(lifetime->root)->parent)
+        top = parent_of(top);
+    if (!lifetime->stays.count || lifetime->stays.items[lifetime->stays.count - 1].block != top->block)
+        PUSH(arena, &lifetime->stays, (Stay){.block = top->block});
+    Stay *stay = &lifetime->stays.items[lifetime->stays.count - 1];
+    if (stay->last != top)
+        *stay = (Stay){.block = top->block, .last = top};
+    if (hands_over && top == use->user)
+        stay->handover = use;
+    else
+        stay->is_needed = true;
+}
+
+Lifetimes lifetimes_of(Op *function, Symbols *symbols) {
+    OpList ops = ops_in_order(function);
+    Walk walk = {.lifetimes.of.arena = context_of(function)->scratch,
+                 .counted = counted_values(function, ops, symbols),
+                 .function = function};
+    for (size_t i = 0; i < ops.count; i++) {
+        Op *op = ops.items[i];
+        if (!op->previous)
+            define(&walk, arguments_of(op->block));
+        for (size_t o = 0; o < op->operands.count; o++)
+            if (is_array(type_of(op->operands.items[o])))
+                note_use(&walk, &op->uses[o]);
+        define(&walk, op->results);
+    }
+    return walk.lifetimes;
+}

@@ -1,0 +1,76 @@
+/* What each op does with the arrays that it takes: the only place that knows them all. */
+#pragma once
+
+#include "dialects/linalg/linalg.h"
+#include "dialects/tensor/tensor.h"
+
+typedef LIST(Use *) UseList;
+
+static inline Value *used_value(const Use *use) { return use->user->operands.items[use_index(use)]; }
+
+/* The use by which `op` takes the `i`th operand of a group. */
+static inline Use *use_in(const Op *op, size_t group, size_t i) {
+    return &op->uses[operand_range(op, group).first + i];
+}
+
+static inline bool any_tensor(Values values) {
+    for (size_t i = 0; i < values.count; i++)
+        if (is_tensor(type_of(values.items[i])))
+            return true;
+    return false;
+}
+
+/* How an op runs its regions. */
+typedef enum Control {
+    CONTROL_OTHER,  /* any number of times, perhaps at once; or it has none */
+    CONTROL_CHOICE, /* one of them at most, once */
+    CONTROL_FOR,
+    CONTROL_WHILE,
+} Control;
+
+Control control_of(const Op *op);
+
+/* The arguments of a for's body that its last operands start, one for each result. */
+Values carried_by(const Op *loop);
+
+/* The block arguments and results that an operand becomes by way of control flow or a select. They
+ * always have one type. */
+typedef struct Targets {
+    Value *items[3];
+    size_t count;
+} Targets;
+
+Targets targets_of(const Use *use);
+/* The same, but none if they are all unused. */
+Targets used_targets_of(const Use *use);
+
+/* The array whose memory `result` shows, whole or in part; or NULL. */
+Value *viewed_by(const Value *result);
+/* The use of the tensor that `result` is an update of; or NULL. */
+Use *updated_use(const Value *result);
+
+typedef enum Access {
+    ACCESS_SHAPE,     /* takes no more than its sizes */
+    ACCESS_READ,      /* or passes it on */
+    ACCESS_UPDATE,    /* a result is this tensor, with some elements changed */
+    ACCESS_OVERWRITE, /* likewise, with all of them changed and none read */
+} Access;
+
+/* For a tensor operand. What a call does depends on its callee, so here it reads. */
+Access access_of(const Use *use);
+/* Whether the op would write to this tensor's buffer if it could: a loop owns what it carries. */
+bool wants_to_write(const Use *use);
+/* For a memref operand of anything but a call of a defined function. */
+bool may_write_memory(const Use *use);
+/* Whether `input` and `output` are operands of a loop nest that visits each element of both once,
+ * and at the same time. */
+bool runs_in_lockstep(const Use *input, const Use *output);
+/* Whether bufferization has a rule for an op that takes or makes tensors. */
+bool has_model(const Op *op);
+
+/* Whether a tensor's contents are unspecified. */
+bool is_undefined(const Value *tensor);
+/* Whether it is unspecified, a fill or a splat, so that making it again beats copying it. */
+bool is_cheap(const Value *tensor);
+/* Makes a cheap tensor again, from a tensor.empty of its own. */
+Value *remake(Builder *b, Value *tensor);

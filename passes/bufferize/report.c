@@ -1,0 +1,55 @@
+/* Words the reason for each copy, in the order of the user's text. */
+#include "passes/bufferize/bufferize.h"
+
+#include <stdlib.h>
+
+typedef struct Explanation {
+    Location location;
+    size_t serial;
+    const char *text;
+} Explanation;
+
+void explain(Pass *pass, Plan *plan, const Op *op, const char *format, ...) {
+    if (!pass->options->copy_report)
+        return;
+    Buffer text = {.arena = pass->scratch};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&text, format, arguments);
+    va_end(arguments);
+    PUSH(pass->scratch, &plan->explanations,
+         (Explanation){op->location, plan->explanations.count, buffer_text(&text).data});
+}
+
+const char *value_text(const Value *value) {
+    Context *context = type_of(value)->context;
+    const Op *op = value->op;
+    if (!value->name)
+        return op ? arena_printf(context->scratch, "the result of %s", op_text(op)) : "an argument";
+    return arena_printf(context->scratch, "%%%s", value->name);
+}
+
+const char *op_text(const Op *op) {
+    Context *context = context_of(op);
+    return arena_printf(context->scratch, "'%s' at line %" PRIu32, op_name(op),
+                        place_of(context, op->location).line);
+}
+
+static int by_place(const void *left, const void *right) {
+    const Explanation *a = left, *b = right;
+    if (a->location.line != b->location.line)
+        return a->location.line < b->location.line ? -1 : 1;
+    return a->serial < b->serial ? -1 : a->serial > b->serial;
+}
+
+void write_report(Pass *pass, Plan *plan) {
+    if (!plan->explanations.count)
+        return;
+    qsort(plan->explanations.items, plan->explanations.count, sizeof(Explanation), by_place);
+    for (size_t i = 0; i < plan->explanations.count; i++) {
+        const Explanation *each = &plan->explanations.items[i];
+        Place place = place_of(pass->context, each->location);
+        buffer_printf(pass->options->copy_report, "%s:%" PRIu32 ":%" PRIu32 ": copy of %s\n",
+                      place.file, place.line, place.column, each->text);
+    }
+}
