@@ -6,6 +6,9 @@
 #include "dialects/tensor/hooks.h"
 #include "dialects/vector/vector.h"
 
+/* A dim at each step of a longer chain would take quadratic time. */
+enum { MAX_UPDATES_FOLLOWED = 256 };
+
 Value *updated_tensor(const Value *result) {
     const Op *op = result->op;
     switch (op ? op->code : 0) {
@@ -28,8 +31,11 @@ Value *updated_tensor(const Value *result) {
 
 static Match size_updated(Rewriter *rw, Op *dim) {
     Value *origin = operand(dim, DIM_SOURCE);
-    for (Value *older; (older = updated_tensor(origin));)
-        origin = older;
+    for (size_t steps = 0; updated_tensor(origin); steps++) {
+        if (steps == MAX_UPDATES_FOLLOWED)
+            return no_match(rw, "the chain of updates is too long");
+        origin = updated_tensor(origin);
+    }
     if (origin == operand(dim, DIM_SOURCE))
         return no_match(rw, "source is not an update of another tensor");
     set_operand(dim, DIM_SOURCE, origin);

@@ -193,7 +193,7 @@ Tensor *hold_new(Aliases *aliases, Value *value, const char *read_only) {
     return hold(aliases, value, new_window(aliases, value, NULL), &own);
 }
 
-bool may_overlap(const Tensor *tensor, const Storages *storages, const Window *window) {
+bool may_share_elements(const Tensor *tensor, const Storages *storages, const Window *window) {
     for (size_t i = 0; i < storages->count; i++)
         if (has_storage(&tensor->storages, storages->items[i]))
             return !are_disjoint(tensor->window, window);

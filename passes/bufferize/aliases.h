@@ -100,7 +100,7 @@ void let_escape(const Storages *set);
 Tensor *hold(Aliases *aliases, Value *value, const Window *window, const Storages *storages);
 /* The same, with a window and a storage of its own. */
 Tensor *hold_new(Aliases *aliases, Value *value, const char *read_only);
-bool may_overlap(const Tensor *tensor, const Storages *storages, const Window *window);
+bool may_share_elements(const Tensor *tensor, const Storages *storages, const Window *window);
 
 typedef enum Obstacle {
     NO_OBSTACLE,

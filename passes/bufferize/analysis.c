@@ -54,9 +54,9 @@ static void analyse_view(Analysis *analysis, Op *op) {
 /* Updates. */
 
 static void set_source_aside(Analysis *analysis, Op *insert) {
-    copy_operand(analysis, insert->uses,
-                 arena_printf(analysis->aliases.arena, "it may overlap what %s writes",
-                              op_text(insert)));
+    copy_operand(
+        analysis, insert->uses,
+        arena_printf(analysis->aliases.arena, "it may overlap what %s writes", op_text(insert)));
 }
 
 static void analyse_insertion(Analysis *analysis, Op *op) {
@@ -72,7 +72,7 @@ static void analyse_insertion(Analysis *analysis, Op *op) {
         dest = source;
     } else if (!is_done) {
         dest = claim(analysis, use, part, &(Storages){0});
-        if (may_overlap(source, &dest->storages, part))
+        if (may_share_elements(source, &dest->storages, part))
             set_source_aside(analysis, op);
     }
     if (is_done)
@@ -208,8 +208,9 @@ static void hand_to_loop(Analysis *analysis, Op *op) {
 
 static void analyse_terminator(Analysis *analysis, Op *op) {
     Control control = control_of(parent_of(op));
-    if (op->successor_count ? op->successor_count == 1 && map_get(&analysis->is_header, op->successors[0])
-                            : control == CONTROL_FOR || control == CONTROL_WHILE) {
+    if (op->successor_count
+            ? op->successor_count == 1 && map_get(&analysis->is_header, op->successors[0])
+            : control == CONTROL_FOR || control == CONTROL_WHILE) {
         hand_to_loop(analysis, op);
     } else if (op->successor_count || control == CONTROL_CHOICE) {
         for (size_t i = 0; i < op->operands.count; i++)
@@ -283,8 +284,9 @@ static void hold_arguments(Analysis *analysis, const Block *block) {
     if (is_carried) {
         for (size_t i = 0; i < arguments.count; i++)
             if (is_tensor(type_of(arguments.items[i])))
-                hold_new(&analysis->aliases, arguments.items[i], NULL)->storages.items[0]->is_shared =
-                    is_entry && op_is(parent, SCF_FORALL);
+                hold_new(&analysis->aliases, arguments.items[i], NULL)
+                    ->storages.items[0]
+                    ->is_shared = is_entry && op_is(parent, SCF_FORALL);
     } else if (!is_entry) {
         finish_joins(analysis, arguments, SIZE_MAX);
     } else if (parent == analysis->function->op) {

@@ -12,8 +12,8 @@ typedef struct Analysis {
     Plan *plan;
     Function *function;
     Storage *constants;
-    Map joins;      /* by the value that they define */
-    Map is_header;  /* the blocks that a branch comes back to */
+    Map joins;     /* by the value that they define */
+    Map is_header; /* the blocks that a branch comes back to */
     StorageList loans, open_loans;
     Map restricted; /* a memref to the StorageList of its `restrict` loans */
 } Analysis;

@@ -30,7 +30,8 @@ void mark_written_arguments(Program *program) {
     Map written = written_memrefs(program, &flow);
     for (size_t f = 0; f < program->functions.count; f++) {
         Op *function = program->functions.items[f]->op;
-        Values arguments = is_declaration(function) ? NO_VALUES : arguments_of(body_of(function, 0));
+        Values arguments =
+            is_declaration(function) ? NO_VALUES : arguments_of(body_of(function, 0));
         bool *is_written = NEW_ARRAY(program->pass->scratch, bool, arguments.count);
         for (size_t i = 0; i < arguments.count; i++) {
             /* Flow ignores which path is taken, and the analysis has kept these from any write. */
@@ -130,7 +131,8 @@ static void allocate_as_result(Value *returned, Op *alloc, size_t position) {
         return;
     }
     Value *buffer = result_buffer(&b, position, with_layout(type, NULL), VALUES_OF(dynamic));
-    op_replace(alloc, VALUES(is_cast ? memref_cast(&b, buffer, own) : dense_view_as(&b, buffer, alloc)));
+    op_replace(alloc,
+               VALUES(is_cast ? memref_cast(&b, buffer, own) : dense_view_as(&b, buffer, alloc)));
 }
 
 typedef struct Result {

@@ -64,7 +64,8 @@ void summarize_reentered(Program *program) {
         for (size_t i = 0; i < arguments.count; i++)
             function->summary->parameters[i] = (Parameter){
                 .is_read = true,
-                .is_written = may_write_parameter(function, i) && map_get(&wanted, arguments.items[i]),
+                .is_written =
+                    may_write_parameter(function, i) && map_get(&wanted, arguments.items[i]),
             };
     }
 }
@@ -195,7 +196,11 @@ static void hold_known_result(Call *call, Value *result, const Tensor *inner) {
 void analyse_call(Analysis *analysis, Op *op) {
     Arena *arena = analysis->aliases.arena;
     const Function *callee = function_called_by(analysis->program, op);
-    Call call = {analysis, op, callee, callee ? callee->summary : NULL, .storages.arena = arena,
+    Call call = {analysis,
+                 op,
+                 callee,
+                 callee ? callee->summary : NULL,
+                 .storages.arena = arena,
                  .is_returned = NEW_ARRAY(arena, bool, op->operands.count)};
     pass_arguments(&call);
     for (size_t i = 0; i < op->results.count; i++) {

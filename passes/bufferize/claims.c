@@ -28,7 +28,8 @@ Conflict conflict_of(Analysis *analysis, const Use *use, const Window *window) {
 }
 
 static Builder builder_for(Op *user) {
-    Builder b = builder_before(op_is(parent_of(user), SCF_FORALL_IN_PARALLEL) ? parent_of(user) : user);
+    Builder b =
+        builder_before(op_is(parent_of(user), SCF_FORALL_IN_PARALLEL) ? parent_of(user) : user);
     b.location = user->location;
     return b;
 }

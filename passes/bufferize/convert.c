@@ -150,8 +150,7 @@ static Value *convert_collapse(Converter *c) {
 static Value *convert_reshape(Converter *c) {
     Value *buffer = dense_buffer_at(c, RESHAPE_SOURCE);
     Value *shape = buffer_at(c, RESHAPE_SHAPE);
-    return BUILD_VALUE(&c->builder, MEMREF_RESHAPE,
-                       .operands = VALUES(buffer, shape),
+    return BUILD_VALUE(&c->builder, MEMREF_RESHAPE, .operands = VALUES(buffer, shape),
                        .result_types = TYPES(dense_buffer_type(type_of(result_of(c->op)))));
 }
 
@@ -193,8 +192,8 @@ static Value *convert_materialize(Converter *c) {
     Value *source = buffer_at(c, MATERIALIZE_SOURCE);
     if (map_get(&c->plan->is_done, c->op))
         return cast_to_shape_of(c, source, result_of(c->op));
-    Value *dest = c->op->results.count ? buffer_at(c, MATERIALIZE_DEST)
-                                       : operand(c->op, MATERIALIZE_DEST);
+    Value *dest =
+        c->op->results.count ? buffer_at(c, MATERIALIZE_DEST) : operand(c->op, MATERIALIZE_DEST);
     if (source != dest) {
         memref_copy(&c->builder, source, dest);
         explain_copy(c, operand(c->op, MATERIALIZE_SOURCE), "stores it, and it was made elsewhere");
@@ -487,7 +486,12 @@ static void convert_signature(Converter *c, const Function *function) {
 
 Status convert(Program *program, Plan *plan) {
     Map empty = {.arena = program->pass->scratch};
-    Converter c = {program, plan, infer_layouts(program, plan), empty, empty, empty};
+    Converter c = {.program = program,
+                   .plan = plan,
+                   .layouts = infer_layouts(program, plan),
+                   .buffers = empty,
+                   .globals = empty,
+                   .owned = empty};
     for (size_t i = 0; i < program->functions.count; i++)
         convert_signature(&c, program->functions.items[i]);
     for (size_t i = 0; i < program->functions.count && c.status == STATUS_OK; i++)

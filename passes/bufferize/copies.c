@@ -51,8 +51,7 @@ static Value *copy_as(Builder *b, Value *buffer, const Type *type, bool is_ours)
 }
 
 Value *copy_of(Builder *b, Value *buffer, bool is_ours) {
-    return copy_as(b, buffer, with_layout(with_memory_space(type_of(buffer), NULL), NULL),
-                   is_ours);
+    return copy_as(b, buffer, with_layout(with_memory_space(type_of(buffer), NULL), NULL), is_ours);
 }
 
 static bool is_static_layout(const Attr *layout) {
@@ -63,8 +62,9 @@ Value *buffer_as(Builder *b, Value *buffer, const Type *type, bool must_copy, bo
     const Type *plain = with_memory_space(type, NULL);
     if (must_copy || !is_relaxation(type_of(buffer), plain)) {
         if (is_ranked(type) && !is_ranked(type_of(buffer)))
-            buffer = memref_cast(b, buffer, with_dynamic_layout(with_memory_space(
-                                                type, type_of(buffer)->memory_space)));
+            buffer = memref_cast(
+                b, buffer,
+                with_dynamic_layout(with_memory_space(type, type_of(buffer)->memory_space)));
         if (!plain->layout || is_relaxation(with_layout(plain, NULL), plain))
             buffer = copy_of(b, buffer, is_ours);
         else if (is_static_layout(plain->layout))

@@ -64,7 +64,7 @@ static void plan_lifetime(Freeing *freeing, const Lifetime *lifetime) {
 
 static void build_release(const Release *release) {
     Op *after = release->after;
-    Builder b = !after                           ? builder_before(release->block->first)
+    Builder b = !after                            ? builder_before(release->block->first)
                 : has_trait(after, OP_TERMINATOR) ? builder_before(after)
                                                   : builder_after(after);
     BUILD(&b, RT_RELEASE, .operands = VALUES(release->root));

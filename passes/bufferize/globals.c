@@ -47,9 +47,9 @@ static Status lower_global(Op *op, Op **out) {
     if (!is_tensor(held) && value)
         value = splat_attr(tensor_type((Ints){0}, held), value);
     Builder b = builder_before(op);
-    *out = build_global(&b, symbol_name(op), op_attr(op, "sym_visibility"),
-                        memref_type(held->shape, element_of(held)), value,
-                        !op_attr(op, "is_mutable"));
+    *out =
+        build_global(&b, symbol_name(op), op_attr(op, "sym_visibility"),
+                     memref_type(held->shape, element_of(held)), value, !op_attr(op, "is_mutable"));
     return STATUS_OK;
 }
 

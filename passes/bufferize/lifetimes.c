@@ -98,7 +98,8 @@ static void note_use(Walk *walk, Use *use) {
     Op *top = use->user;
     while (top->block->parent != block_of(lifetime->root)->parent)
         top = parent_of(top);
-    if (!lifetime->stays.count || lifetime->stays.items[lifetime->stays.count - 1].block != top->block)
+    if (!lifetime->stays.count ||
+        lifetime->stays.items[lifetime->stays.count - 1].block != top->block)
         PUSH(arena, &lifetime->stays, (Stay){.block = top->block});
     Stay *stay = &lifetime->stays.items[lifetime->stays.count - 1];
     if (stay->last != top)

@@ -1,7 +1,7 @@
 /* Where each counted reference of a function begins, and where it is last needed.
  *
- * A value holds a reference if it is a temporary, a tensor that a call returned, or a block argument
- * or result that one of those may flow to. A view holds none, and keeps its root alive. */
+ * A value holds a reference if it is a temporary, a tensor that a call returned, or a block
+ * argument or result that one of those may flow to. A view holds none, and keeps its root alive. */
 #pragma once
 
 #include "passes/bufferize/blocks.h"

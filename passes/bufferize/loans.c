@@ -86,5 +86,6 @@ void protect_loans(Analysis *analysis, const Op *op) {
 
 void end_loan(Analysis *analysis, const Storage *storage) {
     if (storage->loan && !op_attr(storage->loan, "restrict"))
-        take_snapshot(analysis, storage, "the tensor may outlive the function, and the buffer change");
+        take_snapshot(analysis, storage,
+                      "the tensor may outlive the function, and the buffer change");
 }

@@ -58,9 +58,9 @@ static Targets terminator_targets(const Op *op, size_t index) {
         return branch_target(op, index);
     switch (op->code) {
     case SCF_CONDITION:
-        return (Targets){{argument(body_of(parent, WHILE_AFTER), index - 1),
-                          parent->results.items[index - 1]},
-                         2};
+        return (Targets){
+            {argument(body_of(parent, WHILE_AFTER), index - 1), parent->results.items[index - 1]},
+            2};
     case SCF_REDUCE:
         return reduction_slot(op, index);
     case SCF_REDUCE_RETURN:

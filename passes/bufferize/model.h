@@ -6,7 +6,9 @@
 
 typedef LIST(Use *) UseList;
 
-static inline Value *used_value(const Use *use) { return use->user->operands.items[use_index(use)]; }
+static inline Value *used_value(const Use *use) {
+    return use->user->operands.items[use_index(use)];
+}
 
 /* The use by which `op` takes the `i`th operand of a group. */
 static inline Use *use_in(const Op *op, size_t group, size_t i) {

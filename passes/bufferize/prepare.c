@@ -20,8 +20,9 @@ static Status lower_unmodelled(Pass *pass, Op *function) {
         if (!op->results.count || !is_tensor(type_of(result_of(op))))
             continue;
         has_elementwise |= has_trait(op, OP_ELEMENTWISE) && !has_model(op);
-        has_composite |= DIALECT_OF(op->code) == DIALECT_LINALG ? !is_structured(op)
-                         : DIALECT_OF(op->code) == DIALECT_TENSOR && !has_model(op);
+        has_composite |= DIALECT_OF(op->code) == DIALECT_LINALG
+                             ? !is_structured(op)
+                             : DIALECT_OF(op->code) == DIALECT_TENSOR && !has_model(op);
     }
     if (has_mask)
         TRY(lower_masks_pass.on_function(pass, function));
@@ -49,12 +50,14 @@ static void lower_cast(Op *op) {
     if (op->operands.count != 1 || op->results.count != 1)
         return;
     const Type *from = type_of(op->operands.items[0]), *to = type_of(result_of(op));
-    if (!is_array(from) || !is_array(to) || from->kind == to->kind || from->element != to->element ||
-        from->is_unranked != to->is_unranked || !ints_equal(from->shape, to->shape))
+    if (!is_array(from) || !is_array(to) || from->kind == to->kind ||
+        from->element != to->element || from->is_unranked != to->is_unranked ||
+        !ints_equal(from->shape, to->shape))
         return;
     Builder b = builder_before(op);
     OpCode code = is_tensor(to) ? BUFFERIZATION_TO_TENSOR : BUFFERIZATION_TO_BUFFER;
-    op_replace(op, VALUES(BUILD_VALUE(&b, code, .operands = op->operands, .result_types = TYPES(to))));
+    op_replace(op,
+               VALUES(BUILD_VALUE(&b, code, .operands = op->operands, .result_types = TYPES(to))));
 }
 
 /* Code that was bufferized piecemeal expects a buffer to come back from a round trip. */
@@ -150,8 +153,9 @@ static void own_cheap_tensor(Use *use) {
     if (!constant_of(tensor) && !viewed_by(tensor) && directly_precedes(tensor, use->user))
         return;
     Builder b = builder_before(use->user);
-    Value *own = access_of(use) == ACCESS_OVERWRITE ? tensor_empty_like(&b, filled ? filled : tensor)
-                                                    : remake(&b, tensor);
+    Value *own = access_of(use) == ACCESS_OVERWRITE
+                     ? tensor_empty_like(&b, filled ? filled : tensor)
+                     : remake(&b, tensor);
     own->name = tensor->name;
     set_operand(use->user, use_index(use), own);
     erase_if_dead(tensor);
