@@ -65,8 +65,15 @@ static Status check_depth(Parser *parser, const AffineExpr *expr) {
 
 static Status parse_sum(Parser *parser, AffineScope *scope, const AffineExpr **out);
 
+static bool next_is_integer(const Parser *parser) {
+    const Lexer *lexer = &parser->lexer;
+    return next_kind(parser) == TOKEN_INTEGER ||
+           (next_is(parser, "-") && lexer->cursor < lexer->end && *lexer->cursor >= '0' &&
+            *lexer->cursor <= '9');
+}
+
 static Status parse_factor(Parser *parser, AffineScope *scope, const AffineExpr **out) {
-    if (next_kind(parser) == TOKEN_INTEGER) {
+    if (next_is_integer(parser)) {
         int64_t value;
         TRY(parse_integer(parser, &value));
         *out = affine_constant(parser->context, value);

@@ -65,16 +65,16 @@ static Status hex_digits(Parser *parser, Text *out) {
     return STATUS_OK;
 }
 
-/* Without branches, so that the compiler can vectorize it. */
-static Status decode_hex(Parser *parser, const char *digits, size_t size, char *restrict out) {
-    unsigned char bad = 0;
+static Status decode_hex(Parser *parser, const char *digits, size_t size, char *out) {
+    unsigned valid = IS_HEX;
     for (size_t i = 0; i < size; i++) {
-        unsigned char high = (unsigned char)digits[2 * i], low = (unsigned char)digits[2 * i + 1];
-        bad |= ((unsigned char)(high - '0') > 9) & ((unsigned char)((high | 32) - 'a') > 5);
-        bad |= ((unsigned char)(low - '0') > 9) & ((unsigned char)((low | 32) - 'a') > 5);
-        out[i] = (char)(((high & 15) + 9 * (high >> 6)) << 4 | ((low & 15) + 9 * (low >> 6)));
+        unsigned high = hex_values[(unsigned char)digits[2 * i]];
+        unsigned low = hex_values[(unsigned char)digits[2 * i + 1]];
+        valid &= high & low;
+        out[i] = (char)(high << 4 | (low & 15));
     }
-    return bad ? parse_error(parser, "this string has a digit that is not hexadecimal") : STATUS_OK;
+    return valid ? STATUS_OK
+                 : parse_error(parser, "this string has a digit that is not hexadecimal");
 }
 
 static Status decode_packed_bits(Parser *parser, Text digits, size_t count, char *out) {

@@ -112,8 +112,9 @@ Location location_of_token(const Parser *parser, Token token);
 /* What a string token, or the quoted part of a symbol, stands for. */
 Text unquote(Parser *parser, Text quoted);
 bool is_bare_name(Text text);
-/* -1 for any other character. */
-int hex_digit(char c);
+enum { IS_HEX = 16 }; /* is added to each digit's value; any other character has 0 */
+extern const unsigned char hex_values[256];
+static inline int hex_digit(char c) { return hex_values[(unsigned char)c] - IS_HEX; }
 PRINTF_LIKE(2, 3) Status parse_unsupported(Parser *parser, const char *format, ...);
 /* "; did you mean 'NAME'?", or nothing. */
 const char *hint_text(Context *context, const char *sigil, const Suggestion *suggestion);
