@@ -203,7 +203,11 @@ void narrow_loop(Builder *b, Kernel *kernel, size_t loop, Mixed start, Mixed ext
     kernel->extents[loop] = extent;
     FOR_EACH_NODE (node, kernel) {
         Access *access = node->access;
-        if (access)
+        if (access && access->panel_width && mixed_is(access->strides[loop], 1))
+            access->offset = mixed_advance(b, access->offset,
+                                           mixed_div(b, start, mixed_int(access->panel_width)),
+                                           access->panel_stride);
+        else if (access)
             access->offset = mixed_advance(b, access->offset, start, access->strides[loop]);
     }
 }

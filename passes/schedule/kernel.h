@@ -3,6 +3,7 @@
  * convolution and a table of distances differ only in their strides and their ops. */
 #pragma once
 
+#include "dialects/core/symbols.h"
 #include "passes/pass.h"
 #include "passes/schedule/indices.h"
 
@@ -70,6 +71,7 @@ typedef struct Node {
 
 typedef struct Kernel {
     Context *context;
+    Symbols *symbols;
     Op *op; /* the last op that it stands for, where its code goes */
     size_t loop_count;
     Mixed extents[MAX_KERNEL_LOOPS];

@@ -273,14 +273,16 @@ static void lift_output(Lifter *lifter, size_t output, Access *access) {
     add_node(kernel, (Node){NODE_STORE, type, 1, {value}, .access = access});
 }
 
-bool lift_kernel(const PassOptions *options, Map *layouts, Op *generic, Kernel *out) {
+bool lift_kernel(const PassOptions *options, Symbols *symbols, Map *layouts, Op *generic,
+                 Kernel *out) {
     Context *context = context_of(generic);
     Lifter lifter = {builder_before(generic), layouts, .kernel = out,
                      .nodes.arena = context->scratch};
     const Structured *nest = &lifter.nest;
     if (!as_structured(generic, &lifter.nest) || nest->loop_count >= MAX_KERNEL_LOOPS)
         return false;
-    *out = (Kernel){context, generic, nest->loop_count, .may_reorder = !options->strict_fp};
+    *out =
+        (Kernel){context, symbols, generic, nest->loop_count, .may_reorder = !options->strict_fp};
     for (size_t loop = 0; loop < nest->loop_count; loop++)
         out->extents[loop] = find_extent(&lifter, loop);
     Access *accesses = NEW_ARRAY(context->scratch, Access, nest_operand_count(nest));

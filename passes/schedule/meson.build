@@ -17,4 +17,5 @@ sources += files(
   'tile_memory.c',
   'tile_reduce.c',
   'versions.c',
+  'weights.c',
 )

@@ -192,6 +192,7 @@ void build_kernel(Builder *b, const Target *target, const Kernel *kernel, bool m
         build_kernel(b, target, &simple, false);
     } else {
         sum_products_as_floats(target, &simple, &plan);
+        pack_constants(b, &simple, &plan);
         stage_row_operands(b, target, &simple, &plan, may_use_threads);
         build_planned(b, &simple, &plan, may_use_threads);
     }

@@ -26,7 +26,8 @@ static Access reserve(Builder *b, const Kernel *kernel, const Plan *plan, const 
 Panels reserve_panels(Builder *b, const Kernel *kernel, const Plan *plan) {
     Panels panels = {0};
     FOR_EACH_NODE (node, kernel) {
-        if (is_last_such(kernel, plan, node, is_packable))
+        bool is_packed = node->access && node->access->panel_width;
+        if (!is_packed && is_last_such(kernel, plan, node, is_packable))
             PUSH(b->context->scratch, &panels,
                  (Panel){node_number(kernel, node), reserve(b, kernel, plan, node)});
     }

@@ -188,8 +188,8 @@ static int64_t vectors_along(const Kernel *kernel, const Plan *plan) {
 static double step_cycles(int64_t rows, int64_t vectors) {
     double arithmetic = (double)(rows * vectors) / PORTS, loads = (double)(rows + vectors) / PORTS;
     double bound = arithmetic > loads ? arithmetic : loads;
-    return (bound > FMA_LATENCY ? bound : FMA_LATENCY) + 0.05 * (double)rows +
-           0.3 * (double)vectors;
+    return (bound > FMA_LATENCY ? bound : FMA_LATENCY) + 0.15 * (double)rows +
+           0.2 * (double)vectors;
 }
 
 /* The shape that covers the rows and columns in the fewest cycles. Beside the accumulators it needs
@@ -206,7 +206,8 @@ static void choose_reusing_tile(const Target *target, const Kernel *kernel, Plan
             int64_t full = columns / vectors, rest = columns % vectors;
             double cycles =
                 (double)ceil_div_i64(rows, r) *
-                ((double)full * step_cycles(r, vectors) + (rest ? step_cycles(r, rest) : 0));
+                ((double)full * step_cycles(r, vectors) + (rest ? step_cycles(r, rest) : 0)) *
+                (rest ? 1.02 : 1);
             if (best == 0 || cycles < best) {
                 best = cycles;
                 plan->rows = r;
@@ -350,6 +351,7 @@ static void plan_panels(const Target *target, const Kernel *kernel, Plan *plan, 
     if (!plan->row_loops || (rows_stay && depth * width * bytes > target->l1_bytes))
         panels = 1;
     plan->packs = true;
+    plan->prefetches_panels = max_i64(panels, 1) * depth * width * bytes > target->l1_bytes;
     plan->blocks[plan->lane_loop] = max_i64(panels, 1) * width;
     plan->tiles_per_task = ROWS_PER_TASK / plan->rows;
 }

@@ -8,7 +8,7 @@
 #include "dialects/vector/vector.h"
 #include "passes/schedule/kernel.h"
 
-enum { MAX_ROWS = 16, MAX_LOAD_SPREAD = 4 };
+enum { MAX_ROWS = 16, MAX_LOAD_SPREAD = 4, CACHE_LINE = 64 };
 
 typedef struct Plan {
     size_t lane_loop;
@@ -21,7 +21,8 @@ typedef struct Plan {
     bool transposes;        /* loads that are contiguous along the rows, a square at a time */
 
     int64_t blocks[MAX_KERNEL_LOOPS]; /* of the lane loop and the reductions; 0 for all at once */
-    bool packs;     /* for each block, what all rows share, into panels as wide as a tile */
+    bool packs; /* for each block, what all rows share, into panels as wide as a tile */
+    bool prefetches_panels;
     int64_t unroll; /* of the innermost reduction loop: all of it, or 1 */
     int64_t cycles; /* a rough cost of one vector at one point */
     bool has_fma;

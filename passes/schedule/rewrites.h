@@ -15,3 +15,6 @@ void stage_row_operands(Builder *b, const Target *target, Kernel *kernel, const 
 /* split.c: where a long reduction has too few results to share out, builds tasks that each reduce a
  * fixed part of it, and leaves the kernel that combines them. False if it does not apply. */
 bool split_reduction(Builder *b, const Target *target, Kernel *kernel, const Plan *plan);
+
+/* weights.c: packs constant operands now, into new globals, and not in each call. */
+void pack_constants(Builder *b, const Kernel *kernel, const Plan *plan);

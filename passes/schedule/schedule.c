@@ -9,6 +9,7 @@
 #include "dialects/linalg/linalg.h"
 #include "dialects/memref/memref.h"
 #include "passes/generic/dce.h"
+#include "passes/generic/symbol_dce.h"
 #include "passes/passes.h"
 #include "passes/schedule/chain.h"
 #include "passes/schedule/lift.h"
@@ -74,13 +75,13 @@ static void finish_run(Pass *pass, Run *run) {
     *run = (Run){.is_member.arena = pass->scratch};
 }
 
-static void schedule_block(Pass *pass, Block *block) {
+static void schedule_block(Pass *pass, Symbols *symbols, Block *block) {
     Run run = {.is_member.arena = pass->scratch};
     Map layouts = {.arena = pass->scratch};
     FOR_EACH_OP (op, block) {
         Kernel kernel;
         if (op_is(op, LINALG_GENERIC) && !op_attr(op, LEFT_AS_LOOPS) &&
-            lift_kernel(pass->options, &layouts, op, &kernel)) {
+            lift_kernel(pass->options, symbols, &layouts, op, &kernel)) {
             PUSH(pass->scratch, &run.ops, op);
             map_put(&run.is_member, op, op);
             append_merged(&run.kernels, kernel);
@@ -91,21 +92,23 @@ static void schedule_block(Pass *pass, Block *block) {
     finish_run(pass, &run);
 }
 
-static Status schedule(Pass *pass, Op *function) {
-    version_by_stride(function);
-    OpList generics = collect_ops(function, LINALG_GENERIC);
+static Status schedule(Pass *pass, Op *module) {
+    version_by_stride(module);
+    OpList generics = collect_ops(module, LINALG_GENERIC);
+    Symbols symbols = {0};
     Map is_done = {.arena = pass->scratch};
     for (size_t i = 0; i < generics.count; i++) {
         Block *block = generics.items[i]->block;
         if (!block || map_get(&is_done, block))
             continue;
         map_put(&is_done, block, block);
-        schedule_block(pass, block);
+        schedule_block(pass, &symbols, block);
     }
-    if (generics.count)
-        erase_dead_ops(function);
-    return STATUS_OK;
+    if (!generics.count)
+        return STATUS_OK;
+    erase_dead_ops(module);
+    return erase_unused_symbols(pass, module);
 }
 
 const PassDef schedule_pass = {
-    "schedule", "Tiles, packs, vectorizes and threads linalg on memrefs.", .on_function = schedule};
+    "schedule", "Tiles, packs, vectorizes and threads linalg on memrefs.", .on_module = schedule};

@@ -6,6 +6,8 @@
 #include "dialects/vector/vector.h"
 #include "passes/schedule/tile.h"
 
+enum { PANEL_LEAD = 8 }; /* steps of the reduction by which prefetches run ahead */
+
 /* All of a buffer's memory as one row, so that any offset is an index. */
 static Value *flat_view(Builder *b, const Access *access) {
     const int64_t unbounded = (int64_t)1 << 48;
@@ -63,6 +65,17 @@ static Value *load_run(Builder *b, const Node *node, Mixed position, int64_t lan
     Value *flat = flat_view(b, node->access), *index = mixed_value(b, position);
     return mask ? vector_maskedload(b, type, flat, VALUES(index), mask, NULL)
                 : vector_load(b, type, flat, VALUES(index));
+}
+
+static bool starts_line(const Tile *tile, const Node *node, Cell cell) {
+    return cell.vector * tile->plan->lanes * (int64_t)storage_size(node->type) % CACHE_LINE == 0;
+}
+
+static void prefetch(Builder *b, const Access *access, Mixed position, int locality) {
+    BUILD(b, MEMREF_PREFETCH, .operands = VALUES(flat_view(b, access), mixed_value(b, position)),
+          .attributes = NAMED({"isWrite", bool_attr(b->context, false)},
+                              {"localityHint", int_attr(int_type(b->context, 32), locality)},
+                              {"isDataCache", bool_attr(b->context, true)}));
 }
 
 static Mixed live_lanes(const Tile *tile, Cell cell) {
@@ -137,6 +150,9 @@ Value *build_load(const Tile *tile, const Node *node, Cell cell) {
         position = mixed_add(b, position, mixed_of(*value_slot(tile, further, cell)));
     if (!is_vector_node(tile, node))
         return memref_load(b, flat_view(b, node->access), VALUES(mixed_value(b, position)));
+    if (node->access->panel_width && tile->plan->prefetches_panels && starts_line(tile, node, cell))
+        prefetch(b, node->access,
+                 mixed_add(b, position, mixed_int(PANEL_LEAD * tile_width(tile->plan))), 3);
     if (!scattered && mixed_is(stride, 1))
         return load_run(b, node, position, tile->plan->lanes, mask_for(tile, node, cell));
     if (!scattered && is_static(stride) && stride.constant > 1 &&

@@ -45,8 +45,8 @@ static void version(Op *generic) {
     scf_if_end(&b, branch, NO_VALUES);
 }
 
-void version_by_stride(Op *function) {
-    OpList generics = collect_ops(function, LINALG_GENERIC);
+void version_by_stride(Op *root) {
+    OpList generics = collect_ops(root, LINALG_GENERIC);
     for (size_t i = 0; i < generics.count; i++)
         if (!generics.items[i]->results.count && !is_structured(parent_of(generics.items[i])))
             version(generics.items[i]);

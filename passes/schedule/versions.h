@@ -7,4 +7,4 @@
 #define LEFT_AS_LOOPS "kiln.unscheduled"
 
 /* Gives each linalg.generic that has such operands a second version, for when all of them do. */
-void version_by_stride(Op *function);
+void version_by_stride(Op *root);
