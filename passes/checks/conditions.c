@@ -27,7 +27,7 @@ static Comparison comparison_of(Ranges *ranges, Value *condition, bool truth) {
     const Op *op = defined_by(condition, ARITH_CMPI);
     const Type *type = op ? type_of(op->operands.items[0]) : NULL;
     if (!op || !is_int_or_index(type) || type->width > 64)
-        return (Comparison){UNRELATED};
+        return (Comparison){.relation = UNRELATED};
     int64_t predicate = op_int(op, "predicate", 0);
     Relation relation = meanings[predicate].relation;
     if (!truth && relation <= UNEQUAL)

@@ -108,14 +108,17 @@ class Program:
             return name, lambda env: env[name]
         if roll < 0.75:
             op = self.random.choice(["addi", "addi", "subi", "subi", *ANY_OPERANDS])
-            return self.binary(ANY_OPERANDS, op, self.index(scope, depth - 1), self.index(scope, depth - 1))
+            lhs, rhs = self.index(scope, depth - 1), self.index(scope, depth - 1)
+            return self.binary(ANY_OPERANDS, op, lhs, rhs)
         if roll < 0.9:
             op = self.random.choice(list(BY_CONSTANT))
             return self.binary(BY_CONSTANT, op, self.index(scope, depth - 1), self.constant(1, 4))
         if roll < 0.95:
             return self.in_32_bits(scope)
-        (c, holds), (a, first), (b, second) = self.condition(scope), self.index(scope, 0), self.index(scope, 1)
-        return self.emit(f"arith.select {c}, {a}, {b} : index"), lambda env: (first if holds(env) else second)(env)
+        c, holds = self.condition(scope)
+        (a, first), (b, second) = self.index(scope, 0), self.index(scope, 1)
+        name = self.emit(f"arith.select {c}, {a}, {b} : index")
+        return name, lambda env: (first if holds(env) else second)(env)
 
     def access(self, scope):
         name, index = self.index(scope, 2)
@@ -174,7 +177,7 @@ def test_a_nest_traps_exactly_when_its_model_does(level):
             function = engine.load(program.text, name="nest").f
             for _ in range(40):
                 size = program.random.choice([0, 1, 4, 5, 7, 12, 30])
-                p, q = (program.random.choice([*range(-2, 8), size, program.random.choice(EDGES)]) for _ in "pq")
+                p, q = program.random.choices([*range(-2, 8), size, program.random.choice(EDGES)], k=2)
                 env = {"%m": np.zeros(size, np.int64), "%n": size, "%p": p, "%q": q, "fuel": 300}
                 actual = np.zeros(size, np.int64)
                 try:
