@@ -1,14 +1,15 @@
-/* The spans that each kind of access asks for. */
+#include "passes/checks/accesses.h"
+
 #include "dialects/arith/arith.h"
 #include "dialects/core/symbols.h"
 #include "dialects/memref/memref.h"
 #include "dialects/scf/scf.h"
 #include "dialects/vector/vector.h"
-#include "passes/checks/spans.h"
 
 /* One op's access, while its spans are collected. */
 typedef struct Access {
     Ranges *ranges;
+    Bets *bets;
     SpanList *spans;
     Op *op;
     Builder b;
@@ -37,6 +38,8 @@ static Span dimension_span(const Access *access, Value *index, Value *size, size
 static void ask(Access *access, Span span) {
     if (prove_span(access->ranges, &span))
         return;
+    if (!span.bet)
+        bet_on(access->ranges, access->bets, &span, &span.bet);
     assume_span(access->ranges, &span);
     PUSH(access->b.context->scratch, access->spans, span);
 }
@@ -211,16 +214,20 @@ static Span extent_span(Access *access, Value *memref, Values indices, Value **s
                     "element {} is out of bounds for a memref that spans {} elements");
 }
 
-static bool stays_in_each_dimension(Access *access, const VectorAccess *parts,
-                                    const size_t *along) {
+/* Whether that is proved; or else is won with `*bet`, which is otherwise left NULL. */
+static bool stays_in_each_dimension(Access *access, const VectorAccess *parts, const size_t *along,
+                                    Bet **bet) {
+    Bet *so_far = NULL;
     for (size_t dim = 0; dim < parts->indices.count; dim++) {
         Value *strides[MAX_RANK];
         Span span = along_dimension(access, parts, dim, along, strides);
         span = over_lanes(access, span, strides);
-        if (!prove_span(access->ranges, &span))
+        if (!prove_span(access->ranges, &span) &&
+            !bet_on(access->ranges, access->bets, &span, &so_far))
             return false;
     }
-    return true;
+    *bet = so_far;
+    return !so_far;
 }
 
 static Value *count_active(Builder *b, Value *mask) {
@@ -247,10 +254,12 @@ static void ask_for_block(Access *access, const VectorAccess *parts) {
     assert(access->shape.count <= rank);
     for (size_t k = 0; k < access->shape.count; k++)
         along[k] = rank - access->shape.count + k;
-    if (stays_in_each_dimension(access, parts, along))
+    Bet *bet = NULL;
+    if (stays_in_each_dimension(access, parts, along, &bet))
         return;
     Value *strides[MAX_RANK];
     Span span = extent_span(access, parts->base, parts->indices, strides);
+    span.bet = bet;
     ask_for_lanes(access, span, strides + rank - access->shape.count);
 }
 
@@ -328,8 +337,9 @@ bool may_have_spans(const Op *op) {
     return DIALECT_OF(op->code) == DIALECT_MEMREF || DIALECT_OF(op->code) == DIALECT_VECTOR;
 }
 
-void collect_spans(Ranges *ranges, Op *op, SpanList *spans) {
-    Access access = {.ranges = ranges, .spans = spans, .op = op, .b = builder_before(op)};
+void collect_spans(Ranges *ranges, Bets *bets, Op *op, SpanList *spans) {
+    Access access = {
+        .ranges = ranges, .bets = bets, .spans = spans, .op = op, .b = builder_before(op)};
     if (op_is(op, MEMREF_LOAD) || op_is(op, MEMREF_GENERIC_ATOMIC_RMW))
         ask_for_element(&access, operand(op, LOAD_MEMREF), operands(op, LOAD_INDICES));
     else if (op_is(op, MEMREF_STORE) || op_is(op, MEMREF_ATOMIC_RMW))

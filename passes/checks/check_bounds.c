@@ -5,12 +5,9 @@
 #include "dialects/cf/cf.h"
 #include "dialects/core/dominance.h"
 #include "dialects/core/effects.h"
-#include "dialects/func/func.h"
 #include "dialects/linalg/linalg.h"
 #include "dialects/scf/scf.h"
-#include "dialects/ub/ub.h"
-#include "dialects/vector/vector.h"
-#include "passes/checks/spans.h"
+#include "passes/checks/accesses.h"
 #include "passes/passes.h"
 
 enum { MAX_RAISED_DEPTH = 24 };
@@ -18,16 +15,10 @@ enum { MAX_RAISED_DEPTH = 24 };
 typedef struct Checker {
     const Pass *pass;
     Ranges ranges;
+    Bets bets;
     Values extents;  /* of the structured op whose body is in hand */
     size_t barriers; /* seen so far */
 } Checker;
-
-/* What must still happen before a later op traps. */
-static bool is_barrier(const Op *op) {
-    return has_trait(op, OP_CALL) || op_is(op, FUNC_CALL_INDIRECT) || op_is(op, VECTOR_PRINT) ||
-           op_is(op, CF_ASSERT) || op_is(op, UB_UNREACHABLE) ||
-           DIALECT_OF(op->code) >= BUILT_IN_DIALECT_COUNT;
-}
 
 static void build_all(SpanList spans) {
     for (size_t i = 0; i < spans.count; i++)
@@ -98,7 +89,11 @@ static void visit_loop(Checker *checker, const Counted *loop, SpanList *outer) {
     for (size_t d = 0; d < loop->lower.count; d++)
         learn_index(&checker->ranges, argument(body, d), loop->lower.items[d], loop->upper.items[d],
                     loop->step.items[d]);
+    size_t enclosing = checker->bets.bounds.count;
+    if (checker->pass->options->opt_level)
+        push_values(checker->pass->scratch, &checker->bets.bounds, loop->upper);
     SpanList spans = visit_block(checker, body);
+    checker->bets.bounds.count = enclosing;
     forget_facts(&checker->ranges.prover, scope);
     if (checker->pass->options->opt_level && checker->barriers == barriers)
         lift_spans(&checker->ranges, loop, spans, outer);
@@ -168,7 +163,7 @@ static void visit_op(Checker *checker, Op *op, SpanList *spans) {
                     NULL);
     } else {
         if (checker->pass->options->bounds_checks && may_have_spans(op))
-            collect_spans(ranges, op, spans);
+            collect_spans(ranges, &checker->bets, op, spans);
         if (op->region_count)
             visit_regions(checker, op, spans);
         learn_op(ranges, op);
@@ -180,6 +175,7 @@ static Status check_bounds(Pass *pass, Op *function) {
     visit_region(&checker, &function->regions[0], NULL, true);
     if (!pass->options->opt_level)
         return STATUS_OK;
+    settle_bets(&checker.bets, function);
     OpList ops = collect_ops(function, 0);
     for (size_t i = 0; i < ops.count; i++)
         if (has_trait(ops.items[i], OP_TERMINATOR))

@@ -4,12 +4,16 @@
  * on the first and the last, and the distance between those does not wrap. So a lifted check fails
  * only where one in the body would have. */
 #include "dialects/arith/arith.h"
+#include "dialects/cf/cf.h"
 #include "dialects/core/effects.h"
+#include "dialects/func/func.h"
 #include "dialects/linalg/linalg.h"
 #include "dialects/scf/scf.h"
+#include "dialects/ub/ub.h"
+#include "dialects/vector/vector.h"
 #include "passes/checks/spans.h"
 
-enum { MAX_EXPRESSION_DEPTH = 16 };
+enum { MAX_EXPRESSION_DEPTH = 16, SHORT_LOOP = 16 };
 
 /* How an integer changes as the loop runs. All are indices that are built before the loop. */
 typedef struct Motion {
@@ -28,6 +32,12 @@ typedef struct Lifter {
     Value *runs;    /* whether the body runs at all */
     Value *last_runs[MAX_LOOPS];
 } Lifter;
+
+bool is_barrier(const Op *op) {
+    return has_trait(op, OP_CALL) || op_is(op, FUNC_CALL_INDIRECT) || op_is(op, VECTOR_PRINT) ||
+           op_is(op, CF_ASSERT) || op_is(op, UB_UNREACHABLE) ||
+           DIALECT_OF(op->code) >= BUILT_IN_DIALECT_COUNT;
+}
 
 /* A division by a positive constant is the one op that might trap and is known not to. */
 bool can_run_early(const Op *op) {
@@ -233,6 +243,9 @@ static bool lift(Lifter *lifter, Span *span) {
         return false;
     if (!lifter->runs)
         measure_loop(lifter);
+    int64_t last;
+    if (lifter->rank != 1 || !constant_i64(lifter->last_runs[0], &last) || last >= SHORT_LOOP)
+        span->bet = NULL; /* the check now costs too little to be worth a copy of the nest */
     span->start = motion->start;
     span->before = lifter->loop->op;
     guard_span(&lifter->b, span, lifter->runs);

@@ -1,4 +1,4 @@
 sources += files(
-  'accesses.c', 'check_bounds.c', 'check_shapes.c', 'conditions.c', 'lift.c', 'linear.c',
-  'ranges.c', 'shapes.c', 'shapes_of_linalg.c', 'shapes_of_views.c', 'spans.c',
+  'accesses.c', 'bets.c', 'check_bounds.c', 'check_shapes.c', 'conditions.c', 'lift.c',
+  'linear.c', 'ranges.c', 'shapes.c', 'shapes_of_linalg.c', 'shapes_of_views.c', 'spans.c',
 )

@@ -24,8 +24,16 @@ void require_size(const Shapes *s, const char *whose, size_t dim, Mixed size, Mi
                  dim, whose);
 }
 
+static bool is_size_of(const Value *size, const Value *array, size_t dim) {
+    const Op *op = size ? size->op : NULL;
+    int64_t asked;
+    return (op_is(op, TENSOR_DIM) || op_is(op, MEMREF_DIM)) && operand(op, DIM_SOURCE) == array &&
+           constant_i64(operand(op, DIM_INDEX), &asked) && (size_t)asked == dim;
+}
+
 void require_size_of(const Shapes *s, const char *whose, Value *array, size_t dim, Mixed wanted) {
-    require_size(s, whose, dim, mixed_size(s->b, array, dim), wanted);
+    if (!is_size_of(wanted.value, array, dim))
+        require_size(s, whose, dim, mixed_size(s->b, array, dim), wanted);
 }
 
 void require_result_size(const Shapes *s, size_t dim, Mixed size) {

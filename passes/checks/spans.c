@@ -1,6 +1,7 @@
 #include "passes/checks/spans.h"
 
 #include "dialects/arith/arith.h"
+#include "passes/checks/bets.h"
 
 static Value *plus(Builder *b, Value *lhs, Value *rhs) {
     return lhs && rhs ? arith_addi(b, lhs, rhs) : lhs ? lhs : rhs;
@@ -46,24 +47,30 @@ static void margins_of(Ranges *ranges, const Span *span, Linear start, Linear ma
     margins[1] = linear_margin(&last, 1, &size);
 }
 
-static bool fits_from(Ranges *ranges, const Span *span, Linear start) {
+static bool fits_from(Ranges *ranges, const Span *span, Linear start, int64_t excess) {
     Linear margins[2];
     margins_of(ranges, span, start, margins);
+    margins[1].constant += excess;
     return prove_fact(&ranges->prover, margins[0]) && prove_fact(&ranges->prover, margins[1]);
 }
 
 /* A form that lies within a size cannot have wrapped, so the wrapped one will do. */
-bool prove_span(Ranges *ranges, const Span *span) {
-    if (span->guard && prove_condition(ranges, span->guard, false))
-        return true;
+bool prove_span_within(Ranges *ranges, const Span *span, Value *bound, int64_t excess) {
+    Span bounded = *span;
+    bounded.size = bound;
     size_t scope = mark_facts(&ranges->prover);
     if (span->guard)
         assume_condition(ranges, span->guard, true);
-    assume_fact(&ranges->prover, exact_form(ranges, span->size));
-    bool fits = fits_from(ranges, span, wrapped_form(ranges, span->start)) ||
-                fits_from(ranges, span, exact_form(ranges, span->start));
+    assume_fact(&ranges->prover, exact_form(ranges, bound));
+    bool fits = fits_from(ranges, &bounded, wrapped_form(ranges, span->start), excess) ||
+                fits_from(ranges, &bounded, exact_form(ranges, span->start), excess);
     forget_facts(&ranges->prover, scope);
     return fits;
+}
+
+bool prove_span(Ranges *ranges, const Span *span) {
+    return prove_span_within(ranges, span, span->size, 0) ||
+           (span->guard && prove_condition(ranges, span->guard, false));
 }
 
 void assume_span(Ranges *ranges, const Span *span) {
@@ -101,4 +108,7 @@ void build_span_check(const Span *span) {
         holds = arith_binary(
             &b, ARITH_ORI, arith_binary(&b, ARITH_XORI, span->guard, arith_bool(&b, true)), holds);
     build_check(&b, holds, span->trap, span->message, VALUES(culprit, span->size));
+    Op *built = span->before->previous;
+    if (span->bet && op_is(built, RT_CHECK) && operand(built, CHECK_HOLDS) == holds)
+        span->bet->check = built;
 }

@@ -5,6 +5,8 @@
 #include "dialects/kiln/kiln.h"
 #include "passes/checks/ranges.h"
 
+typedef struct Bet Bet;
+
 /* The indices from start + below to start + above. A NULL `below` or `above` is 0, and a NULL
  * `guard` is true. */
 typedef struct Span {
@@ -15,6 +17,7 @@ typedef struct Span {
     const char *message; /* takes the index and the size */
     Location location;
     Op *before; /* the place for its check */
+    Bet *bet;   /* that would make that needless, or NULL */
 } Span;
 
 typedef LIST(Span) SpanList;
@@ -25,6 +28,8 @@ void widen_span(Builder *b, Span *span, Value *stride, Value *steps);
 void guard_span(Builder *b, Span *span, Value *condition);
 
 bool prove_span(Ranges *ranges, const Span *span);
+/* With bound + excess for its size, given that `bound` is not negative. */
+bool prove_span_within(Ranges *ranges, const Span *span, Value *bound, int64_t excess);
 void assume_span(Ranges *ranges, const Span *span);
 /* Whether its indices are in bounds, whatever the guard. */
 Value *span_fits(Builder *b, const Span *span);
@@ -44,10 +49,5 @@ void lift_spans(Ranges *ranges, const Counted *loop, SpanList inner, SpanList *o
 
 /* Whether `op` may run sooner, or where it would not have run. */
 bool can_run_early(const Op *op);
-
-/* In accesses.c. */
-
-/* Adds what `op` asks for and cannot be proved, if it accesses memory or a vector's lanes. What no
- * span can say is built at once. */
-void collect_spans(Ranges *ranges, Op *op, SpanList *spans);
-bool may_have_spans(const Op *op);
+/* Whether `op` must still happen before a later one traps. */
+bool is_barrier(const Op *op);

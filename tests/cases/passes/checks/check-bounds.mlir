@@ -84,6 +84,20 @@ func.func @linear_index_leaves_the_nest(%m: memref<?xf32>, %rows: index, %cols: 
   return
 }
 
+// CHECK-LABEL: func.func @clamped_index_gets_an_unchecked_copy(
+// CHECK:         scf.if
+// CHECK:           memref.store
+// CHECK:         } else {
+// CHECK:           scf.for
+// CHECK:             kiln.check
+func.func @clamped_index_gets_an_unchecked_copy(%m: memref<?xf32>, %n: index, %x: f32) {
+  affine.for %i = 0 to %n {
+    %next = affine.min affine_map<(i)[n] -> (i + 1, n - 1)>(%i)[%n]
+    memref.store %x, %m[%next] : memref<?xf32>
+  }
+  return
+}
+
 // CHECK-LABEL: func.func @print_holds_it_back(
 // CHECK:         scf.for
 // CHECK:           kiln.check
