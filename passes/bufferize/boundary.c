@@ -50,10 +50,6 @@ Value *before_reshapes(Value *buffer) {
     return buffer;
 }
 
-static bool may_move(const Op *op) {
-    return has_trait(op, OP_NO_EFFECTS) && !is_array(type_of(result_of(op)));
-}
-
 /* The sizes of a view of `alloc`, in terms of the allocation's own where they depend on them. */
 static bool sizes_of_view(Builder *b, Value *view, const Op *alloc, size_t depth, MixedList *out) {
     const Op *op = view->op;
@@ -63,7 +59,7 @@ static bool sizes_of_view(Builder *b, Value *view, const Op *alloc, size_t depth
         *out = mixed_list(type_of(view)->shape, NO_VALUES);
     } else if (op_is(op, MEMREF_EXPAND_SHAPE)) {
         *out = expanded_sizes(op);
-        return hoist_before(operands(op, EXPAND_OUTPUT_SHAPE), b->before, may_move);
+        return hoist_before(operands(op, EXPAND_OUTPUT_SHAPE), b->before, is_speculatable_scalar);
     } else {
         MixedList inner;
         if (!is_ranked(type_of(view)) || !depth ||
@@ -157,7 +153,7 @@ static void find_result(const Result *result, Value *value, const Block *block) 
             if (body_of(op, r) == op->regions[r].last && body_of(op, r)->last->operands.count)
                 find_result(result, yielded_by(op, r).items[origin->index], body_of(op, r));
     } else if (control_of(op) == CONTROL_FOR && result->is_alone) {
-        Value *start = op->operands.items[op->operands.count - op->results.count + origin->index];
+        Value *start = used_value(loop_start(op, origin->index));
         if (is_temporary(before_reshapes(start)->op) && has_static_shape(type_of(start)))
             find_result(result, start, block);
     }

@@ -26,7 +26,10 @@ static Status bufferize(Pass *pass, Op *module) {
         TRY(lower_clones_and_deallocs(function->op));
         if (function->has_tensors && is_public(function->op))
             use_result_buffers(function->op);
+        else if (function->has_tensors)
+            pass_results_in(function, true);
     }
+    program = program_of(pass, module);
     mark_written_arguments(&program);
     return STATUS_OK;
 }

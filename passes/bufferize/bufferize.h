@@ -34,6 +34,7 @@ bool is_quiet_between(const Op *first, const Op *last);
 void check_same_size(Builder *b, Mixed size, Mixed room);
 /* Moves what computes `values` before `anchor`, if that takes only a few ops that `may_move`. */
 bool hoist_before(Values values, Op *anchor, bool (*may_move)(const Op *op));
+bool is_speculatable_scalar(const Op *op);
 
 /* analysis.c: adds the copies after which every op may work in place. */
 void analyse(Program *program, Plan *plan);
@@ -71,7 +72,7 @@ Value *dense_view_as(Builder *b, Value *buffer, const Op *alloc);
 void use_result_buffers(Op *function);
 
 /* out_params.c: has the callers of a function allocate its results. */
-void pass_results_in(Program *program, Function *function);
+void pass_results_in(const Function *function, bool takes_only_tensors);
 
 /* report.c: --explain-copies. */
 PRINTF_LIKE(4, 5) void explain(Pass *pass, Plan *plan, const Op *op, const char *format, ...);

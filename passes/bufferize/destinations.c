@@ -57,23 +57,20 @@ bool hoist_before(Values values, Op *anchor, bool (*may_move)(const Op *op)) {
     return true;
 }
 
+bool is_speculatable_scalar(const Op *op) {
+    return has_trait(op, OP_NO_EFFECTS) && !can_trap(op) && !is_array(type_of(result_of(op))) &&
+           !(op_is(op, MEMREF_DIM) && !is_ranked(type_of(op->operands.items[0])));
+}
+
 /* Within one block, an op that may trap would have run anyway. */
 static bool is_pure(const Op *op) { return has_trait(op, OP_NO_EFFECTS); }
 
-static Value *earlier_version(const Value *tensor) {
-    const Op *op = tensor->op;
-    if (control_of(op) == CONTROL_FOR && has_static_shape(type_of(tensor)))
-        return op->operands.items[op->operands.count - op->results.count + tensor->index];
-    return updated_tensor(tensor);
-}
-
 /* The tensor.empty in `block` that `tensor` is a series of updates of; or NULL. */
 static Op *starting_empty(Value *tensor, const Block *block) {
-    Value *start = earlier_version(tensor);
-    for (size_t steps = 0; start && earlier_version(start) && steps < SEARCH_BUDGET; steps++)
-        start = earlier_version(start);
-    Op *empty = start ? defined_by(start, TENSOR_EMPTY) : NULL;
-    return empty && empty->block == block ? empty : NULL;
+    size_t steps = 0;
+    for (; earlier_version(tensor) && steps < SEARCH_BUDGET; steps++)
+        tensor = used_value(earlier_version(tensor));
+    return steps && block_of(tensor) == block ? defined_by(tensor, TENSOR_EMPTY) : NULL;
 }
 
 /* The producer was checked against the empty's sizes, so the slice must have those very ones. */

@@ -15,6 +15,7 @@ sources += files(
   'lifetimes.c',
   'loans.c',
   'model.c',
+  'out_params.c',
   'place.c',
   'prepare.c',
   'program.c',

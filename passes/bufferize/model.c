@@ -153,6 +153,13 @@ Use *updated_use(const Value *result) {
     return op_is(op, VECTOR_SCATTER) ? op->uses : use_in(op, 1, result->index);
 }
 
+Use *earlier_version(const Value *tensor) {
+    const Op *op = tensor->op;
+    if (control_of(op) == CONTROL_FOR && has_static_shape(type_of(tensor)))
+        return loop_start(op, tensor->index);
+    return updated_use(tensor);
+}
+
 static bool writes_whole_tensor(const Op *transfer) {
     const Type *tensor = type_of(result_of(transfer));
     Values indices = operands(transfer, VWRITE_INDICES);

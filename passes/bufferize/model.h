@@ -34,6 +34,9 @@ Control control_of(const Op *op);
 
 /* The arguments of a for's body that its last operands start, one for each result. */
 Values carried_by(const Op *loop);
+static inline Use *loop_start(const Op *loop, size_t slot) {
+    return &loop->uses[loop->operands.count - loop->results.count + slot];
+}
 
 /* The block arguments and results that an operand becomes by way of control flow or a select. They
  * always have one type. */
@@ -50,6 +53,9 @@ Targets used_targets_of(const Use *use);
 Value *viewed_by(const Value *result);
 /* The use of the tensor that `result` is an update of; or NULL. */
 Use *updated_use(const Value *result);
+
+/* The same, or else the start of a loop that carries `tensor` and cannot change its shape. */
+Use *earlier_version(const Value *tensor);
 
 typedef enum Access {
     ACCESS_SHAPE,     /* takes no more than its sizes */

@@ -39,11 +39,6 @@ static bool move_to_stack(Op *alloc, int64_t *budget) {
     return true;
 }
 
-static bool may_speculate(const Op *op) {
-    return has_trait(op, OP_NO_EFFECTS) && !can_trap(op) && !is_array(type_of(result_of(op))) &&
-           !(op_is(op, MEMREF_DIM) && !is_ranked(type_of(op->operands.items[0])));
-}
-
 /* A loop that never runs may have sizes that make no sense. */
 static void guard_sizes(Op *alloc, Op *loop) {
     uint64_t trips;
@@ -62,7 +57,7 @@ static void hoist(Op *alloc) {
          loop = parent_of(alloc)) {
         bool is_dynamic = alloc->operands.count != 0;
         if (is_dynamic &&
-            !(op_is(loop, SCF_FOR) && hoist_before(alloc->operands, loop, may_speculate)))
+            !(op_is(loop, SCF_FOR) && hoist_before(alloc->operands, loop, is_speculatable_scalar)))
             return;
         op_move_before(alloc, loop);
         if (is_dynamic)
