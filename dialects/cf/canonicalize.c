@@ -33,20 +33,6 @@ static bool is_decided(const Op *op, size_t *successor) {
     return true;
 }
 
-static bool take_decided_branches(Rewriter *rw, Region *region) {
-    bool changed = false;
-    FOR_EACH_BLOCK (block, region) {
-        Op *branch = block->last;
-        size_t taken;
-        if (!is_decided(branch, &taken))
-            continue;
-        cf_br(build_before(rw, branch), branch->successors[taken], passed_to(branch, taken));
-        op_erase(branch);
-        changed = true;
-    }
-    return changed;
-}
-
 /* Maps each reachable block to the number of branches to it. */
 static Map count_entries(Arena *scratch, BlockList reachable) {
     Map counts = {.arena = scratch};
@@ -60,17 +46,46 @@ static Map count_entries(Arena *scratch, BlockList reachable) {
     return counts;
 }
 
-static bool absorb_successors(Block *block, const Map *entries) {
+static size_t *entries_of(const Map *entries, const Block *block) {
+    return map_get(entries, block);
+}
+
+static bool take_decided_branch(Rewriter *rw, Op *branch, const Map *entries) {
+    size_t taken;
+    if (!is_decided(branch, &taken))
+        return false;
+    for (size_t s = 0; s < branch->successor_count; s++)
+        *entries_of(entries, branch->successors[s]) -= s != taken;
+    cf_br(build_before(rw, branch), branch->successors[taken], passed_to(branch, taken));
+    op_erase(branch);
+    return true;
+}
+
+/* Folds what it takes in, so that a chain of branches that decide each other needs one sweep. */
+static bool absorb_successor(Rewriter *rw, Op *branch, const Map *entries) {
+    Block *target = op_is(branch, CF_BR) ? branch->successors[0] : NULL;
+    if (!target || target == branch->block || *entries_of(entries, target) != 1)
+        return false;
+    Op *op = target->first;
+    inline_block(target, branch->operands, branch);
+    op_erase(branch);
+    block_erase(target);
+    for (Op *next; op; op = next) {
+        next = op->next;
+        Value *folded = build_fold(build_before(rw, op), op);
+        if (folded)
+            op_replace(op, VALUES(folded));
+    }
+    return true;
+}
+
+static bool erase_unreachable(Region *region, const Map *entries) {
     bool changed = false;
-    while (op_is(block->last, CF_BR)) {
-        Op *branch = block->last;
-        Block *target = branch->successors[0];
-        if (target == block || *(size_t *)map_get(entries, target) != 1)
-            break;
-        inline_block(target, branch->operands, branch);
-        op_erase(branch);
-        block_erase(target);
-        changed = true;
+    FOR_EACH_BLOCK (block, region) {
+        if (!entries_of(entries, block)) {
+            block_erase(block);
+            changed = true;
+        }
     }
     return changed;
 }
@@ -80,16 +95,24 @@ Match simplify_branches(Rewriter *rw, Op *op) {
     size_t taken;
     if (op->block != region->first && !is_decided(op, &taken))
         return no_match(rw, "the entry block's branch stands for the region");
-    bool changed = take_decided_branches(rw, region);
+    Arena *scratch = context_of(op)->scratch;
     BlockList reachable = reverse_postorder(region);
-    Map entries = count_entries(rw->builder.context->scratch, reachable);
-    FOR_EACH_BLOCK (block, region) {
-        if (!map_get(&entries, block)) {
-            block_erase(block);
-            changed = true;
+    Map entries = count_entries(scratch, reachable);
+    bool changed = erase_unreachable(region, &entries);
+    for (size_t i = 0; i < reachable.count; i++) {
+        Block *block = reachable.items[i];
+        if (i > 0 && block->last && *entries_of(&entries, block) == 0) {
+            for (size_t s = 0; s < block->last->successor_count; s++)
+                --*entries_of(&entries, block->last->successors[s]);
+            continue;
         }
+        while (block->last && (take_decided_branch(rw, block->last, &entries) ||
+                               absorb_successor(rw, block->last, &entries)))
+            changed = true;
     }
-    for (size_t i = 0; i < reachable.count; i++)
-        changed |= absorb_successors(reachable.items[i], &entries);
-    return changed ? MATCH_REWROTE : no_match(rw, "no block can be merged or removed");
+    if (!changed)
+        return no_match(rw, "no block can be merged or removed");
+    entries = count_entries(scratch, reverse_postorder(region));
+    erase_unreachable(region, &entries);
+    return MATCH_REWROTE;
 }

@@ -11,7 +11,7 @@ func.func @static_sizes_need_nothing(%in: tensor<8xf32>, %filter: tensor<3xf32>,
 }
 
 // CHECK-LABEL: func.func @one_check_for_each_open_size(
-// CHECK:         kiln.check {{.*}}"dimension 1 of operand #0 has size {}, but must have size {}"
+// CHECK:         kiln.check {{.*}}"dimension 0 of operand #1 has size {}, but must have size {}"
 // CHECK-NEXT:    linalg.generic
 func.func @one_check_for_each_open_size(%a: tensor<4x?xf32>, %x: tensor<?xf32>, %y: tensor<4xf32>)
     -> tensor<4xf32> {
