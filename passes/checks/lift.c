@@ -228,8 +228,12 @@ static void measure_loop(Lifter *lifter) {
         Value *upper = bound_of(lifter, lifter->loop->upper, d, 0);
         Value *step = bound_of(lifter, lifter->loop->step, d, 1);
         require_to_run(lifter, arith_cmpi(b, CMPI_SLT, lower, upper));
+        lifter->last_runs[d] = distance_to_last(lifter, lower, upper);
+        int64_t constant;
+        if (constant_i64(step, &constant) && constant == 1)
+            continue;
         require_to_run(lifter, arith_cmpi(b, CMPI_SGT, step, arith_index(b, 0)));
-        lifter->last_runs[d] = arith_binary(b, ARITH_DIVUI, distance_to_last(lifter, lower, upper),
+        lifter->last_runs[d] = arith_binary(b, ARITH_DIVUI, lifter->last_runs[d],
                                             arith_binary(b, ARITH_MAXSI, step, arith_index(b, 1)));
     }
 }
