@@ -1,17 +1,7 @@
 /* The functions that a module may declare and call with no library: upstream's runner utilities. */
 #pragma once
 
-#include "jit/abi.h"
-#include "kiln/kiln.h"
-
-/* A tensor or memref of any rank and layout, declared ranked or not. */
-typedef struct ArrayView {
-    kiln_element element;
-    int64_t element_size, rank;
-    char *data; /* the first element lies `offset` elements further on */
-    int64_t offset;
-    const int64_t *sizes, *strides;
-} ArrayView;
+#include "jit/runtime/array.h"
 
 typedef struct BuiltinCall {
     kiln_context *context;

@@ -1,0 +1,221 @@
+#include "jit/runtime/buffers.h"
+
+/* A slot whose `owner` is an Allocation. Lives in scratch memory. */
+typedef struct Delivery {
+    Descriptor *slot;
+    void *scratch_mark;
+    struct Delivery *previous;
+} Delivery;
+
+static Ledger *open_ledger(kiln_context *context) {
+    Ledger *ledger = &context->call->ledger;
+    if (context->open_loops)
+        pthread_mutex_lock(&ledger->lock);
+    return ledger;
+}
+
+static void close_ledger(kiln_context *context) {
+    if (context->open_loops)
+        pthread_mutex_unlock(&context->call->ledger.lock);
+}
+
+int check_memory_limit(kiln_context *context, const Site *site, int64_t bytes) {
+    if (bytes < 0)
+        return fail_call(context, KILN_TRAP_ALLOCATION, site,
+                         "the size of an allocation is negative or too large");
+    int64_t limit = context->call->memory_limit;
+    int64_t held = context->call->ledger.bytes + scratch_in_use(&context->scratch);
+    if (limit && bytes > limit - held)
+        return fail_call(context, KILN_OUT_OF_MEMORY, site,
+                         "allocating %" PRId64 " bytes would pass the call's limit of %" PRId64,
+                         bytes, limit);
+    return 0;
+}
+
+int fail_to_allocate(kiln_context *context, const Site *site, int64_t bytes) {
+    return fail_call(context, KILN_OUT_OF_MEMORY, site, "cannot allocate %" PRId64 " bytes", bytes);
+}
+
+Allocation *allocate_buffer(kiln_context *context, const Site *site, int64_t bytes,
+                            int64_t alignment) {
+    if (check_memory_limit(context, site, bytes))
+        return NULL;
+    const Heap *allocator = heap_in(&context->call->allocator);
+    Allocation *allocation =
+        allocator ? allocate_from(allocator, (size_t)bytes, (size_t)alignment)
+                  : allocate_reusable(context->runtime->spares, (size_t)bytes, (size_t)alignment);
+    if (!allocation) {
+        fail_to_allocate(context, site, bytes);
+        return NULL;
+    }
+    Ledger *ledger = open_ledger(context);
+    ledger->allocations++;
+    int64_t held = ledger->bytes + scratch_in_use(&context->scratch);
+    ledger->peak_bytes = max_i64(ledger->peak_bytes, held + bytes);
+    close_ledger(context);
+    return allocation;
+}
+
+int adopt_buffer(kiln_context *context, const Site *site, Allocation *allocation) {
+    Ledger *ledger = open_ledger(context);
+    bool is_held = ledger_find(ledger, allocation->data) != NULL;
+    Holding *added = is_held ? NULL : ledger_add(ledger, allocation);
+    if (added)
+        added->can_be_freed = allocation->references == 1;
+    close_ledger(context);
+    if (!added)
+        allocation_release(allocation);
+    return is_held || added ? 0 : fail_call_with(context, site, out_of_memory());
+}
+
+Allocation *buffer_of(kiln_context *context, const void *owner) {
+    if (!owner)
+        return NULL;
+    Holding *holding = ledger_find(open_ledger(context), owner);
+    Allocation *allocation = holding ? holding->allocation : NULL;
+    close_ledger(context);
+    return allocation;
+}
+
+int clone_array(kiln_context *context, const Site *site, const ArrayView *array, kiln_value *out) {
+    int64_t bytes = dense_bytes(array->rank, array->sizes, array->element_size);
+    Allocation *buffer = allocate_buffer(context, site, bytes, CACHE_LINE);
+    if (!buffer)
+        return STATUS_TRAPPED;
+    kiln_value copy = {.kind = KILN_ARRAY, .element = array->element, .rank = (int)array->rank};
+    copy.data = buffer->data;
+    copy.owner = buffer;
+    memcpy(copy.sizes, array->sizes, (size_t)array->rank * sizeof(int64_t));
+    set_dense_strides(copy.rank, copy.sizes, copy.strides);
+    ArrayView target = view_of_value(&copy, array->element_size);
+    copy_array(context, array, &target);
+    *out = copy;
+    return 0;
+}
+
+void *rt_allocate(kiln_context *context, const Site *site, int64_t bytes, int64_t alignment) {
+    Allocation *allocation = allocate_buffer(context, site, bytes, alignment);
+    return allocation && adopt_buffer(context, site, allocation) == 0 ? allocation->data : NULL;
+}
+
+void rt_retain(kiln_context *context, void *owner) {
+    if (!owner)
+        return;
+    Holding *holding = ledger_find(open_ledger(context), owner);
+    if (holding)
+        holding->references++;
+    close_ledger(context);
+}
+
+void rt_release(kiln_context *context, void *owner) {
+    if (!owner)
+        return;
+    Ledger *ledger = open_ledger(context);
+    Holding *holding = ledger_find(ledger, owner);
+    if (holding)
+        ledger_drop(ledger, holding);
+    close_ledger(context);
+}
+
+int rt_free(kiln_context *context, const Site *site, void *owner) {
+    Ledger *ledger = open_ledger(context);
+    Holding *holding = owner ? ledger_find(ledger, owner) : NULL;
+    bool can_be_freed = holding && holding->can_be_freed;
+    if (can_be_freed) {
+        holding->can_be_freed = false;
+        ledger_drop(ledger, holding);
+    }
+    close_ledger(context);
+    if (can_be_freed)
+        return 0;
+    return fail_call(context, KILN_TRAP_BAD_FREE, site, "%s",
+                     owner ? "the buffer has already been freed"
+                           : "the call does not own the buffer that it frees");
+}
+
+static bool has_one_reference(kiln_context *context, const void *owner) {
+    Holding *holding = ledger_find(open_ledger(context), owner);
+    bool is_alone = holding->references == 1 && holding->allocation->references == 1;
+    close_ledger(context);
+    return is_alone;
+}
+
+static bool take_loan(Loans loans, const ArrayView *array) {
+    for (size_t i = 0; i < loans.count; i++) {
+        if (loans.items[i].end && extent_holds(loans.items[i], extent_of(array))) {
+            loans.items[i] = (Extent){0};
+            return true;
+        }
+    }
+    return false;
+}
+
+static int fill_supplied(kiln_context *context, const Site *site, const Descriptor *slot,
+                         const ArrayView *result) {
+    ArrayView target = view_of_descriptor(slot, result->rank, result->element_size);
+    RT_TRY(check_supplied_sizes(context, site, result, &target));
+    copy_array(context, result, &target);
+    return 0;
+}
+
+int check_supplied_sizes(kiln_context *context, const Site *site, const ArrayView *result,
+                         const ArrayView *supplied) {
+    char wanted[SIZES_TEXT_ROOM], given[SIZES_TEXT_ROOM];
+    if (same_sizes(result, supplied))
+        return 0;
+    return fail_call(context, KILN_TRAP_SHAPE_MISMATCH, site,
+                     "a result has sizes %s, but the array supplied for it has %s",
+                     sizes_text(wanted, result->rank, result->sizes),
+                     sizes_text(given, supplied->rank, supplied->sizes));
+}
+
+static int fill_empty(kiln_context *context, const Site *site, Descriptor *slot,
+                      const Descriptor *result, const ArrayView *array, bool was_tensor) {
+    Allocation *buffer = buffer_of(context, result->owner);
+    void *mark = rt_scratch_mark(context);
+    Delivery *delivery = scratch_take(context, site, sizeof *delivery);
+    if (!delivery)
+        return STATUS_TRAPPED;
+    *slot = (Descriptor){0};
+    *delivery = (Delivery){slot, mark, context->deliveries};
+    context->deliveries = delivery;
+
+    if (!was_tensor ||
+        (buffer ? has_one_reference(context, result->owner) : take_loan(context->loans, array))) {
+        memcpy(slot, result, descriptor_size(array->rank));
+        slot->owner = allocation_retain(buffer);
+        return 0;
+    }
+    kiln_value copy;
+    RT_TRY(clone_array(context, site, array, &copy));
+    *slot = (Descriptor){copy.owner, copy.data, 0};
+    memcpy(slot->shape, copy.sizes, (size_t)copy.rank * sizeof(int64_t));
+    memcpy(slot->shape + copy.rank, copy.strides, (size_t)copy.rank * sizeof(int64_t));
+    return 0;
+}
+
+/* The call keeps its hold on a memref, which may be delivered again or used by a calling module. */
+int rt_deliver(kiln_context *context, const Site *site, Descriptor *slot, const Descriptor *result,
+               int64_t rank, int64_t element_size, int was_tensor) {
+    if (result->owner && !buffer_of(context, result->owner))
+        return fail_call(context, KILN_TRAP_BAD_FREE, site, "a result has already been freed");
+    ArrayView array = view_of_descriptor(result, rank, element_size);
+    RT_TRY(slot->data ? fill_supplied(context, site, slot, &array)
+                      : fill_empty(context, site, slot, result, &array, was_tensor));
+    if (was_tensor)
+        rt_release(context, result->owner);
+    return 0;
+}
+
+void settle_deliveries(kiln_context *context, bool stand) {
+    void *mark = NULL;
+    for (Delivery *delivery = context->deliveries; delivery; delivery = delivery->previous) {
+        mark = delivery->scratch_mark;
+        if (!stand) {
+            allocation_release(delivery->slot->owner);
+            *delivery->slot = (Descriptor){0};
+        }
+    }
+    context->deliveries = NULL;
+    rt_scratch_restore(context, mark);
+}

@@ -1,0 +1,121 @@
+#include "jit/runtime/error.h"
+
+#include "jit/runtime/memory.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+enum { SPARE_CAPACITY = 2048, HEADING_ROOM = 40 };
+
+static const kiln_code codes[] = {
+    [STATUS_OK] = KILN_OK,
+    [STATUS_SYNTAX] = KILN_SYNTAX_ERROR,
+    [STATUS_INVALID] = KILN_INVALID_IR,
+    [STATUS_UNSUPPORTED] = KILN_UNSUPPORTED,
+    [STATUS_LIMIT] = KILN_LIMIT,
+    [STATUS_NO_MEMORY] = KILN_OUT_OF_MEMORY,
+    [STATUS_HOOK] = KILN_HOST_ERROR,
+    [STATUS_INTERNAL] = KILN_INTERNAL_ERROR,
+};
+
+kiln_error *out_of_memory(void) {
+    static const kiln_error error = {.code = KILN_OUT_OF_MEMORY,
+                                     .place = {.file = ""},
+                                     .message = "out of memory",
+                                     .report = "error: out of memory\n"};
+    return (kiln_error *)&error;
+}
+
+static kiln_error *blank_error(const Heap *heap, size_t capacity) {
+    kiln_error *error = heap_allocate(heap, sizeof *error + capacity, 1);
+    if (error)
+        *error = (kiln_error){.holders = 1, .heap = heap_copy(heap), .capacity = capacity};
+    return error;
+}
+
+kiln_error *spare_error(const Heap *heap) { return blank_error(heap, SPARE_CAPACITY); }
+
+/* Lays out the text as the file, the message and the report. Returns where the message goes. */
+static char *begin_text(kiln_error *error, kiln_code code, Place place, size_t message_size) {
+    char *file = (char *)(error + 1), *message = stpcpy(file, place.file) + 1;
+    error->code = code;
+    error->place = (Place){file, place.line, place.column};
+    error->message = message;
+    error->report = message + message_size;
+    return message;
+}
+
+static void write_report(const kiln_error *error, char *out, size_t size) {
+    Place at = error->place;
+    if (at.line)
+        snprintf(out, size, "%s:%" PRIu32 ":%" PRIu32 ": error: %s\n", at.file, at.line, at.column,
+                 error->message);
+    else
+        snprintf(out, size, "%s%serror: %s\n", at.file, *at.file ? ": " : "", error->message);
+}
+
+kiln_error *word_error(const Heap *heap, kiln_error *spare, kiln_code code, Place place,
+                       const char *format, va_list arguments) {
+    place.file = place.file ? place.file : "";
+    va_list measured;
+    va_copy(measured, arguments);
+    size_t message_size = (size_t)max_i64(vsnprintf(NULL, 0, format, measured), 0) + 1;
+    va_end(measured);
+    size_t parts = strlen(place.file) + 1 + message_size, report_size = parts + HEADING_ROOM;
+
+    kiln_error *error = spare;
+    if (spare && spare->capacity >= parts + report_size && spare->holders == 1)
+        spare->holders++;
+    else if (!(error = blank_error(heap, parts + report_size)))
+        return out_of_memory();
+    char *message = begin_text(error, code, place, message_size);
+    *message = '\0';
+    vsnprintf(message, message_size, format, arguments);
+    write_report(error, message + message_size, report_size);
+    return error;
+}
+
+kiln_error *make_error(const Heap *heap, kiln_code code, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    kiln_error *error = word_error(heap, NULL, code, NOWHERE, format, arguments);
+    va_end(arguments);
+    return error;
+}
+
+kiln_error *make_error_at(const Heap *heap, kiln_code code, Place place, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    kiln_error *error = word_error(heap, NULL, code, place, format, arguments);
+    va_end(arguments);
+    return error;
+}
+
+kiln_error *system_error(const Heap *heap, const char *verb, const char *path) {
+    char reason[128];
+    kiln_code code = errno == ENOENT ? KILN_NOT_FOUND : KILN_SYSTEM_ERROR;
+    return make_error(heap, code, "cannot %s '%s': %s", verb, path,
+                      strerror_r(errno, reason, sizeof reason));
+}
+
+kiln_error *diagnostic_error(const Heap *heap, const Context *context,
+                             const Diagnostic *diagnostic) {
+    if (!diagnostic->message)
+        return out_of_memory();
+    Place place = place_of(context, diagnostic->location);
+    place.file = place.file ? place.file : "";
+    size_t message_size = strlen(diagnostic->message) + 1;
+    size_t report_size = render_diagnostic(context, diagnostic, NULL, 0) + 1;
+    kiln_error *error = blank_error(heap, strlen(place.file) + 1 + message_size + report_size);
+    if (!error)
+        return out_of_memory();
+    char *message = begin_text(error, codes[diagnostic->status], place, message_size);
+    memcpy(message, diagnostic->message, message_size);
+    render_diagnostic(context, diagnostic, message + message_size, report_size);
+    return error;
+}
+
+void error_release(kiln_error *error) {
+    if (error && error->capacity && --error->holders == 0)
+        release_to(error->heap, error);
+}

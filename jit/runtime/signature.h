@@ -1,0 +1,50 @@
+/* What is known at run time of the types of arguments, results and globals. */
+#pragma once
+
+#include "dialects/core/limits.h"
+#include "jit/abi.h"
+#include "kiln/kiln.h"
+
+static_assert(MAX_RANK == KILN_MAX_RANK, "a kiln_value must hold every array");
+
+typedef enum Layout {
+    LAYOUT_DENSE,
+    LAYOUT_STRIDED,
+    LAYOUT_OTHER, /* an affine map that no strides describe */
+} Layout;
+
+/* How an entry point takes a scalar. */
+typedef enum Passing { PASS_INTEGER, PASS_FLOAT, PASS_POINTER } Passing;
+
+typedef struct ValueType {
+    kiln_type info; /* as the user wrote it; the rest is as it was compiled */
+    int64_t element_size, alignment;
+    bool is_signless;
+    Passing passing;
+    Layout layout;
+    int64_t offset, sizes[MAX_RANK], strides[MAX_RANK]; /* each may be DYNAMIC */
+} ValueType;
+
+typedef struct Signature {
+    const char *text;
+    uint64_t hash; /* of the text */
+    size_t argument_count, result_count;
+    ValueType *arguments, *results;
+} Signature;
+
+static inline bool is_array_type(const ValueType *type) { return type->info.kind == KILN_ARRAY; }
+static inline bool is_tensor_type(const ValueType *type) { return type->info.flags & KILN_TENSOR; }
+static inline bool is_written_type(const ValueType *type) {
+    return type->info.flags & KILN_WRITTEN;
+}
+static inline bool is_unranked_type(const ValueType *type) {
+    return type->info.rank == KILN_UNRANKED;
+}
+
+/* As MLIR spells it; "?" for what is not an element. */
+const char *element_name(kiln_element element);
+size_t element_bytes(kiln_element element);
+bool takes_element(const ValueType *type, kiln_element element);
+
+/* Whether the signature is the one that the words describe: see Builtin. */
+bool signature_matches(const Signature *signature, const char *arguments, const char *results);
