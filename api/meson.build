@@ -1,1 +1,8 @@
-sources += files()
+sources += files(
+  'calls.c',
+  'engines.c',
+  'errors.c',
+  'modules.c',
+  'options.c',
+  'values.c',
+)

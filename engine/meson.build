@@ -1,1 +1,20 @@
-sources += files()
+sources += files(
+  'build.c',
+  'call.c',
+  'check.c',
+  'commit.c',
+  'contexts.c',
+  'describe.c',
+  'engine.c',
+  'file.c',
+  'globals.c',
+  'hosts.c',
+  'imports.c',
+  'load.c',
+  'lookup.c',
+  'options.c',
+  'symbols.c',
+  'table.c',
+  'timeline.c',
+  'version.c',
+)

@@ -1,1 +1,6 @@
-sources += files()
+sources += files(
+  'elf.c',
+  'foreign.c',
+  'linker.c',
+  'support.c',
+)

@@ -159,3 +159,14 @@ void rt_copy(kiln_context *context, const Descriptor *from, const Descriptor *to
     ArrayView target = view_of_descriptor(to, rank, element_size);
     copy_array(context, &source, &target);
 }
+
+kiln_value dense_value(kiln_element element, void *data, int rank, const int64_t *sizes) {
+    kiln_value array = {.kind = KILN_ARRAY, .element = element, .rank = rank, .data = data};
+    if (rank > 0 && !sizes)
+        array.rank = -1;
+    if (array.rank > 0 && rank <= MAX_RANK) {
+        memcpy(array.sizes, sizes, (size_t)rank * sizeof *sizes);
+        set_dense_strides(rank, sizes, array.strides);
+    }
+    return array;
+}

@@ -71,3 +71,6 @@ const char *sizes_text(char out[SIZES_TEXT_ROOM], int64_t rank, const int64_t *s
 
 /* Between arrays of one shape. Counts the bytes in the call's statistics. */
 void copy_array(kiln_context *context, const ArrayView *from, const ArrayView *to);
+
+/* A rank that is out of range is kept, with no sizes, for a check to refuse. */
+kiln_value dense_value(kiln_element element, void *data, int rank, const int64_t *sizes);

@@ -82,11 +82,8 @@ int clone_array(kiln_context *context, const Site *site, const ArrayView *array,
     Allocation *buffer = allocate_buffer(context, site, bytes, CACHE_LINE);
     if (!buffer)
         return STATUS_TRAPPED;
-    kiln_value copy = {.kind = KILN_ARRAY, .element = array->element, .rank = (int)array->rank};
-    copy.data = buffer->data;
+    kiln_value copy = dense_value(array->element, buffer->data, (int)array->rank, array->sizes);
     copy.owner = buffer;
-    memcpy(copy.sizes, array->sizes, (size_t)array->rank * sizeof(int64_t));
-    set_dense_strides(copy.rank, copy.sizes, copy.strides);
     ArrayView target = view_of_value(&copy, array->element_size);
     copy_array(context, array, &target);
     *out = copy;

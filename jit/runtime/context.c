@@ -1,6 +1,7 @@
 #include "jit/runtime/context.h"
 
 #include "jit/runtime/buffers.h"
+#include "jit/runtime/import.h"
 #include "jit/runtime/pool.h"
 
 #include <stdio.h>
@@ -139,5 +140,13 @@ int rt_leave(kiln_context *context, int status) {
         settle_deliveries(context, status == 0);
     if (--context->depth == 0)
         end_call(context, status);
+    return status;
+}
+
+int rt_call_import(kiln_context *context, const Site *site, const void *import, void **slots) {
+    const Callee *callee = import;
+    void *mark = rt_scratch_mark(context);
+    int status = callee->call(context, site, callee, slots);
+    rt_scratch_restore(context, mark);
     return status;
 }

@@ -1,3 +1,17 @@
-sources += files()
+sources += files(
+  'array.c',
+  'buffers.c',
+  'context.c',
+  'error.c',
+  'ledger.c',
+  'memory.c',
+  'output.c',
+  'parallel.c',
+  'pool.c',
+  'scratch.c',
+  'signature.c',
+  'stack.c',
+  'thread.c',
+)
 
 subdir('utils')

@@ -1,5 +1,7 @@
 #include "jit/runtime/signature.h"
 
+#include "jit/runtime/builtin.h"
+
 typedef struct ElementInfo {
     const char *name;
     size_t bytes;
@@ -64,4 +66,55 @@ static bool matches_words(const ValueType *types, size_t count, const char *word
 bool signature_matches(const Signature *signature, const char *arguments, const char *results) {
     return matches_words(signature->arguments, signature->argument_count, arguments) &&
            matches_words(signature->results, signature->result_count, results);
+}
+
+bool takes_sizes(const ValueType *type, const kiln_value *array) {
+    if (is_unranked_type(type) ? (uint32_t)array->rank > MAX_RANK : array->rank != type->info.rank)
+        return false;
+    for (int d = 0; d < type->info.rank; d++)
+        if (type->sizes[d] != DYNAMIC && type->sizes[d] != array->sizes[d])
+            return false;
+    return true;
+}
+
+bool takes_strides(const ValueType *type, const kiln_value *array) {
+    ArrayView view = view_of_value(array, type->element_size);
+    if (type->layout == LAYOUT_DENSE)
+        return is_dense_array(&view);
+    for (int d = 0; d < type->info.rank; d++)
+        if (type->strides[d] != DYNAMIC && type->strides[d] != array->strides[d] &&
+            array->sizes[d] != 1)
+            return is_empty_array(&view);
+    return true;
+}
+
+void describe_array(const ValueType *type, const kiln_value *array, Descriptor *out) {
+    int64_t offset = type->offset == DYNAMIC ? 0 : type->offset;
+    *out = (Descriptor){NULL, offset_by(array->data, -offset, type->element_size), offset};
+    uint64_t dense = 1;
+    for (int d = array->rank; d-- > 0; dense *= (uint64_t)array->sizes[d]) {
+        out->shape[d] = array->sizes[d];
+        out->shape[array->rank + d] = type->layout == LAYOUT_DENSE  ? (int64_t)dense
+                                      : type->strides[d] == DYNAMIC ? array->strides[d]
+                                                                    : type->strides[d];
+    }
+}
+
+void read_descriptor(const ValueType *type, const Descriptor *array, int64_t rank,
+                     kiln_value *out) {
+    *out = (kiln_value){.kind = KILN_ARRAY, .element = type->info.element, .rank = (int)rank};
+    out->data = offset_by(array->data, array->offset, type->element_size);
+    for (int64_t d = 0; d < rank; d++) {
+        out->sizes[d] = array->shape[d];
+        out->strides[d] = array->shape[rank + d];
+    }
+}
+
+ArrayView array_argument(const BuiltinCall *call, size_t index) {
+    const ValueType *type = &call->signature->arguments[index];
+    int64_t rank;
+    const Descriptor *array = descriptor_in(type, call->arguments[index], &rank);
+    ArrayView view = view_of_descriptor(array, rank, type->element_size);
+    view.element = type->info.element;
+    return view;
 }

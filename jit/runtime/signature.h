@@ -2,8 +2,7 @@
 #pragma once
 
 #include "dialects/core/limits.h"
-#include "jit/abi.h"
-#include "kiln/kiln.h"
+#include "jit/runtime/array.h"
 
 static_assert(MAX_RANK == KILN_MAX_RANK, "a kiln_value must hold every array");
 
@@ -41,6 +40,11 @@ static inline bool is_unranked_type(const ValueType *type) {
     return type->info.rank == KILN_UNRANKED;
 }
 
+/* Whether no kiln_value can hold it. */
+static inline bool is_foreign_type(const ValueType *type) {
+    return type->info.element == KILN_OTHER || type->layout == LAYOUT_OTHER;
+}
+
 /* As MLIR spells it; "?" for what is not an element. */
 const char *element_name(kiln_element element);
 size_t element_bytes(kiln_element element);
@@ -48,3 +52,17 @@ bool takes_element(const ValueType *type, kiln_element element);
 
 /* Whether the signature is the one that the words describe: see Builtin. */
 bool signature_matches(const Signature *signature, const char *arguments, const char *results);
+
+/* An array's sizes, strides and offset against those that its type fixes. */
+bool takes_sizes(const ValueType *type, const kiln_value *array);
+bool takes_strides(const ValueType *type, const kiln_value *array);
+/* Describes an array that the type takes, with no owner, and with the strides of the type. */
+void describe_array(const ValueType *type, const kiln_value *array, Descriptor *out);
+/* The reverse, with no owner either. */
+void read_descriptor(const ValueType *type, const Descriptor *array, int64_t rank, kiln_value *out);
+/* The descriptor behind a slot of that type, and its rank. */
+static inline Descriptor *descriptor_in(const ValueType *type, void *slot, int64_t *rank) {
+    const UnrankedDescriptor *unranked = slot;
+    *rank = is_unranked_type(type) ? unranked->rank : type->info.rank;
+    return is_unranked_type(type) ? unranked->ranked : slot;
+}

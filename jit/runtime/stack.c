@@ -5,7 +5,7 @@
 
 enum {
     /* Left for the runtime and for host functions, which check nothing. */
-    LEAST_MARGIN = 32 << 10,
+    LEAST_MARGIN = 64 << 10,
     MOST_MARGIN = 256 << 10,
     /* An unlimited stack would let endless recursion use up the machine's memory. */
     MOST_BUDGET = 1 << 30,

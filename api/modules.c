@@ -1,0 +1,90 @@
+#include "api/require.h"
+#include "engine/commit.h"
+#include "engine/file.h"
+#include "engine/load.h"
+#include "engine/lookup.h"
+
+static Source source_of(const char *name, const char *text, size_t length,
+                        const kiln_load_options *options) {
+    return (Source){name, {text ? text : "", length}, or_default(options)};
+}
+
+kiln_error *kiln_load(kiln_engine *engine, const char *name, const char *text, size_t length,
+                      const kiln_load_options *options, kiln_module **out) {
+    REQUIRE(engine != NULL && name != NULL && (text != NULL || length == 0));
+    Source source = source_of(name, text, length, options);
+    return load_source(engine, &source, out);
+}
+
+kiln_error *kiln_load_file(kiln_engine *engine, const char *path, const kiln_load_options *options,
+                           kiln_module **out) {
+    REQUIRE(engine != NULL && path != NULL);
+    Allocation *file;
+    CHECK(read_whole_file(engine->heap, path, MAX_TEXT_BYTES, &file));
+    kiln_error *error = kiln_load(engine, path, file->data, file->bytes, options, out);
+    allocation_release(file);
+    return error;
+}
+
+kiln_error *kiln_prepare(kiln_engine *engine, const char *name, const char *text, size_t length,
+                         const kiln_load_options *options, kiln_draft **out) {
+    REQUIRE(engine != NULL && name != NULL && (text != NULL || length == 0) && out != NULL);
+    Source source = source_of(name, text, length, options);
+    return prepare_source(engine, &source, out);
+}
+
+kiln_error *kiln_commit(kiln_engine *engine, kiln_draft *const *drafts, size_t count,
+                        kiln_module **out) {
+    REQUIRE(drafts != NULL || count == 0);
+    bool are_its_own = engine != NULL;
+    for (size_t i = 0; i < count; i++)
+        are_its_own = are_its_own && drafts[i] && drafts[i]->engine == engine;
+    if (are_its_own)
+        return commit_drafts(engine, drafts, count, out);
+    for (size_t i = 0; i < count; i++)
+        kiln_draft_destroy(drafts[i]);
+    return make_error(NULL, KILN_BAD_ARGUMENT, "kiln_commit needs an engine and drafts of its own");
+}
+
+void kiln_draft_destroy(kiln_draft *draft) {
+    if (draft)
+        destroy_draft(draft);
+}
+
+kiln_error *kiln_unload(kiln_module *module) {
+    REQUIRE(module != NULL);
+    return unload_module(module);
+}
+
+kiln_error *kiln_lookup(kiln_module *module, const char *name, kiln_function **out) {
+    REQUIRE(module != NULL && name != NULL && out != NULL);
+    return look_up_function(module, text_of(name), out);
+}
+
+kiln_error *kiln_global(kiln_module *module, const char *name, kiln_value *out) {
+    REQUIRE(module != NULL && name != NULL && out != NULL);
+    return look_up_global(module, text_of(name), out);
+}
+
+kiln_error *kiln_pin(kiln_module *module, const kiln_version **out) {
+    REQUIRE(module != NULL && out != NULL);
+    Version *version;
+    CHECK(pin_version(module, &version));
+    *out = &version->info;
+    return NULL;
+}
+
+void kiln_unpin(const kiln_version *version) {
+    if (version)
+        unpin_version((Version *)version);
+}
+
+const kiln_function_info *kiln_find_function(const kiln_version *version, const char *name) {
+    if (!version || !name)
+        return NULL;
+    const Table *exports = &((const Version *)version)->exports_by_name;
+    const Export *function = table_find_text(exports, text_of(name));
+    return function ? &function->info : NULL;
+}
+
+uint64_t kiln_generation(const kiln_module *module) { return module ? module->generation : 0; }

@@ -1,0 +1,137 @@
+#include "api/require.h"
+#include "jit/runtime/signature.h"
+
+kiln_error *heap_of_allocator(const kiln_allocator *allocator, Heap *out) {
+    if (allocator &&
+        (allocator->size < sizeof *allocator || !allocator->allocate || !allocator->release))
+        return make_error(NULL, KILN_BAD_ARGUMENT, "an allocator needs its size and both functions");
+    *out = allocator ? (Heap){allocator->allocate, allocator->release, allocator->user} : (Heap){0};
+    return NULL;
+}
+
+kiln_error *kiln_engine_options_create(kiln_engine_options **out) {
+    REQUIRE(out != NULL);
+    kiln_engine_options *options = heap_zeroed(NULL, 1, sizeof *options);
+    if (!options)
+        return out_of_memory();
+    *options = default_engine_options;
+    *out = options;
+    return NULL;
+}
+
+void kiln_engine_options_destroy(kiln_engine_options *options) {
+    if (options)
+        heap_release(NULL, options->cache_folder);
+    heap_release(NULL, options);
+}
+
+kiln_error *kiln_engine_options_set(kiln_engine_options *options, kiln_engine_setting setting,
+                                    int64_t value) {
+    REQUIRE(options != NULL);
+    REQUIRE(value >= 0);
+    switch (setting) {
+    case KILN_THREADS:
+        options->threads = min_i64(value, INT32_MAX);
+        return NULL;
+    case KILN_CACHE_BYTES:
+        options->cache_bytes = value;
+        return NULL;
+    case KILN_SPARE_BYTES:
+        options->spare_bytes = value;
+        return NULL;
+    }
+    return make_error(NULL, KILN_BAD_ARGUMENT, "%d is not a setting of an engine", setting);
+}
+
+kiln_error *kiln_engine_options_set_cache(kiln_engine_options *options, const char *folder) {
+    REQUIRE(options != NULL);
+    REQUIRE(folder == NULL || folder[0] != '\0');
+    return replace_string(&options->cache_folder, folder) ? NULL : out_of_memory();
+}
+
+kiln_error *kiln_engine_options_set_allocator(kiln_engine_options *options,
+                                              const kiln_allocator *allocator) {
+    REQUIRE(options != NULL);
+    return heap_of_allocator(allocator, &options->heap);
+}
+
+void kiln_engine_options_on_print(kiln_engine_options *options, kiln_print_callback callback,
+                                  void *user) {
+    options->print = callback;
+    options->print_user = user;
+}
+
+kiln_error *kiln_load_options_create(kiln_load_options **out) {
+    REQUIRE(out != NULL);
+    kiln_load_options *options = copy_load_options(&default_load_options);
+    if (!options)
+        return out_of_memory();
+    *out = options;
+    return NULL;
+}
+
+void kiln_load_options_destroy(kiln_load_options *options) { destroy_load_options(options); }
+
+static bool *switch_for(Settings *settings, kiln_load_setting setting) {
+    bool *const switches[] = {
+        [KILN_BOUNDS_CHECKS] = &settings->bounds_checks, [KILN_STRICT_FP] = &settings->strict_fp,
+        [KILN_DEBUG_INFO] = &settings->debug_info,       [KILN_PERF_MAP] = &settings->perf_map,
+        [KILN_VERIFY_EACH] = &settings->verify_each,
+    };
+    return (size_t)setting < COUNT_OF(switches) ? switches[setting] : NULL;
+}
+
+kiln_error *kiln_load_options_set(kiln_load_options *options, kiln_load_setting setting,
+                                  int64_t value) {
+    REQUIRE(options != NULL);
+    if (setting == KILN_OPT_LEVEL) {
+        if (value < 0 || value > 3)
+            return make_error(NULL, KILN_BAD_ARGUMENT,
+                              "the optimisation level must be from 0 to 3, not %" PRId64, value);
+        options->settings.opt_level = value ? 2 : 0;
+        return NULL;
+    }
+    bool *on = switch_for(&options->settings, setting);
+    if (!on)
+        return make_error(NULL, KILN_BAD_ARGUMENT, "%d is not a setting of a load", setting);
+    REQUIRE(value == 0 || value == 1);
+    *on = value;
+    return NULL;
+}
+
+kiln_error *kiln_load_options_set_cpu(kiln_load_options *options, const char *cpu) {
+    REQUIRE(options != NULL);
+    return replace_string(&options->cpu, cpu) ? NULL : out_of_memory();
+}
+
+void kiln_load_options_on_warning(kiln_load_options *options, kiln_warning_callback callback,
+                                  void *user) {
+    options->warn = callback;
+    options->warn_user = user;
+}
+
+kiln_error *kiln_load_options_expose(kiln_load_options *options, const char *name) {
+    REQUIRE(options != NULL && name != NULL);
+    return add_exposed(options, text_of(name)) ? NULL : out_of_memory();
+}
+
+kiln_error *kiln_load_options_bind(kiln_load_options *options, const char *name,
+                                   const kiln_value *array, void (*release)(void *user),
+                                   void *user) {
+    REQUIRE(options != NULL && name != NULL && array != NULL);
+    ArrayView view = view_of_value(array, (int64_t)element_bytes(array->element));
+    bool is_array = array->kind == KILN_ARRAY && (uint32_t)array->rank <= MAX_RANK;
+    int64_t bytes = is_array ? dense_bytes(view.rank, view.sizes, view.element_size) : -1;
+    if (bytes < 0 || !view.element_size || !is_dense_array(&view) || (bytes && !array->data))
+        return make_error(NULL, KILN_BAD_ARGUMENT, "'%s' must be bound to a dense row-major array",
+                          name);
+    Allocation *memory = allocation_around(NULL, array->data, (size_t)bytes);
+    bool is_bound = memory && add_binding(options, text_of(name), memory, array->element,
+                                          array->flags & KILN_READ_ONLY);
+    if (is_bound) {
+        memory->release = release;
+        memory->user = user;
+    }
+    allocation_release(memory);
+    return is_bound ? NULL : out_of_memory();
+}

@@ -1,0 +1,168 @@
+#include "engine/build.h"
+
+#include "dialects/core/suggest.h"
+#include "dialects/core/symbols.h"
+#include "dialects/core/verify/verifier.h"
+#include "dialects/func/func.h"
+#include "dialects/memref/memref.h"
+#include "dialects/ml_program/ml_program.h"
+#include "engine/describe.h"
+#include "engine/hosts.h"
+#include "passes/pipeline.h"
+
+typedef struct Build {
+    Version *draft;
+    Op *module;
+    Context *context;
+    const kiln_load_options *options;
+    const Cpu *cpu;
+    Map written;
+} Build;
+
+static bool is_global(const Op *op) {
+    return op->code == MEMREF_GLOBAL || op->code == ML_PROGRAM_GLOBAL;
+}
+
+static Status refuse_name(Build *build, const char *what, const Suggestion *near) {
+    build->draft->names_nothing = true;
+    if (near->best.data)
+        return error_at(build->context, STATUS_INVALID, (Location){0},
+                        "there is no %s '%.*s'; did you mean '%.*s'?", what, TEXT_ARG(near->wanted),
+                        TEXT_ARG(near->best));
+    return error_at(build->context, STATUS_INVALID, (Location){0}, "there is no %s '%.*s'", what,
+                    TEXT_ARG(near->wanted));
+}
+
+static Status expose(Build *build, Symbols *symbols, Text name) {
+    Op *function = find_symbol(symbols, build->module, name);
+    if (op_is(function, FUNC_FUNC) && !is_declaration(function)) {
+        set_attr(function, "sym_visibility", NULL);
+        return STATUS_OK;
+    }
+    Suggestion near = {.wanted = name};
+    FOR_EACH_OP (op, body_of(build->module, 0))
+        if (op->code == FUNC_FUNC && !is_declaration(op))
+            suggest(&near, symbol_name(op));
+    return refuse_name(build, "function", &near);
+}
+
+/* A resource with no bytes stands for the host's memory, and no pass can fold it. */
+static void bind_global(Build *build, Op *global) {
+    const Type *type = op_attr(global, "type")->type;
+    if (!is_ranked(type))
+        return;
+    Attr resource = {.context = build->context, .kind = ATTR_RESOURCE, .text = symbol_name(global)};
+    resource.type = tensor_type(type->shape, type->element);
+    set_attr(global, global->code == MEMREF_GLOBAL ? "initial_value" : "value", attr_get(&resource));
+}
+
+static Status bind_memory(Build *build) {
+    Context *context = build->context;
+    Map seen = {.arena = context->scratch};
+    LIST(Text) names = {0};
+    WALK (op, build->module) {
+        if (is_global(op) && table_find_text(&build->options->bindings_by_name, symbol_name(op)))
+            bind_global(build, op);
+        if (is_global(op))
+            PUSH(context->scratch, &names, symbol_name(op));
+        for (size_t i = 0; i < op->attributes.count; i++)
+            if (attr_is(op->attributes.items[i].value, ATTR_RESOURCE))
+                PUSH(context->scratch, &names, op->attributes.items[i].value->text);
+    }
+    for (size_t i = 0; i < names.count; i++)
+        map_put(&seen, names.items[i].data, &seen);
+    for (const Binding *binding = build->options->bindings; binding; binding = binding->next) {
+        if (map_get(&seen, intern(context, binding->key.name)))
+            continue;
+        Suggestion near = {.wanted = binding->key.name};
+        for (size_t i = 0; i < names.count; i++)
+            suggest(&near, names.items[i]);
+        return refuse_name(build, "resource or global", &near);
+    }
+    return STATUS_OK;
+}
+
+static bool are_c_scalars(Types types) {
+    for (size_t i = 0; i < types.count; i++) {
+        const Type *type = types.items[i];
+        if (!(is_int_or_index(type) || is_float(type)) || (type->width != 32 && type->width != 64))
+            return false;
+    }
+    return true;
+}
+
+static void mark_if_direct(Build *build, Op *declaration, const Written *written) {
+    kiln_engine *engine = build->draft->engine;
+    const Type *type = written->type;
+    if (type->results.count > 1 || !are_c_scalars(type->inputs) || !are_c_scalars(type->results))
+        return;
+    Provider provider = find_provider(engine, symbol_name(declaration), written->convention);
+    if (can_call_directly(engine, symbol_name(declaration), &provider))
+        set_attr(declaration, DIRECT_CALL, unit_attr(build->context));
+}
+
+static void note_symbol(Build *build, Op *op) {
+    Written *written = NEW(build->context->arena, Written);
+    written->type = is_global(op) ? op_attr(op, "type")->type : signature_of(op);
+    if (op_attr(op, "llvm.emit_c_interface"))
+        written->convention = DESCRIPTOR_POINTERS;
+    map_put(&build->written, op, written);
+    if (parent_of(op) == build->module)
+        map_put(&build->written, symbol_name(op).data, written);
+    set_attr(op, DIRECT_CALL, NULL);
+    if (op->code == FUNC_FUNC && is_declaration(op))
+        mark_if_direct(build, op, written);
+}
+
+static Status apply_options(Build *build) {
+    Symbols symbols = {0};
+    for (const Binding *exposed = build->options->exposed; exposed; exposed = exposed->next)
+        TRY(expose(build, &symbols, exposed->key.name));
+    if (build->options->bindings)
+        TRY(bind_memory(build));
+    Op *module = build->module;
+    for (Op *op = walk_next(module, module); op;) {
+        if (op->code == FUNC_FUNC || is_global(op))
+            note_symbol(build, op);
+        op = op->code == FUNC_FUNC ? walk_past(module, op) : walk_next(module, op);
+    }
+    return STATUS_OK;
+}
+
+static Status compile(Build *build) {
+    Version *draft = build->draft;
+    CodeOptions options = {.opt_level = draft->settings.opt_level,
+                           .cpu = *build->cpu,
+                           .form = CODE_OBJECT,
+                           .debug_info = draft->settings.debug_info,
+                           .threads = draft->engine->runtime.threads,
+                           .machines = draft->engine->machines};
+    Pieces objects = {0};
+    TRY(compile_module(build->module, &options, &objects));
+    for (size_t i = 0; i < objects.count; i++) {
+        Text object = objects.items[i];
+        object.data = arena_copy(&draft->arena, object.data, object.length, 1);
+        PUSH(&draft->arena, &draft->objects, object);
+    }
+    return STATUS_OK;
+}
+
+Status build_artifact(Version *draft, Op *module, const kiln_load_options *options,
+                      const Cpu *cpu) {
+    Context *context = context_of(module);
+    Build build = {draft, module, context, options, cpu, {.arena = context->arena}};
+    for (const Binding *binding = options->bindings; binding; binding = binding->next)
+        map_put(&context->resources, intern(context, binding->key.name), NULL);
+    TRY(verify(module));
+    TRY(apply_options(&build));
+    arena_free(context->scratch);
+    Settings settings = draft->settings;
+    PassOptions passes = {.opt_level = settings.opt_level,
+                          .bounds_checks = settings.bounds_checks,
+                          .strict_fp = settings.strict_fp,
+                          .target = cpu->target,
+                          .verify_each = settings.verify_each};
+    TRY(run_pipeline(module, &passes, GOAL_LOWERED));
+    TRY(compile(&build));
+    return describe_module(draft, module, &build.written);
+}

@@ -1,0 +1,183 @@
+#include "engine/commit.h"
+
+#include "engine/contexts.h"
+#include "engine/symbols.h"
+
+/* Either version may be NULL. */
+typedef struct Change {
+    kiln_module *module;
+    Version *old, *new;
+} Change;
+
+typedef struct Changes {
+    Change *first, *end;
+} Changes;
+
+static size_t collect_locked(kiln_engine *engine) {
+    size_t left = 0;
+    for (Version *version = LIST_FIRST(&engine->retired), *next; version; version = next) {
+        next = LIST_NEXT(version, link);
+        if (version->pins ||
+            earliest_epoch_in_use(engine, version->info.generation) < version->retired_at)
+            left++;
+        else
+            free_version(version);
+    }
+    return left;
+}
+
+size_t collect_versions(kiln_engine *engine) {
+    pthread_mutex_lock(&engine->lock);
+    size_t left = collect_locked(engine);
+    pthread_mutex_unlock(&engine->lock);
+    return left;
+}
+
+static kiln_error *check_and_link(Changes changes) {
+    for (Change *change = changes.first; change != changes.end; change++) {
+        CHECK(check_symbols(change->new));
+        CHECK(check_symbols(change->old));
+    }
+    for (Change *change = changes.first; change != changes.end; change++)
+        if (change->new)
+            CHECK(link_version(change->new, change->old));
+    return NULL;
+}
+
+static kiln_error *bind_and_link(Changes changes) {
+    for (Change *change = changes.first; change != changes.end; change++)
+        if (change->new)
+            CHECK(bind_imports(change->new));
+    for (Change *change = changes.first; change != changes.end; change++) {
+        withdraw_imports(change->old);
+        enter_imports(change->new);
+    }
+    kiln_error *error = check_and_link(changes);
+    for (Change *change = changes.first; error && change != changes.end; change++) {
+        withdraw_imports(change->new);
+        enter_imports(change->old);
+    }
+    return error;
+}
+
+static void move_version(Version *version, Versions *to) {
+    LIST_REMOVE(version, link);
+    LIST_INSERT_HEAD(to, version, link);
+}
+
+static void publish(kiln_engine *engine, Changes changes) {
+    uint64_t now = engine->runtime.epoch, next = now + 1;
+    uint64_t in_use = earliest_epoch_in_use(engine, 1), oldest = in_use < now ? in_use : now;
+    for (Change *change = changes.first; change != changes.end; change++) {
+        if (change->old) {
+            change->old->retired_at = next;
+            move_version(change->old, &engine->retired);
+        }
+        if (change->new) {
+            change->new->info.generation = next;
+            move_version(change->new, &engine->current);
+        }
+        publish_symbols(change->new, next, oldest);
+        timeline_set(&change->module->versions, engine->heap, change->new, next, oldest);
+    }
+    engine->runtime.epoch = next;
+    for (Change *change = changes.first; change != changes.end; change++)
+        change->module->generation = change->new ? next : 0;
+    collect_locked(engine);
+}
+
+static kiln_error *apply(kiln_engine *engine, Changes changes) {
+    for (Change *change = changes.first; change != changes.end; change++)
+        if (!timeline_reserve(&change->module->versions, engine->heap) ||
+            (change->new && !acquire_symbols(change->new)))
+            return out_of_memory();
+    for (Change *change = changes.first; change != changes.end; change++) {
+        withdraw_exports(change->old);
+        enter_exports(change->new);
+    }
+    kiln_error *error = bind_and_link(changes);
+    for (Change *change = changes.first; error && change != changes.end; change++) {
+        withdraw_exports(change->new);
+        enter_exports(change->old);
+    }
+    if (!error)
+        publish(engine, changes);
+    return error;
+}
+
+static void free_module(const Heap *heap, void *item) {
+    kiln_module *module = item;
+    timeline_free(&module->versions, heap);
+    table_free(&module->handles, heap_release);
+    heap_release(heap, module);
+}
+
+static kiln_module *module_named(kiln_engine *engine, Text name) {
+    kiln_module *module = table_find_text(&engine->modules, name);
+    if (!module && (module = new_named(engine->heap, sizeof *module, name))) {
+        module->engine = engine;
+        module->handles.heap = engine->heap;
+        table_add(&engine->modules, &module->key);
+    }
+    return module;
+}
+
+static kiln_error *list_changes(kiln_engine *engine, Version *const *drafts, size_t count,
+                                Changes *changes) {
+    for (size_t i = 0; i < count; i++) {
+        kiln_module *module = module_named(engine, text_of(drafts[i]->info.name));
+        if (!module)
+            return out_of_memory();
+        if (module->is_changing)
+            return make_error(engine->heap, KILN_BAD_ARGUMENT, "two drafts are named '%s'",
+                              module->key.name.data);
+        module->is_changing = true;
+        drafts[i]->module = module;
+        *changes->end++ =
+            (Change){module, timeline_at(&module->versions, LATEST), drafts[i]};
+    }
+    return NULL;
+}
+
+kiln_error *commit_drafts(kiln_engine *engine, Version *const *drafts, size_t count,
+                          kiln_module **out) {
+    Change *room = heap_zeroed(engine->heap, count, sizeof *room);
+    Changes changes = {room, room};
+    pthread_mutex_lock(&engine->lock);
+    kiln_error *error =
+        room ? list_changes(engine, drafts, count, &changes) : out_of_memory();
+    error = error ? error : apply(engine, changes);
+    for (Change *change = changes.first; change != changes.end; change++) {
+        kiln_module *module = change->module;
+        module->is_changing = false;
+        if (!error && out)
+            *out++ = module;
+        if (!module->versions.latest) { /* the host has never had its handle */
+            table_remove(&engine->modules, &module->key);
+            free_module(engine->heap, module);
+        }
+    }
+    for (size_t i = 0; error && i < count; i++)
+        free_version(drafts[i]);
+    pthread_mutex_unlock(&engine->lock);
+    heap_release(engine->heap, room);
+    return error;
+}
+
+kiln_error *unload_module(kiln_module *module) {
+    kiln_engine *engine = module->engine;
+    pthread_mutex_lock(&engine->lock);
+    Change change = {module, timeline_at(&module->versions, LATEST), NULL};
+    kiln_error *error = change.old ? apply(engine, (Changes){&change, &change + 1}) : NULL;
+    pthread_mutex_unlock(&engine->lock);
+    return error;
+}
+
+void destroy_modules(kiln_engine *engine) {
+    Versions *lists[] = {&engine->drafts, &engine->current, &engine->retired};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        while (!LIST_EMPTY(lists[i]))
+            free_version(LIST_FIRST(lists[i]));
+    table_free(&engine->symbols, NULL);
+    table_free(&engine->modules, free_module);
+}

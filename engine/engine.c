@@ -1,0 +1,63 @@
+#include "engine/engine.h"
+
+#include "dialects/registry.h"
+#include "engine/commit.h"
+#include "engine/contexts.h"
+#include "engine/hosts.h"
+
+static Status find_host_cpu(void *data) {
+    kiln_engine *engine = data;
+    return find_cpu(engine->cpu_context, NULL, &engine->cpu);
+}
+
+static kiln_error *start(kiln_engine *engine, const kiln_engine_options *options) {
+    const Heap *heap = engine->heap;
+    if (!runtime_start(&engine->runtime, heap, (int)options->threads, (size_t)options->spare_bytes))
+        return out_of_memory();
+    engine->runtime.print = options->print;
+    engine->runtime.print_user = options->print_user;
+    engine->cache_bytes = options->cache_bytes;
+    if (options->cache_folder &&
+        !(engine->cache_folder = heap_string(heap, text_of(options->cache_folder))))
+        return out_of_memory();
+    CHECK(linker_create(heap, &engine->linker));
+    engine->machines = machines_create(heap);
+    Context *context = engine->cpu_context = context_create(heap, engine->registry, "", (Text){0});
+    if (!engine->machines || !context)
+        return out_of_memory();
+    if (context_guard(context, find_host_cpu, engine) != STATUS_OK)
+        return diagnostic_error(heap, context, &context->diagnostics.error);
+    return NULL;
+}
+
+kiln_error *engine_create(const kiln_engine_options *options, kiln_engine **out) {
+    kiln_engine *engine = heap_isolated(heap_in(&options->heap), sizeof *engine);
+    if (!engine)
+        return out_of_memory();
+    engine->heap_copy = options->heap;
+    engine->heap = heap_in(&engine->heap_copy);
+    engine->registry = built_in_registry();
+    engine->modules = engine->symbols = engine->hosts = (Table){.heap = engine->heap};
+    pthread_mutex_init(&engine->lock, NULL);
+    pthread_mutex_init(&engine->contexts_lock, NULL);
+    kiln_error *error = start(engine, options);
+    if (error)
+        engine_destroy(engine);
+    else
+        *out = engine;
+    return error;
+}
+
+void engine_destroy(kiln_engine *engine) {
+    destroy_contexts(engine);
+    runtime_finish(&engine->runtime);
+    destroy_modules(engine);
+    destroy_hosts(engine);
+    linker_destroy(engine->linker);
+    if (engine->machines)
+        machines_destroy(engine->machines);
+    if (engine->cpu_context)
+        context_destroy(engine->cpu_context);
+    heap_release(engine->heap, engine->cache_folder);
+    release_to(engine->heap_copy, engine);
+}

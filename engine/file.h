@@ -1,0 +1,9 @@
+/* Reads whole files. */
+#pragma once
+
+#include "jit/runtime/error.h"
+#include "jit/runtime/memory.h"
+
+/* Also reads a pipe. The caller releases `*out`, whose `bytes` is the length. */
+MUST_USE kiln_error *read_whole_file(const Heap *heap, const char *path, size_t limit,
+                                     Allocation **out);

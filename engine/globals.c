@@ -1,0 +1,103 @@
+#include "engine/globals.h"
+
+static kiln_error *check_binding(const Heap *heap, const Global *global, const Binding *binding) {
+    const char *name = global->initial.data;
+    const ValueType *type = &global->type;
+    if (!binding)
+        return make_error_at(heap, KILN_LINK_ERROR, global->place,
+                             "'%s' has no contents in the text, and the host bound none", name);
+    if ((int64_t)binding->memory->bytes != global->bytes ||
+        (binding->element != KILN_U8 && !takes_element(type, binding->element)))
+        return make_error_at(heap, KILN_LINK_ERROR, global->place,
+                             "'%s' needs %" PRId64 " elements of %s, but the host bound %zu of %s",
+                             name, global->bytes / type->element_size,
+                             element_name(type->info.element),
+                             binding->memory->bytes / element_bytes(binding->element),
+                             element_name(binding->element));
+    if ((uintptr_t)binding->memory->data % (uintptr_t)type->alignment)
+        return make_error_at(heap, KILN_LINK_ERROR, global->place,
+                             "the memory bound to '%s' is not aligned to %" PRId64 " bytes", name,
+                             type->alignment);
+    return NULL;
+}
+
+/* Unless `source` is whole, it is repeated. */
+static kiln_error *fill_new_storage(const Heap *heap, Global *global, Text source) {
+    size_t bytes = (size_t)global->bytes, filled = source.length < bytes ? source.length : bytes;
+    Allocation *storage = allocate_from(heap, bytes, (size_t)global->alignment);
+    if (!storage)
+        return make_error_at(heap, KILN_OUT_OF_MEMORY, global->place,
+                             "cannot allocate %zu bytes for '%s'", bytes, global->key.name.data);
+    memcpy(storage->data, source.data, filled);
+    for (size_t more; filled < bytes; filled += more) {
+        more = filled < bytes - filled ? filled : bytes - filled;
+        memcpy(storage->data + filled, storage->data, more);
+    }
+    allocation_release(global->storage);
+    global->storage = storage;
+    global->data = storage->data;
+    return NULL;
+}
+
+static kiln_error *fill_from_host(const Heap *heap, Global *global, const Binding *binding) {
+    CHECK(check_binding(heap, global, binding));
+    Allocation *memory = binding->memory;
+    bool is_mutable = is_written_type(&global->type);
+    /* A resource only gives a mutable global its first value. */
+    if (!memory->bytes || (is_mutable && !text_equal(global->key.name, global->initial)))
+        return fill_new_storage(heap, global, (Text){memory->bytes ? memory->data : "", memory->bytes});
+    if (is_mutable && binding->is_read_only)
+        return make_error_at(heap, KILN_LINK_ERROR, global->place,
+                             "'%s' is mutable, but the memory bound to it is read-only",
+                             global->key.name.data);
+    global->storage = allocation_retain(memory);
+    global->data = memory->data;
+    global->is_hosts = true;
+    return NULL;
+}
+
+static kiln_error *fill_global(const Heap *heap, Global *global, const kiln_load_options *options) {
+    if (global->contents == CONTENTS_BOUND)
+        return fill_from_host(heap, global,
+                              table_find_text(&options->bindings_by_name, global->initial));
+    if (global->contents == CONTENTS_ZERO)
+        return fill_new_storage(heap, global, (Text){"", 1});
+    bool can_stay = global->contents == CONTENTS_GIVEN && global->storage &&
+                    (uintptr_t)global->initial.data % (uintptr_t)global->alignment == 0 &&
+                    (!is_written_type(&global->type) || global->storage->references == 1);
+    if (!can_stay)
+        return fill_new_storage(heap, global, global->initial);
+    global->data = (char *)global->initial.data;
+    return NULL;
+}
+
+kiln_error *fill_globals(Version *draft, const kiln_load_options *options) {
+    for (size_t i = 0; i < draft->globals.count; i++)
+        CHECK(fill_global(draft->engine->heap, &draft->globals.items[i], options));
+    return NULL;
+}
+
+void inherit_globals(Version *version, const Version *previous) {
+    for (size_t i = 0; i < version->globals.count; i++) {
+        Global *global = &version->globals.items[i];
+        const Global *old = table_find(&previous->globals_by_name, &global->key);
+        if (!old || global->is_hosts || !is_written_type(&global->type) ||
+            !is_written_type(&old->type) || strcmp(old->type.info.text, global->type.info.text) != 0)
+            continue;
+        allocation_release(global->storage);
+        global->storage = allocation_retain(old->storage);
+        global->data = old->data;
+    }
+}
+
+const Global *global_holding(const Version *version, Extent extent) {
+    for (size_t i = 0; i < version->globals.count; i++)
+        if (extent_holds(extent_of_global(&version->globals.items[i]), extent))
+            return &version->globals.items[i];
+    return NULL;
+}
+
+void hold_global(const Global *global, kiln_value *view) {
+    view->owner = allocation_retain(global->storage);
+    view->flags = is_written_type(&global->type) ? 0 : KILN_READ_ONLY;
+}

@@ -1,0 +1,18 @@
+/* The memory behind a version's globals and large constants. */
+#pragma once
+
+#include "engine/version.h"
+
+/* Gives each global its storage and first contents. */
+MUST_USE kiln_error *fill_globals(Version *draft, const kiln_load_options *options);
+/* Shares the storage of each mutable global whose name and type are unchanged. */
+void inherit_globals(Version *version, const Version *previous);
+
+static inline Extent extent_of_global(const Global *global) {
+    return (Extent){(uintptr_t)global->data, (uintptr_t)global->data + (uintptr_t)global->bytes};
+}
+
+/* The global that all of `extent` lies in, or NULL. */
+const Global *global_holding(const Version *version, Extent extent);
+/* Makes `view` keep the global alive, and read-only if the global is. */
+void hold_global(const Global *global, kiln_value *view);

@@ -1,0 +1,16 @@
+/* The steps of a load: text to IR, IR to a draft (build.h), and a draft to a module (commit.h). */
+#pragma once
+
+#include "engine/version.h"
+
+typedef struct Source {
+    const char *name;
+    Text text;
+    const kiln_load_options *options;
+} Source;
+
+MUST_USE kiln_error *prepare_source(kiln_engine *engine, const Source *source, Version **out);
+/* `out` may be NULL. */
+MUST_USE kiln_error *load_source(kiln_engine *engine, const Source *source, kiln_module **out);
+
+Fingerprint fingerprint_of(Text text);

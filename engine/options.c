@@ -1,0 +1,79 @@
+#include "engine/options.h"
+
+const kiln_engine_options default_engine_options = {.cache_bytes = 1 << 30,
+                                                    .spare_bytes = 256 << 20};
+const kiln_load_options default_load_options = {
+    .settings = {.opt_level = 2, .bounds_checks = true}};
+
+static Binding *push_binding(Binding **list, Text name) {
+    Binding *binding = new_named(NULL, sizeof *binding, name);
+    if (binding) {
+        binding->next = *list;
+        *list = binding;
+    }
+    return binding;
+}
+
+bool add_exposed(kiln_load_options *options, Text name) {
+    return push_binding(&options->exposed, name) != NULL;
+}
+
+bool add_binding(kiln_load_options *options, Text name, Allocation *memory, kiln_element element,
+                 bool is_read_only) {
+    Binding *binding = table_find_text(&options->bindings_by_name, name);
+    if (!binding) {
+        if (!(binding = push_binding(&options->bindings, name)))
+            return false;
+        table_add(&options->bindings_by_name, &binding->key);
+    }
+    allocation_release(binding->memory);
+    binding->memory = allocation_retain(memory);
+    binding->element = element;
+    binding->is_read_only = is_read_only;
+    return true;
+}
+
+bool replace_string(char **string, const char *by) {
+    char *copy = by ? heap_string(NULL, text_of(by)) : NULL;
+    if (by && !copy)
+        return false;
+    heap_release(NULL, *string);
+    *string = copy;
+    return true;
+}
+
+kiln_load_options *copy_load_options(const kiln_load_options *options) {
+    kiln_load_options *copy = heap_zeroed(NULL, 1, sizeof *copy);
+    if (!copy)
+        return NULL;
+    copy->settings = options->settings;
+    copy->warn = options->warn;
+    copy->warn_user = options->warn_user;
+    bool is_whole = replace_string(&copy->cpu, options->cpu);
+    for (const Binding *b = options->exposed; b && is_whole; b = b->next)
+        is_whole = add_exposed(copy, b->key.name);
+    for (const Binding *b = options->bindings; b && is_whole; b = b->next)
+        is_whole = add_binding(copy, b->key.name, b->memory, b->element, b->is_read_only);
+    if (is_whole)
+        return copy;
+    destroy_load_options(copy);
+    return NULL;
+}
+
+static void free_bindings(Binding *binding) {
+    for (Binding *next; binding; binding = next) {
+        next = binding->next;
+        allocation_release(binding->memory);
+        heap_release(NULL, binding);
+    }
+}
+
+void destroy_load_options(kiln_load_options *options) {
+    if (!options)
+        return;
+    table_free(&options->bindings_by_name, NULL);
+    free_bindings(options->exposed);
+    free_bindings(options->bindings);
+    heap_release(NULL, options->cpu);
+    heap_release(NULL, options);
+}

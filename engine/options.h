@@ -1,0 +1,51 @@
+/* The settings of an engine and of a load. */
+#pragma once
+
+#include "engine/table.h"
+#include "jit/runtime/error.h"
+#include "jit/runtime/memory.h"
+
+struct kiln_engine_options {
+    int64_t threads, cache_bytes, spare_bytes;
+    char *cache_folder;
+    Heap heap;
+    kiln_print_callback print;
+    void *print_user;
+};
+
+/* A function to expose, or the host's memory for a resource or global. */
+typedef struct Binding {
+    Named key;
+    Allocation *memory; /* NULL for a function */
+    kiln_element element;
+    bool is_read_only;
+    struct Binding *next;
+} Binding;
+
+typedef struct Settings {
+    uint8_t opt_level;
+    bool bounds_checks, strict_fp, debug_info, perf_map, verify_each;
+} Settings;
+
+/* Belongs to no engine, so its memory is the C library's. */
+struct kiln_load_options {
+    Settings settings;
+    char *cpu;
+    kiln_warning_callback warn;
+    void *warn_user;
+    Binding *exposed, *bindings;
+    Table bindings_by_name;
+};
+
+extern const kiln_engine_options default_engine_options;
+extern const kiln_load_options default_load_options;
+
+/* Each is false when there is no memory. `memory` is retained, and replaces an earlier one. */
+MUST_USE bool add_exposed(kiln_load_options *options, Text name);
+MUST_USE bool add_binding(kiln_load_options *options, Text name, Allocation *memory,
+                          kiln_element element, bool is_read_only);
+MUST_USE bool replace_string(char **string, const char *by);
+
+/* NULL when there is no memory. */
+MUST_USE kiln_load_options *copy_load_options(const kiln_load_options *options);
+void destroy_load_options(kiln_load_options *options);

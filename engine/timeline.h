@@ -1,0 +1,35 @@
+/* A pointer that remembers its past, so that a call can see it as it was when the call began.
+ * Readers take no lock. The engine's lock guards every change. */
+#pragma once
+
+#include "dialects/core/heap.h"
+
+#include <stdatomic.h>
+
+typedef struct Moment {
+    uint64_t since; /* an epoch */
+    void *value;
+    struct Moment *earlier;
+} Moment;
+
+/* Starts as {0}, which reads as NULL. */
+typedef struct Timeline {
+    _Atomic(Moment *) latest;
+    Moment *reserved;
+} Timeline;
+
+#define LATEST UINT64_MAX
+
+static inline void *timeline_at(const Timeline *timeline, uint64_t epoch) {
+    const Moment *moment = timeline->latest;
+    while (moment && moment->since > epoch)
+        moment = moment->earlier;
+    return moment ? moment->value : NULL;
+}
+
+/* Makes sure that the next timeline_set needs no memory. */
+MUST_USE bool timeline_reserve(Timeline *timeline, const Heap *heap);
+/* Also forgets what came before `oldest`, the earliest epoch that any reader may still ask for. */
+void timeline_set(Timeline *timeline, const Heap *heap, void *value, uint64_t since,
+                  uint64_t oldest);
+void timeline_free(Timeline *timeline, const Heap *heap);

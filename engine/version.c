@@ -1,0 +1,170 @@
+#include "engine/version.h"
+
+#include "engine/globals.h"
+#include "engine/imports.h"
+#include "engine/symbols.h"
+
+Version *create_version(kiln_engine *engine, const char *name, Settings settings) {
+    size_t size = strlen(name) + 1;
+    Version *version = heap_zeroed(engine->heap, 1, sizeof *version + size);
+    if (!version)
+        return NULL;
+    version->info.name = memcpy(version + 1, name, size);
+    version->engine = engine;
+    version->settings = settings;
+    version->arena = (Arena){.heap = engine->heap, .guard = &version->guard};
+    version->exports_by_name = version->globals_by_name = (Table){.heap = engine->heap};
+    pthread_mutex_lock(&engine->lock);
+    LIST_INSERT_HEAD(&engine->drafts, version, link);
+    pthread_mutex_unlock(&engine->lock);
+    return version;
+}
+
+void free_version(Version *version) {
+    kiln_engine *engine = version->engine;
+    LIST_REMOVE(version, link);
+    release_symbols(version);
+    unlink_image(engine->linker, version->image);
+    for (size_t i = 0; i < version->globals.count; i++)
+        allocation_release(version->globals.items[i].storage);
+    table_free(&version->exports_by_name, NULL);
+    table_free(&version->globals_by_name, NULL);
+    arena_free(&version->arena);
+    heap_release(engine->heap, version);
+}
+
+void destroy_draft(Version *draft) {
+    kiln_engine *engine = draft->engine;
+    pthread_mutex_lock(&engine->lock);
+    free_version(draft);
+    pthread_mutex_unlock(&engine->lock);
+}
+
+static const kiln_type *const *list_types(Export *function, ValueType *types, size_t count) {
+    const kiln_type **list = NEW_ARRAY(&function->version->arena, const kiln_type *, count);
+    for (size_t i = 0; i < count; i++) {
+        types[i].info.sizes = types[i].sizes;
+        list[i] = &types[i].info;
+        function->may_write |= is_written_type(&types[i]);
+        if (is_foreign_type(&types[i]))
+            function->foreign_type = &types[i];
+    }
+    return list;
+}
+
+static void index_exports(Version *version) {
+    const kiln_function_info **list =
+        NEW_ARRAY(&version->arena, const kiln_function_info *, version->exports.count);
+    for (size_t i = 0; i < version->exports.count; i++) {
+        Export *function = &version->exports.items[i];
+        Signature *signature = &function->signature;
+        function->key = named(function->key.name);
+        function->version = version;
+        function->may_write = version->mutable_globals.count > 0;
+        function->interface = entry_interface(&version->arena, signature);
+        kiln_function_info *info = &function->info;
+        *info = (kiln_function_info){.name = function->key.name.data,
+                                     .signature = signature->text,
+                                     .argument_count = signature->argument_count,
+                                     .result_count = signature->result_count};
+        info->arguments = list_types(function, signature->arguments, signature->argument_count);
+        info->results = list_types(function, signature->results, signature->result_count);
+        list[i] = info;
+        table_add(&version->exports_by_name, &function->key);
+    }
+    version->info.functions = list;
+    version->info.function_count = version->exports.count;
+}
+
+static void index_globals(Version *version) {
+    LIST(const kiln_global_info *) list = {0};
+    for (size_t i = 0; i < version->globals.count; i++) {
+        Global *global = &version->globals.items[i];
+        global->key = named(global->key.name);
+        global->type.info.sizes = global->type.sizes;
+        global->info = (kiln_global_info){global->key.name.data, &global->type.info};
+        if (is_written_type(&global->type))
+            PUSH(&version->arena, &version->mutable_globals, global);
+        if (global->is_listed) {
+            PUSH(&version->arena, &list, &global->info);
+            table_add(&version->globals_by_name, &global->key);
+        }
+    }
+    version->info.globals = list.items;
+    version->info.global_count = list.count;
+}
+
+static Status index_version(void *data) {
+    Version *version = data;
+    index_globals(version);
+    index_exports(version);
+    for (size_t i = 0; i < version->imports.count; i++) {
+        Import *import = &version->imports.items[i];
+        import->version = version;
+        if (import->provider.kind == PROVIDER_C_FUNCTION)
+            import->interface = c_interface(&version->arena, &import->signature, import->convention);
+    }
+    return STATUS_OK;
+}
+
+kiln_error *complete_draft(Version *draft, const kiln_load_options *options) {
+    if (arena_guard(&draft->guard, index_version, draft) != STATUS_OK)
+        return out_of_memory();
+    return fill_globals(draft, options);
+}
+
+typedef struct Linking {
+    Version *version;
+    Arena arena;
+    LinkRequest request;
+    const char **entries;
+} Linking;
+
+static void give(Linking *linking, const char *prefix, Text name, void *address) {
+    LinkSymbol symbol = {object_symbol(&linking->arena, prefix, name), address};
+    PUSH(&linking->arena, &linking->request.given, symbol);
+}
+
+static Status list_symbols(void *data) {
+    Linking *linking = data;
+    const Version *version = linking->version;
+    for (size_t i = 0; i < version->globals.count; i++) {
+        const Global *global = &version->globals.items[i];
+        give(linking, GLOBAL_PREFIX, global->key.name, global->data);
+    }
+    for (size_t i = 0; i < version->imports.count; i++) {
+        Import *import = &version->imports.items[i];
+        import->callee = callee_for(import->provider.kind);
+        give(linking, IMPORT_PREFIX, import->name, import);
+        if (import->is_direct)
+            give(linking, DIRECT_PREFIX, import->name, (void *)import->provider.function);
+    }
+    linking->entries = NEW_ARRAY(&linking->arena, const char *, version->exports.count);
+    for (size_t i = 0; i < version->exports.count; i++) {
+        Text name = version->exports.items[i].key.name;
+        linking->entries[i] = object_symbol(&linking->arena, ENTRY_PREFIX, name);
+        PUSH(&linking->arena, &linking->request.wanted, (LinkSymbol){.name = linking->entries[i]});
+    }
+    return STATUS_OK;
+}
+
+kiln_error *link_version(Version *version, const Version *previous) {
+    if (previous)
+        inherit_globals(version, previous);
+    Linking linking = {
+        .version = version,
+        .arena = {.heap = version->engine->heap, .guard = &version->guard},
+        .request = {.objects = version->objects.items,
+                    .object_count = version->objects.count,
+                    .for_debugger = version->settings.debug_info,
+                    .for_profiler = version->settings.perf_map},
+    };
+    kiln_error *error = arena_guard(&version->guard, list_symbols, &linking) == STATUS_OK
+                            ? link_image(version->engine->linker, &linking.request, &version->image)
+                            : out_of_memory();
+    for (size_t i = 0; !error && i < version->exports.count; i++)
+        version->exports.items[i].info.entry =
+            (kiln_c_function)linked_address(&linking.request, linking.entries[i]);
+    arena_free(&linking.arena);
+    return error;
+}

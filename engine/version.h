@@ -1,0 +1,118 @@
+/* One load of a module. It is a draft until it is committed, then current, then retired.
+ *
+ * The first fields of each struct here are the artifact: what compiling leaves, and what the disk
+ * cache keeps. The rest are filled in as the version is bound and linked. */
+#pragma once
+
+#include "engine/engine.h"
+#include "jit/link/foreign.h"
+#include "jit/runtime/builtin.h"
+#include "jit/runtime/import.h"
+
+/* A public function. */
+typedef struct Export {
+    Named key;
+    Signature signature;
+
+    kiln_function_info info;
+    Version *version;
+    const Interface *interface;
+    const ValueType *foreign_type; /* one that no kiln_value can hold, or NULL */
+    bool may_write;                /* to an argument or a global */
+    struct Symbol *symbol;
+    LIST_ENTRY(Export) link;
+} Export;
+
+typedef enum ProviderKind {
+    PROVIDER_NONE,
+    PROVIDER_CALLBACK,
+    PROVIDER_C_FUNCTION,
+    PROVIDER_BUILTIN,
+    PROVIDER_MODULE,
+} ProviderKind;
+
+/* What a declaration is bound to. */
+typedef struct Provider {
+    ProviderKind kind;
+    bool is_hosts;         /* and so comes before any module */
+    const char *signature; /* if the host stated one */
+    const char *argument_words, *result_words; /* if kiln knows them: see Builtin */
+    kiln_c_function function;
+    kiln_callback callback;
+    void *user;
+    const Builtin *builtin;
+} Provider;
+
+/* A declaration that is used. */
+typedef struct Import {
+    Callee callee;
+    Text name;
+    Signature signature;
+    Place place;
+    Convention convention;
+    bool is_direct; /* compiled as a plain C call */
+
+    Provider provider;
+    Version *version;
+    const Interface *interface;
+    struct Symbol *symbol;
+    LIST_ENTRY(Import) link;
+} Import;
+
+typedef enum Contents {
+    CONTENTS_ZERO,
+    CONTENTS_SPLAT, /* `initial` is one element */
+    CONTENTS_GIVEN, /* `initial` is all of them */
+    CONTENTS_BOUND, /* `initial` names the host's memory */
+} Contents;
+
+typedef struct Global {
+    Named key;
+    ValueType type;
+    Place place;
+    bool is_listed; /* the text declares it, and not a pass */
+    Contents contents;
+    Text initial;
+    int64_t bytes, alignment;
+
+    kiln_global_info info;
+    Allocation *storage; /* before the version is filled in, what holds `initial`; or NULL */
+    char *data;
+    bool is_hosts; /* the memory that the host bound is used in place */
+} Global;
+
+typedef struct Fingerprint {
+    uint64_t low, high;
+} Fingerprint;
+
+struct kiln_draft {
+    kiln_version info;
+    LIST(Export) exports;
+    LIST(Import) imports;
+    LIST(Global) globals;
+    Pieces objects;
+
+    kiln_engine *engine;
+    Guard *guard;
+    Arena arena;
+    Settings settings;
+    Fingerprint text_print;
+    Table exports_by_name, globals_by_name;
+    LIST(const Global *) mutable_globals;
+    bool names_nothing; /* why it failed: an option names what the text lacks */
+    Image *image;
+    kiln_module *module;
+    uint64_t retired_at; /* 0 until then; `info.generation` is the epoch in which it began */
+    atomic_size_t pins;
+    LIST_ENTRY(kiln_draft) link;
+};
+
+/* An empty draft, or NULL when there is no memory. */
+MUST_USE Version *create_version(kiln_engine *engine, const char *name, Settings settings);
+/* Takes an artifact as far as it can go without the engine's other modules. */
+MUST_USE kiln_error *complete_draft(Version *draft, const kiln_load_options *options);
+void destroy_draft(Version *draft);
+
+/* These two need the engine's lock. `previous` may be NULL. */
+MUST_USE kiln_error *link_version(Version *version, const Version *previous);
+void free_version(Version *version);

@@ -1,0 +1,18 @@
+#include "jit/link/elf.h"
+
+Elf64_Shdr *elf_sections(Text object, size_t *count) {
+    const Elf64_Ehdr *header = (const Elf64_Ehdr *)object.data;
+    *count = header->e_shnum;
+    return (Elf64_Shdr *)(object.data + header->e_shoff);
+}
+
+ElfSymbols elf_symbols(Text object) {
+    size_t count;
+    const Elf64_Shdr *sections = elf_sections(object, &count);
+    for (const Elf64_Shdr *table = sections; table < sections + count; table++)
+        if (table->sh_type == SHT_SYMTAB)
+            return (ElfSymbols){(const Elf64_Sym *)(object.data + table->sh_offset),
+                                table->sh_size / sizeof(Elf64_Sym),
+                                object.data + sections[table->sh_link].sh_offset};
+    return (ElfSymbols){0};
+}
