@@ -5,7 +5,7 @@
 
 #include <errno.h>
 
-static const Command *const commands[] = {&opt_command, &ops_command};
+static const Command *const commands[] = {&run_command, &opt_command, &ops_command};
 
 static void print_commands(FILE *out) {
     (void)fputs("usage: kiln COMMAND [OPTION]...\n\nCompiles MLIR for this CPU and runs it.\n\n",

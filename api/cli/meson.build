@@ -1,1 +1,1 @@
-cli_sources = files('cli.c', 'main.c', 'ops.c', 'opt.c')
+cli_sources = files('cli.c', 'main.c', 'ops.c', 'opt.c', 'results.c', 'run.c')

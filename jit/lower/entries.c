@@ -89,8 +89,8 @@ Status lower_entry(Lowering *l, Routine *routine) {
 
     const Routine *body = map_get(&l->unit->plan->functions, routine->op);
     if (body)
-        call_function(l, routine_address(l, body), (Args){frame.results, results.count},
-                      ARGS_OF(arguments));
+        emit_call(l, routine_address(l, body), (Args){frame.results, results.count},
+                  ARGS_OF(arguments));
     else
         TRY(lower_function_body(l, arguments.items));
 

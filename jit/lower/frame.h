@@ -161,7 +161,7 @@ LLVMValueRef routine_address(Lowering *l, const Routine *routine);
 Status lower_function(Lowering *l, Routine *routine);
 /* Lowers the body of the frame's function, which stores to the frame's `results`. */
 Status lower_function_body(Lowering *l, const LLVMValueRef *arguments);
-void call_function(Lowering *l, LLVMValueRef function, Args slots, Args arguments);
+void emit_call(Lowering *l, LLVMValueRef function, Args slots, Args arguments);
 Status lower_call(Lowering *l, const Op *op);
 Status lower_function_constant(Lowering *l, const Op *op);
 

@@ -102,7 +102,7 @@ Status lower_function(Lowering *l, Routine *routine) {
     return STATUS_OK;
 }
 
-void call_function(Lowering *l, LLVMValueRef function, Args slots, Args arguments) {
+void emit_call(Lowering *l, LLVMValueRef function, Args slots, Args arguments) {
     PartList args = {0};
     PUSH(l->arena, &args, l->frame->context);
     for (size_t i = 0; i < slots.count + arguments.count; i++)
@@ -118,7 +118,7 @@ static void call_with_results(Lowering *l, const Op *op, LLVMValueRef function, 
         if (is_memref(types.items[i]) && !types.items[i]->is_unranked)
             store_word(l, LLVMConstNull(l->ptr), slots.items[i], offsetof(Descriptor, data));
     push_parts(l, &parts, arguments);
-    call_function(l, function, ARGS_OF(slots), ARGS_OF(parts));
+    emit_call(l, function, ARGS_OF(slots), ARGS_OF(parts));
     define_parts(l, op->results, load_slots(l, types, slots.items));
 }
 

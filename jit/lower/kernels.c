@@ -105,7 +105,7 @@ Status lower_launch(Lowering *l, const Op *op) {
                                        ARGS(kernel, address, lowered(l, operand(op, TASKS_COUNT)),
                                             lowered(l, operand(op, TASKS_COST)))));
     else
-        call_function(l, kernel, NO_ARGS, ARGS(address));
+        emit_call(l, kernel, NO_ARGS, ARGS(address));
     define_parts(l, op->results, load_fields(l, record, address, record.inputs, record.count));
     return STATUS_OK;
 }

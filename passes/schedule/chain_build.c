@@ -128,8 +128,8 @@ static Mixed tile_cycles(Builder *b, const Chain *chain) {
         for (size_t shared = 0; shared < chain->shared_count; shared++)
             within &= ~only_loop(chain->loops[i].to[shared]);
         int64_t each = 2 + cycles_in(kernel, kernel->reductions ? PHASE_STEP : PHASE_FINISH);
-        points =
-            mixed_advance(b, points, extent_of(b, kernel, within), mixed_int(each * chain->tile));
+        points = mixed_advance(b, points, iterations_of(b, kernel, within),
+                               mixed_int(each * chain->tile));
     }
     return mixed_ceil_div(b, points, 16);
 }
@@ -153,7 +153,7 @@ static void build_chain(const Surroundings *around, Builder *b, const Chain *cha
     size_t tiled = chain->shared_count - 1;
     LoopSet outer = only_loop(tiled) - 1;
     Mixed tiles = mixed_ceil_div(b, leader->extents[tiled], chain->tile);
-    TaskScope tasks = tasks_begin(b, mixed_mul(b, extent_of(b, leader, outer), tiles),
+    TaskScope tasks = tasks_begin(b, mixed_mul(b, iterations_of(b, leader, outer), tiles),
                                   tile_cycles(b, chain), around->may_use_threads);
     Tiling tiling = {b, chain, {0}};
     shrink_privates(&tiling);

@@ -92,7 +92,7 @@ void analyse_kernel(Kernel *kernel) {
     }
 }
 
-Mixed extent_of(Builder *b, const Kernel *kernel, LoopSet loops) {
+Mixed iterations_of(Builder *b, const Kernel *kernel, LoopSet loops) {
     Mixed extent = mixed_int(1);
     FOR_EACH_LOOP (loop, loops) {
         extent = mixed_mul(b, extent, kernel->extents[loop]);

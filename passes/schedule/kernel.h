@@ -120,7 +120,7 @@ Kernel copy_kernel(const Kernel *kernel);
 void analyse_kernel(Kernel *kernel);
 
 LoopSet loops_of(const Access *access);
-Mixed extent_of(Builder *b, const Kernel *kernel, LoopSet loops);
+Mixed iterations_of(Builder *b, const Kernel *kernel, LoopSet loops);
 /* The product of the estimated extents, which stops short of overflow. */
 int64_t estimated_extent(const Kernel *kernel, LoopSet loops);
 /* Sets the indices of `loops` in `point` from their row-major position. */

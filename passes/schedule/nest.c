@@ -103,7 +103,7 @@ static Division divide(Builder *b, const Kernel *kernel, const Plan *plan, Mixed
     else if (!has_loop(kernel->reductions, plan->lane_loop))
         division.column_blocks = mixed_min(b, columns, mixed_int(1));
     division.groups =
-        mixed_mul(b, extent_of(b, kernel, division.outer_loops), division.column_blocks);
+        mixed_mul(b, iterations_of(b, kernel, division.outer_loops), division.column_blocks);
     if (plan->tiles_per_task) {
         int64_t rows = plan->tiles_per_task * plan->rows;
         division.chunks = mixed_ceil_div(b, row_count, rows);
@@ -119,7 +119,7 @@ static Mixed task_cycles(Builder *b, const Kernel *kernel, const Plan *plan,
     Mixed columns = kernel->extents[plan->lane_loop];
     if (plan->blocks[plan->lane_loop])
         columns = mixed_min(b, columns, mixed_int(plan->blocks[plan->lane_loop]));
-    Mixed steps = extent_of(b, kernel, kernel->reductions & ~only_loop(plan->lane_loop));
+    Mixed steps = iterations_of(b, kernel, kernel->reductions & ~only_loop(plan->lane_loop));
     Mixed vectors = mixed_mul(b, mixed_ceil_div(b, columns, plan->lanes), division->rows_per_chunk);
     return mixed_mul(b, mixed_mul(b, vectors, steps), mixed_int(plan->cycles));
 }
@@ -145,7 +145,7 @@ static void build_group(Nest nest, const Kernel *whole, const Division *division
 
 /* The tasks of one group in a range are done together, so that they pack once. */
 void build_planned(Builder *b, const Kernel *kernel, const Plan *plan, bool may_use_threads) {
-    Nest nest = {b, plan, .row_count = extent_of(b, kernel, plan->row_loops)};
+    Nest nest = {b, plan, .row_count = iterations_of(b, kernel, plan->row_loops)};
     Division division = divide(b, kernel, plan, nest.row_count);
     Mixed chunks = division.chunks;
     TaskScope tasks = tasks_begin(b, mixed_mul(b, division.groups, chunks),

@@ -84,7 +84,7 @@ bool split_reduction(Builder *b, const Target *target, Kernel *kernel, const Pla
         access->base = scratch_row(b, node->type, size);
     }
     Kernel part = kernel_of_parts(b, kernel, parts);
-    Mixed points = mixed_mul(b, extent_of(b, kernel, inner), mixed_int(length * plan->cycles));
+    Mixed points = mixed_mul(b, iterations_of(b, kernel, inner), mixed_int(length * plan->cycles));
     TaskScope tasks = tasks_begin(b, count, mixed_ceil_div(b, points, plan->lanes), true);
     Sweep sweep = sweep_begin(b, tasks.first, tasks.end, 1, NO_VALUES);
     Mixed start = mixed_mul(b, sweep.index, mixed_int(length));

@@ -1,6 +1,8 @@
 /* 1-D loads and stores of every kind. Lanes run along the last dimension of the memref: they are
- * one access where its stride is 1, and a gather or scatter where it is not. */
+ * one access where its stride is 1, and one for each lane where it is not. */
 #include "jit/lower/vector/memory.h"
+
+#include "dialects/memref/memref.h"
 
 #include <llvm/Config/llvm-config.h>
 
@@ -133,7 +135,28 @@ static LLVMValueRef emit_scattered(Lowering *l, const Access *a) {
                        lane_addresses(l, a), alignment_of(a->element));
 }
 
-/* A stride that is known only at run time is nearly always 1. */
+/* Without a mask, an access for each lane is quicker than a gather or a scatter. */
+static LLVMValueRef emit_strided(Lowering *l, const Access *a, LLVMValueRef stride) {
+    if (a->mask)
+        return emit_scattered(l, a);
+    LLVMValueRef address = element_address(l, a->memref, a->indices);
+    LLVMValueRef vector = is_store(a) ? a->data : LLVMGetPoison(a->type);
+    for (unsigned i = 0; i < a->lanes; i++, address = advance(l, address, a->element, stride)) {
+        LLVMValueRef lane = const_i64(l, i), access;
+        if (is_store(a)) {
+            access = LLVMBuildStore(l->builder,
+                                    LLVMBuildExtractElement(l->builder, vector, lane, ""), address);
+        } else {
+            access = LLVMBuildLoad2(l->builder, LLVMGetElementType(a->type), address, "");
+            vector = LLVMBuildInsertElement(l->builder, vector, access, lane, "");
+        }
+        LLVMSetAlignment(access, alignment_of(a->element));
+        note_access(l, access, a->parts->base);
+    }
+    return vector;
+}
+
+/* A stride that is known only at run time is nearly always 1, unless the memref is transposed. */
 static LLVMValueRef emit_either(Lowering *l, const Access *a, LLVMValueRef stride) {
     LLVMBasicBlockRef blocks[] = {new_block(l), new_block(l)}, after = new_block(l);
     LLVMValueRef values[2];
@@ -161,7 +184,11 @@ static LLVMValueRef emit_access(Lowering *l, const Access *a) {
     LLVMValueRef stride = last_stride(l, a->memref);
     if (a->lanes == 1 || stride == const_i64(l, 1))
         return emit_contiguous(l, a);
-    return stride && !LLVMIsConstant(stride) ? emit_either(l, a, stride) : emit_scattered(l, a);
+    if (!stride)
+        return emit_scattered(l, a);
+    if (LLVMIsConstant(stride) || defined_by(a->parts->base, MEMREF_TRANSPOSE))
+        return emit_strided(l, a, stride);
+    return emit_either(l, a, stride);
 }
 
 Status lower_vector_access(Lowering *l, const Op *op, const VectorAccess *access) {

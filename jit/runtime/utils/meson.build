@@ -1,1 +1,1 @@
-sources += files()
+sources += files('arrays.c', 'print.c', 'random.c', 'table.c')
