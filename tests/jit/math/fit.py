@@ -21,7 +21,7 @@ POINTS = 300
 
 @dataclass
 class Fit:
-    """The polynomial should be `target`; an error in it times `weight` is the result's relative error."""
+    """It approximates `target`; its error times `weight` is the relative error of the result."""
 
     name: str
     target: Function
@@ -160,7 +160,8 @@ def table(wide: bool) -> None:
 def main() -> int:
     print("/* Written by tests/jit/math/fit.py. */")
     print('#include "jit/lower/scalar/approximate/coefficients.h"\n')
-    print("#define SERIES(...) {(const double[]){__VA_ARGS__}, COUNT_OF(((const double[]){__VA_ARGS__}))}")
+    print("#define SERIES(...) {(const double[]){__VA_ARGS__}, "
+          "COUNT_OF(((const double[]){__VA_ARGS__}))}")
     table(wide=False)
     table(wide=True)
     return 0
