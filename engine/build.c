@@ -1,5 +1,6 @@
 #include "engine/build.h"
 
+#include "dialects/builtin/builtin.h"
 #include "dialects/core/suggest.h"
 #include "dialects/core/symbols.h"
 #include "dialects/core/verify/verifier.h"
@@ -35,6 +36,10 @@ static Status refuse_name(Build *build, const char *what, const Suggestion *near
 
 static Status expose(Build *build, Symbols *symbols, Text name) {
     Op *function = find_symbol(symbols, build->module, name);
+    OpList nested = function ? (OpList){0} : collect_ops(build->module, BUILTIN_MODULE);
+    for (size_t i = 0;
+         i < nested.count && (!op_is(function, FUNC_FUNC) || is_declaration(function)); i++)
+        function = find_symbol(symbols, nested.items[i], name);
     if (op_is(function, FUNC_FUNC) && !is_declaration(function)) {
         set_attr(function, "sym_visibility", NULL);
         return STATUS_OK;
@@ -53,7 +58,8 @@ static void bind_global(Build *build, Op *global) {
         return;
     Attr resource = {.context = build->context, .kind = ATTR_RESOURCE, .text = symbol_name(global)};
     resource.type = tensor_type(type->shape, type->element);
-    set_attr(global, global->code == MEMREF_GLOBAL ? "initial_value" : "value", attr_get(&resource));
+    set_attr(global, global->code == MEMREF_GLOBAL ? "initial_value" : "value",
+             attr_get(&resource));
 }
 
 static Status bind_memory(Build *build) {

@@ -25,6 +25,7 @@ static const struct Step {
     {&generalize_pass, ALWAYS},
     {&check_shapes_pass, LOWERING},
     {&inline_pass, ALWAYS},
+    {&keep_writes_pass, ALWAYS},
     {&canonicalize_pass, ALWAYS},
     {&cse_pass, ALWAYS},
     {&decompose_pass, ALWAYS},

@@ -3,6 +3,7 @@
 #include "api/cli/results.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 #define CHECK(call)                                                                                \
     do {                                                                                           \
@@ -88,14 +89,25 @@ static bool has_stated_result(const Run *run, const kiln_function_info *info) {
     return strcmp(strcmp(actual, "index") == 0 ? "i64" : actual, run->result_type) == 0;
 }
 
+/* mlir-runner writes its result past stdio, so in a pipe or a file it comes before whatever the
+ * program printed that is still buffered. Tests that were written for it expect that order. */
+static void print_as_runner(const kiln_value *result) {
+    FILE *direct = fdopen(dup(STDOUT_FILENO), "w");
+    print_result(direct ? direct : stdout, result);
+    if (direct)
+        (void)fclose(direct);
+}
+
 static kiln_error *call(const Run *run, kiln_function *function, size_t result_count) {
     kiln_value *results = calloc(result_count + 1, sizeof *results);
     if (!results)
         return kiln_error_create("out of memory");
     kiln_error *error = kiln_call(function, NULL, 0, results, result_count);
     for (size_t i = 0; i < result_count; i++) {
-        if (!error && !ignores_results(run))
+        if (!error && !run->result_type)
             print_result(stdout, &results[i]);
+        else if (!error && !ignores_results(run))
+            print_as_runner(&results[i]);
         kiln_value_release(&results[i]);
     }
     free(results);

@@ -31,6 +31,8 @@ static Complex whole_power(Complex base, int64_t exponent) {
 static Complex power(Complex base, Complex exponent) {
     enum { MAX_MULTIPLIED = 1 << 10 };
     double n = creal(exponent);
+    if (base == 0 && n < 0)
+        return __builtin_complex((double)NAN, (double)NAN);
     if (cimag(exponent) == 0 && fabs(n) <= MAX_MULTIPLIED && n == trunc(n))
         return whole_power(base, (int64_t)n);
     if (base == 0 && n > 0)
@@ -38,12 +40,22 @@ static Complex power(Complex base, Complex exponent) {
     return base == 1 ? 1 : cpow(base, exponent);
 }
 
-static Complex angle_between(Complex y, Complex x) {
-    Complex turn = clog((x + __builtin_complex(-cimag(y), creal(y))) / csqrt(x * x + y * y));
-    return __builtin_complex(cimag(turn), -creal(turn));
+/* The modulus as upstream finds it in f32. */
+static float single_modulus(float complex z) {
+    float large = fmaxf(fabsf(crealf(z)), fabsf(cimagf(z)));
+    float ratio = fminf(fabsf(crealf(z)), fabsf(cimagf(z))) / large;
+    return isnan(ratio) || isnan(cabsf(z)) ? cabsf(z) : large * sqrtf(1 + ratio * ratio);
 }
 
-static Complex apply(OpCode code, Complex a, Complex b) {
+/* -i log((x + iy) / sqrt(x^2 + y^2)). Where the true result is real, the imaginary part is the
+ * rounding error of the modulus alone, so that is rounded as upstream's is. */
+static Complex angle_between(Complex y, Complex x, bool is_single) {
+    Complex turn = (x + __builtin_complex(-cimag(y), creal(y))) / csqrt(x * x + y * y);
+    return __builtin_complex(carg(turn),
+                             -log(is_single ? single_modulus((float complex)turn) : cabs(turn)));
+}
+
+static Complex apply(OpCode code, uint32_t width, Complex a, Complex b) {
     static Complex (*const unary[])(Complex) = {
         [ROW(COMPLEX_COS)] = ccos,
         [ROW(COMPLEX_EXP)] = cexp,
@@ -61,7 +73,7 @@ static Complex apply(OpCode code, Complex a, Complex b) {
     case COMPLEX_ANGLE:
         return carg(a);
     case COMPLEX_ATAN2:
-        return angle_between(a, b);
+        return angle_between(a, b, width == 32);
     case COMPLEX_DIV:
         return a / b;
     case COMPLEX_POW:
@@ -76,9 +88,9 @@ static Complex apply(OpCode code, Complex a, Complex b) {
     }
 }
 
-void complex_function(OpCode code, double parts[4]) {
-    Complex result =
-        apply(code, __builtin_complex(parts[0], parts[1]), __builtin_complex(parts[2], parts[3]));
+void complex_function(OpCode code, uint32_t width, double parts[4]) {
+    Complex result = apply(code, width, __builtin_complex(parts[0], parts[1]),
+                           __builtin_complex(parts[2], parts[3]));
     parts[0] = creal(result);
     parts[1] = cimag(result);
 }

@@ -4,5 +4,6 @@
 #include "dialects/complex/complex.h"
 
 /* `parts` holds the real and imaginary parts of the first operand and then of any second, and
- * receives those of the result. A real operand or result has an imaginary part of zero. */
-void complex_function(OpCode code, double parts[4]);
+ * receives those of the result. A real operand or result has an imaginary part of zero. `width` is
+ * that of the op's own parts. */
+void complex_function(OpCode code, uint32_t width, double parts[4]);

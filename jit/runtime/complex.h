@@ -4,4 +4,4 @@
 #include "jit/abi.h"
 
 /* As complex_function, in dialects/complex/functions.h. */
-void rt_complex(kiln_context *context, OpCode code, double parts[4]);
+void rt_complex(kiln_context *context, OpCode code, uint32_t width, double parts[4]);

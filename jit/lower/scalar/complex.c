@@ -95,7 +95,8 @@ static LLVMValueRef call_function(Lowering *l, const Op *op) {
         at[i] = LLVMBuildGEP2(b, l->f64, slot, ARGS(const_i64(l, i)).items, 1, "");
         LLVMBuildStore(b, parts[i], at[i]);
     }
-    call_runtime(l, "rt_complex", l->void_type, ARGS(const_i32(l, op->code), slot));
+    call_runtime(l, "rt_complex", l->void_type,
+                 ARGS(const_i32(l, op->code), const_i32(l, (int32_t)part_type(op)->width), slot));
     LLVMValueRef re = round_to(l, part_type(op), LLVMBuildLoad2(b, l->f64, at[0], ""));
     if (!is_complex(type_of(result_of(op))))
         return re;

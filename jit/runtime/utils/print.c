@@ -116,6 +116,8 @@ int run_print_array(const BuiltinCall *call) {
     int status = write_dimension(&writer, utility->element, &array, 0, first_element(&array));
     write_format(&writer, "%s\n", array.rank ? "" : "]");
     flush_writer(&writer);
+    if (!call->context->runtime->print)
+        (void)fflush(stdout);
     return status;
 }
 

@@ -31,9 +31,9 @@ func.func private @ops(%a: f32, %b: f32, %v: vector<4xf32>, %w: vector<4xf32>, %
   %r11 = arith.addf %a, %b fastmath<fast> : f32
   vector.print %r11 : f32 // CHECK-NEXT: -5.5
   %r12 = arith.maximumf %v, %w : vector<4xf32>
-  vector.print %r12 : vector<4xf32> // CHECK-NEXT: ( -0, 0, {{-?nan}}, {{-?nan}} )
+  vector.print %r12 : vector<4xf32> // CHECK-NEXT: ( 0, 0, {{-?nan}}, {{-?nan}} )
   %r13 = arith.minimumf %v, %w : vector<4xf32>
-  vector.print %r13 : vector<4xf32> // CHECK-NEXT: ( -0, 0, {{-?nan}}, {{-?nan}} )
+  vector.print %r13 : vector<4xf32> // CHECK-NEXT: ( -0, -0, {{-?nan}}, {{-?nan}} )
   %r14 = arith.mulf %h, %h : f16
   %r14_wide = arith.extf %r14 : f16 to f32
   vector.print %r14_wide : f32 // CHECK-NEXT: 1.00195

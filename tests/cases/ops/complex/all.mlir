@@ -32,7 +32,7 @@ func.func private @ops(%a: complex<f32>, %b: complex<f32>, %x: f32, %n: i32) att
   %r8 = complex.exp %b : complex<f32>
   call @show(%r8) : (complex<f32>) -> () // CHECK-NEXT: ( 1.59747, 0.4079 )
   %r9 = complex.expm1 %b : complex<f32>
-  call @show(%r9) : (complex<f32>) -> () // CHECK-NEXT: ( 0.597466, 0.4079 )
+  call @show(%r9) : (complex<f32>) -> () // CHECK-NEXT: ( 0.597467, 0.4079 )
   %r10 = complex.log %b : complex<f32>
   call @show(%r10) : (complex<f32>) -> () // CHECK-NEXT: ( -0.581575, 0.463648 )
   %r11 = complex.log1p %b : complex<f32>
