@@ -1,20 +1,25 @@
 #!/usr/bin/env python3
-"""Times the hand-written loops in loops/ on kiln, with and without bounds checks, beside upstream's
-stock passes and clang -O3 for this CPU. Each time is the least of several interleaved runs."""
+"""Times the hand-written loops of loops/ and nests.py on kiln, with and without bounds checks, beside
+upstream's stock passes and clang -O3 for this CPU. Each time is the least of several interleaved
+runs, and the results must agree."""
 
 import argparse
 import ctypes
 import math
 import os
+import re
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from nests import NESTS, Writer
 
 HERE = Path(__file__).resolve().parent
 BUILD = Path(os.environ.get("KILN_BUILD", HERE.parents[1] / "build"))
@@ -47,7 +52,6 @@ def sparse(n: int) -> list[Any]:
     return [np.zeros(n, "f4"), starts, RANDOM.integers(0, n, starts[-1]), values, x, n]
 
 
-# The first argument is the output.
 ARGUMENTS: dict[str, list[Any]] = {
     "gemm_ikj": [*squares(3, 200, "f8"), 200],
     "gemm_ijk": squares(3, 200, "f8"),
@@ -64,7 +68,36 @@ ARGUMENTS: dict[str, list[Any]] = {
 }
 
 
-def upstream(text: str) -> Callable[..., None]:
+def find_case(name: str, options: argparse.Namespace) -> tuple[str, list[Any]]:
+    if name in ARGUMENTS:
+        return (HERE / "loops" / f"{name}.mlir").read_text(), ARGUMENTS[name]
+    if name not in NESTS:
+        return read_case(Path(name))
+    function, side = NESTS[name]
+    nest = Writer(function, side if options.static else None, options.element)
+    dtype = {"f32": "f4", "f64": "f8"}[options.element]
+    return nest.text, [*(RANDOM.random([side] * r, dtype) for r in nest.ranks.values()), side]
+
+
+def read_case(path: Path) -> tuple[str, list[Any]]:
+    """The first function of a file, which must return nothing. A size that is open is 64, and an
+    integer is 25."""
+    text = path.read_text()
+    found = re.search(r"^( *)func\.func @\w+(\((.*?)\).*?^\1})", text, re.M | re.S)
+    assert found, f"{path} has no function"
+    arguments: list[Any] = []
+    for shape, kind, bits in re.findall(r": (?:memref<([?\dx]*)x)?([if])(\d+|ndex)", found[3]):
+        if shape:
+            values = RANDOM.random([int(size) for size in shape.replace("?", "64").split("x")])
+            arguments.append((values * (1000 if kind == "i" else 1)).astype(f"{kind}{int(bits) // 8}"))
+        else:
+            arguments.append(25 if kind == "i" else 0.5)
+    aliases = "".join(re.findall(r"^#.*\n", text, re.M))
+    return f"{aliases}func.func @kernel{found[2]}", arguments
+
+
+def upstream(text: str) -> Callable[..., Any]:
+    """Like on_kiln, it gives what binds arguments to a call."""
     code = text.encode()
     with tempfile.TemporaryDirectory() as folder:
         for command in (
@@ -78,45 +111,57 @@ def upstream(text: str) -> Callable[..., None]:
     def passed(x: Any) -> Any:
         if isinstance(x, int):
             return ctypes.c_int64(x)
+        if isinstance(x, float):
+            return ctypes.c_double(x)
         fields = x.ctypes.data, x.ctypes.data, 0, *x.shape, *(s // x.itemsize for s in x.strides)
         return (ctypes.c_int64 * len(fields))(*fields)
 
-    return lambda *arguments: function(*map(passed, arguments))
+    return lambda *arguments: partial(function, *map(passed, arguments))
 
 
 def least_times(calls: list[Callable[..., Any]], given: list[Any], runs: int) -> list[float]:
-    arguments = [x if isinstance(x, int) else aligned(x) for x in given]
+    arguments = [aligned(x) if isinstance(x, np.ndarray) else x for x in given]
+    arrays = [pair for pair in zip(arguments, given) if isinstance(pair[0], np.ndarray)]
     times, outputs = [math.inf] * len(calls), []
     for run in range(runs):
         for i, call in enumerate(calls):
-            arguments[0][...] = given[0]
+            for array, original in arrays:
+                array[...] = original
+            bound = call(*arguments)
             start = time.perf_counter()
-            call(*arguments)
+            bound()
             times[i] = min(times[i], time.perf_counter() - start)
             if run == 0:
-                outputs.append(arguments[0].copy())
+                outputs.append(np.concatenate([array.ravel() for array, _ in arrays]))
     for output in outputs[1:]:
         np.testing.assert_allclose(output, outputs[0], rtol=1e-5)
     return times
 
 
+def on_kiln(engine: kiln.Engine, text: str) -> Callable[..., Any]:
+    kernel = engine.load(text, name="timed").kernel
+    return lambda *arguments: partial(kernel, *arguments)
+
+
 def main() -> None:
+    names = [*ARGUMENTS, *NESTS]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("kernels", nargs="*", help=", ".join(ARGUMENTS))
+    parser.add_argument("kernels", nargs="*", help=f"files, or any of {', '.join(names)}")
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--runs", type=int, default=40)
+    parser.add_argument("--static", action="store_true", help="give the nests constant sizes")
+    parser.add_argument("--element", choices=["f32", "f64"], default="f64", help="of the nests")
     options = parser.parse_args()
-    checked = kiln.Engine(threads=options.threads)
-    unchecked = kiln.Engine(threads=options.threads, bounds_checks=False)
-    print(f"{'kernel':16}{'upstream':>10}{'kiln':>10}{'unchecked':>11}{'speed-up':>10}")
+    engines = [kiln.Engine(threads=options.threads, bounds_checks=on) for on in (True, False)]
+    print(f"{'us':26}{'upstream':>10}{'kiln':>10}{'unchecked':>10}{'speed-up':>10}")
     ratios = []
-    for name in options.kernels or ARGUMENTS:
-        text = (HERE / "loops" / f"{name}.mlir").read_text()
-        calls = [upstream(text), *(e.load(text, name=name).kernel for e in (checked, unchecked))]
-        theirs, ours, bare = (1e3 * t for t in least_times(calls, ARGUMENTS[name], options.runs))
+    for name in options.kernels or names:
+        text, arguments = find_case(name, options)
+        calls = [upstream(text), *(on_kiln(engine, text) for engine in engines)]
+        theirs, ours, bare = (1e6 * t for t in least_times(calls, arguments, options.runs))
         ratios.append(theirs / ours)
-        print(f"{name:16}{theirs:7.3f} ms{ours:7.3f} ms{bare:8.3f} ms{ratios[-1]:10.2f}")
-    print(f"{'geometric mean':47}{math.prod(ratios) ** (1 / len(ratios)):10.2f}")
+        print(f"{Path(name).stem:26}{theirs:10.1f}{ours:10.1f}{bare:10.1f}{ratios[-1]:10.2f}")
+    print(f"{'geometric mean':56}{statistics.geometric_mean(ratios):10.2f}")
 
 
 if __name__ == "__main__":

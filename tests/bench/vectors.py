@@ -29,7 +29,7 @@ def main() -> None:
     ratios = []
     for name in options.kernels or names:
         text = (loops.HERE / "vectors" / f"{name}.mlir").read_text()
-        calls = [loops.upstream(text), engine.load(text).kernel]
+        calls = [loops.upstream(text), loops.on_kiln(engine, text)]
         theirs, ours = (1e6 * t for t in loops.least_times(calls, arguments, options.runs))
         ratios.append(theirs / ours)
         print(f"{name:16}{theirs:7.1f} us{ours:7.1f} us{ratios[-1]:10.2f}")
