@@ -20,6 +20,7 @@ libraries = [
   dependency('threads'),
   cc.find_library('m'),
   cc.find_library('dl', required: false),
+  declare_dependency(link_args: '-Wl,--build-id'),  # which keys the disk cache
 ]
 public_headers = include_directories('api/include')
 all_headers = [include_directories('.'), public_headers]
@@ -38,8 +39,8 @@ internals_dep = declare_dependency(link_whole: internals, include_directories: a
   dependencies: libraries)
 
 libkiln = shared_library('kiln', link_whole: internals, dependencies: libraries,
-  link_args: '-Wl,--build-id', version: meson.project_version(),
-  override_options: ['b_lundef=false'], install: true)
+  link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'api/exports.map',
+  link_depends: 'api/exports.map', version: meson.project_version(), install: true)
 install_subdir('api/include/kiln', install_dir: get_option('includedir'))
 import('pkgconfig').generate(name: 'kiln', description: 'MLIR text in, fast native calls out',
   libraries: ['-L${libdir}', '-lkiln'])

@@ -1,4 +1,5 @@
 #include "api/require.h"
+#include "engine/background.h"
 #include "engine/commit.h"
 #include "engine/file.h"
 #include "engine/load.h"
@@ -49,6 +50,26 @@ kiln_error *kiln_commit(kiln_engine *engine, kiln_draft *const *drafts, size_t c
 void kiln_draft_destroy(kiln_draft *draft) {
     if (draft)
         destroy_draft(draft);
+}
+
+kiln_error *kiln_load_in_background(kiln_engine *engine, const char *name, const char *text,
+                                    size_t length, const kiln_load_options *options,
+                                    kiln_load_callback callback, void *user) {
+    REQUIRE(engine != NULL && name != NULL && (text != NULL || length == 0));
+    Source source = source_of(name, text, length, options);
+    return load_in_background(engine, &source, (Listener){callback, user});
+}
+
+kiln_error *kiln_watch_file(kiln_engine *engine, const char *path, const kiln_load_options *options,
+                            kiln_load_callback callback, void *user, kiln_watch **out) {
+    REQUIRE(engine != NULL && path != NULL);
+    Source source = source_of(path, NULL, 0, options);
+    return watch_file(engine, &source, (Listener){callback, user}, out);
+}
+
+void kiln_watch_stop(kiln_watch *watch) {
+    if (watch)
+        stop_watch(watch);
 }
 
 kiln_error *kiln_unload(kiln_module *module) {

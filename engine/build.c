@@ -97,11 +97,12 @@ static bool are_c_scalars(Types types) {
     return true;
 }
 
-static void mark_if_direct(Build *build, Op *declaration, const Written *written) {
+static void mark_if_direct(Build *build, Op *declaration, Written *written) {
     kiln_engine *engine = build->draft->engine;
     const Type *type = written->type;
     if (type->results.count > 1 || !are_c_scalars(type->inputs) || !are_c_scalars(type->results))
         return;
+    written->has_c_types = true;
     Provider provider = find_provider(engine, symbol_name(declaration), written->convention);
     if (can_call_directly(engine, symbol_name(declaration), &provider))
         set_attr(declaration, DIRECT_CALL, unit_attr(build->context));

@@ -139,11 +139,12 @@ static void describe_function(const Describer *d, const Op *function) {
                       .signature = describe_signature(d, function),
                       .place = copy_place(d, function),
                       .convention = written ? written->convention : DESCRIPTOR_FIELDS,
+                      .has_c_types = written && written->has_c_types,
                       .is_direct = op_attr(function, DIRECT_CALL) != NULL});
     } else if (!is_declaration(function) && is_public(function)) {
-        PUSH(d->arena, &d->draft->exports,
-             (Export){.key.name = copy_text(d, name),
-                      .signature = describe_signature(d, function)});
+        PUSH(
+            d->arena, &d->draft->exports,
+            (Export){.key.name = copy_text(d, name), .signature = describe_signature(d, function)});
     }
 }
 
@@ -219,7 +220,11 @@ static Status describe_global(Describer *d, const Op *op) {
 
 Status describe_module(Version *draft, const Op *module, const Map *written) {
     Context *context = context_of(module);
-    Describer d = {draft, &draft->arena, context, written, .used.arena = context->scratch,
+    Describer d = {draft,
+                   &draft->arena,
+                   context,
+                   written,
+                   .used.arena = context->scratch,
                    .detached.arena = context->scratch};
     WALK (op, module)
         for (size_t i = 0; i < op->attributes.count; i++)

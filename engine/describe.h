@@ -8,6 +8,7 @@
 typedef struct Written {
     const Type *type;
     Convention convention;
+    bool has_c_types; /* see Import */
 } Written;
 
 /* `written` takes an op, or else its interned name, to a Written. Runs under the context's guard,

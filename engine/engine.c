@@ -1,8 +1,10 @@
 #include "engine/engine.h"
 
 #include "dialects/registry.h"
+#include "engine/background.h"
 #include "engine/commit.h"
 #include "engine/contexts.h"
+#include "engine/file.h"
 #include "engine/hosts.h"
 
 static Status find_host_cpu(void *data) {
@@ -16,10 +18,9 @@ static kiln_error *start(kiln_engine *engine, const kiln_engine_options *options
         return out_of_memory();
     engine->runtime.print = options->print;
     engine->runtime.print_user = options->print_user;
-    engine->cache_bytes = options->cache_bytes;
-    if (options->cache_folder &&
-        !(engine->cache_folder = heap_string(heap, text_of(options->cache_folder))))
-        return out_of_memory();
+    engine->cache = (Cache){heap, .limit = options->cache_bytes};
+    if (options->cache_folder)
+        CHECK(absolute_path(heap, options->cache_folder, &engine->cache.folder));
     CHECK(linker_create(heap, &engine->linker));
     engine->machines = machines_create(heap);
     Context *context = engine->cpu_context = context_create(heap, engine->registry, "", (Text){0});
@@ -49,6 +50,7 @@ kiln_error *engine_create(const kiln_engine_options *options, kiln_engine **out)
 }
 
 void engine_destroy(kiln_engine *engine) {
+    destroy_background(engine);
     destroy_contexts(engine);
     runtime_finish(&engine->runtime);
     destroy_modules(engine);
@@ -58,6 +60,6 @@ void engine_destroy(kiln_engine *engine) {
         machines_destroy(engine->machines);
     if (engine->cpu_context)
         context_destroy(engine->cpu_context);
-    heap_release(engine->heap, engine->cache_folder);
+    heap_release(engine->heap, engine->cache.folder);
     release_to(engine->heap_copy, engine);
 }

@@ -1,6 +1,7 @@
 /* An engine, and the handles that it gives out. */
 #pragma once
 
+#include "engine/cache.h"
 #include "engine/options.h"
 #include "engine/timeline.h"
 #include "jit/compile.h"
@@ -36,9 +37,7 @@ struct kiln_engine {
     Context *cpu_context; /* holds the names in `cpu` */
     Cpu cpu;
     Machines *machines;
-    char *cache_folder;
-    int64_t cache_bytes;
-    _Atomic int64_t cache_room; /* that may be filled before the folder is measured again */
+    Cache cache;
     _Atomic(struct CallSlot *) lent[LENT_CONTEXTS];
 
     /* A call takes this only to make a context, and nothing slow happens under it. */
@@ -53,7 +52,6 @@ struct kiln_engine {
     struct Library *libraries;
     Versions drafts, current, retired;
     struct Background *background;
-    struct Watcher *watcher;
 };
 
 static inline kiln_engine *engine_of(const kiln_context *context) {

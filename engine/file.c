@@ -2,6 +2,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -43,4 +45,16 @@ kiln_error *read_whole_file(const Heap *heap, const char *path, size_t limit, Al
     else
         *out = contents;
     return error;
+}
+
+kiln_error *absolute_path(const Heap *heap, const char *path, char **out) {
+    enum { ROOM = PATH_MAX - NAME_MAX }; /* leaves enough to name a file in it */
+    char here[PATH_MAX] = "", whole[ROOM];
+    if (path[0] != '/' && !getcwd(here, sizeof here))
+        return system_error(heap, "find", path);
+    if (snprintf(whole, sizeof whole, "%s%s%s", here, *here ? "/" : "", path) >= ROOM)
+        return make_error(heap, KILN_LIMIT, "a path is longer than the limit of %d bytes",
+                          ROOM - 1);
+    *out = heap_string(heap, text_of(whole));
+    return *out ? NULL : out_of_memory();
 }

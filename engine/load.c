@@ -1,61 +1,70 @@
 #include "engine/load.h"
 
 #include "dialects/upgrade/upgrade.h"
+#include "engine/artifact.h"
 #include "engine/build.h"
+#include "engine/cache_key.h"
 #include "engine/commit.h"
 #include "engine/hosts.h"
 
 #include <fenv.h>
-#include <xxhash.h>
+#include <limits.h>
+#include <stdio.h>
 
 typedef struct Load {
+    kiln_engine *engine;
+    const Source *source;
+    Fingerprint text_print, cache_key;
+    bool uses_cache;
     Version *draft;
     Context *context;
-    const kiln_load_options *options;
-    bool has_warned;
 } Load;
 
-Fingerprint fingerprint_of(Text text) {
-    XXH128_hash_t hash = XXH3_128bits(text.data, text.length);
-    return (Fingerprint){hash.low64, hash.high64};
+static void keep_warning(void *data, Context *context, const Diagnostic *diagnostic) {
+    Version *draft = data;
+    Arena *arena = &draft->arena;
+    size_t size = render_diagnostic(context, diagnostic, NULL, 0) + 1;
+    char *report = NEW_ARRAY(arena, char, size);
+    render_diagnostic(context, diagnostic, report, size);
+    Place place = place_of(context, diagnostic->location);
+    place.file = arena_string(arena, text_of(place.file ? place.file : ""));
+    PUSH(arena, &draft->warnings,
+         (Warning){place, arena_string(arena, text_of(diagnostic->message)), report});
 }
 
-static void pass_on_warning(void *data, Context *context, const Diagnostic *diagnostic) {
-    Load *load = data;
-    load->has_warned = true;
-    if (!load->options->warn)
-        return;
-    kiln_error *warning = diagnostic_error(load->draft->engine->heap, context, diagnostic);
-    if (warning->code == KILN_OK)
-        load->options->warn(load->options->warn_user, warning);
-    error_release(warning);
+static void warn(const Load *load, Warning warning) {
+    const kiln_load_options *options = load->source->options;
+    kiln_error error = {KILN_OK, warning.place, warning.message, .report = warning.report};
+    if (options->warn)
+        options->warn(options->warn_user, &error);
 }
 
 static Status read_and_build(void *data) {
     Load *load = data;
     Context *context = load->context;
-    Cpu cpu = load->draft->engine->cpu;
-    if (load->options->cpu)
-        TRY(find_cpu(context, load->options->cpu, &cpu));
+    const kiln_load_options *options = load->source->options;
+    Cpu cpu = load->engine->cpu;
+    if (options->cpu)
+        TRY(find_cpu(context, options->cpu, &cpu));
     /* The parser does not decode a resource that is there already. */
     static const Text no_bytes = {"", 0};
-    for (const Binding *binding = load->options->bindings; binding; binding = binding->next)
+    for (const Binding *binding = options->bindings; binding; binding = binding->next)
         map_put(&context->resources, intern(context, binding->key.name), &no_bytes);
     Op *module;
     TRY(parse_source(context, &older_spellings, &module));
     arena_free(context->scratch);
-    return build_artifact(load->draft, module, load->options, &cpu);
+    return build_artifact(load->draft, module, options, &cpu);
 }
 
-static kiln_error *compile_source(Load *load, const Source *source) {
+static kiln_error *compile_source(Load *load) {
     Version *draft = load->draft;
-    const Heap *heap = draft->engine->heap;
+    const Heap *heap = load->engine->heap;
     Context *context = load->context =
-        context_create(heap, draft->engine->registry, source->name, source->text);
+        context_create(heap, load->engine->registry, load->source->name, load->source->text);
     if (!context)
         return out_of_memory();
-    context->diagnostics.warn = pass_on_warning;
-    context->diagnostics.user = load;
+    context->diagnostics.warn = keep_warning;
+    context->diagnostics.user = draft;
 
     /* Folding must not depend on the host's rounding, nor raise its exceptions. */
     fenv_t hosts;
@@ -66,52 +75,97 @@ static kiln_error *compile_source(Load *load, const Source *source) {
     draft->arena.guard = &draft->guard;
     fesetenv(&hosts);
 
-    kiln_error *error = status ? diagnostic_error(heap, context, &context->diagnostics.error) : NULL;
+    kiln_error *error =
+        status ? diagnostic_error(heap, context, &context->diagnostics.error) : NULL;
     if (error && error->code == KILN_INVALID_IR && draft->names_nothing)
         error->code = KILN_NOT_FOUND;
     context_destroy(context);
     return error;
 }
 
-/* False if the code calls as a C function something that is not one now. */
+/* A load that cannot be cached still succeeds. */
+static void store_in_cache(const Load *load) {
+    Arena arena = {.heap = load->engine->heap, .guard = &load->draft->guard};
+    Pieces pieces = {0};
+    kiln_error *error =
+        write_artifact(load->draft, &arena, &pieces) == STATUS_OK
+            ? cache_store(&load->engine->cache, load->cache_key, pieces.items, pieces.count)
+            : out_of_memory();
+    arena_free(&arena);
+    if (error) {
+        char report[PATH_MAX];
+        snprintf(report, sizeof report, "warning: %s\n", error->message);
+        warn(load, (Warning){error->place, error->message, report});
+    }
+    error_release(error);
+}
+
+static bool fetch_from_cache(const Load *load) {
+    Allocation *file = cache_fetch(&load->engine->cache, load->cache_key);
+    bool is_read = file && read_artifact(load->draft, file) == STATUS_OK;
+    allocation_release(file);
+    return load->draft->info.from_cache = is_read;
+}
+
+/* False if the code was compiled for a C function where there is none now, or the reverse. */
 static bool find_providers(Version *draft) {
     for (size_t i = 0; i < draft->imports.count; i++) {
         Import *import = &draft->imports.items[i];
         import->provider = find_provider(draft->engine, import->name, import->convention);
-        if (import->is_direct && !can_call_directly(draft->engine, import->name, &import->provider))
+        if (import->has_c_types &&
+            import->is_direct != can_call_directly(draft->engine, import->name, &import->provider))
             return false;
     }
     return true;
 }
 
-/* `*out` is a draft whose imports have their providers, or NULL to try again. */
-static kiln_error *try_to_compile(kiln_engine *engine, const Source *source, Version **out) {
-    Load load = {create_version(engine, source->name, source->options->settings),
-                 .options = source->options};
-    if (!load.draft)
+static kiln_error *start_afresh(Load *load) {
+    if (load->draft)
+        destroy_draft(load->draft);
+    load->draft = create_version(load->engine, load->source->name, load->source->options->settings);
+    if (!load->draft)
         return out_of_memory();
-    kiln_error *error = compile_source(&load, source);
-    if (error || !find_providers(load.draft))
-        destroy_draft(load.draft);
-    else
-        *out = load.draft;
-    return error;
+    load->draft->text_print = load->text_print;
+    return NULL;
+}
+
+/* Compiles again if another thread has meanwhile changed what an import binds to. */
+static kiln_error *find_artifact(Load *load) {
+    CHECK(start_afresh(load));
+    load->uses_cache = find_cache_key(load->draft, load->source->options, &load->cache_key);
+    if (load->uses_cache) {
+        if (fetch_from_cache(load) && find_providers(load->draft))
+            return NULL;
+        CHECK(start_afresh(load));
+    }
+    for (;;) {
+        CHECK(compile_source(load));
+        if (load->uses_cache)
+            store_in_cache(load);
+        if (find_providers(load->draft))
+            return NULL;
+        CHECK(start_afresh(load));
+    }
+}
+
+kiln_error *check_text_length(const kiln_engine *engine, const Source *source) {
+    if (source->text.length <= MAX_TEXT_BYTES)
+        return NULL;
+    return make_error_at(engine->heap, KILN_LIMIT, (Place){.file = source->name},
+                         "the text is longer than the limit of %zu bytes", MAX_TEXT_BYTES);
 }
 
 kiln_error *prepare_source(kiln_engine *engine, const Source *source, Version **out) {
-    if (source->text.length > MAX_TEXT_BYTES)
-        return make_error_at(engine->heap, KILN_LIMIT, (Place){.file = source->name},
-                             "the text is longer than the limit of %zu bytes", MAX_TEXT_BYTES);
-    Fingerprint text_print = fingerprint_of(source->text);
-    Version *draft = NULL;
-    while (!draft)
-        CHECK(try_to_compile(engine, source, &draft));
-    draft->text_print = text_print;
-    kiln_error *error = complete_draft(draft, source->options);
-    if (error)
-        destroy_draft(draft);
-    else
-        *out = draft;
+    CHECK(check_text_length(engine, source));
+    Load load = {engine, source, .text_print = fingerprint_of(source->text)};
+    kiln_error *error = find_artifact(&load);
+    for (size_t i = 0; load.draft && i < load.draft->warnings.count; i++)
+        warn(&load, load.draft->warnings.items[i]);
+    error = error ? error : complete_draft(load.draft, source->options);
+    if (!error)
+        *out = load.draft;
+    else if (load.draft)
+        destroy_draft(load.draft);
     return error;
 }
 

@@ -12,5 +12,4 @@ typedef struct Source {
 MUST_USE kiln_error *prepare_source(kiln_engine *engine, const Source *source, Version **out);
 /* `out` may be NULL. */
 MUST_USE kiln_error *load_source(kiln_engine *engine, const Source *source, kiln_module **out);
-
-Fingerprint fingerprint_of(Text text);
+MUST_USE kiln_error *check_text_length(const kiln_engine *engine, const Source *source);

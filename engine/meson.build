@@ -1,5 +1,9 @@
 sources += files(
+  'artifact.c',
+  'background.c',
   'build.c',
+  'cache.c',
+  'cache_key.c',
   'call.c',
   'check.c',
   'commit.c',
@@ -12,6 +16,7 @@ sources += files(
   'imports.c',
   'load.c',
   'lookup.c',
+  'notifier.c',
   'options.c',
   'symbols.c',
   'table.c',

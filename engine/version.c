@@ -102,7 +102,8 @@ static Status index_version(void *data) {
         Import *import = &version->imports.items[i];
         import->version = version;
         if (import->provider.kind == PROVIDER_C_FUNCTION)
-            import->interface = c_interface(&version->arena, &import->signature, import->convention);
+            import->interface =
+                c_interface(&version->arena, &import->signature, import->convention);
     }
     return STATUS_OK;
 }
@@ -154,7 +155,8 @@ kiln_error *link_version(Version *version, const Version *previous) {
     Linking linking = {
         .version = version,
         .arena = {.heap = version->engine->heap, .guard = &version->guard},
-        .request = {.objects = version->objects.items,
+        .request = {.name = version->info.name,
+                    .objects = version->objects.items,
                     .object_count = version->objects.count,
                     .for_debugger = version->settings.debug_info,
                     .for_profiler = version->settings.perf_map},

@@ -34,8 +34,8 @@ typedef enum ProviderKind {
 /* What a declaration is bound to. */
 typedef struct Provider {
     ProviderKind kind;
-    bool is_hosts;         /* and so comes before any module */
-    const char *signature; /* if the host stated one */
+    bool is_hosts;                             /* and so comes before any module */
+    const char *signature;                     /* if the host stated one */
     const char *argument_words, *result_words; /* if kiln knows them: see Builtin */
     kiln_c_function function;
     kiln_callback callback;
@@ -50,7 +50,8 @@ typedef struct Import {
     Signature signature;
     Place place;
     Convention convention;
-    bool is_direct; /* compiled as a plain C call */
+    bool has_c_types; /* C's own scalars, with one result at most */
+    bool is_direct;   /* compiled as a plain C call, which needs those */
 
     Provider provider;
     Version *version;
@@ -81,9 +82,10 @@ typedef struct Global {
     bool is_hosts; /* the memory that the host bound is used in place */
 } Global;
 
-typedef struct Fingerprint {
-    uint64_t low, high;
-} Fingerprint;
+typedef struct Warning {
+    Place place;
+    const char *message, *report;
+} Warning;
 
 struct kiln_draft {
     kiln_version info;
@@ -91,6 +93,7 @@ struct kiln_draft {
     LIST(Import) imports;
     LIST(Global) globals;
     Pieces objects;
+    LIST(Warning) warnings;
 
     kiln_engine *engine;
     Guard *guard;

@@ -2,6 +2,7 @@
  * tracker for its code. ORC's C interface cannot delete a dylib, so emptied ones are used again. */
 #include "jit/link/linker.h"
 
+#include "jit/link/announce.h"
 #include "jit/link/elf.h"
 #include "jit/link/support.h"
 #include "jit/machines.h"
@@ -16,6 +17,8 @@
 struct Image {
     LLVMOrcJITDylibRef dylib;
     LLVMOrcResourceTrackerRef tracker;
+    DebugObject *debug_objects;
+    bool was_announced; /* to gdb or perf */
     Image *next_idle;
 };
 
@@ -104,6 +107,13 @@ static Image *open_image(Linker *linker) {
 void unlink_image(Linker *linker, Image *image) {
     if (!image)
         return;
+    withdraw_from_debugger(linker->heap, image->debug_objects);
+    if (image->was_announced) {
+        /* Both tools confuse code with what had its address before, so this keeps its place. */
+        LLVMOrcReleaseResourceTracker(image->tracker);
+        heap_release(linker->heap, image);
+        return;
+    }
     LLVMConsumeError(LLVMOrcResourceTrackerRemove(image->tracker));
     LLVMOrcReleaseResourceTracker(image->tracker);
     LLVMConsumeError(LLVMOrcJITDylibClear(image->dylib));
@@ -124,7 +134,7 @@ typedef struct Link {
     Image *image;
     Guard *guard;
     Arena arena;
-    LinkSymbols outside;
+    LinkSymbols outside, sought;
     LLVMOrcCSymbolMapPair *definitions;
     LLVMOrcCLookupSetElement *lookups;
     LLVMErrorRef failure;
@@ -142,6 +152,23 @@ static void sort_by_name(LinkSymbols symbols) {
 static LinkSymbol *find_sorted(LinkSymbols symbols, const char *name) {
     LinkSymbol key = {.name = name};
     return symbols.count ? bsearch(&key, symbols.items, symbols.count, sizeof key, by_name) : NULL;
+}
+
+static bool is_announced(const LinkRequest *request) {
+    return request->for_debugger || request->for_profiler;
+}
+
+static void list_sought(Link *link) {
+    const LinkRequest *request = link->request;
+    for (size_t i = 0; i < request->wanted.count; i++)
+        PUSH(&link->arena, &link->sought, request->wanted.items[i]);
+    for (size_t i = 0; is_announced(request) && i < request->object_count; i++) {
+        const char *landmark = landmark_of(request->objects[i]);
+        if (landmark && !find_sorted(request->wanted, landmark))
+            PUSH(&link->arena, &link->sought, (LinkSymbol){.name = landmark});
+    }
+    sort_by_name(link->sought);
+    link->lookups = NEW_ARRAY(&link->arena, LLVMOrcCLookupSetElement, link->sought.count);
 }
 
 /* A name that nothing outside defines is left for another of the objects. */
@@ -167,7 +194,7 @@ static Status plan_link(void *data) {
             PUSH(&link->arena, &link->outside, symbol);
     }
     link->definitions = NEW_ARRAY(&link->arena, LLVMOrcCSymbolMapPair, link->outside.count);
-    link->lookups = NEW_ARRAY(&link->arena, LLVMOrcCLookupSetElement, request->wanted.count);
+    list_sought(link);
     return STATUS_OK;
 }
 
@@ -191,22 +218,35 @@ static void take_addresses(LLVMErrorRef failure, LLVMOrcCSymbolMapPairs found, s
     Link *link = data;
     link->failure = failure;
     for (size_t i = 0; !failure && i < count; i++)
-        find_sorted(link->request->wanted, LLVMOrcSymbolStringPoolEntryStr(found[i].Name))
-            ->address = (void *)(uintptr_t)found[i].Sym.Address;
+        find_sorted(link->sought, LLVMOrcSymbolStringPoolEntryStr(found[i].Name))->address =
+            (void *)(uintptr_t)found[i].Sym.Address;
 }
 
-static kiln_error *look_up_wanted(Link *link) {
-    LinkSymbols wanted = link->request->wanted;
+static kiln_error *look_up_sought(Link *link) {
+    LinkSymbols sought = link->sought;
     LLVMOrcExecutionSessionRef session = link->linker->session;
-    for (size_t i = 0; i < wanted.count; i++)
+    for (size_t i = 0; i < sought.count; i++)
         link->lookups[i] =
-            (LLVMOrcCLookupSetElement){LLVMOrcExecutionSessionIntern(session, wanted.items[i].name),
+            (LLVMOrcCLookupSetElement){LLVMOrcExecutionSessionIntern(session, sought.items[i].name),
                                        LLVMOrcSymbolLookupFlagsRequiredSymbol};
     LLVMOrcCJITDylibSearchOrderElement where = {link->image->dylib,
                                                 LLVMOrcJITDylibLookupFlagsMatchAllSymbols};
     LLVMOrcExecutionSessionLookup(session, LLVMOrcLookupKindStatic, &where, 1, link->lookups,
-                                  wanted.count, take_addresses, link);
+                                  sought.count, take_addresses, link);
     return orc_error(link->linker, link->failure);
+}
+
+static kiln_error *announce(Link *link, Text object) {
+    const LinkRequest *request = link->request;
+    const Heap *heap = link->linker->heap;
+    const char *name = landmark_of(object);
+    if (!name)
+        return NULL;
+    uintptr_t landmark = (uintptr_t)find_sorted(link->sought, name)->address;
+    link->image->was_announced = true;
+    if (request->for_debugger)
+        CHECK(tell_debugger(heap, object, landmark, &link->image->debug_objects));
+    return request->for_profiler ? tell_profiler(heap, object, landmark, request->name) : NULL;
 }
 
 static kiln_error *run_link(Link *link) {
@@ -220,7 +260,13 @@ static kiln_error *run_link(Link *link) {
         CHECK(orc_error(link->linker, LLVMOrcLLJITAddObjectFileWithRT(
                                           link->linker->jit, link->image->tracker, buffer)));
     }
-    return look_up_wanted(link);
+    CHECK(look_up_sought(link));
+    LinkSymbols wanted = link->request->wanted;
+    for (size_t i = 0; i < wanted.count; i++)
+        wanted.items[i] = *find_sorted(link->sought, wanted.items[i].name);
+    for (size_t i = 0; is_announced(link->request) && i < link->request->object_count; i++)
+        CHECK(announce(link, link->request->objects[i]));
+    return NULL;
 }
 
 void *linked_address(const LinkRequest *request, const char *name) {

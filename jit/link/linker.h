@@ -15,6 +15,7 @@ typedef struct LinkSymbol {
 typedef LIST(LinkSymbol) LinkSymbols;
 
 typedef struct LinkRequest {
+    const char *name;    /* of the module */
     const Text *objects; /* each aligned to 8 bytes */
     size_t object_count;
     LinkSymbols given;  /* beside the support routines */

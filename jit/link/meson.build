@@ -1,4 +1,5 @@
 sources += files(
+  'announce.c',
   'elf.c',
   'foreign.c',
   'linker.c',
