@@ -1,11 +1,5 @@
 #include "dialects/core/arena.h"
 
-#include <setjmp.h>
-
-struct Guard {
-    jmp_buf unwind;
-};
-
 struct Chunk {
     Chunk *next;
     size_t size;

@@ -7,7 +7,12 @@
 
 #include "dialects/core/heap.h"
 
-typedef struct Guard Guard;
+#include <setjmp.h>
+
+typedef struct Guard {
+    jmp_buf unwind;
+} Guard;
+
 typedef struct Chunk Chunk;
 
 typedef struct Arena {

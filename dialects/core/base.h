@@ -25,7 +25,8 @@ typedef enum Status {
     STATUS_UNSUPPORTED, /* valid MLIR that is out of kiln's scope */
     STATUS_LIMIT,       /* past one of limits.h */
     STATUS_NO_MEMORY,
-    STATUS_HOOK,     /* a host's hook failed or misused the IR */
+    STATUS_HOOK,     /* a host's hook failed */
+    STATUS_MISUSE,   /* a host broke a rule of kiln/ir.h */
     STATUS_INTERNAL, /* kiln's own bug */
 } Status;
 

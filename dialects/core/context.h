@@ -31,6 +31,10 @@ struct Context {
     Diagnostics diagnostics;
     Observer *observer;
     const char *running_pass; /* the name that new ops record as their maker; NULL while reading */
+    const char *running_pattern;
+    struct Trace *trace;       /* NULL unless rewriting is being traced */
+    struct kiln_ir *host_view; /* what the host's hooks are handed; made for the first of them */
+    size_t host_edits;
     bool allows_unregistered; /* ops of unknown dialects */
     bool allows_internal;     /* OP_INTERNAL ops in the text */
     HashSet types, attributes, affine_exprs, names;

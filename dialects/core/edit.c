@@ -168,7 +168,17 @@ void op_erase(Op *op) {
     NOTIFY(erasing, op);
     unlink_operands(op);
     detach(op);
+    const Context *context = context_of(op);
     op->is_erased = true;
+    op->was_erased_by_pattern = context->running_pattern != NULL;
+    op->erased_by = op->was_erased_by_pattern ? context->running_pattern : context->running_pass;
+}
+
+const char *eraser_of(const Op *op) {
+    if (!op->erased_by)
+        return "the host";
+    return arena_printf(context_of(op)->scratch, "the %s '%s'",
+                        op->was_erased_by_pattern ? "pattern" : "pass", op->erased_by);
 }
 
 void op_replace(Op *op, Values replacements) {

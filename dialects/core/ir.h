@@ -56,6 +56,8 @@ struct Op {
     Block **successors;
     uint32_t region_count, successor_count;
     bool is_erased; /* its memory stays valid as long as the context */
+    bool was_erased_by_pattern;
+    const char *erased_by; /* that pattern, or else the pass; NULL if there was neither */
 };
 
 /* The op or block in hand may be erased or moved; its successor may not. */
@@ -75,6 +77,9 @@ static inline bool op_is(const Op *op, OpCode code) { return op && op->code == c
 static inline bool has_trait(const Op *op, uint32_t traits) {
     return (op->info->def->traits & traits) != 0;
 }
+
+/* "the pattern 'name'" and the like, for an erased op, in scratch memory. */
+const char *eraser_of(const Op *op);
 
 /* By group, as the row lists them. `operand` is NULL for an empty group. */
 Values operands(const Op *op, size_t group);

@@ -20,8 +20,10 @@ sources += files(
   'rewriter.c',
   'rules.c',
   'shapes.c',
+  'snapshot.c',
   'suggest.c',
   'symbols.c',
+  'transplant.c',
   'types.c',
 )
 

@@ -67,6 +67,7 @@ typedef struct Pattern {
     OpCode root; /* 0: any op */
     Match (*rewrite)(Rewriter *rw, Op *op);
     const void *data; /* reached as rw->pattern->data */
+    bool is_hosts;
 } Pattern;
 
 #define PATTERN(code, function) {.name = #function, .root = (code), .rewrite = (function)}
@@ -122,6 +123,8 @@ typedef struct Rule {
     bool (*admits_attr)(const Attr *attr);
     const Type *(*make)(Context *context);   /* the one type that it admits */
     const Type *(*derive)(const Type *from); /* NULL where `from` has no such type */
+    const char *opaque;  /* in place of a function: the name of a dialect's type */
+    bool has_parameters; /* so that it admits !name<...>, and not !name */
 } Rule;
 
 struct Dialect {
@@ -136,5 +139,7 @@ struct Dialect {
     /* Builds a constant for a fold, or returns NULL. If unset, the dialects in `creates` are asked.
      */
     Value *(*materialize)(Builder *b, const Attr *constant, const Type *type);
+    /* For one of its own opaque types: what that is to the machine, or an error at `location`. */
+    Status (*machine_type)(const Type *type, Location location, const Type **out);
     const void *data;
 };

@@ -35,6 +35,16 @@ static Text read_until(Reader *reader, const char *stops) {
 
 static Text read_word(Reader *reader) { return read_until(reader, " ,:|().?="); }
 
+/* A dialect's type has dots within its name: !geo.point... is any number of !geo.point. */
+static Text read_rule_name(Reader *reader) {
+    Text name = read_word(reader);
+    while (name.length && *name.data == '!' && *reader->at == '.' && reader->at[1] != '.') {
+        reader->at++;
+        name.length += 1 + read_word(reader).length;
+    }
+    return name;
+}
+
 static const EnumDef *find_enum_in(const Dialect *dialect, Text name, bool by_mnemonic) {
     for (const EnumDef *const *def = dialect ? dialect->enums : NULL; def && *def; def++) {
         const char *spelling = by_mnemonic ? (*def)->mnemonic : (*def)->name;
@@ -58,7 +68,7 @@ const EnumDef *find_enum_by_mnemonic(Registry registry, Text mnemonic) {
 static void read_rule(Reader *reader, Part *part) {
     const OpInfo *info = reader->info;
     Context *context = info->context;
-    Text name = read_word(reader);
+    Text name = read_rule_name(reader);
     const Rule *rule = find_rule(info->dialect, part->kind, name);
     if (rule) {
         PUSH(context->arena, &part->rules, rule);

@@ -26,8 +26,12 @@ TYPE_TEST(is_mask, is_vector(t) && is_bool_like(t))
 TYPE_TEST(is_function, t->kind == TYPE_FUNCTION)
 
 static const Type *i8_type(Context *context) { return int_type(context, 8); }
+static const Type *i16_type(Context *context) { return int_type(context, 16); }
 static const Type *i32_type(Context *context) { return int_type(context, 32); }
 static const Type *i64_type(Context *context) { return int_type(context, 64); }
+static const Type *f16_type(Context *context) { return float_type(context, FLOAT_F16); }
+static const Type *bf16_type(Context *context) { return float_type(context, FLOAT_BF16); }
+static const Type *f32_type(Context *context) { return float_type(context, FLOAT_F32); }
 static const Type *f64_type(Context *context) { return float_type(context, FLOAT_F64); }
 
 static const Type *same(const Type *from) { return from; }
@@ -50,8 +54,12 @@ static const Rule type_rules[] = {
     {"index", "index", .make = index_type},
     {"i1", "i1", .make = bool_type},
     {"i8", "i8", .make = i8_type},
+    {"i16", "i16", .make = i16_type},
     {"i32", "i32", .make = i32_type},
     {"i64", "i64", .make = i64_type},
+    {"f16", "f16", .make = f16_type},
+    {"bf16", "bf16", .make = bf16_type},
+    {"f32", "f32", .make = f32_type},
     {"f64", "f64", .make = f64_type},
     {"integer", "an integer", .admits_type = is_integer},
     {"signless", "a signless integer", .admits_type = is_signless},
@@ -174,16 +182,22 @@ const Type *type_in_attr(const Attr *attr) {
 }
 
 const Type *fixed_type_of(Context *context, const Part *part) {
-    bool is_fixed = part->rules.count == 1 && part->rules.items[0]->make;
-    return is_fixed ? part->rules.items[0]->make(context) : NULL;
+    const Rule *rule = part->rules.count == 1 ? part->rules.items[0] : NULL;
+    if (rule && rule->opaque && !rule->has_parameters)
+        return opaque_type(context, text_of(rule->opaque));
+    return rule && rule->make ? rule->make(context) : NULL;
+}
+
+static bool rule_admits_type(const Rule *rule, const Type *type) {
+    if (rule->opaque)
+        return type->kind == TYPE_OPAQUE && text_is(opaque_name(type), rule->opaque);
+    return rule->make ? rule->make(type->context) == type : rule->admits_type(type);
 }
 
 bool part_admits_type(const Part *part, const Type *type) {
-    for (size_t i = 0; i < part->rules.count; i++) {
-        const Rule *rule = part->rules.items[i];
-        if (rule->make ? rule->make(type->context) == type : rule->admits_type(type))
+    for (size_t i = 0; i < part->rules.count; i++)
+        if (rule_admits_type(part->rules.items[i], type))
             return true;
-    }
     return false;
 }
 

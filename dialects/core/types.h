@@ -69,6 +69,14 @@ const Type *unranked_type(TypeKind kind, const Type *element);
 const Type *function_type(Context *context, Types inputs, Types results);
 const Type *opaque_type(Context *context, Text spelling);
 
+/* "geo.point" of !geo.point<2>, and "geo". */
+static inline Text opaque_name(const Type *type) {
+    return (Text){type->spelling, strcspn(type->spelling, "<")};
+}
+static inline Text opaque_dialect(const Type *type) {
+    return (Text){type->spelling, strcspn(type->spelling, ".<")};
+}
+
 /* For a type that is not shaped, `element` itself. */
 const Type *with_element(const Type *type, const Type *element);
 const Type *with_shape(const Type *type, Ints shape);

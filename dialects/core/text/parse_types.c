@@ -283,10 +283,13 @@ static Status parse_named_type(Parser *parser, const Type **out) {
         *out = alias->type;
         return STATUS_OK;
     }
+    Location location = parser_location(parser);
     Text spelling;
     TRY(parse_opaque(parser, &spelling));
     *out = opaque_type(parser->context, spelling);
-    return STATUS_OK;
+    const Dialect *owner = find_dialect(parser->context->registry, opaque_dialect(*out));
+    const Type *machine;
+    return owner && owner->machine_type ? owner->machine_type(*out, location, &machine) : STATUS_OK;
 }
 
 Status parse_type(Parser *parser, const Type **out) {

@@ -135,3 +135,24 @@ Status verify(const Op *root) {
     TRY(verify_op(&dominance, root, 0));
     return verify_symbols(root);
 }
+
+Status verify_edited(OpList ops) {
+    Dominance dominance = {0};
+    for (size_t i = 0; i < ops.count; i++) {
+        TRY(verify_operands(&dominance, ops.items[i]));
+        TRY(verify_row(ops.items[i]));
+    }
+    for (size_t i = 0; i < ops.count; i++) {
+        TRY(verify_place(ops.items[i]));
+        TRY(verify_signature(ops.items[i]));
+    }
+    for (size_t i = 0; i < ops.count; i++) {
+        const Op *op = ops.items[i];
+        for (size_t r = 0; r < op->region_count; r++)
+            TRY(verify_blocks(op, &op->regions[r]));
+        if (op->info->def->verify)
+            TRY(op->info->def->verify(op));
+        TRY(verify_successors(op));
+    }
+    return STATUS_OK;
+}

@@ -16,6 +16,10 @@
 /* Runs under the context's guard, and uses its scratch memory. */
 MUST_USE Status verify(const Op *root);
 
+/* Checks those ops alone, in IR that held before they were edited. An op comes after any within it.
+ * Symbols are left unchecked. */
+MUST_USE Status verify_edited(OpList ops);
+
 /* For hooks: an error such as "'scf.yield' has 2 operands, but 'scf.for' needs 1", unless the types
  * agree. `noun` is singular ("operand"), and `wanter` is what expects them ("'scf.for'"). */
 MUST_USE Status verify_types_match(const Op *op, const char *noun, Types given, const char *wanter,
