@@ -1,14 +1,16 @@
 #include "api/cli/cli.h"
 
-#include "dialects/core/limits.h"
+#include "api/cli/terminal.h"
+#include "dialects/core/suggest.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <sys/stat.h>
+
+enum { MAX_THREADS = 1024 };
 
 static void say_error(const char *format, va_list arguments) {
     (void)fflush(stdout);
-    (void)fputs("kiln: error: ", stderr);
+    paint(stderr, BOLD, "kiln: ");
+    paint(stderr, RED, "error: ");
     (void)vfprintf(stderr, format, arguments);
     (void)fputc('\n', stderr);
 }
@@ -32,14 +34,15 @@ int usage_error(const Command *command, const char *format, ...) {
 }
 
 int print_help(const Command *command) {
-    printf("usage: kiln %s %s\n\n%s\n\n%s", command->name, command->arguments, command->summary,
-           command->options);
+    printf("usage: kiln %s %s\n\n%s\n\n%s\nExamples:\n%s", command->name, command->arguments,
+           command->summary, command->help, command->examples);
     return EXIT_OK;
 }
 
-Settings default_settings(void) {
+Settings default_settings(Arena *arena) {
     const char *verify_each = getenv("KILN_VERIFY_EACH");
-    return (Settings){.opt_level = 2,
+    return (Settings){.arena = arena,
+                      .opt_level = 2,
                       .bounds_checks = true,
                       .verify_each = verify_each && strcmp(verify_each, "1") == 0};
 }
@@ -51,6 +54,19 @@ int take_count(const Command *command, const char *option, int64_t most, int64_t
         return usage_error(command, "%s takes a number from 0 to %" PRId64 ", not '%s'", option,
                            most, optarg);
     return GO_ON;
+}
+
+static int refuse_option(const Command *command, const char *option) {
+    const char *name = option + strspn(option, "-");
+    Suggestion near = {.wanted = {name, strcspn(name, "=")}};
+    for (const struct option *known = command->options; known->name; known++)
+        suggest(&near, text_of(known->name));
+    if (near.best.data && !near.distance)
+        return usage_error(command, "'--%s' takes no value", near.best.data);
+    if (near.best.data)
+        return usage_error(command, "unknown option '%s'; did you mean '--%s'?", option,
+                           near.best.data);
+    return usage_error(command, "unknown option '%s'", option);
 }
 
 int take_common_option(const Command *command, int option, char **argv, Settings *settings) {
@@ -72,11 +88,30 @@ int take_common_option(const Command *command, int option, char **argv, Settings
     case OPTION_STRICT_FP:
         settings->strict_fp = true;
         return GO_ON;
+    case OPTION_THREADS:
+        return take_count(command, "--threads", MAX_THREADS, &settings->threads);
+    case OPTION_LIBRARIES:
+        for (char *list = optarg, *path; (path = strsep(&list, ","));)
+            if (*path)
+                PUSH(settings->arena, &settings->libraries, path);
+        return GO_ON;
+    case OPTION_PERF_MAP:
+        settings->perf_map = true;
+        return GO_ON;
     case ':':
         return usage_error(command, "'%s' needs a value", argv[optind - 1]);
     default:
-        return usage_error(command, "unknown option '%s'", argv[optind - 1]);
+        return refuse_option(command, argv[optind - 1]);
     }
+}
+
+int take_options(const Command *command, int argc, char **argv,
+                 int (*take)(void *data, int option, char **argv), void *data) {
+    int status = GO_ON, option;
+    while (status == GO_ON &&
+           (option = getopt_long_only(argc, argv, command->letters, command->options, NULL)) != -1)
+        status = take(data, option, argv);
+    return status;
 }
 
 int take_file_argument(const Command *command, int argc, char **argv, const char **path) {
@@ -86,39 +121,4 @@ int take_file_argument(const Command *command, int argc, char **argv, const char
         return usage_error(command, "expected one FILE, but '%s' follows it", argv[optind + 1]);
     *path = argv[optind];
     return GO_ON;
-}
-
-/* Stops just past the limit on text, which the parser then reports. */
-static bool read_all(FILE *file, Text *out) {
-    struct stat status;
-    size_t capacity = fstat(fileno(file), &status) == 0 ? (size_t)status.st_size + 1 : 1;
-    for (;; capacity = 2 * capacity + BUFSIZ) {
-        capacity = capacity > MAX_TEXT_BYTES ? MAX_TEXT_BYTES + 1 : capacity;
-        char *data = realloc((char *)out->data, capacity);
-        if (!data)
-            return false;
-        out->data = data;
-        out->length += fread(data + out->length, 1, capacity - out->length, file);
-        if (out->length < capacity || out->length > MAX_TEXT_BYTES)
-            return !ferror(file);
-    }
-}
-
-bool read_input(const char *path, Input *out) {
-    bool is_stdin = strcmp(path, "-") == 0;
-    *out = (Input){.name = is_stdin ? "<stdin>" : path};
-    FILE *file = is_stdin ? stdin : fopen(path, "rb");
-    bool is_read = file && read_all(file, &out->text);
-    if (!is_read) {
-        fail("cannot read '%s': %s", out->name, strerror(errno));
-        free_input(out);
-    }
-    if (file && !is_stdin)
-        (void)fclose(file);
-    return is_read;
-}
-
-void free_input(Input *input) {
-    free((char *)input->text.data);
-    input->text = (Text){0};
 }

@@ -1,7 +1,7 @@
 /* What the commands share. */
 #pragma once
 
-#include "dialects/core/base.h"
+#include "dialects/core/arena.h"
 
 #include <getopt.h>
 #include <stdio.h>
@@ -10,11 +10,15 @@ enum { EXIT_OK, EXIT_BAD_INPUT, EXIT_USAGE };
 
 typedef struct Command {
     const char *name, *arguments, *summary;
-    const char *options; /* for --help */
-    int (*run)(int argc, char **argv);
+    const char *letters; /* this and the next are getopt's */
+    const struct option *options;
+    const char *help, *examples;
+    int (*run)(Arena *arena, int argc, char **argv); /* the arena lasts as long as the command */
 } Command;
 
-extern const Command run_command, opt_command, ops_command;
+extern const Command run_command, bench_command, opt_command, ops_command;
+
+typedef LIST(const char *) Strings;
 
 /* Each words a message on stderr, and returns the exit status for it. */
 PRINTF_LIKE(1, 2) int fail(const char *format, ...);
@@ -22,51 +26,61 @@ PRINTF_LIKE(2, 3) int usage_error(const Command *command, const char *format, ..
 
 int print_help(const Command *command);
 
-/* How to compile, for every command that does. */
+/* How to compile and run, for every command that does. */
 typedef struct Settings {
+    Arena *arena;
     int opt_level;
     const char *cpu;
-    bool bounds_checks, strict_fp, verify_each;
+    bool bounds_checks, strict_fp, verify_each, debug_info, perf_map;
+    int64_t threads;
+    Strings libraries;
 } Settings;
 
 enum {
     OPTION_CPU = 256,
     OPTION_NO_BOUNDS_CHECKS,
     OPTION_STRICT_FP,
+    OPTION_THREADS,
+    OPTION_LIBRARIES,
+    OPTION_PERF_MAP,
     FIRST_OWN_OPTION,
 };
+
+#define IS_FLAG(name, code) {name, no_argument, NULL, code}
+#define TAKES_VALUE(name, code) {name, required_argument, NULL, code}
 
 /* A command's option string starts with COMMON_LETTERS, and its table with COMMON_OPTIONS. */
 #define COMMON_LETTERS ":hO:"
 #define COMMON_OPTIONS                                                                             \
-    {"help", no_argument, NULL, 'h'}, {"cpu", required_argument, NULL, OPTION_CPU},                \
-        {"no-bounds-checks", no_argument, NULL, OPTION_NO_BOUNDS_CHECKS}, {                        \
-        "strict-fp", no_argument, NULL, OPTION_STRICT_FP                                           \
-    }
+    IS_FLAG("help", 'h'), TAKES_VALUE("cpu", OPTION_CPU),                                          \
+        IS_FLAG("no-bounds-checks", OPTION_NO_BOUNDS_CHECKS),                                      \
+        IS_FLAG("strict-fp", OPTION_STRICT_FP)
 #define COMMON_HELP                                                                                \
-    "  -O0, -O2              compile quickly, or for speed (the default; -O1 and -O3 mean it "     \
-    "too)\n"                                                                                       \
+    "  -O0, -O2              compile quickly, or for speed (the default)\n"                        \
     "  --cpu NAME            compile for that CPU, such as x86-64-v3, and not for this one\n"      \
     "  --no-bounds-checks    leave indices unchecked\n"                                            \
     "  --strict-fp           keep the order of reductions, and fuse no multiply and add\n"
 
+/* A command that runs code has these in place of those. */
+#define ENGINE_OPTIONS                                                                             \
+    COMMON_OPTIONS, TAKES_VALUE("threads", OPTION_THREADS),                                        \
+        TAKES_VALUE("shared-libs", OPTION_LIBRARIES), IS_FLAG("perf-map", OPTION_PERF_MAP)
+#define ENGINE_HELP                                                                                \
+    COMMON_HELP                                                                                    \
+    "  --threads N           use at most N threads; by default, one for each core\n"               \
+    "  --shared-libs A,B     libraries that declared functions may come from\n"                    \
+    "  --perf-map            let perf name the compiled functions\n"
+
 /* What an option's handler returns when the command is not over; else it is an exit status. */
 enum { GO_ON = -1 };
 
-Settings default_settings(void);
+Settings default_settings(Arena *arena);
+/* Hands each option to `take`, until one ends the command. */
+int take_options(const Command *command, int argc, char **argv,
+                 int (*take)(void *data, int option, char **argv), void *data);
 /* Takes whatever getopt returned that is not the command's own. */
 int take_common_option(const Command *command, int option, char **argv, Settings *settings);
 /* The one argument that is left after the options. */
 int take_file_argument(const Command *command, int argc, char **argv, const char **path);
 /* For a whole number from 0 to `most`. */
 int take_count(const Command *command, const char *option, int64_t most, int64_t *out);
-
-/* A file's text, or standard input's for "-". */
-typedef struct Input {
-    const char *name;
-    Text text;
-} Input;
-
-/* False once it has said why not. */
-bool read_input(const char *path, Input *out);
-void free_input(Input *input);

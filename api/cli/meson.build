@@ -1,1 +1,22 @@
-cli_sources = files('cli.c', 'main.c', 'ops.c', 'opt.c', 'results.c', 'run.c')
+cli_sources = files(
+  'analysis.c',
+  'bench.c',
+  'cli.c',
+  'files.c',
+  'flops.c',
+  'host.c',
+  'main.c',
+  'ops.c',
+  'opt.c',
+  'program.c',
+  'report.c',
+  'run.c',
+  'terminal.c',
+  'timing.c',
+  'values/arguments.c',
+  'values/cursor.c',
+  'values/literal.c',
+  'values/npy.c',
+  'values/results.c',
+  'values/values.c',
+)

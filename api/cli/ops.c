@@ -37,15 +37,21 @@ static void print_table(const Dialect *dialect) {
     }
 }
 
-static int ops(int argc, char **argv) {
-    static const struct option options[] = {
-        {"help", no_argument, NULL, 'h'}, {"markdown", no_argument, NULL, FIRST_OWN_OPTION}, {0}};
+static const struct option options[] = {
+    IS_FLAG("help", 'h'), IS_FLAG("markdown", FIRST_OWN_OPTION), {0}};
+
+static int take_option(void *is_markdown, int option, char **argv) {
+    if (option != FIRST_OWN_OPTION)
+        return take_common_option(&ops_command, option, argv, &(Settings){0});
+    *(bool *)is_markdown = true;
+    return GO_ON;
+}
+
+static int ops(UNUSED Arena *arena, int argc, char **argv) {
     bool is_markdown = false;
-    for (int option; (option = getopt_long_only(argc, argv, ":h", options, NULL)) != -1;) {
-        if (option != FIRST_OWN_OPTION)
-            return take_common_option(&ops_command, option, argv, &(Settings){0});
-        is_markdown = true;
-    }
+    int status = take_options(&ops_command, argc, argv, take_option, &is_markdown);
+    if (status != GO_ON)
+        return status;
     if (optind < argc)
         return usage_error(&ops_command, "unexpected argument '%s'", argv[optind]);
     if (is_markdown)
@@ -65,6 +71,9 @@ const Command ops_command = {
     .name = "ops",
     .arguments = "[--markdown]",
     .summary = "Lists the ops that kiln compiles.",
-    .options = "  --markdown            write the op reference, with each op's parts\n",
+    .letters = ":h",
+    .options = options,
+    .help = "  --markdown            write the op reference, with each op's parts\n",
+    .examples = "  kiln ops | grep conv\n",
     .run = ops,
 };

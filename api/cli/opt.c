@@ -1,5 +1,8 @@
 /* kiln opt: reads a module, runs passes on it, and prints it in some form. */
 #include "api/cli/cli.h"
+#include "api/cli/files.h"
+#include "api/cli/report.h"
+#include "api/cli/terminal.h"
 #include "dialects/core/suggest.h"
 #include "dialects/core/verify/verifier.h"
 #include "dialects/registry.h"
@@ -8,7 +11,6 @@
 #include "passes/pipeline.h"
 
 #include <errno.h>
-#include <stdlib.h>
 
 typedef enum Emit { EMIT_MLIR, EMIT_GENERIC, EMIT_BUFFERIZED, EMIT_LLVM, EMIT_ASM } Emit;
 
@@ -19,6 +21,7 @@ typedef struct Job {
     const char *passes, *print_after; /* names, with commas between */
     bool prints_after_all, times_passes, explains_copies, prints_locations;
     bool allows_unregistered, splits_input;
+    double seconds; /* of all stages */
     Context *context;
     FILE *output; /* opened once there is something to write, since it may be the input */
 } Job;
@@ -32,13 +35,17 @@ static bool next_name(const char **list, Text *out) {
     return true;
 }
 
-static void report(UNUSED void *user, Context *context, const Diagnostic *diagnostic) {
-    size_t size = render_diagnostic(context, diagnostic, NULL, 0) + 1;
-    char *text = malloc(size);
-    if (text)
-        render_diagnostic(context, diagnostic, text, size);
-    (void)fputs(text ? text : "kiln: error: out of memory\n", stderr);
-    free(text);
+static void report_diagnostic(UNUSED void *user, Context *context, const Diagnostic *diagnostic) {
+    kiln_error *error = diagnostic_error(NULL, context, diagnostic);
+    report_in_file(context->source_name, context->source, error);
+    kiln_error_free(error);
+}
+
+static void after_stage(void *user, const char *stage, double seconds) {
+    Job *job = user;
+    job->seconds += seconds;
+    if (job->times_passes)
+        (void)fprintf(stderr, "%10.3f ms  %s\n", seconds * 1e3, stage);
 }
 
 static Text module_text(const Job *job, const Op *module) {
@@ -48,7 +55,7 @@ static Text module_text(const Job *job, const Op *module) {
 }
 
 static void after_pass(void *user, const char *pass, Op *module, double seconds) {
-    const Job *job = user;
+    Job *job = user;
     bool prints = job->prints_after_all;
     Text name;
     for (const char *list = job->print_after; next_name(&list, &name);)
@@ -56,8 +63,7 @@ static void after_pass(void *user, const char *pass, Op *module, double seconds)
     if (prints)
         (void)fprintf(stderr, "// ----- IR after %s -----\n%s", pass,
                       module_text(job, module).data);
-    if (job->times_passes)
-        (void)fprintf(stderr, "%10.3f ms  %s\n", seconds * 1e3, pass);
+    after_stage(job, pass, seconds);
 }
 
 static Status write_output(Job *job, Text text) {
@@ -93,12 +99,18 @@ static Status transform(Job *job, Op *module, Target target) {
 static Status process(void *data) {
     Job *job = data;
     Op *module;
+    double start = seconds_now();
     TRY(parse_source(job->context, &older_spellings, &module));
     arena_free(job->context->scratch);
+    after_stage(job, "parse", seconds_now() - start);
+    start = seconds_now();
     TRY(verify(module));
+    after_stage(job, "verify", seconds_now() - start);
     CodeOptions code = {.opt_level = job->settings.opt_level,
                         .form = job->emit == EMIT_LLVM ? CODE_LLVM_IR : CODE_ASSEMBLY,
-                        .threads = 1};
+                        .threads = 1,
+                        .after_stage = after_stage,
+                        .user = job};
     if (job->passes || job->emit >= EMIT_BUFFERIZED) {
         TRY(find_cpu(job->context, job->settings.cpu, &code.cpu));
         TRY(transform(job, module, code.cpu.target));
@@ -118,10 +130,10 @@ static int process_text(Job *job, const char *name, Text text) {
         return fail("out of memory");
     context->allows_internal = true;
     context->allows_unregistered = job->allows_unregistered;
-    context->diagnostics.warn = report;
+    context->diagnostics.warn = report_diagnostic;
     Status status = context_guard(context, process, job);
     if (status != STATUS_OK)
-        report(NULL, context, &context->diagnostics.error);
+        report_diagnostic(NULL, context, &context->diagnostics.error);
     context_destroy(context);
     return status == STATUS_OK ? EXIT_OK : EXIT_BAD_INPUT;
 }
@@ -186,19 +198,20 @@ enum {
 
 static const struct option options[] = {
     COMMON_OPTIONS,
-    {"passes", required_argument, NULL, OPTION_PASSES},
-    {"emit", required_argument, NULL, OPTION_EMIT},
-    {"print-ir-after", required_argument, NULL, OPTION_PRINT_AFTER},
-    {"print-ir-after-all", no_argument, NULL, FIRST_FLAG},
-    {"time-passes", no_argument, NULL, FIRST_FLAG + 1},
-    {"explain-copies", no_argument, NULL, FIRST_FLAG + 2},
-    {"print-locations", no_argument, NULL, FIRST_FLAG + 3},
-    {"allow-unregistered-dialect", no_argument, NULL, FIRST_FLAG + 4},
-    {"split-input-file", no_argument, NULL, FIRST_FLAG + 5},
+    TAKES_VALUE("passes", OPTION_PASSES),
+    TAKES_VALUE("emit", OPTION_EMIT),
+    TAKES_VALUE("print-ir-after", OPTION_PRINT_AFTER),
+    IS_FLAG("print-ir-after-all", FIRST_FLAG),
+    IS_FLAG("time-passes", FIRST_FLAG + 1),
+    IS_FLAG("explain-copies", FIRST_FLAG + 2),
+    IS_FLAG("print-locations", FIRST_FLAG + 3),
+    IS_FLAG("allow-unregistered-dialect", FIRST_FLAG + 4),
+    IS_FLAG("split-input-file", FIRST_FLAG + 5),
     {0},
 };
 
-static int take_option(Job *job, int option, char **argv) {
+static int take_option(void *data, int option, char **argv) {
+    Job *job = data;
     bool *const flags[] = {&job->prints_after_all, &job->times_passes,        &job->explains_copies,
                            &job->prints_locations, &job->allows_unregistered, &job->splits_input};
     if (option >= FIRST_FLAG) {
@@ -222,13 +235,9 @@ static int take_option(Job *job, int option, char **argv) {
     }
 }
 
-static int opt(int argc, char **argv) {
-    Job job = {.settings = default_settings(), .output_path = "-"};
-    int status = GO_ON;
-    for (int option;
-         status == GO_ON &&
-         (option = getopt_long_only(argc, argv, COMMON_LETTERS "o:", options, NULL)) != -1;)
-        status = take_option(&job, option, argv);
+static int opt(Arena *arena, int argc, char **argv) {
+    Job job = {.settings = default_settings(arena), .output_path = "-"};
+    int status = take_options(&opt_command, argc, argv, take_option, &job);
     if (status == GO_ON)
         status = take_file_argument(&opt_command, argc, argv, &job.path);
     if (status != GO_ON)
@@ -236,10 +245,15 @@ static int opt(int argc, char **argv) {
     if (job.explains_copies && !job.passes && job.emit == EMIT_MLIR)
         job.emit = EMIT_BUFFERIZED;
     Input input;
-    if (!read_input(job.path, &input))
+    kiln_error *error = read_input(job.path, MAX_TEXT_BYTES, &input);
+    if (error) {
+        report(NULL, error);
+        kiln_error_free(error);
         return EXIT_BAD_INPUT;
+    }
     status = job.splits_input ? process_pieces(&job, &input)
                               : process_text(&job, input.name, input.text);
+    after_stage(&job, "total", job.seconds);
     free_input(&input);
     if (job.output && job.output != stdout && fclose(job.output) != 0)
         return fail("cannot write '%s': %s", job.output_path, strerror(errno));
@@ -250,17 +264,21 @@ const Command opt_command = {
     .name = "opt",
     .arguments = "FILE [OPTION]...",
     .summary = "Verifies a module and prints it in today's spelling, or as the compiler has it.",
-    .options =
-        "  --passes A,B          run those passes first\n"
-        "  --emit FORM           mlir (the default), generic, bufferized, llvm or asm\n"
-        "  -o FILE               write there, and not to standard output\n" COMMON_HELP
-        "  --print-ir-after A,B  show the IR on standard error after those passes\n"
-        "  --print-ir-after-all  or after each\n"
-        "  --time-passes         show how long each pass takes\n"
-        "  --explain-copies      say why bufferization leaves each copy\n"
-        "  --print-locations     keep each op's loc(...)\n"
-        "  --split-input-file    treat the pieces between lines of '// -----' separately\n"
-        "  --allow-unregistered-dialect\n"
-        "                        keep ops of unknown dialects that are in the generic form\n",
+    .letters = COMMON_LETTERS "o:",
+    .options = options,
+    .help = "  --passes A,B          run those passes first\n"
+            "  --emit FORM           mlir (the default), generic, bufferized, llvm or asm\n"
+            "  -o FILE               write there, and not to standard output\n" COMMON_HELP
+            "  --print-ir-after A,B  show the IR on standard error after those passes\n"
+            "  --print-ir-after-all  or after each\n"
+            "  --time-passes         show how long each pass takes\n"
+            "  --explain-copies      say why bufferization leaves each copy\n"
+            "  --print-locations     keep each op's loc(...)\n"
+            "  --split-input-file    treat the pieces between lines of '// -----' separately\n"
+            "  --allow-unregistered-dialect\n"
+            "                        keep ops of unknown dialects that are in the generic form\n",
+    .examples = "  kiln opt old.mlir -o new.mlir\n"
+                "  kiln opt model.mlir --passes=inline,canonicalize\n"
+                "  kiln opt blur.mlir --emit=asm --cpu x86-64-v3\n",
     .run = opt,
 };

@@ -1,92 +1,41 @@
-/* kiln run: compiles a module and calls one function, through the public interface. */
-#include "api/cli/cli.h"
-#include "api/cli/results.h"
+/* kiln run: compiles a module and calls one function. */
+#include "api/cli/program.h"
+#include "api/cli/values/arguments.h"
+#include "api/cli/values/results.h"
 
-#include <stdlib.h>
 #include <unistd.h>
 
-#define CHECK(call)                                                                                \
-    do {                                                                                           \
-        kiln_error *error_ = (call);                                                               \
-        if (error_)                                                                                \
-            return error_;                                                                         \
-    } while (0)
-
 typedef struct Run {
-    Settings settings;
-    const char *path, *entry;
+    Program program;
     const char *result_type; /* as mlir-runner's option gives it, or NULL */
-    int64_t threads;
-    char **library_lists;
-    size_t library_list_count;
-    Input input;
-    kiln_engine_options *engine_options;
-    kiln_load_options *load_options;
-    kiln_engine *engine;
-    const kiln_version *version;
+    Strings output_paths;
+    bool is_watching;
+    sem_t is_reloaded;
 } Run;
-
-/* The line that an error points at, with a caret. */
-static void print_excerpt(Text text, uint32_t line, uint32_t column) {
-    enum { MAX_EXCERPT = 240 };
-    const char *at = text.data, *end = at + text.length;
-    for (; line > 1 && (at = memchr(at, '\n', (size_t)(end - at))); line--)
-        at++;
-    size_t length = 0;
-    while (at && at + length < end && at[length] != '\n' && at[length] != '\r' &&
-           length < MAX_EXCERPT)
-        length++;
-    if (!column || column > length)
-        return;
-    (void)fprintf(stderr, "%.*s\n", (int)length, at);
-    for (uint32_t i = 0; i + 1 < column; i++)
-        (void)fputc(at[i] == '\t' ? '\t' : ' ', stderr);
-    (void)fputs("^\n", stderr);
-}
-
-/* The engine keeps no text, so its report of a trap or a link error is one line. */
-static void report(void *user, const kiln_error *error) {
-    const Input *input = user;
-    const char *text = kiln_error_report(error), *newline = strchr(text, '\n');
-    (void)fflush(stdout);
-    (void)fputs(text, stderr);
-    if (newline && !newline[1] && strcmp(kiln_error_file(error), input->name) == 0)
-        print_excerpt(input->text, kiln_error_line(error), kiln_error_column(error));
-}
-
-static kiln_error *start_engine(Run *run) {
-    CHECK(kiln_engine_options_create(&run->engine_options));
-    CHECK(kiln_engine_options_set(run->engine_options, KILN_THREADS, run->threads));
-    CHECK(kiln_engine_create(run->engine_options, &run->engine));
-    for (size_t i = 0; i < run->library_list_count; i++)
-        for (char *path; (path = strsep(&run->library_lists[i], ","));)
-            CHECK(*path ? kiln_add_library(run->engine, path) : NULL);
-    return NULL;
-}
-
-static kiln_error *load(Run *run, kiln_module **module) {
-    CHECK(kiln_load_options_create(&run->load_options));
-    kiln_load_options *options = run->load_options;
-    CHECK(kiln_load_options_set(options, KILN_OPT_LEVEL, run->settings.opt_level));
-    CHECK(kiln_load_options_set(options, KILN_BOUNDS_CHECKS, run->settings.bounds_checks));
-    CHECK(kiln_load_options_set(options, KILN_STRICT_FP, run->settings.strict_fp));
-    CHECK(kiln_load_options_set(options, KILN_VERIFY_EACH, run->settings.verify_each));
-    CHECK(kiln_load_options_set_cpu(options, run->settings.cpu));
-    CHECK(kiln_load_options_expose(options, run->entry));
-    kiln_load_options_on_warning(options, report, &run->input);
-    return kiln_load(run->engine, run->input.name, run->input.text.data, run->input.text.length,
-                     options, module);
-}
 
 static bool ignores_results(const Run *run) {
     return run->result_type && strcmp(run->result_type, "void") == 0;
 }
 
-static bool has_stated_result(const Run *run, const kiln_function_info *info) {
-    if (!run->result_type || ignores_results(run))
-        return true;
+static kiln_error *check_result_type(const Run *run, const kiln_function_info *info) {
     const char *actual = info->result_count == 1 ? info->results[0]->text : "";
-    return strcmp(strcmp(actual, "index") == 0 ? "i64" : actual, run->result_type) == 0;
+    if (!run->result_type || ignores_results(run) ||
+        strcmp(strcmp(actual, "index") == 0 ? "i64" : actual, run->result_type) == 0)
+        return NULL;
+    return bad_value("-entry-point-result is %s, but '@%s' has the type %s", run->result_type,
+                     info->name, info->signature);
+}
+
+/* The results, and then the memrefs that the function may write; NULL past the last. */
+static const kiln_value *output_at(const Callable *callable, size_t index) {
+    const kiln_function_info *info = callable->info;
+    if (index < info->result_count)
+        return &callable->results[index];
+    for (size_t i = 0; i < info->argument_count; i++)
+        if ((info->arguments[i]->flags & (KILN_WRITTEN | KILN_TENSOR)) == KILN_WRITTEN &&
+            index-- == info->result_count)
+            return &callable->arguments[i];
+    return NULL;
 }
 
 /* mlir-runner writes its result past stdio, so in a pipe or a file it comes before whatever the
@@ -98,63 +47,85 @@ static void print_as_runner(const kiln_value *result) {
         (void)fclose(direct);
 }
 
-static kiln_error *call(const Run *run, kiln_function *function, size_t result_count) {
-    kiln_value *results = calloc(result_count + 1, sizeof *results);
-    if (!results)
-        return kiln_error_create("out of memory");
-    kiln_error *error = kiln_call(function, NULL, 0, results, result_count);
-    for (size_t i = 0; i < result_count; i++) {
-        if (!error && !run->result_type)
-            print_result(stdout, &results[i]);
-        else if (!error && !ignores_results(run))
-            print_as_runner(&results[i]);
-        kiln_value_release(&results[i]);
-    }
-    free(results);
-    return error;
-}
-
-static kiln_error *load_and_call(Run *run, int *status) {
-    kiln_module *module;
-    kiln_function *function;
-    CHECK(start_engine(run));
-    CHECK(load(run, &module));
-    CHECK(kiln_lookup(module, run->entry, &function));
-    CHECK(kiln_pin(module, &run->version));
-    const kiln_function_info *info = kiln_find_function(run->version, run->entry);
-    if (has_stated_result(run, info))
-        return call(run, function, info->result_count);
-    *status = fail("-entry-point-result is %s, but '%s' has the type %s", run->result_type,
-                   run->entry, info->signature);
+static kiln_error *call_once(Run *run) {
+    Callable *callable = &run->program.callable;
+    Strings paths = run->output_paths;
+    CHECK(prepare_call(&run->program));
+    CHECK(check_result_type(run, callable->info));
+    for (size_t i = 0; i < paths.count; i++)
+        if (!output_at(callable, i))
+            return bad_value("'@%s' has no result left for --out %s; its type is %s",
+                             callable->info->name, paths.items[i], callable->info->signature);
+    CHECK(invoke(&run->program.host, callable));
+    for (size_t i = 0; i < paths.count; i++)
+        CHECK(write_value_file(paths.items[i], output_at(callable, i)));
+    for (size_t i = paths.count; i < callable->info->result_count && !ignores_results(run); i++)
+        if (run->result_type)
+            print_as_runner(&callable->results[i]);
+        else
+            print_result(stdout, &callable->results[i]);
     return NULL;
 }
 
-static int run_file(Run *run) {
-    if (!read_input(run->path, &run->input))
-        return EXIT_BAD_INPUT;
-    int status = EXIT_OK;
-    kiln_error *error = load_and_call(run, &status);
-    if (error) {
-        report(&run->input, error);
-        status = EXIT_BAD_INPUT;
-    }
-    kiln_error_free(error);
-    kiln_unpin(run->version);
-    kiln_load_options_destroy(run->load_options);
-    kiln_engine_destroy(run->engine);
-    kiln_engine_options_destroy(run->engine_options);
-    free_input(&run->input);
-    return status;
+/* The engine keeps no text, so the excerpt comes from the file as it is now. */
+static void report_in_watched_file(void *user, const kiln_error *error) {
+    const Run *run = user;
+    Input input;
+    kiln_error_free(read_input(run->program.path, MAX_TEXT_BYTES, &input));
+    report_in_file(input.name, input.text, error);
+    free_input(&input);
 }
 
-enum { OPTION_THREADS = FIRST_OWN_OPTION, OPTION_RESULT_TYPE, OPTION_LIBRARIES };
+/* On the engine's thread. A call of the version before may never end by itself. */
+static void after_reload(void *user, kiln_module *module, const kiln_error *error) {
+    Run *run = user;
+    if (error) {
+        report_in_watched_file(run, error);
+        return;
+    }
+    if (!run->program.module)
+        run->program.module = module;
+    kiln_context_cancel(run->program.host.context);
+    sem_post(&run->is_reloaded);
+}
+
+/* Until a signal ends the process. */
+static kiln_error *watch(Run *run) {
+    Program *program = &run->program;
+    sem_init(&run->is_reloaded, 0, 0);
+    kiln_load_options_on_warning(program->options, report_in_watched_file, run);
+    paint(stderr, FAINT, "kiln: watching %s; Ctrl-C stops\n", program->path);
+    CHECK(kiln_watch_file(program->host.engine, program->path, program->options, after_reload, run,
+                          NULL));
+    for (int runs = 0;;) {
+        if (sem_wait(&run->is_reloaded) != 0)
+            continue;
+        if (runs++)
+            paint(stderr, FAINT, "kiln: %s changed\n", program->path);
+        kiln_context_resume(program->host.context);
+        kiln_error *error = call_once(run);
+        if (error && kiln_error_code(error) != KILN_CANCELLED)
+            report_in_watched_file(run, error);
+        kiln_error_free(error);
+        (void)fflush(stdout);
+    }
+}
+
+static kiln_error *run_program(Run *run) {
+    CHECK(open_program(&run->program));
+    if (run->is_watching)
+        return watch(run);
+    CHECK(load_program(&run->program));
+    return call_once(run);
+}
+
+enum { OPTION_OUTPUT = FIRST_OPTION_AFTER_PROGRAMS, OPTION_RESULT_TYPE, OPTION_WATCH };
 
 static const struct option options[] = {
-    COMMON_OPTIONS,
-    {"e", required_argument, NULL, 'e'}, /* or it would be short for the next */
-    {"entry-point-result", required_argument, NULL, OPTION_RESULT_TYPE},
-    {"shared-libs", required_argument, NULL, OPTION_LIBRARIES},
-    {"threads", required_argument, NULL, OPTION_THREADS},
+    PROGRAM_OPTIONS,
+    TAKES_VALUE("out", OPTION_OUTPUT),
+    IS_FLAG("watch", OPTION_WATCH),
+    TAKES_VALUE("entry-point-result", OPTION_RESULT_TYPE),
     {0},
 };
 
@@ -168,48 +139,45 @@ static int take_result_type(Run *run) {
                        "-entry-point-result takes void, i32, i64, f32 or f64, not '%s'", optarg);
 }
 
-static int take_option(Run *run, int option, char **argv) {
-    enum { MAX_THREADS = 1024 };
+static int take_option(void *data, int option, char **argv) {
+    Run *run = data;
     switch (option) {
-    case 'e':
-        run->entry = optarg + (*optarg == '@');
+    case OPTION_OUTPUT:
+        PUSH(run->program.host.settings.arena, &run->output_paths, optarg);
+        return GO_ON;
+    case OPTION_WATCH:
+        run->is_watching = true;
         return GO_ON;
     case OPTION_RESULT_TYPE:
         return take_result_type(run);
-    case OPTION_LIBRARIES:
-        run->library_lists[run->library_list_count++] = optarg;
-        return GO_ON;
-    case OPTION_THREADS:
-        return take_count(&run_command, "--threads", MAX_THREADS, &run->threads);
     default:
-        return take_common_option(&run_command, option, argv, &run->settings);
+        return take_program_option(&run_command, option, argv, &run->program);
     }
 }
 
-static int run(int argc, char **argv) {
-    Run run = {.settings = default_settings(),
-               .entry = "main",
-               .library_lists = (char **)calloc((size_t)argc, sizeof(char *))};
-    int status = run.library_lists ? GO_ON : fail("out of memory");
-    for (int option;
-         status == GO_ON &&
-         (option = getopt_long_only(argc, argv, COMMON_LETTERS "e:", options, NULL)) != -1;)
-        status = take_option(&run, option, argv);
+static int run(Arena *arena, int argc, char **argv) {
+    Run run = {0};
+    init_program(&run.program, arena);
+    int status = take_options(&run_command, argc, argv, take_option, &run);
     if (status == GO_ON)
-        status = take_file_argument(&run_command, argc, argv, &run.path);
-    if (status == GO_ON)
-        status = run_file(&run);
-    free((void *)run.library_lists);
-    return status;
+        status = take_file_argument(&run_command, argc, argv, &run.program.path);
+    if (status == GO_ON && run.is_watching && strcmp(run.program.path, "-") == 0)
+        status = usage_error(&run_command, "--watch needs a file, and not standard input");
+    return status == GO_ON ? close_program(&run.program, run_program(&run)) : status;
 }
 
 const Command run_command = {
     .name = "run",
     .arguments = "FILE [OPTION]...",
     .summary = "Calls a function and prints its results, one a line.",
-    .options = "  -e NAME               the function to call; main by default\n" COMMON_HELP
-               "  --threads N           use at most N threads; by default, one for each core\n"
-               "  -entry-point-result T as for mlir-runner: void, i32, i64, f32 or f64\n"
-               "  -shared-libs A,B      libraries that declared functions may come from\n",
+    .letters = PROGRAM_LETTERS,
+    .options = options,
+    .help = PROGRAM_HELP
+    "  --out FILE.npy        save its next result, and do not print it\n"
+    "  --watch               run again whenever FILE is saved\n" ENGINE_HELP DEBUG_HELP
+    "  -entry-point-result T as for mlir-runner: void, i32, i64, f32 or f64\n",
+    .examples = "  kiln run hello.mlir\n"
+                "  kiln run scale.mlir -e scale --arg '[[1, 2], [3, 4]]' --arg 0.5\n"
+                "  kiln run blur.mlir -e blur --arg photo.npy --out blurred.npy --watch\n",
     .run = run,
 };

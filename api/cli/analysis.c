@@ -1,0 +1,38 @@
+#include "api/cli/analysis.h"
+
+#include "dialects/registry.h"
+#include "dialects/upgrade/upgrade.h"
+
+typedef struct Analysis {
+    Context *context;
+    Status (*work)(Op *module, void *data);
+    void *data;
+} Analysis;
+
+static Status parse_and_work(void *data) {
+    const Analysis *analysis = data;
+    Op *module;
+    TRY(parse_source(analysis->context, &older_spellings, &module));
+    arena_free(analysis->context->scratch);
+    return analysis->work(module, analysis->data);
+}
+
+kiln_error *with_module(UNUSED const Settings *settings, const char *name, Text text,
+                        Status (*work)(Op *module, void *data), void *data) {
+    Context *context = context_create(NULL, built_in_registry(), name, text);
+    if (!context)
+        return out_of_memory();
+    Status status = context_guard(context, parse_and_work, &(Analysis){context, work, data});
+    kiln_error *error =
+        status ? diagnostic_error(NULL, context, &context->diagnostics.error) : NULL;
+    context_destroy(context);
+    return error;
+}
+
+PassOptions pass_options(const Settings *settings, Target target) {
+    return (PassOptions){.opt_level = settings->opt_level,
+                         .bounds_checks = settings->bounds_checks,
+                         .strict_fp = settings->strict_fp,
+                         .target = target,
+                         .verify_each = settings->verify_each};
+}

@@ -1,0 +1,181 @@
+/* The arguments' shapes and integers become constants, and the passes that simplify carry them to
+ * the bounds of the loops. NaN is the count of what cannot be counted. */
+#include "api/cli/flops.h"
+
+#include "api/cli/analysis.h"
+#include "api/cli/values/values.h"
+#include "dialects/arith/arith.h"
+#include "dialects/core/symbols.h"
+#include "dialects/core/verify/verifier.h"
+#include "dialects/linalg/linalg.h"
+#include "dialects/memref/memref.h"
+#include "dialects/scf/scf.h"
+#include "dialects/tensor/tensor.h"
+#include "dialects/vector/vector.h"
+#include "passes/passes.h"
+#include "passes/pipeline.h"
+
+#include <math.h>
+
+typedef struct Counter {
+    const Settings *settings;
+    const Callable *callable;
+    Symbols symbols;
+    Map counts; /* functions, to a double */
+    double total;
+} Counter;
+
+static double value_of(const Value *value) {
+    int64_t number;
+    return constant_i64(value, &number) ? (double)number : NAN;
+}
+
+static double trips(const Value *lower, const Value *upper, const Value *step) {
+    double count = ceil((value_of(upper) - value_of(lower)) / value_of(step));
+    return count < 0 ? 0 : count;
+}
+
+/* How often the op runs its regions. */
+static double repeats(Op *op) {
+    Builder b = builder_before(op);
+    Structured nest;
+    double count = 1;
+    if (as_structured(op, &nest)) {
+        for (size_t loop = 0; loop < nest.loop_count; loop++)
+            count *= value_of(loop_extent(&b, &nest, loop));
+    } else if (op->code == SCF_PARALLEL || op->code == SCF_FORALL) {
+        Space space = space_of(&b, op);
+        for (size_t i = 0; i < space.step.count; i++)
+            count *= trips(space.lower.items[i], space.upper.items[i], space.step.items[i]);
+    } else if (op->code == SCF_FOR) {
+        count = trips(operand(op, FOR_LOWER), operand(op, FOR_UPPER), operand(op, FOR_STEP));
+    } else if (op->code != SCF_EXECUTE_REGION && op->code != SCF_REDUCE &&
+               op->code != MEMREF_ALLOCA_SCOPE && op->code != VECTOR_MASK) {
+        count = NAN;
+    }
+    return count;
+}
+
+static double lanes(const Value *value) {
+    int64_t count = is_shaped(type_of(value)) ? element_count(type_of(value)) : 1;
+    return count == DYNAMIC ? NAN : (double)count;
+}
+
+static double contraction_steps(const Op *op) {
+    Attrs maps = op_attr(op, "indexing_maps")->items;
+    uint32_t counted = loops_used_by(maps.items[VPRODUCT_LHS]->map);
+    AffineMap rhs = maps.items[VPRODUCT_RHS]->map;
+    double steps = lanes(operand(op, VPRODUCT_LHS));
+    for (size_t d = 0; d < rhs.count; d++)
+        if (!(counted >> rhs.results[d]->value & 1))
+            steps *= (double)size_of_dim(type_of(operand(op, VPRODUCT_RHS)), d);
+    return steps;
+}
+
+static double own_flops(const Op *op) {
+    if (op->results.count != 1 || !op->operands.count)
+        return 0;
+    const Type *element = element_of(type_of(result_of(op)));
+    uint32_t dialect = DIALECT_OF(op->code);
+    if (!is_float(element))
+        return dialect == DIALECT_COMPLEX && is_complex(element) ? NAN : 0;
+    switch (op->code) {
+    case VECTOR_CONTRACT:
+        return 2 * contraction_steps(op);
+    case VECTOR_FMA:
+    case VECTOR_OUTERPRODUCT:
+        return (double)(op->operands.count - 1) * lanes(result_of(op));
+    case VECTOR_REDUCTION:
+    case VECTOR_MULTI_REDUCTION:
+    case VECTOR_SCAN:
+        return lanes(operand(op, VREDUCE_SOURCE));
+    }
+    /* Casts and selects have an operand of another type. */
+    bool is_arithmetic = (dialect == DIALECT_ARITH || dialect == DIALECT_MATH) &&
+                         type_of(op->operands.items[0]) == type_of(result_of(op));
+    return is_arithmetic ? (op->operands.count == 3 ? 2 : 1) * lanes(result_of(op)) : 0;
+}
+
+static double op_flops(Counter *counter, Op *op);
+
+static double region_flops(Counter *counter, const Op *owner) {
+    double total = 0;
+    for (size_t i = 0; i < owner->region_count; i++)
+        FOR_EACH_BLOCK (block, &owner->regions[i])
+            FOR_EACH_OP (op, block) {
+                double flops = op_flops(counter, op);
+                total += flops != 0 && block->previous ? NAN : flops;
+            }
+    return total;
+}
+
+static double function_flops(Counter *counter, const Op *function) {
+    double *count = map_get(&counter->counts, function);
+    if (count)
+        return *count;
+    count = NEW(counter->counts.arena, double);
+    *count = NAN; /* is what a recursive call sees */
+    map_put(&counter->counts, function, count);
+    return *count = region_flops(counter, function);
+}
+
+static double op_flops(Counter *counter, Op *op) {
+    if (has_trait(op, OP_CALL))
+        return function_flops(counter, callee_of(&counter->symbols, op));
+    double within = region_flops(counter, op);
+    return within == 0 ? own_flops(op) : within * repeats(op);
+}
+
+static void specialise(Value *parameter, const kiln_value *argument, Builder *b) {
+    const Type *type = type_of(parameter);
+    if (is_int_or_index(type))
+        replace_uses(parameter,
+                     arith_int(b, type, load_integer(argument->element, element_at(argument, 0))));
+    if (!is_ranked(type) || has_static_shape(type))
+        return;
+    set_type(parameter, with_shape(type, (Ints){argument->sizes, (size_t)argument->rank}));
+    Value *cast = result_of(BUILD(b, is_tensor(type) ? TENSOR_CAST : MEMREF_CAST,
+                                  .operands = VALUES(parameter), .result_types = TYPES(type)));
+    replace_uses_except(parameter, cast, cast->op);
+}
+
+/* A copy, since others may call the function with other arguments. */
+static Op *specialised_entry(Counter *counter, Op *module) {
+    Context *context = context_of(module);
+    Symbols symbols = {0};
+    Op *original = find_symbol(&symbols, module, text_of(counter->callable->info->name));
+    Builder b = builder_after(original);
+    Op *entry = build_clone(&b, original, &(Map){.arena = context->scratch});
+    set_attr(entry, "sym_name",
+             string_attr(context, unused_symbol_name(&symbols, module, symbol_name(original))));
+    set_attr(entry, "sym_visibility", NULL);
+    Values parameters = arguments_of(body_of(entry, 0));
+    b = builder_at_start(context, body_of(entry, 0), entry->location);
+    for (size_t i = 0; i < parameters.count; i++)
+        specialise(parameters.items[i], &counter->callable->arguments[i], &b);
+    set_attr(entry, "function_type",
+             type_attr(function_type(context, types_of(parameters), signature_of(entry)->results)));
+    return entry;
+}
+
+static Status count(Op *module, void *data) {
+    static const PassDef *const passes[] = {&lower_affine_pass, &generalize_pass,
+                                            &inline_pass,       &canonicalize_pass,
+                                            &decompose_pass,    &canonicalize_pass};
+    Counter *counter = data;
+    PassOptions options = pass_options(counter->settings, (Target){0});
+    TRY(verify(module));
+    TRY(run_pass(module, &options, &flatten_modules_pass));
+    Op *entry = specialised_entry(counter, module);
+    for (size_t i = 0; i < COUNT_OF(passes); i++)
+        TRY(run_pass(module, &options, passes[i]));
+    counter->counts.arena = context_of(module)->scratch;
+    counter->total = function_flops(counter, entry);
+    return STATUS_OK;
+}
+
+double count_flops(const Settings *settings, Text text, const Callable *callable) {
+    Counter counter = {.settings = settings, .callable = callable};
+    kiln_error_free(with_module(settings, "", text, count, &counter));
+    return isfinite(counter.total) ? counter.total : 0;
+}

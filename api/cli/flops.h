@@ -1,0 +1,8 @@
+/* Counts the floating-point operations of a call, from the program as it was written. */
+#pragma once
+
+#include "api/cli/host.h"
+
+/* Each arith or math op on a float counts as one, and a fused multiply and add as two. 0 if the
+ * count depends on the data: a branch, or a loop whose bounds the arguments' shapes do not fix. */
+double count_flops(const Settings *settings, Text text, const Callable *callable);

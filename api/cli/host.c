@@ -1,0 +1,84 @@
+#include "api/cli/host.h"
+
+#include "api/cli/values/values.h"
+
+#include <stdlib.h>
+
+static void print_output(void *user, const char *text, size_t length) {
+    Host *host = user;
+    if (host->is_silent || !length)
+        return;
+    flockfile(stdout);
+    (void)fwrite(text, 1, length, stdout);
+    host->is_within_line = text[length - 1] != '\n';
+    funlockfile(stdout);
+}
+
+static kiln_error *create_engine(Host *host, kiln_engine_options *options) {
+    CHECK(kiln_engine_options_set(options, KILN_THREADS, host->settings.threads));
+    if (host->takes_output)
+        kiln_engine_options_on_print(options, print_output, host);
+    return kiln_engine_create(options, &host->engine);
+}
+
+kiln_error *start_host(Host *host) {
+    kiln_engine_options *options;
+    CHECK(kiln_engine_options_create(&options));
+    kiln_error *error = create_engine(host, options);
+    kiln_engine_options_destroy(options);
+    CHECK(error);
+    for (size_t i = 0; i < host->settings.libraries.count; i++)
+        CHECK(kiln_add_library(host->engine, host->settings.libraries.items[i]));
+    return kiln_context_create(host->engine, &host->context);
+}
+
+void stop_host(Host *host) { kiln_engine_destroy(host->engine); }
+
+kiln_error *create_load_options(Host *host, const char *entry, kiln_load_options **out) {
+    const Settings *settings = &host->settings;
+    CHECK(kiln_load_options_create(out));
+    CHECK(kiln_load_options_set(*out, KILN_OPT_LEVEL, settings->opt_level));
+    CHECK(kiln_load_options_set(*out, KILN_BOUNDS_CHECKS, settings->bounds_checks));
+    CHECK(kiln_load_options_set(*out, KILN_STRICT_FP, settings->strict_fp));
+    CHECK(kiln_load_options_set(*out, KILN_VERIFY_EACH, settings->verify_each));
+    CHECK(kiln_load_options_set(*out, KILN_DEBUG_INFO, settings->debug_info));
+    CHECK(kiln_load_options_set(*out, KILN_PERF_MAP, settings->perf_map));
+    CHECK(kiln_load_options_set_cpu(*out, settings->cpu));
+    kiln_load_options_on_warning(*out, host->warn, host->user);
+    return entry ? kiln_load_options_expose(*out, entry) : NULL;
+}
+
+kiln_error *load_text(Host *host, const char *name, Text text, const kiln_load_options *options,
+                      kiln_module **out) {
+    begin_progress(&host->progress, "compiling");
+    kiln_error *error = kiln_load(host->engine, name, text.data, text.length, options, out);
+    end_progress(&host->progress);
+    return error;
+}
+
+kiln_error *open_callable(kiln_module *module, const char *name, Callable *out) {
+    CHECK(kiln_lookup(module, name, &out->function));
+    CHECK(kiln_pin(module, &out->version));
+    const kiln_function_info *info = out->info = kiln_find_function(out->version, name);
+    if (!(out->arguments =
+              calloc(info->argument_count + info->result_count + 1, sizeof(kiln_value))))
+        return out_of_memory();
+    out->results = out->arguments + info->argument_count;
+    return NULL;
+}
+
+kiln_error *invoke(Host *host, Callable *callable) {
+    const kiln_function_info *info = callable->info;
+    release_values(callable->results, info->result_count);
+    return kiln_call_in(host->context, callable->function, callable->arguments,
+                        info->argument_count, callable->results, info->result_count);
+}
+
+void close_callable(Callable *callable) {
+    if (callable->arguments)
+        release_values(callable->arguments,
+                       callable->info->argument_count + callable->info->result_count);
+    free(callable->arguments);
+    kiln_unpin(callable->version);
+    *callable = (Callable){0};
+}

@@ -1,0 +1,20 @@
+/* Times a call. */
+#pragma once
+
+#include "api/cli/host.h"
+
+typedef struct Timing {
+    int64_t calls;
+    double least, lower_quartile, median, upper_quartile; /* the seconds of one call */
+    double flops;                                         /* of one call; 0 if not known */
+    int64_t allocations, peak_bytes, bytes_copied;
+} Timing;
+
+/* Calls once to warm up, and then for about `seconds`. What the function prints is dropped.
+ * `text` is the module's. */
+MUST_USE kiln_error *time_calls(Host *host, Callable *callable, Text text, double seconds,
+                                Timing *out);
+
+/* Three figures and a unit: "12.3 ms". */
+void print_seconds(double seconds);
+void print_timing(const Timing *timing);

@@ -1,0 +1,159 @@
+#include "api/cli/values/arguments.h"
+
+#include "api/cli/files.h"
+#include "api/cli/values/cursor.h"
+#include "api/cli/values/literal.h"
+#include "api/cli/values/npy.h"
+#include "dialects/core/types.h"
+#include "jit/runtime/signature.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { RANDOM_INTEGERS = 10 };
+
+bool has_shape_of(const kiln_value *value, const kiln_type *type) {
+    for (int d = 0; d < type->rank && d < value->rank; d++)
+        if (type->sizes[d] != KILN_DYNAMIC && type->sizes[d] != value->sizes[d])
+            return false;
+    return type->rank == KILN_UNRANKED || type->rank == value->rank;
+}
+
+static bool has_fixed_shape(const kiln_type *type) {
+    return type->rank != KILN_UNRANKED && !count_dynamic((Ints){type->sizes, (size_t)type->rank});
+}
+
+static kiln_error *refuse_shape(const char *what, const kiln_value *value, const kiln_type *type) {
+    char sizes[SIZES_TEXT_ROOM];
+    if (!value->rank)
+        return bad_value("expected %s, but %s is a single number", type->text, what);
+    return bad_value("expected %s, but %s has the shape %s", type->text, what,
+                     sizes_text(sizes, value->rank, value->sizes));
+}
+
+/* Takes an array, and leaves a value of the type or else nothing. */
+static kiln_error *conform(const char *what, const kiln_type *wanted, kiln_value *value) {
+    kiln_value array = *value;
+    kiln_error *error =
+        wanted && !has_shape_of(value, wanted) ? refuse_shape(what, value, wanted) : NULL;
+    if (!error && (wanted ? wanted->kind == KILN_ARRAY : value->rank > 0))
+        return NULL;
+    *value = error ? (kiln_value){0} : kiln_scalar(array.element, array.data);
+    kiln_value_release(&array);
+    return error;
+}
+
+static void fill_at_random(kiln_value *array, Random *random) {
+    kiln_element part = part_of(array->element);
+    size_t size = kiln_element_size(part);
+    size_t bytes = (size_t)count_elements(array) * kiln_element_size(array->element);
+    for (char *at = array->data, *end = at + bytes; at < end; at += size) {
+        double fraction = erand48(random->state);
+        int64_t integer = (int64_t)(fraction * (part == KILN_I1 ? 2 : RANDOM_INTEGERS));
+        if (is_float_element(part))
+            store_float(part, at, 2 * fraction - 1);
+        else
+            memcpy(at, &integer, size);
+    }
+}
+
+/* `shape` follows the word "random". */
+static kiln_error *make_random(Cursor shape, const kiln_type *wanted, Random *random,
+                               kiln_value *out) {
+    kiln_value given = {0};
+    if (take_word(&shape, ":")) {
+        do
+            if (given.rank == KILN_MAX_RANK || !take_size(&shape, &given.sizes[given.rank++]))
+                return bad_value("expected up to %d sizes, as in random:64x8", KILN_MAX_RANK);
+        while (take_word(&shape, "x"));
+    } else if (wanted && !has_fixed_shape(wanted)) {
+        return bad_value("%s has dynamic sizes; give them all, as in random:%s", wanted->text,
+                         wanted->rank == 1 ? "64" : "64x8");
+    } else if (wanted) {
+        given = kiln_array(wanted->element, NULL, wanted->rank, wanted->sizes);
+    }
+    if (skip_spaces(&shape).length)
+        return bad_value("expected 'random', or 'random' with sizes, as in random:64x8");
+    if (wanted && !has_shape_of(&given, wanted))
+        return refuse_shape("the value", &given, wanted);
+    CHECK(new_array(wanted ? wanted->element : KILN_F64, given.rank, given.sizes, out));
+    fill_at_random(out, random);
+    return conform("the value", wanted, out);
+}
+
+/* A lone number fills an array whose shape is fixed. */
+static kiln_error *make_literal(const char *text, const kiln_type *wanted, kiln_value *out) {
+    CHECK(read_literal(text_of(text), wanted, out));
+    if (!wanted || out->rank || !has_fixed_shape(wanted))
+        return conform("the value", wanted, out);
+    kiln_value number = *out, repeated = number;
+    repeated.rank = wanted->rank;
+    for (int d = 0; d < wanted->rank; d++) {
+        repeated.sizes[d] = wanted->sizes[d];
+        repeated.strides[d] = 0;
+    }
+    kiln_error *error = copy_value(&repeated, out);
+    kiln_value_release(&number);
+    return error ? error : conform("the value", wanted, out);
+}
+
+static kiln_error *round_to_bf16(kiln_value *array) {
+    kiln_value wide = *array;
+    CHECK(new_array(KILN_BF16, wide.rank, wide.sizes, array));
+    for (int64_t i = 0, count = count_elements(&wide); i < count; i++)
+        store_float(KILN_BF16, (char *)array->data + 2 * i, ((const float *)wide.data)[i]);
+    kiln_value_release(&wide);
+    return NULL;
+}
+
+static kiln_error *take_elements(const char *path, const kiln_type *wanted, kiln_value *array) {
+    if (wanted->element == KILN_BF16 && array->element == KILN_F32)
+        return round_to_bf16(array);
+    ValueType type = {.info = *wanted, .is_signless = is_signless(wanted)};
+    if (!takes_element(&type, array->element))
+        return bad_value("expected %s, but '%s' holds %s; convert it with .astype('%s')",
+                         wanted->text, path, dtype_name(array->element),
+                         dtype_name(wanted->element));
+    array->element = wanted->element;
+    return NULL;
+}
+
+kiln_error *read_value_file(const char *path, const kiln_type *wanted, kiln_value *out) {
+    Input input;
+    CHECK(read_input(path, SIZE_MAX / 2, &input));
+    kiln_error *error = read_npy(input.name, input.text, out);
+    free_input(&input);
+    CHECK(error);
+    if (wanted && (error = take_elements(path, wanted, out)))
+        kiln_value_release(out);
+    return error ? error : conform("the file", wanted, out);
+}
+
+kiln_error *make_value(const char *text, const kiln_type *wanted, Random *random, kiln_value *out) {
+    if (wanted && !wanted->element)
+        return bad_value("a value of type %s cannot be given from outside", wanted->text);
+    Cursor cursor = cursor_over(text_of(text));
+    const char *extension = strrchr(text, '.');
+    if (extension && strncmp(extension, ".np", 3) == 0)
+        return read_value_file(text, wanted, out);
+    kiln_error *error = take_word(&cursor, "random") ? make_random(cursor, wanted, random, out)
+                                                     : make_literal(text, wanted, out);
+    if (!error || (access(text, F_OK) != 0 && !strchr(text, '/')))
+        return error;
+    kiln_error_free(error);
+    return read_value_file(text, wanted, out);
+}
+
+static void write_value(FILE *out, const void *value) { write_npy(out, value); }
+
+kiln_error *write_value_file(const char *path, const kiln_value *value) {
+    return write_whole_file(path, write_value, value);
+}
+
+kiln_error *check_argument_count(const kiln_function_info *function, size_t count) {
+    if (count == function->argument_count)
+        return NULL;
+    return bad_value("'@%s' takes %zu argument%s, but is given %zu; its type is %s", function->name,
+                     function->argument_count, function->argument_count == 1 ? "" : "s", count,
+                     function->signature);
+}

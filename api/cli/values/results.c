@@ -1,0 +1,51 @@
+#include "api/cli/values/results.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+void print_shortest(FILE *out, kiln_element element, double number) {
+    char text[32];
+    int digits = isfinite(number) ? shortest_digits(element, number) : 1;
+    (void)snprintf(text, sizeof text, "%.*g", digits, isnan(number) ? fabs(number) : number);
+    if (strchr(text, '+') && fabs(number) < 1e16) /* 100, and not 1e+02 */
+        (void)snprintf(text, sizeof text, "%.0f", strtod(text, NULL));
+    (void)fputs(text, out);
+}
+
+static void print_element(FILE *out, kiln_element element, const char *at, bool is_in_array) {
+    if (is_complex_element(element)) {
+        (void)fputc('(', out);
+        print_element(out, part_of(element), at, is_in_array);
+        (void)fputc(',', out);
+        print_element(out, part_of(element), at + kiln_element_size(element) / 2, is_in_array);
+        (void)fputc(')', out);
+    } else if (is_float_element(element)) {
+        double number = load_number(element, at);
+        if (is_in_array)
+            print_shortest(out, element, number);
+        else
+            (void)fprintf(out, "%e", isnan(number) ? fabs(number) : number);
+    } else if (is_unsigned_element(element)) {
+        (void)fprintf(out, "%" PRIu64, (uint64_t)load_integer(element, at));
+    } else {
+        (void)fprintf(out, "%" PRId64, (int64_t)load_integer(element, at));
+    }
+}
+
+static void print_nested(FILE *out, const kiln_value *value, int dim, int64_t position) {
+    if (dim == value->rank) {
+        print_element(out, value->element, element_at(value, position), value->kind == KILN_ARRAY);
+        return;
+    }
+    (void)fputc('[', out);
+    for (int64_t i = 0; i < value->sizes[dim]; i++) {
+        (void)fputs(i ? ", " : "", out);
+        print_nested(out, value, dim + 1, position * value->sizes[dim] + i);
+    }
+    (void)fputc(']', out);
+}
+
+void print_result(FILE *out, const kiln_value *value) {
+    print_nested(out, value, 0, 0);
+    (void)fputc('\n', out);
+}

@@ -1,0 +1,109 @@
+#include "api/cli/values/values.h"
+
+#include "dialects/core/numbers.h"
+#include "jit/runtime/array.h"
+#include "jit/runtime/memory.h"
+
+#include <float.h>
+#include <stdlib.h>
+
+kiln_element part_of(kiln_element element) {
+    return element == KILN_COMPLEX_F32   ? KILN_F32
+           : element == KILN_COMPLEX_F64 ? KILN_F64
+                                         : element;
+}
+
+kiln_error *new_array(kiln_element element, int rank, const int64_t *sizes, kiln_value *out) {
+    int64_t size = (int64_t)kiln_element_size(element), bytes = dense_bytes(rank, sizes, size);
+    Allocation *memory = bytes < 0 ? NULL : allocate_from(NULL, (size_t)bytes, (size_t)size);
+    char shape[SIZES_TEXT_ROOM];
+    if (!memory)
+        return make_error(NULL, KILN_OUT_OF_MEMORY, "there is no room for an array of sizes %s",
+                          sizes_text(shape, rank, sizes));
+    *out = kiln_array(element, memory->data, rank, sizes);
+    out->owner = memory;
+    return NULL;
+}
+
+kiln_error *copy_value(const kiln_value *value, kiln_value *out) {
+    *out = *value;
+    if (value->kind != KILN_ARRAY)
+        return NULL;
+    out->owner = NULL;
+    CHECK(new_array(value->element, value->rank, value->sizes, out));
+    copy_elements(value, out->data);
+    return NULL;
+}
+
+kiln_value share_value(const kiln_value *value) {
+    allocation_retain(value->owner);
+    return *value;
+}
+
+void release_values(kiln_value *values, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        kiln_value_release(&values[i]);
+}
+
+int64_t count_elements(const kiln_value *value) {
+    return dense_bytes(value->rank, value->sizes, 1);
+}
+
+bool is_dense_value(const kiln_value *value) {
+    ArrayView view = view_of_value(value, 1);
+    return is_dense_array(&view);
+}
+
+const char *element_at(const kiln_value *value, int64_t position) {
+    if (value->kind == KILN_SCALAR)
+        return (const char *)&value->scalar;
+    int64_t offset = 0;
+    for (int d = value->rank; d-- > 0; position /= value->sizes[d])
+        offset += position % value->sizes[d] * value->strides[d];
+    return offset_by(value->data, offset, (int64_t)kiln_element_size(value->element));
+}
+
+void copy_elements(const kiln_value *value, void *dense) {
+    size_t size = kiln_element_size(value->element), count = (size_t)count_elements(value);
+    size_t run = is_dense_value(value) ? count : 1;
+    for (size_t i = 0; i < count; i += run)
+        memcpy((char *)dense + i * size, element_at(value, (int64_t)i), run * size);
+}
+
+static FloatKind kind_of(kiln_element element) {
+    return (FloatKind)(FLOAT_F16 + (element - KILN_F16));
+}
+
+static uint64_t load_bits(kiln_element element, const char *at) {
+    uint64_t bits = 0;
+    memcpy(&bits, at, kiln_element_size(element));
+    return bits;
+}
+
+Int128 load_integer(kiln_element element, const char *at) {
+    uint64_t bits = load_bits(element, at);
+    return is_unsigned_element(element)
+               ? bits
+               : sign_extend(bits, 8 * (uint32_t)kiln_element_size(element));
+}
+
+double load_number(kiln_element element, const char *at) {
+    return is_float_element(element) ? float_from_bits(kind_of(element), load_bits(element, at))
+                                     : (double)load_integer(element, at);
+}
+
+void store_float(kiln_element element, char *at, double number) {
+    uint64_t bits = float_to_bits(kind_of(element), number);
+    memcpy(at, &bits, kiln_element_size(element));
+}
+
+int shortest_digits(kiln_element element, double number) {
+    FloatKind kind = kind_of(element);
+    for (int digits = 1; digits < DBL_DECIMAL_DIG; digits++) {
+        char text[32];
+        (void)snprintf(text, sizeof text, "%.*e", digits - 1, number);
+        if (float_to_bits(kind, strtod(text, NULL)) == float_to_bits(kind, number))
+            return digits;
+    }
+    return DBL_DECIMAL_DIG;
+}

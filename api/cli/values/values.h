@@ -1,0 +1,38 @@
+/* Makes and reads the values that commands pass to functions. A scalar counts as rank 0. */
+#pragma once
+
+#include "jit/runtime/error.h"
+
+#include <stdio.h>
+
+#define bad_value(...) make_error(NULL, KILN_BAD_ARGUMENT, __VA_ARGS__)
+
+static inline bool is_complex_element(kiln_element element) { return element >= KILN_COMPLEX_F32; }
+/* Or a complex one. */
+static inline bool is_float_element(kiln_element element) { return element >= KILN_F16; }
+static inline bool is_unsigned_element(kiln_element element) {
+    return element == KILN_I1 || (element >= KILN_U8 && element <= KILN_U64);
+}
+/* Either half of a complex element; any other is its own part. */
+kiln_element part_of(kiln_element element);
+
+/* Dense and uninitialised. The caller releases it, as it does the next two. */
+MUST_USE kiln_error *new_array(kiln_element element, int rank, const int64_t *sizes,
+                               kiln_value *out);
+MUST_USE kiln_error *copy_value(const kiln_value *value, kiln_value *out);
+/* Another hold on the same memory. */
+kiln_value share_value(const kiln_value *value);
+void release_values(kiln_value *values, size_t count);
+
+int64_t count_elements(const kiln_value *value);
+bool is_dense_value(const kiln_value *value);
+/* By its position in row-major order. */
+const char *element_at(const kiln_value *value, int64_t position);
+void copy_elements(const kiln_value *value, void *dense);
+
+/* One number in memory; a complex element is two of its parts. */
+Int128 load_integer(kiln_element element, const char *at);
+double load_number(kiln_element element, const char *at);
+void store_float(kiln_element element, char *at, double number);
+/* The fewest significant digits that tell a finite float from every other of its kind. */
+int shortest_digits(kiln_element element, double number);

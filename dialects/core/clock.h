@@ -1,0 +1,10 @@
+/* Time, for measuring how long work takes. */
+#pragma once
+
+#include <time.h>
+
+static inline double seconds_now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
