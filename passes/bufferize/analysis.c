@@ -34,10 +34,23 @@ static bool may_repeat_elements(const Slice *slice) {
     return false;
 }
 
+/* The expansion that `op` undoes, if it is a collapse that does; else NULL. */
+static Op *undone_by(const Op *op, const Tensor *source) {
+    const Type *type = type_of(result_of(op));
+    Op *expand = source->window->value ? source->window->value->op : NULL;
+    bool is_undone = op_is(op, TENSOR_COLLAPSE_SHAPE) && op_is(expand, TENSOR_EXPAND_SHAPE) &&
+                     type_of(operand(expand, RESHAPE_SOURCE)) == type && has_static_shape(type);
+    return is_undone ? expand : NULL;
+}
+
 static void analyse_view(Analysis *analysis, Op *op) {
     Aliases *aliases = &analysis->aliases;
     const Tensor *source = tensor_at(analysis, op->uses);
     Value *result = result_of(op);
+    if (undone_by(op, source)) {
+        hold_same(analysis, result, tensor_at(analysis, undone_by(op, source)->uses));
+        return;
+    }
     Storages storages = source->storages;
     const Window *window = source->window;
     if (op_is(op, TENSOR_EXTRACT_SLICE)) {

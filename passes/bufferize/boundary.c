@@ -104,12 +104,12 @@ static bool is_only_cast(const Value *view, const Op *alloc) {
     return view->op == alloc;
 }
 
-static void allocate_as_result(Value *returned, Op *alloc, size_t position) {
+static bool allocate_as_result(Value *returned, Op *alloc, size_t position) {
     Builder b = builder_before(alloc);
     const Type *type = type_of(returned);
     MixedList sizes;
     if (!is_ranked(type) || !sizes_of_view(&b, returned, alloc, 4, &sizes))
-        return;
+        return false;
     ValueList dynamic = {0};
     for (size_t d = 0; d < sizes.count; d++)
         if (size_of_dim(type, d) == DYNAMIC)
@@ -119,43 +119,71 @@ static void allocate_as_result(Value *returned, Op *alloc, size_t position) {
     const Type *own = type_of(result_of(alloc));
     if (has_static_shape(type) ? own->layout || element_count(own) != element_count(type)
                                : own->layout != NULL)
-        return;
+        return false;
     if (!is_cast) {
         MixedList strides, own_sizes = mixed_list(own->shape, operands(alloc, ALLOC_SIZES));
         check_same_size(&b, product_of(&b, &own_sizes, &strides), product_of(&b, &sizes, &strides));
     } else if (!is_relaxation(own, with_layout(type, NULL))) {
-        return;
+        return false;
     }
     Value *buffer = result_buffer(&b, position, with_layout(type, NULL), VALUES_OF(dynamic));
     op_replace(alloc,
                VALUES(is_cast ? memref_cast(&b, buffer, own) : dense_view_as(&b, buffer, alloc)));
+    return true;
 }
 
-typedef struct Result {
-    size_t position;
-    const Type *type;
-    bool is_alone; /* the function's only array result, and of static shape */
-} Result;
-
-/* The buffer must be allocated once at most, and come out as no other result. Unless its sizes are
- * static, it must be the result for certain. */
-static void find_result(const Result *result, Value *value, const Block *block) {
+/* Looks for the allocation that is the result for certain, on some path through `block`. */
+static bool find_result(size_t position, Value *value, const Block *block) {
     Value *origin = before_reshapes(value);
     Op *op = origin->op;
     if (!op || op->block != block)
+        return false;
+    if (is_temporary(op))
+        return allocate_as_result(value, op, position);
+    if (control_of(op) != CONTROL_CHOICE || !is_only_cast(value, op) ||
+        rank_of(type_of(origin)) != rank_of(type_of(value)))
+        return false;
+    bool is_found = false;
+    for (size_t r = 0; r < op->region_count; r++)
+        if (body_of(op, r) == op->regions[r].last && body_of(op, r)->last->operands.count)
+            is_found |=
+                find_result(position, yielded_by(op, r).items[origin->index], body_of(op, r));
+    return is_found;
+}
+
+/* The slot whose first buffer a loop that only permutes its buffers leaves in `slot`. */
+static size_t starting_slot(const Op *loop, size_t slot) {
+    uint64_t trips;
+    if (!op_is(loop, SCF_FOR) || !constant_trip_count(loop, &trips))
+        return slot;
+    size_t from = slot;
+    for (uint64_t turn = 1; turn <= trips; turn++) {
+        const Value *old = before_reshapes(yielded_by(loop, 0).items[from]);
+        if (old->op || old->block != body_of(loop, 0) || turn > 2 * loop->results.count)
+            return slot;
+        from = old->index - 1;
+        if (from == slot)
+            trips = turn + (trips - turn) % turn;
+    }
+    return from;
+}
+
+/* A function's only array result, if its shape is static, may lend its buffer to an allocation that
+ * merely might become it: at worst the real one is copied there in the end. */
+static void guess_result(Op *function, size_t position, Value *returned) {
+    const Type *type = type_of(returned);
+    Value *likely = returned;
+    for (Value *origin; control_of((origin = before_reshapes(likely))->op) == CONTROL_FOR;)
+        likely = used_value(loop_start(origin->op, starting_slot(origin->op, origin->index)));
+    Flow flow = flow_within(function);
+    Map sources = spread(&flow, VALUES(likely), BACKWARD);
+    FOR_EACH_OP (op, body_of(function, 0)) {
+        if (!is_temporary(op) || !map_get(&sources, result_of(op)) ||
+            !ints_equal(type_of(result_of(op))->shape, type->shape) ||
+            type_of(result_of(op))->element != type->element)
+            continue;
+        allocate_as_result(result_of(op), op, position);
         return;
-    if (is_temporary(op)) {
-        allocate_as_result(value, op, result->position);
-    } else if (!is_only_cast(value, op) || rank_of(type_of(origin)) != rank_of(result->type)) {
-        return;
-    } else if (control_of(op) == CONTROL_CHOICE) {
-        for (size_t r = 0; r < op->region_count; r++)
-            if (body_of(op, r) == op->regions[r].last && body_of(op, r)->last->operands.count)
-                find_result(result, yielded_by(op, r).items[origin->index], body_of(op, r));
-    } else if (control_of(op) == CONTROL_FOR && result->is_alone) {
-        Value *start = used_value(loop_start(op, origin->index));
-        if (is_temporary(before_reshapes(start)->op) && has_static_shape(type_of(start)))
-            find_result(result, start, block);
     }
 }
 
@@ -165,13 +193,17 @@ void use_result_buffers(Op *function) {
     size_t arrays = 0;
     for (size_t i = 0; i < types.count; i++)
         arrays += is_memref(types.items[i]);
-    for (size_t i = 0; i < types.count; i++) {
+    for (size_t i = 0; i < types.count && returns.count; i++) {
         if (!result_attr(function, i, WAS_TENSOR) || !is_ranked(types.items[i]))
             continue;
-        Result result = {i, types.items[i], arrays == 1 && has_static_shape(types.items[i])};
+        const Op *first = returns.items[0];
+        bool is_found = false;
         for (size_t r = 0; r < returns.count; r++)
-            find_result(&result, returns.items[r]->operands.items[i], returns.items[r]->block);
-        if (returns.count == 1 && returns.items[0]->block != body_of(function, 0))
-            find_result(&result, returns.items[0]->operands.items[i], body_of(function, 0));
+            is_found |=
+                find_result(i, returns.items[r]->operands.items[i], returns.items[r]->block);
+        if (returns.count == 1 && !is_found)
+            is_found = find_result(i, first->operands.items[i], body_of(function, 0));
+        if (!is_found && arrays == 1 && has_static_shape(types.items[i]))
+            guess_result(function, i, first->operands.items[i]);
     }
 }

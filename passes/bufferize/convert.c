@@ -140,6 +140,9 @@ static Value *convert_expand(Converter *c) {
 }
 
 static Value *convert_collapse(Converter *c) {
+    const Value *same = map_get(&c->plan->same_as, result_of(c->op));
+    if (same)
+        return buffer_of(c, same);
     Reassociation groups = reassociation_of(c->op);
     Value *buffer = buffer_at(c, 0);
     if (!can_collapse(type_of(buffer), &groups))

@@ -1,10 +1,13 @@
-/* A tensor that starts from a tensor.empty and ends by being inserted into another is better
- * computed in its destination. Since the empty's contents are unspecified, any tensor of its type
- * may stand for it; the analysis then finds whether the two really can share a buffer. */
+/* A tensor that starts from a tensor.empty and ends by being inserted into another, or by taking
+ * its place, is better computed in that destination. Since the empty's contents are unspecified,
+ * any tensor of its type may stand for it; the analysis then finds whether the two really can share
+ * a buffer. */
+#include "dialects/affine/affine.h"
 #include "dialects/arith/arith.h"
 #include "dialects/bufferization/bufferization.h"
 #include "dialects/core/effects.h"
 #include "dialects/kiln/kiln.h"
+#include "dialects/scf/scf.h"
 #include "passes/bufferize/blocks.h"
 #include "passes/bufferize/bufferize.h"
 
@@ -79,20 +82,45 @@ static bool has_sizes_of(const Op *empty, const Slice *slice) {
     return values_equal(wanted, empty->operands);
 }
 
+static bool adds_only_unit_dims(const Op *expand) {
+    Ints from = type_of(operand(expand, RESHAPE_SOURCE))->shape;
+    Ints to = type_of(result_of(expand))->shape;
+    size_t kept = 0;
+    for (size_t d = 0; d < to.count; d++) {
+        if (kept < from.count && from.items[kept] == to.items[d])
+            kept++;
+        else if (to.items[d] != 1)
+            return false;
+    }
+    return kept == from.count;
+}
+
 static void compute_in_slice(Op *insert) {
+    Op *expand = defined_by(operand(insert, INSERT_SLICE_SOURCE), TENSOR_EXPAND_SHAPE);
+    if (expand && adds_only_unit_dims(expand))
+        set_operand(insert, INSERT_SLICE_SOURCE, operand(expand, RESHAPE_SOURCE));
+    Value *source = operand(insert, INSERT_SLICE_SOURCE);
+    Op *collapse = defined_by(source, TENSOR_COLLAPSE_SHAPE);
+    Value *computed = collapse ? operand(collapse, RESHAPE_SOURCE) : source;
     Block *block = op_is(insert, TENSOR_INSERT_SLICE) ? insert->block : parent_of(insert)->block;
-    Op *empty = starting_empty(operand(insert, INSERT_SLICE_SOURCE), block);
-    if (!empty)
+    Op *empty = starting_empty(computed, block);
+    if (!empty || (collapse && !(has_static_shape(type_of(source)) && !empty->operands.count)))
         return;
     Slice slice = slice_of(insert);
-    Value *dest = operand(insert, INSERT_SLICE_DEST);
     if (!has_sizes_of(empty, &slice) ||
         !hoist_before(values_from(insert->operands, INSERT_SLICE_DEST), empty, is_pure))
         return;
     Builder b = builder_before(empty);
     b.location = insert->location;
-    OpState state = slice_state(b.context, VALUES(dest), &slice, type_of(result_of(empty)));
-    op_replace(empty, build_op(&b, TENSOR_EXTRACT_SLICE, state)->results);
+    Value *dest = operand(insert, INSERT_SLICE_DEST);
+    Value *part = build_value(&b, TENSOR_EXTRACT_SLICE,
+                              slice_state(b.context, VALUES(dest), &slice, type_of(source)));
+    if (collapse) {
+        Reassociation groups = reassociation_of(collapse);
+        MixedList sizes = mixed_list(type_of(computed)->shape, NO_VALUES);
+        part = tensor_expand_shape(&b, part, &groups, &sizes);
+    }
+    op_replace(empty, VALUES(part));
 }
 
 void check_same_size(Builder *b, Mixed size, Mixed room) {
@@ -102,6 +130,8 @@ void check_same_size(Builder *b, Mixed size, Mixed room) {
     build_check(b, arith_cmpi(b, CMPI_EQ, both.items[0], both.items[1]), TRAP_SHAPE_MISMATCH,
                 "a tensor of size {} does not fit a destination of size {}", both);
 }
+
+static bool is_pure_or_allocation(const Op *op) { return is_pure(op) || op_is(op, MEMREF_ALLOC); }
 
 /* Writing to a memref early is safe if no tensor shows it, and nothing looks at it meanwhile. */
 static void compute_in_whole(Op *op, bool has_loans) {
@@ -113,7 +143,7 @@ static void compute_in_whole(Op *op, bool has_loans) {
     bool is_alone = op_attr(op, "restrict") || (!has_loans && !type->layout);
     if (is_memref(type) && !(is_alone && is_quiet_between(empty, op)))
         return;
-    if (!hoist_before(VALUES(dest), empty, is_pure))
+    if (!hoist_before(VALUES(dest), empty, is_pure_or_allocation))
         return;
     Builder b = builder_after(empty);
     b.location = op->location;
@@ -128,6 +158,63 @@ static void compute_in_whole(Op *op, bool has_loans) {
     op_replace(empty, VALUES(dest));
 }
 
+/* If `tensor` comes from `old` by updates and elementwise ops, has each of the latter overwrite
+ * its input rather than an empty. That costs nothing if the input turns out to be read later. */
+static bool compute_over(const Value *tensor, const Value *old, size_t *steps) {
+    Use *output = NULL;
+    for (; tensor != old && earlier_version(tensor); tensor = used_value(output)) {
+        if (++*steps > SEARCH_BUDGET)
+            return false;
+        output = earlier_version(tensor);
+    }
+    if (tensor == old)
+        return true;
+    if (!output || !defined_by(tensor, TENSOR_EMPTY) || access_of(output) != ACCESS_OVERWRITE)
+        return false;
+    Op *op = output->user;
+    for (size_t i = 0; i < op->operands.count; i++) {
+        Value *input = op->operands.items[i];
+        if (type_of(input) == type_of(tensor) && runs_in_lockstep(&op->uses[i], output) &&
+            compute_over(input, old, steps)) {
+            set_operand(op, use_index(output), input);
+            if (!is_used(tensor))
+                op_erase(tensor->op);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The tensor whose place a yielded one takes: what the loop carried, or what another branch yields.
+ * NULL if there is none. */
+static const Value *superseded_by(const Op *yield, size_t slot) {
+    const Op *parent = parent_of(yield);
+    if (control_of(parent) == CONTROL_FOR)
+        return carried_by(parent).items[slot];
+    if (control_of(parent) == CONTROL_WHILE) {
+        Values forwarded = values_from(yielded_by(parent, WHILE_BEFORE), 1);
+        for (size_t i = 0; i < forwarded.count; i++)
+            if (forwarded.items[i] == argument(body_of(parent, WHILE_BEFORE), slot))
+                return argument(yield->block, i);
+    }
+    for (size_t r = 0; control_of(parent) == CONTROL_CHOICE && r < parent->region_count; r++) {
+        const Block *other = body_of(parent, r);
+        if (other != yield->block && other->last->code == yield->code &&
+            block_of(other->last->operands.items[slot]) != other)
+            return other->last->operands.items[slot];
+    }
+    return NULL;
+}
+
+static void compute_over_superseded(const Op *yield) {
+    for (size_t i = 0; i < yield->operands.count; i++) {
+        const Value *tensor = yield->operands.items[i];
+        const Value *old = is_tensor(type_of(tensor)) ? superseded_by(yield, i) : NULL;
+        if (old)
+            compute_over(tensor, old, &(size_t){0});
+    }
+}
+
 void compute_in_destinations(Op *function) {
     OpList ops = ops_in_order(function);
     bool has_loans = false;
@@ -139,5 +226,7 @@ void compute_in_destinations(Op *function) {
             compute_in_slice(op);
         else if (op_is(op, BUFFERIZATION_MATERIALIZE_IN_DESTINATION))
             compute_in_whole(op, has_loans);
+        else if (op_is(op, SCF_YIELD) || op_is(op, AFFINE_YIELD))
+            compute_over_superseded(op);
     }
 }

@@ -63,6 +63,9 @@ static void settle(Analysis *analysis, StorageList *loans, const Op *op) {
                           arena_printf(analysis->aliases.arena,
                                        "%s may write to it while %s is still read", op_text(op),
                                        value_text(result_of(storage->loan))));
+        } else if (!storage->read_only) {
+            /* Its tensors are read no more, but one could still be named as an output. */
+            storage->read_only = "the program has taken its buffer back";
         }
     }
     if (loans)
