@@ -1,5 +1,6 @@
 #include "jit/backend.h"
 
+#include "dialects/core/clock.h"
 #include "jit/long_blocks.h"
 
 #include <llvm-c/Analysis.h>
@@ -8,7 +9,6 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
-#include <time.h>
 
 #define COMBINE "instcombine<no-verify-fixpoint>"
 
@@ -25,12 +25,6 @@ static const char written_loop_passes[] =
     "loop-unroll<O3>," COMBINE ",loop-mssa(licm),div-rem-pairs,simplifycfg)";
 
 enum { MAX_HELPERS = 31 };
-
-double seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
 
 /* Keeps the first, and frees `message`. */
 static void fail(Job *job, char *message, void (*dispose)(char *)) {

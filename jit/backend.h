@@ -20,5 +20,3 @@ typedef struct Job {
 void run_jobs(Job *jobs, size_t count, const CodeOptions *options);
 /* Right at any time. */
 void dispose_job(Job *job);
-
-double seconds_now(void);

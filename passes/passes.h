@@ -12,7 +12,7 @@ extern const PassDef flatten_modules_pass, lower_scalars_pass, simplify_casts_pa
 extern const PassDef generalize_pass, keep_writes_pass, decompose_pass, fuse_pass,
     linalg_to_loops_pass;
 /* loops/ */
-extern const PassDef lower_affine_pass, parallelize_pass, hoist_pass;
+extern const PassDef lower_affine_pass, parallelize_pass, hoist_pass, widen_loops_pass;
 /* checks/ */
 extern const PassDef check_shapes_pass, check_bounds_pass;
 /* bufferize/ */

@@ -55,7 +55,12 @@ static const struct Step {
     {&cse_pass, TUNED | LOWERING},
     {&reconcile_casts_pass, LOWERING},
 
-    {&dce_pass, BY_NAME},
+    /* Loops written by hand, whose index arithmetic is now at its plainest. */
+    {&widen_loops_pass, TUNED | LOWERING},
+    {&hoist_pass, TUNED | LOWERING},
+    {&cse_pass, TUNED | LOWERING},
+    {&dce_pass, TUNED | LOWERING},
+
     {&results_to_out_params_pass, BY_NAME},
 };
 

@@ -38,6 +38,8 @@ enum { INDEX_SWITCH_DEFAULT, INDEX_SWITCH_FIRST_CASE };
 /* A unit attribute of an scf.for that a pass made and has tuned. Its step is positive, and it is
  * neither polled for cancellation nor unrolled or vectorized again. */
 #define SCHEDULED_LOOP "kiln.scheduled"
+/* A unit attribute of an scf.for whose carried values are better left out of one vector. */
+#define SCALAR_CARRIES "kiln.scalar_carries"
 
 typedef struct Loop {
     Op *op;

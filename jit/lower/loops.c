@@ -1,7 +1,9 @@
 /* Loops, and where they look whether the call was cancelled. */
+#include "dialects/arith/arith.h"
 #include "dialects/func/func.h"
 #include "dialects/memref/memref.h"
 #include "dialects/scf/scf.h"
+#include "dialects/vector/vector.h"
 #include "jit/lower/frame.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -47,11 +49,50 @@ static int64_t work_of(const Op *op) {
     }
 }
 
+/* Whether `value` is the loop's index, moved by what stays the same and scaled by constants. */
+static bool moves_with(const Op *loop, const Value *value) {
+    while (value->op && is_defined_within(value, loop)) {
+        const Op *op = value->op;
+        bool is_scaled = op_is(op, ARITH_MULI) && constant_of(op->operands.items[1]);
+        if (op_is(op, ARITH_INDEX_CAST) && is_index(type_of(value))) {
+            value = op->operands.items[0];
+            continue;
+        }
+        if (!is_scaled && !op_is(op, ARITH_ADDI) && !op_is(op, ARITH_SUBI))
+            return false;
+        bool is_second = is_defined_within(op->operands.items[1], loop);
+        if (is_defined_within(op->operands.items[!is_second], loop))
+            return false;
+        value = op->operands.items[is_second];
+    }
+    return value == argument(body_of(loop, 0), 0);
+}
+
+static Values indices_used_by(const Op *op) {
+    VectorAccess access;
+    if (op_is(op, MEMREF_LOAD) || op_is(op, MEMREF_STORE))
+        return operands(op, op_is(op, MEMREF_LOAD) ? LOAD_INDICES : STORE_INDICES);
+    return vector_access_of(op, &access) && !access.mask ? access.indices : NO_VALUES;
+}
+
+/* Such a loop is no longer than an array. */
+static bool walks_an_array(const Op *loop) {
+    FOR_EACH_OP (op, body_of(loop, 0)) {
+        Values indices = indices_used_by(op);
+        for (size_t d = 0; d < indices.count; d++)
+            if (moves_with(loop, indices.items[d]))
+                return true;
+    }
+    return false;
+}
+
 static Polling polling_for(Lowering *l, const Op *loop) {
     if (op_attr(loop, SCHEDULED_LOOP) || work_of(loop) <= MAX_UNPOLLED_WORK)
         return POLL_NEVER;
     if (l->options->opt_level == 0 || work_within(loop) > MAX_STRIP_BODY)
         return POLL_EACH_ITERATION;
+    if (ancestor_with(loop, OP_LOOP) && walks_an_array(loop))
+        return POLL_NEVER;
     return type_of(operand(loop, FOR_STEP))->width <= STRIP_BITS + 1 ? POLL_NEVER : POLL_EACH_STRIP;
 }
 
@@ -108,6 +149,20 @@ static LLVMValueRef strip_end(Lowering *l, const Counter *counter, LLVMValueRef 
                            LLVMBuildAdd(ir, index, span, ""), counter->upper, "");
 }
 
+/* A fence costs no instruction, and keeps LLVM from gathering floats into a vector. A sum that may
+ * be reordered gets none, so that it can still be vectorized along the loop. */
+static void push_fenced(Lowering *l, PartList *list, Values values) {
+    for (size_t i = 0; i < values.count; i++) {
+        const Value *value = values.items[i];
+        push_parts(l, list, values_slice(values, i, 1));
+        LLVMValueRef *last = &list->items[list->count - 1];
+        if (is_float(type_of(value)) && type_of(value)->width >= 32 && value->op &&
+            !allows_fastmath(value->op, FASTMATH_REASSOC))
+            *last = call_intrinsic(l, "llvm.arithmetic.fence", OVERLOADS(LLVMTypeOf(*last)),
+                                   ARGS(*last));
+    }
+}
+
 /* Runs the body from `head` until the index reaches `end`, and leaves the builder in a block with
  * no terminator. `state` becomes the next index and the carried parts; `more` whether to go on. */
 static Status lower_iteration(Lowering *l, const Op *op, const Counter *counter, Join head,
@@ -128,7 +183,7 @@ static Status lower_iteration(Lowering *l, const Op *op, const Counter *counter,
     *more =
         counter->is_safe ? is_below(l, counter, next, end) : has_room(l, index, counter->step, end);
     PUSH(l->arena, state, next);
-    push_parts(l, state, body->last->operands);
+    (op_attr(op, SCALAR_CARRIES) ? push_fenced : push_parts)(l, state, body->last->operands);
     return STATUS_OK;
 }
 

@@ -1,1 +1,2 @@
-sources += files('cost.c', 'hoist.c', 'lower_affine.c', 'parallelize.c')
+sources += files('abreast.c', 'cost.c', 'hoist.c', 'lower_affine.c', 'parallelize.c', 'promote.c',
+  'survey.c', 'widen.c')

@@ -1,0 +1,168 @@
+#include "passes/loops/abreast.h"
+
+#include "dialects/arith/arith.h"
+#include "dialects/memref/memref.h"
+#include "dialects/scf/scf.h"
+#include "dialects/vector/vector.h"
+
+typedef struct Copier {
+    Builder *b;
+    const Survey *survey;
+    Width width;
+    Map values[MAX_COPIES]; /* a vector for what is VARIED; for what is SHIFTED, the first lane */
+    Value *masks[MAX_COPIES];
+    Map held; /* for a revisited memref, what its element is by now */
+} Copier;
+
+static const Type *in_lanes(const Copier *c, const Type *type) {
+    return c->width.lanes == 1 ? type : vector_type(INTS(c->width.lanes), type);
+}
+
+static Value *lanes_of(Copier *c, size_t copy, Value *value) {
+    Variation variation = variation_of(c->survey, value);
+    Value *result = mapped(&c->values[copy], value);
+    if (c->width.lanes == 1 || variation == VARIED)
+        return result;
+    result = vector_broadcast(c->b, result, in_lanes(c, type_of(value)));
+    return variation == SAME ? result : arith_addi(c->b, result, vector_step(c->b, c->width.lanes));
+}
+
+static void push_lanes(Copier *c, size_t copy, Values values, ValueList *list) {
+    for (size_t i = 0; i < values.count; i++)
+        PUSH(c->b->context->scratch, list, lanes_of(c, copy, values.items[i]));
+}
+
+/* One copy's values after another's. */
+static Values in_all_copies(Copier *c, Values values) {
+    ValueList all = {0};
+    for (size_t copy = 0; copy < c->width.copies; copy++)
+        push_lanes(c, copy, values, &all);
+    return VALUES_OF(all);
+}
+
+static void map_all_copies(Copier *c, Values values, Values all) {
+    for (size_t copy = 0; copy < c->width.copies; copy++)
+        map_values(&c->values[copy], values, values_slice(all, copy * values.count, values.count));
+}
+
+static Types types_in_lanes(Copier *c, Values values, size_t copies) {
+    size_t count = copies * values.count;
+    const Type **types = NEW_ARRAY(c->b->context->scratch, const Type *, count);
+    for (size_t i = 0; i < count; i++)
+        types[i] = in_lanes(c, type_of(values.items[i % values.count]));
+    return (Types){types, count};
+}
+
+static void widen_access(Copier *c, size_t copy, const Op *op) {
+    Values written = accessed_indices(op);
+    Value *at[MAX_RANK], *memref = accessed_memref(op), *mask = c->masks[copy];
+    for (size_t d = 0; d < written.count; d++)
+        at[d] = mapped(&c->values[copy], written.items[d]);
+    Values indices = {at, written.count};
+    const Type *type = in_lanes(c, type_of(memref)->element);
+    if (op_is(op, MEMREF_STORE))
+        vector_maskedstore(c->b, lanes_of(c, copy, operand(op, STORE_VALUE)), memref, indices,
+                           mask);
+    else
+        map_put(&c->values[copy], result_of(op),
+                vector_maskedload(c->b, type, memref, indices, mask, NULL));
+}
+
+static void widen_elementwise(Copier *c, size_t copy, const Op *op) {
+    ValueList inputs = {0};
+    push_lanes(c, copy, op->operands, &inputs);
+    Op *wide = BUILD(c->b, op->code, .operands = VALUES_OF(inputs), .attributes = op->attributes,
+                     .result_types = types_in_lanes(c, op->results, 1));
+    map_values(&c->values[copy], op->results, wide->results);
+}
+
+/* The element goes from copy to copy in a register. */
+static void revisit(Copier *c, size_t copy, const Op *op) {
+    Map *values = &c->values[copy];
+    const Value *memref = accessed_memref(op), *held = map_get(&c->held, memref);
+    if (op_is(op, MEMREF_STORE)) {
+        map_put(&c->held, memref, mapped(values, operand(op, STORE_VALUE)));
+        if (copy + 1 == c->width.copies)
+            build_clone(c->b, op, values);
+    } else if (held) {
+        map_put(values, result_of(op), held);
+    } else {
+        map_put(&c->held, memref, result_of(build_clone(c->b, op, values)));
+    }
+}
+
+static void copy_op(Copier *c, size_t copy, const Op *op) {
+    Variation variation = variation_of_op(c->survey, op);
+    c->b->location = op->location;
+    if (variation == SAME && copy > 0) {
+        for (size_t i = 0; i < op->results.count; i++)
+            map_put(&c->values[copy], op->results.items[i],
+                    mapped(&c->values[0], op->results.items[i]));
+    } else if (variation == VARIED && c->width.lanes > 1) {
+        (is_access(op) ? widen_access : widen_elementwise)(c, copy, op);
+    } else if (is_access(op) && traffic_of(c->survey, accessed_memref(op))->is_revisited) {
+        revisit(c, copy, op);
+    } else {
+        build_clone(c->b, op, &c->values[copy]);
+    }
+}
+
+static Values copy_block(Copier *c, const Block *block);
+
+static Values share_loop(Copier *c, const Op *op) {
+    const Map *first = &c->values[0];
+    const Block *body = body_of(op, 0);
+    Loop loop = scf_for_begin(
+        c->b, mapped(first, operand(op, FOR_LOWER)), mapped(first, operand(op, FOR_UPPER)),
+        mapped(first, operand(op, FOR_STEP)), in_all_copies(c, operands(op, FOR_INITS)));
+    if (c->width.lanes == 1 && op->results.count)
+        set_attr(loop.op, SCALAR_CARRIES, unit_attr(c->b->context));
+    for (size_t copy = 0; copy < c->width.copies; copy++)
+        map_put(&c->values[copy], argument(body, 0), loop.index);
+    map_all_copies(c, values_from(arguments_of(body), 1), loop.carried);
+    return scf_for_end(c->b, loop, copy_block(c, body));
+}
+
+static Values share_branch(Copier *c, const Op *op) {
+    Op *branch = scf_if_begin(c->b, mapped(&c->values[0], operand(op, 0)),
+                              types_in_lanes(c, op->results, c->width.copies));
+    Values yielded = copy_block(c, body_of(op, IF_THEN));
+    if (body_of(op, IF_ELSE)) {
+        scf_else(c->b, branch, yielded);
+        yielded = copy_block(c, body_of(op, IF_ELSE));
+    }
+    return scf_if_end(c->b, branch, yielded);
+}
+
+/* Between one shared op and the next, the copies follow each other in the order of their
+ * iterations. Returns what they all yield. */
+static Values copy_block(Copier *c, const Block *block) {
+    for (const Op *start = block->first;;) {
+        const Op *end = start;
+        while (end != block->last && !is_shared_control(c->survey, end))
+            end = end->next;
+        for (size_t copy = 0; copy < c->width.copies; copy++)
+            for (const Op *op = start; op != end; op = op->next)
+                copy_op(c, copy, op);
+        if (end == block->last)
+            return in_all_copies(c, end->operands);
+        c->b->location = end->location;
+        map_all_copies(c, end->results, (op_is(end, SCF_FOR) ? share_loop : share_branch)(c, end));
+        start = end->next;
+    }
+}
+
+void build_abreast(Builder *b, const Survey *survey, Width width, Value *first, Value *count) {
+    const Block *body = body_of(survey->loop, 0);
+    Map empty = {.arena = b->context->scratch};
+    Copier c = {.b = b, .survey = survey, .width = width, .held = empty};
+    for (size_t copy = 0; copy < width.copies; copy++) {
+        Value *offset = arith_index(b, (int64_t)copy * width.lanes);
+        c.values[copy] = empty;
+        map_put(&c.values[copy], argument(body, 0), arith_addi(b, first, offset));
+        if (count)
+            c.masks[copy] = vector_create_mask(b, width.lanes, arith_subi(b, count, offset));
+    }
+    copy_block(&c, body);
+    b->location = survey->loop->location;
+}

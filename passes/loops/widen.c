@@ -1,0 +1,270 @@
+/* Runs several iterations of a hand-written scf.for at once, as the lanes of vectors or as scalar
+ * copies that share the inner loops. No operation on any element changes or moves past another.
+ * Needs hoisted and merged index arithmetic, and builds only what jit/ takes. Where memrefs might
+ * overlap that is tested first, and the loop as written runs if they do. */
+#include "dialects/arith/arith.h"
+#include "dialects/scf/scf.h"
+#include "passes/loops/abreast.h"
+#include "passes/loops/cost.h"
+#include "passes/loops/promote.h"
+#include "passes/passes.h"
+
+/* In ops: of a loop that is looked at, and of all the copies of its body. */
+enum { MAX_LOOP_SIZE = 400, MAX_COPIED_SIZE = 240 };
+/* LLVM unrolls such a loop, and may then vectorize the one around it. */
+enum { MAX_UNROLLED_TRIPS = 12 };
+enum { LEAST_MASKABLE_BYTES = 4, LEAST_MASKABLE_VECTOR = 32 };
+
+typedef struct Widener {
+    const Target *target;
+    Map settled; /* loops that a rewrite built, or left for where it does not apply */
+} Widener;
+
+/* A loop in hand. */
+typedef struct Candidate {
+    Survey survey;
+    size_t size;
+    bool holds_loops;
+    int64_t trips; /* DYNAMIC unless constant */
+} Candidate;
+
+static bool examine(const Widener *w, Op *loop, Candidate *out) {
+    *out = (Candidate){.trips = DYNAMIC};
+    for (const Op *op = loop; op; op = walk_next(loop, op)) {
+        if (++out->size > MAX_LOOP_SIZE || map_get(&w->settled, op))
+            return false;
+        out->holds_loops |= op != loop && op_is(op, SCF_FOR);
+    }
+    uint64_t trips;
+    if (constant_trip_count(loop, &trips) && trips <= INT64_MAX)
+        out->trips = (int64_t)trips;
+    return survey_loop(loop, &out->survey);
+}
+
+static void settle(Widener *w, const Op *loop) {
+    for (const Op *op = loop; op; op = walk_next(loop, op))
+        if (op_is(op, SCF_FOR))
+            map_put(&w->settled, op, op);
+}
+
+static bool has_trips(const Candidate *loop, int64_t least) {
+    return loop->trips == DYNAMIC || loop->trips >= least;
+}
+
+static int64_t lanes_for(const Widener *w, const Candidate *loop) {
+    return w->target->vector_bytes / (int64_t)loop->survey.widest_bytes;
+}
+
+static bool is_true(const Value *condition) {
+    int64_t constant;
+    return constant_i64(condition, &constant) && constant;
+}
+
+/* What is built between the two runs only if `condition` holds. */
+static Op *begin_if(Builder *b, Value *condition) {
+    return is_true(condition) ? NULL : scf_if_begin(b, condition, NO_TYPES);
+}
+
+static void end_if(Builder *b, Op *branch) {
+    if (branch)
+        scf_if_end(b, branch, NO_VALUES);
+}
+
+/* Ends a branch by leaving `loop` for its other side; with no branch, the loop is needless. */
+static void fall_back_on(Widener *w, Builder *b, Op *branch, Op *loop) {
+    if (!branch) {
+        op_erase(loop);
+        return;
+    }
+    scf_else(b, branch, NO_VALUES);
+    op_insert(loop, b->block, b->before);
+    scf_if_end(b, branch, NO_VALUES);
+    settle(w, loop);
+}
+
+static Op *copy_of(Builder *b, const Op *loop) {
+    return build_clone(b, loop, &(Map){.arena = b->context->scratch});
+}
+
+/* Where the last whole group of `group` iterations ends; `group` is a power of two. */
+static Value *end_of_groups(Builder *b, const Op *loop, int64_t group) {
+    Value *lower = operand(loop, FOR_LOWER);
+    Value *upper = arith_binary(b, ARITH_MAXSI, operand(loop, FOR_UPPER), lower);
+    Value *trips = arith_subi(b, upper, lower);
+    return arith_subi(b, upper, arith_binary(b, ARITH_ANDI, trips, arith_index(b, group - 1)));
+}
+
+/* A loop over groups of iterations up to `end`, whose last is masked if `is_ragged`. */
+static Op *build_groups(Builder *b, const Survey *survey, Width width, Value *end, bool is_ragged) {
+    Value *step = arith_index(b, (int64_t)width.copies * width.lanes), *count = NULL;
+    Loop groups = scf_for_begin(b, operand(survey->loop, FOR_LOWER), end, step, NO_VALUES);
+    if (is_ragged)
+        count = arith_binary(b, ARITH_MINUI, arith_subi(b, end, groups.index), step);
+    build_abreast(b, survey, width, groups.index, count);
+    scf_for_end(b, groups, NO_VALUES);
+    return groups.op;
+}
+
+/* The same, from a copy of `loop` in which elements that inner loops update stay in registers. */
+static Op *build_promoted_groups(Builder *b, const Op *loop, Width width, Value *end,
+                                 bool is_ragged) {
+    Op *copy = copy_of(b, loop);
+    promote_elements(copy);
+    Survey survey;
+    bool is_still_fit UNUSED = survey_loop(copy, &survey);
+    assert(is_still_fit);
+    Op *groups = build_groups(b, &survey, width, end, is_ragged);
+    op_erase(copy);
+    return groups;
+}
+
+/* Innermost loops */
+
+static bool suits_lanes(const Widener *w, const Candidate *loop) {
+    return !loop->holds_loops && loop->survey.fits_lanes && has_trips(loop, lanes_for(w, loop));
+}
+
+/* The memrefs must lie apart. Loads that are the same each time go before the loop. */
+static void build_innermost(const Widener *w, Builder *b, const Candidate *loop) {
+    const Op *op = loop->survey.loop;
+    Value *upper = operand(op, FOR_UPPER);
+    Op *entered = begin_if(b, arith_cmpi(b, CMPI_SLT, operand(op, FOR_LOWER), upper));
+    Op *copy = copy_of(b, op);
+    Survey survey;
+    (void)survey_loop(copy, &survey);
+    for (Op *inner = body_of(copy, 0)->first, *next; inner->next && !inner->region_count;
+         inner = next) {
+        next = inner->next;
+        if (variation_of_op(&survey, inner) == SAME)
+            op_move_before(inner, copy);
+    }
+    Width width = {1, lanes_for(w, loop)};
+    Value *end = end_of_groups(b, copy, width.lanes);
+    set_attr(build_groups(b, &survey, width, end, false), SCHEDULED_LOOP, unit_attr(b->context));
+    if (loop->trips == DYNAMIC || loop->trips % width.lanes) {
+        Op *has_rest = begin_if(b, arith_cmpi(b, CMPI_NE, end, upper));
+        build_abreast(b, &survey, width, end, arith_subi(b, upper, end));
+        end_if(b, has_rest);
+    }
+    op_erase(copy);
+    end_if(b, entered);
+}
+
+static void widen_innermost_apart(Widener *w, Op *op) {
+    Candidate loop;
+    if (!w->target->has_cheap_masks || !examine(w, op, &loop) || !suits_lanes(w, &loop))
+        return;
+    Builder b = builder_before(op);
+    build_innermost(w, &b, &loop);
+    op_erase(op);
+}
+
+/* LLVM does this too, but tests for overlap on each entry, and leaves scalar iterations at the end.
+ * That shows only in a loop that is entered often. */
+static void widen_innermost(Widener *w, const Candidate *loop) {
+    Op *op = loop->survey.loop;
+    if (!w->target->has_cheap_masks || !suits_lanes(w, loop) || !ancestor_with(op, OP_LOOP))
+        return;
+    Builder b = builder_before(op);
+    Op *apart = begin_if(&b, build_lie_apart(&b, &loop->survey));
+    build_innermost(w, &b, loop);
+    fall_back_on(w, &b, apart, op);
+}
+
+/* Outer loops */
+
+static bool holds_loop_that(const Widener *w, const Op *root,
+                            bool (*test)(const Widener *w, Op *loop)) {
+    WALK (op, root)
+        if (op_is(op, SCF_FOR) && test(w, op))
+            return true;
+    return false;
+}
+
+static bool stays_scalar(const Widener *w, Op *op) {
+    Candidate loop;
+    bool is_fit = examine(w, op, &loop);
+    return !loop.holds_loops && !(is_fit && suits_lanes(w, &loop));
+}
+
+static bool waits_on_itself(const Widener *w UNUSED, Op *loop) {
+    uint64_t trips;
+    if (constant_trip_count(loop, &trips) && trips <= MAX_UNROLLED_TRIPS)
+        return false;
+    return loop->results.count || updates_one_element(loop);
+}
+
+static bool can_mask(const Target *target, const Survey *survey) {
+    return target->has_cheap_masks || (target->vector_bytes >= LEAST_MASKABLE_VECTOR &&
+                                       survey->narrowest_bytes >= LEAST_MASKABLE_BYTES);
+}
+
+/* For a loop around one whose own iterations cannot be lanes, such as a sum of floats. */
+static void widen_outer(Widener *w, const Candidate *loop) {
+    Op *op = loop->survey.loop;
+    Width width = {MAX_COPIES, lanes_for(w, loop)};
+    if (!loop->survey.fits_lanes || !can_mask(w->target, &loop->survey) ||
+        !has_trips(loop, width.lanes) || !holds_loop_that(w, op, stays_scalar))
+        return;
+    while (width.copies > 1 && (width.copies * loop->size > MAX_COPIED_SIZE ||
+                                !has_trips(loop, (int64_t)(width.copies - 1) * width.lanes + 1)))
+        width.copies--;
+    bool is_ragged = loop->trips == DYNAMIC || loop->trips % ((int64_t)width.copies * width.lanes);
+    Builder b = builder_before(op);
+    Op *apart = begin_if(&b, build_lie_apart(&b, &loop->survey));
+    settle(w, build_promoted_groups(&b, op, width, operand(op, FOR_UPPER), is_ragged));
+    fall_back_on(w, &b, apart, op);
+}
+
+static bool revisits(const Survey *survey) {
+    for (size_t i = 0; i < survey->traffic.count; i++)
+        if (survey->traffic.items[i].is_revisited)
+            return true;
+    return false;
+}
+
+/* Scalar copies hide each other's latency, and load and store once what they all update. The loop
+ * as written does the iterations that are left over. */
+static void jam(Widener *w, const Candidate *loop) {
+    Op *op = loop->survey.loop;
+    if (loop->size * MAX_COPIES > MAX_COPIED_SIZE || !has_trips(loop, 2 * MAX_COPIES) ||
+        !(revisits(&loop->survey) || holds_loop_that(w, op, waits_on_itself)))
+        return;
+    Builder b = builder_before(op);
+    Value *end = arith_select(&b, build_lie_apart(&b, &loop->survey),
+                              end_of_groups(&b, op, MAX_COPIES), operand(op, FOR_LOWER));
+    Op *groups = build_promoted_groups(&b, op, (Width){MAX_COPIES, 1}, end, false);
+    OpList inner = collect_ops(groups, SCF_FOR);
+    for (size_t i = inner.count; i-- > 0;)
+        widen_innermost_apart(w, inner.items[i]);
+    settle(w, groups);
+    settle(w, op);
+    set_operand(op, FOR_LOWER, end);
+    uint64_t left_over;
+    if (constant_trip_count(op, &left_over) && left_over == 0)
+        op_erase(op);
+}
+
+/* Each rewrite gets to try all loops, from the inside out, before the next one does. */
+static Status widen_loops(Pass *pass, Op *function) {
+    static void (*const rewrites[])(Widener *, const Candidate *) = {widen_outer, jam,
+                                                                     widen_innermost};
+    Widener w = {.target = &pass->options->target, .settled.arena = pass->scratch};
+    OpList loops = collect_ops(function, SCF_FOR);
+    for (size_t r = 0; r < COUNT_OF(rewrites); r++) {
+        for (size_t i = loops.count; i-- > 0;) {
+            Candidate loop;
+            Op *op = loops.items[i];
+            if (!op->is_erased && !op_attr(op, SCHEDULED_LOOP) && examine(&w, op, &loop))
+                rewrites[r](&w, &loop);
+        }
+    }
+    return STATUS_OK;
+}
+
+const PassDef widen_loops_pass = {
+    .name = "widen-loops",
+    .summary =
+        "Runs several iterations of a hand-written loop at once, in vectors or side by side.",
+    .on_function = widen_loops,
+};
