@@ -152,6 +152,7 @@ static bool choose_tile(const Surroundings *around, Chain *chain) {
     int64_t tile = min_i64(budget / footprint.bytes, estimate(extent));
     if (chain->has_reuse)
         tile = min_i64(tile, indices / FEWEST_TASKS);
+    chain->is_flexible = !chain->has_reuse && footprint.least_tile == 1;
     chain->tile = even_tile(extent, max_i64(tile, footprint.least_tile));
     if (around->may_use_threads && indices / chain->tile < FEWEST_TASKS / 2 &&
         indices > target->l2_bytes / 4 / footprint.bytes)

@@ -13,6 +13,7 @@ typedef struct Chain {
     LoopMap loops[LONGEST_CHAIN]; /* from those to each kernel's own */
     int64_t tile;                 /* along the last of them; the others go one at a time */
     bool has_reuse;
+    bool is_flexible;   /* any tile keeps the vectors full */
     ValueList privates; /* the underlying buffers that nothing outside a tile needs */
 } Chain;
 

@@ -2,6 +2,9 @@
 #include "dialects/core/effects.h"
 #include "passes/schedule/chain.h"
 #include "passes/schedule/nest.h"
+#include "passes/schedule/prefetch.h"
+
+enum { LONGEST_FITTED_TILE = 64 };
 
 /* A private buffer, as the kernel that first writes it sees it. */
 typedef struct Shrunk {
@@ -14,6 +17,7 @@ typedef struct Shrunk {
 typedef struct Tiling {
     Builder *b;
     const Chain *chain;
+    Mixed tile;
     LIST(Shrunk) shrunk;
 } Tiling;
 
@@ -79,7 +83,7 @@ static void shrink(Tiling *tiling, size_t i, const Node *store) {
     memcpy(extents.at, kernel->extents, sizeof extents.at);
     for (size_t shared = 0; shared < chain->shared_count; shared++)
         extents.at[chain->loops[i].to[shared]] =
-            mixed_int(shared + 1 == chain->shared_count ? chain->tile : 1);
+            shared + 1 == chain->shared_count ? tiling->tile : mixed_int(1);
     Mixed size = mixed_int(1);
     for (size_t loop = kernel->loop_count; loop-- > 0;) {
         if (!has_loop(loops_of(store->access), loop) || mixed_is(extents.at[loop], 1))
@@ -116,11 +120,49 @@ static Kernel kernel_in_tile(const Tiling *tiling, size_t i, const Point *start,
             *kernel.nodes.items[node_number(whole, node)].access =
                 shrunk_access(shrunk, whole, node);
     }
+    kernel.residence = chain->has_reuse ? BY_SIZE : IN_CACHE;
     normalize_loops(&kernel);
     return kernel;
 }
 
-static Mixed tile_cycles(Builder *b, const Chain *chain) {
+static int64_t work_in(const Kernel *kernel) {
+    return cycles_in(kernel, kernel->reductions ? PHASE_STEP : PHASE_FINISH) *
+           estimated_extent(kernel, parallel_loops(kernel) | kernel->reductions);
+}
+
+/* The busiest kernel fetches what the next tile reads and writes, so that memory and arithmetic
+ * overlap. */
+static void prefetch_next_tile(const Tiling *tiling, Kernel *kernels) {
+    const Chain *chain = tiling->chain;
+    Kernel *busy = kernels;
+    for (size_t i = 0; i < chain->count; i++)
+        busy = work_in(&kernels[i]) > work_in(busy) ? &kernels[i] : busy;
+    for (size_t i = 0; i < chain->count; i++) {
+        size_t tiled = chain->loops[i].to[chain->shared_count - 1];
+        FOR_EACH_NODE (node, &chain->kernels[i]) {
+            if (!touches_memory(node) || shrunk_of(tiling, node) || !has_loop(node->loops, tiled))
+                continue;
+            Mixed ahead = mixed_mul(tiling->b, node->access->strides[tiled], tiling->tile);
+
+            Node narrowed = kernels[i].nodes.items[node_number(&chain->kernels[i], node)];
+            prefetch_for(tiling->b, busy, &kernels[i], &narrowed, ahead);
+        }
+    }
+}
+
+/* The chain's tile assumes sizes for what is dynamic; this is for the real ones. */
+static Mixed fitted_tile(Builder *b, const Chain *chain) {
+    const Kernel *leader = chain->kernels;
+    LoopSet within =
+        (parallel_loops(leader) | leader->reductions) & ~(only_loop(chain->shared_count) - 1);
+    Mixed points = iterations_of(b, leader, within);
+    if (is_static(points) || !chain->is_flexible)
+        return mixed_int(chain->tile);
+    Mixed tile = mixed_div(b, mixed_int(chain->tile * estimated_extent(leader, within)), points);
+    return mixed_max(b, mixed_min(b, tile, mixed_int(LONGEST_FITTED_TILE)), mixed_int(1));
+}
+
+static Mixed tile_cycles(Builder *b, const Chain *chain, Mixed tile) {
     Mixed points = mixed_int(0);
     for (size_t i = 0; i < chain->count; i++) {
         const Kernel *kernel = &chain->kernels[i];
@@ -129,7 +171,7 @@ static Mixed tile_cycles(Builder *b, const Chain *chain) {
             within &= ~only_loop(chain->loops[i].to[shared]);
         int64_t each = 2 + cycles_in(kernel, kernel->reductions ? PHASE_STEP : PHASE_FINISH);
         points = mixed_advance(b, points, iterations_of(b, kernel, within),
-                               mixed_int(each * chain->tile));
+                               mixed_mul(b, tile, mixed_int(each)));
     }
     return mixed_ceil_div(b, points, 16);
 }
@@ -152,22 +194,24 @@ static void build_chain(const Surroundings *around, Builder *b, const Chain *cha
     const Kernel *leader = chain->kernels;
     size_t tiled = chain->shared_count - 1;
     LoopSet outer = only_loop(tiled) - 1;
-    Mixed tiles = mixed_ceil_div(b, leader->extents[tiled], chain->tile);
+    Mixed tile = fitted_tile(b, chain), extent = leader->extents[tiled];
+    Mixed tiles = mixed_div(b, mixed_add(b, extent, mixed_sub(b, tile, mixed_int(1))), tile);
     TaskScope tasks = tasks_begin(b, mixed_mul(b, iterations_of(b, leader, outer), tiles),
-                                  tile_cycles(b, chain), around->may_use_threads);
-    Tiling tiling = {b, chain, {0}};
+                                  tile_cycles(b, chain, tile), around->may_use_threads);
+    Tiling tiling = {b, chain, tile, {0}};
     shrink_privates(&tiling);
     Sweep sweep = sweep_begin(b, tasks.first, tasks.end, 1, NO_VALUES);
     Point start = {0};
     delinearize(b, leader, outer, mixed_div(b, sweep.index, tiles), &start);
-    start.at[tiled] = mixed_mul(b, outer ? mixed_rem(b, sweep.index, tiles) : sweep.index,
-                                mixed_int(chain->tile));
-    Mixed length = chain->tile == 1
-                       ? mixed_int(1)
-                       : block_length(b, leader->extents[tiled], start.at[tiled], chain->tile);
+    start.at[tiled] = mixed_mul(b, outer ? mixed_rem(b, sweep.index, tiles) : sweep.index, tile);
+    Mixed length = mixed_is(tile, 1) ? tile
+                   : is_static(tile) ? block_length(b, extent, start.at[tiled], tile.constant)
+                                     : mixed_min(b, mixed_sub(b, extent, start.at[tiled]), tile);
     Kernel *kernels = NEW_ARRAY(b->context->scratch, Kernel, chain->count);
     for (size_t i = 0; i < chain->count; i++)
         kernels[i] = kernel_in_tile(&tiling, i, &start, length);
+    if (!chain->has_reuse && around->is_outermost)
+        prefetch_next_tile(&tiling, kernels);
     build_tile_contents(around, &tiling, kernels);
     sweep_end(b, sweep, NO_VALUES);
     tasks_end(b, tasks);

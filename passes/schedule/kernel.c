@@ -32,7 +32,7 @@ Kernel kernel_storing(const Kernel *kernel, const Node *node, Access *access) {
     storing.reductions = 0;
     storing.longest_block = 0;
     FOR_EACH_NODE (other, &storing) {
-        if (writes_memory(other))
+        if (writes_memory(other) || other->kind == NODE_PREFETCH)
             cancel_node(other);
     }
     add_node(&storing, (Node){NODE_STORE, node->type, 1, {number}, .access = access});
@@ -54,7 +54,7 @@ static void mark_phases(Kernel *kernel) {
         Node *node = &kernel->nodes.items[i];
         if (writes_memory(node))
             node->phases = PHASE_FINISH;
-        else if (!node->type)
+        else if (!node->type || node->kind == NODE_PREFETCH)
             node->phases = kernel->reductions ? PHASE_STEP : PHASE_FINISH;
         for (size_t o = 0; node->phases && o < node->operand_count; o++) {
             unsigned of_total = o == TOTAL_INITIAL ? PHASE_START : PHASE_STEP;
@@ -98,6 +98,14 @@ Mixed iterations_of(Builder *b, const Kernel *kernel, LoopSet loops) {
         extent = mixed_mul(b, extent, kernel->extents[loop]);
     }
     return extent;
+}
+
+bool are_static(const Kernel *kernel, LoopSet loops) {
+    FOR_EACH_LOOP (loop, loops) {
+        if (!is_static(kernel->extents[loop]))
+            return false;
+    }
+    return true;
 }
 
 int64_t estimated_extent(const Kernel *kernel, LoopSet loops) {
@@ -188,14 +196,18 @@ static bool run_as_one(const Kernel *kernel, size_t outer, size_t inner) {
     return true;
 }
 
-void simplify_loops(Builder *b, Kernel *kernel) {
-    normalize_loops(kernel);
-    for (size_t loop = 0; loop + 1 < kernel->loop_count; loop++) {
+void merge_loops(Builder *b, Kernel *kernel, LoopSet loops) {
+    FOR_EACH_LOOP (loop, loops & loops >> 1) {
         if (!run_as_one(kernel, loop, loop + 1))
             continue;
         kernel->extents[loop + 1] = mixed_mul(b, kernel->extents[loop], kernel->extents[loop + 1]);
         kernel->extents[loop] = mixed_int(1);
     }
+}
+
+void simplify_loops(Builder *b, Kernel *kernel) {
+    normalize_loops(kernel);
+    merge_loops(b, kernel, only_loop(kernel->loop_count) - 1);
     normalize_loops(kernel);
 }
 

@@ -40,13 +40,14 @@ typedef struct Access {
 } Access;
 
 typedef enum NodeKind {
-    NODE_OUTER,   /* `value`, from outside the nest */
-    NODE_INDEX,   /* the sum in `access` */
-    NODE_LOAD,    /* at `access`, and further by its operand if it has one */
-    NODE_OP,      /* `code` with `attributes`; if it has no type, a check */
-    NODE_PARTIAL, /* a reduction's value so far */
-    NODE_TOTAL,   /* its value in the end; partial results may rest at `access` */
-    NODE_STORE,   /* of its operand, at `access` */
+    NODE_OUTER,    /* `value`, from outside the nest */
+    NODE_INDEX,    /* the sum in `access` */
+    NODE_LOAD,     /* at `access`, and further by its operand if it has one */
+    NODE_OP,       /* `code` with `attributes`; if it has no type, a check */
+    NODE_PARTIAL,  /* a reduction's value so far */
+    NODE_TOTAL,    /* its value in the end; partial results may rest at `access` */
+    NODE_STORE,    /* of its operand, at `access` */
+    NODE_PREFETCH, /* a hint that `access`, which may be out of bounds, is needed soon */
 } NodeKind;
 
 enum { TOTAL_PARTIAL, TOTAL_INITIAL, TOTAL_NEXT };
@@ -69,6 +70,10 @@ typedef struct Node {
     bool uses_partial;
 } Node;
 
+/* Where a kernel's operands are, if its own size does not tell: it may be a piece of a larger one.
+ */
+typedef enum Residence { BY_SIZE, IN_CACHE, IN_MEMORY } Residence;
+
 typedef struct Kernel {
     Context *context;
     Symbols *symbols;
@@ -81,6 +86,7 @@ typedef struct Kernel {
     /* If not 0, the partial value is a float that counts what an integer total gains in one block,
      * and is exact for this many steps. */
     int64_t longest_block;
+    Residence residence;
     LIST(Node) nodes;
 } Kernel;
 
@@ -97,7 +103,9 @@ static inline Node *node_operand(const Kernel *kernel, const Node *node, size_t 
 static inline size_t node_number(const Kernel *kernel, const Node *node) {
     return (size_t)(node - kernel->nodes.items);
 }
-static inline bool touches_memory(const Node *node) { return node->access && node->access->base; }
+static inline bool touches_memory(const Node *node) {
+    return node->access && node->access->base && node->kind != NODE_PREFETCH;
+}
 static inline bool writes_memory(const Node *node) {
     return node->kind == NODE_STORE || node->kind == NODE_TOTAL;
 }
@@ -121,6 +129,7 @@ void analyse_kernel(Kernel *kernel);
 
 LoopSet loops_of(const Access *access);
 Mixed iterations_of(Builder *b, const Kernel *kernel, LoopSet loops);
+bool are_static(const Kernel *kernel, LoopSet loops);
 /* The product of the estimated extents, which stops short of overflow. */
 int64_t estimated_extent(const Kernel *kernel, LoopSet loops);
 /* Sets the indices of `loops` in `point` from their row-major position. */
@@ -131,7 +140,10 @@ void delinearize(Builder *b, const Kernel *kernel, LoopSet loops, Mixed position
 void reorder_loops(Kernel *kernel, const size_t *from, size_t count);
 /* Drops loops of extent 1, and orders the parallel loops as the first store lies in memory. */
 void normalize_loops(Kernel *kernel);
-/* Also makes one loop of neighbours that all accesses run through as one. */
+/* Where all accesses run through two neighbours among `loops` as one, gives the inner all of the
+ * extent. */
+void merge_loops(Builder *b, Kernel *kernel, LoopSet loops);
+/* Both of those. */
 void simplify_loops(Builder *b, Kernel *kernel);
 /* Makes `loop` cover `extent` indices from `start`, and count them from 0. */
 void narrow_loop(Builder *b, Kernel *kernel, size_t loop, Mixed start, Mixed extent);

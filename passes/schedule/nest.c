@@ -2,6 +2,7 @@
 
 #include "dialects/arith/arith.h"
 #include "passes/schedule/pack.h"
+#include "passes/schedule/prefetch.h"
 #include "passes/schedule/rewrites.h"
 #include "passes/schedule/tile.h"
 
@@ -191,10 +192,15 @@ void build_kernel(Builder *b, const Target *target, const Kernel *kernel, bool m
     if (may_use_threads && split_reduction(b, target, &simple, &plan)) {
         build_kernel(b, target, &simple, false);
     } else {
+        Kernel finishing;
+        bool is_staged = stage_results(b, &simple, &plan, &finishing);
         sum_products_as_floats(target, &simple, &plan);
+        prefetch_streams(b, &simple, &plan);
         pack_constants(b, &simple, &plan);
         stage_row_operands(b, target, &simple, &plan, may_use_threads);
         build_planned(b, &simple, &plan, may_use_threads);
+        if (is_staged)
+            build_kernel(b, target, &finishing, may_use_threads);
     }
     tasks_end(b, scope);
 }

@@ -1,6 +1,7 @@
 #include "passes/schedule/pack.h"
 
 #include "passes/schedule/nest.h"
+#include "passes/schedule/prefetch.h"
 
 static Mixed largest_block(Builder *b, const Kernel *kernel, const Plan *plan, size_t loop) {
     Mixed extent = kernel->extents[loop];
@@ -43,7 +44,9 @@ static void fill_panel(Builder *b, const Kernel *block, const Plan *plan, Panel 
     }
     from[count++] = plan->lane_loop;
     reorder_loops(&packing, from, count);
+    merge_loops(b, &packing, only_loop(count - 1) - 1);
     Plan packing_plan = plan_packing(&packing, plan);
+    prefetch_streams(b, &packing, &packing_plan);
     build_planned(b, &packing, &packing_plan, false);
 }
 

@@ -1,177 +1,15 @@
 #include "passes/schedule/plan.h"
 
-#include "dialects/arith/arith.h"
-#include "dialects/math/math.h"
-#include "dialects/vector/vector.h"
-#include "passes/schedule/overlap.h"
-
 enum {
     MOST_CLAMPED_ROWS = 8, /* each takes a general register for its address */
     ROWS_WORTH_PACKING = 24,
     ROWS_PER_TASK = 192,   /* enough to pay for packing again */
     LONGEST_RUN = 1 << 14, /* of elements, in a task that only sweeps */
-    STREAMED_DEPTH = 16,   /* rows of a large operand that are read side by side */
+    STREAMED_DEPTH = 4,    /* rows of a large operand that are read side by side */
+    LARGEST_WINDOW = 64,   /* a reduction of more points reads each element once */
+    MOST_UNROLLED_OPS = 160,
     FMA_LATENCY = 4,
-    PORTS = 2, /* for arithmetic, and as many for loads */
 };
-
-static int64_t cycles_of(const Node *node) {
-    if (node->kind != NODE_OP)
-        return 0;
-    if (node->code == ARITH_DIVF || DIALECT_OF(node->code) == DIALECT_MATH)
-        return node->code == MATH_ABSF || node->code == MATH_FMA ? 1 : 16;
-    return 1;
-}
-
-int64_t cycles_in(const Kernel *kernel, Phase phase) {
-    int64_t cycles = 0;
-    FOR_EACH_NODE (node, kernel) {
-        cycles += node->phases & phase ? cycles_of(node) : 0;
-    }
-    return cycles;
-}
-
-static bool is_step_load(const Kernel *kernel, const Node *node) {
-    return node->kind == NODE_LOAD && node->loops & kernel->reductions;
-}
-
-bool has_reuse(const Kernel *kernel) {
-    FOR_EACH_NODE (a, kernel) {
-        FOR_EACH_NODE (b, kernel) {
-            LoopSet parallel = parallel_loops(kernel);
-            if (is_step_load(kernel, a) && is_step_load(kernel, b) &&
-                a->loops & ~b->loops & parallel && b->loops & ~a->loops & parallel)
-                return true;
-        }
-    }
-    return false;
-}
-
-static bool is_exact(OpCode code) { return code != ARITH_ADDF && code != ARITH_MULF; }
-
-const Node *reduced_term(const Kernel *kernel, const Node *total) {
-    const Node *partial = node_operand(kernel, total, TOTAL_PARTIAL);
-    const Node *next = node_operand(kernel, total, TOTAL_NEXT);
-    CombiningKind kind;
-    if (next->kind != NODE_OP || !combining_kind_for(next->code, &kind) ||
-        (!is_exact(next->code) && (!kernel->may_reorder || next->type->width < 32)))
-        return NULL;
-    for (size_t side = 0; side < 2; side++)
-        if (node_operand(kernel, next, side) == partial &&
-            !node_operand(kernel, next, 1 - side)->uses_partial)
-            return node_operand(kernel, next, 1 - side);
-    return NULL;
-}
-
-CombiningKind combiner_of(const Kernel *kernel, const Node *total) {
-    CombiningKind kind = COMBINE_ADD;
-    combining_kind_for(node_operand(kernel, total, TOTAL_NEXT)->code, &kind);
-    return kind;
-}
-
-static bool is_lane_type(const Type *type) {
-    return (is_int_or_index(type) || is_float(type)) && type->width <= 64;
-}
-
-static bool can_vectorize(const Kernel *kernel, size_t loop) {
-    FOR_EACH_NODE (node, kernel) {
-        if (node->kind == NODE_TOTAL && has_loop(kernel->reductions, loop) &&
-            !reduced_term(kernel, node))
-            return false;
-        if (!has_loop(node->loops, loop))
-            continue;
-        if (!node->type || !is_lane_type(node->type) ||
-            (node->kind == NODE_OP &&
-             !(op_info(kernel->context, node->code)->def->traits & OP_ELEMENTWISE)))
-            return false;
-        for (size_t i = 0; i < node->operand_count; i++)
-            if (!is_lane_type(node_operand(kernel, node, i)->type))
-                return false;
-    }
-    return true;
-}
-
-static int64_t lanes_along(const Target *target, const Kernel *kernel, size_t loop) {
-    int64_t widest = 1;
-    FOR_EACH_NODE (node, kernel) {
-        if (has_loop(node->loops, loop) && (node->kind != NODE_OP || is_float(node->type)) &&
-            node->kind != NODE_INDEX)
-            widest = max_i64(widest, (int64_t)storage_size(node->type));
-    }
-    int64_t lanes = target->vector_bytes / widest;
-    while (lanes / 2 >= estimate(kernel->extents[loop]) && lanes > 1)
-        lanes /= 2;
-    return lanes;
-}
-
-static size_t contiguous_loop(const Node *node, LoopSet among) {
-    LoopSet found = 0;
-    FOR_EACH_LOOP (loop, among) {
-        found |= mixed_is(node->access->strides[loop], 1) ? only_loop(loop) : 0;
-    }
-    return last_loop(found);
-}
-
-/* The parallel loops along which all that a tile's vectors load stays the same. */
-static LoopSet shared_rows(const Kernel *kernel, size_t lane_loop) {
-    LoopSet rows = parallel_loops(kernel) & ~only_loop(lane_loop);
-    FOR_EACH_NODE (node, kernel) {
-        if (is_step_load(kernel, node) && has_loop(node->loops, lane_loop))
-            rows &= ~node->loops;
-    }
-    return rows;
-}
-
-static double access_cycles(const Kernel *kernel, const Node *node, size_t loop, int64_t lanes) {
-    Mixed stride = node->access->strides[loop];
-    double scattered = (double)lanes * (node->kind == NODE_STORE ? 1.5 : 1.0);
-    if (is_lookup(node) && has_loop(node_operand(kernel, node, 0)->loops, loop))
-        return scattered;
-    if (mixed_is(stride, 1) || lanes == 1)
-        return 1;
-    if (node->kind == NODE_STORE)
-        return scattered;
-    if (is_static(stride) && stride.constant > 0 && stride.constant <= MAX_LOAD_SPREAD)
-        return (double)stride.constant + 0.5;
-    LoopSet along = kernel->reductions ? kernel->reductions : parallel_loops(kernel);
-    size_t other = contiguous_loop(node, along);
-    return other != NO_LOOP && estimate(kernel->extents[other]) >= lanes ? 6 : scattered;
-}
-
-/* For one point of the whole nest. */
-static double cycles_along(const Kernel *kernel, size_t loop, int64_t lanes) {
-    bool is_across = has_loop(kernel->reductions, loop);
-    double depth = (double)estimated_extent(kernel, kernel->reductions);
-    double rows = is_across ? 1 : (double)estimated_extent(kernel, shared_rows(kernel, loop));
-    double cycles = 0.25 + (double)cycles_in(kernel, PHASE_STEP) / (2 * PORTS) +
-                    (double)cycles_in(kernel, PHASE_FINISH) / PORTS / depth;
-    FOR_EACH_NODE (node, kernel) {
-        if (node->kind == NODE_TOTAL && is_across)
-            cycles += 10 * (double)lanes / depth;
-        else if (touches_memory(node) && node->kind != NODE_TOTAL && has_loop(node->loops, loop))
-            cycles += access_cycles(kernel, node, loop, lanes) /
-                      (is_step_load(kernel, node) ? rows : depth) / (is_across ? 2 : 1);
-    }
-    int64_t extent = estimate(kernel->extents[loop]);
-    return cycles * (double)ceil_div_i64(extent, lanes) / (double)extent;
-}
-
-static void choose_lanes(const Target *target, const Kernel *kernel, Plan *plan) {
-    plan->lane_loop = last_loop(parallel_loops(kernel));
-    plan->lanes = 1;
-    double best = cycles_along(kernel, plan->lane_loop, 1);
-    for (size_t loop = 0; loop < kernel->loop_count; loop++) {
-        int64_t lanes = can_vectorize(kernel, loop) ? lanes_along(target, kernel, loop) : 1;
-        double cycles = cycles_along(kernel, loop, lanes);
-        if (lanes > 1 && cycles <= best) {
-            best = cycles;
-            plan->lane_loop = loop;
-            plan->lanes = lanes;
-        }
-    }
-    plan->cycles = (int64_t)(best * (double)plan->lanes + 0.5);
-    plan->cycles = max_i64(plan->cycles, 1);
-}
 
 static int64_t count_totals(const Kernel *kernel) {
     int64_t count = 0;
@@ -226,7 +64,7 @@ static void choose_chains(const Target *target, const Kernel *kernel, Plan *plan
 
 static bool is_spread(const Node *node, size_t loop) {
     Mixed stride = node->access->strides[loop];
-    return !is_static(stride) || stride.constant < 0 || stride.constant > MAX_LOAD_SPREAD;
+    return !is_static(stride) || stride.constant < 0 || stride.constant > MAX_SPREAD;
 }
 
 /* A loop among `among` along which a load that is spread out along the lanes is contiguous. */
@@ -258,7 +96,7 @@ static void plan_sweep(const Kernel *kernel, Plan *plan) {
     if (across != NO_LOOP && plan->lanes > 1 && !kernel->has_checks) {
         plan->lanes = min_i64(plan->lanes, MAX_ROWS);
         plan_transposes(plan, across);
-        plan->blocks[plan->lane_loop] = 4 * plan->lanes;
+        plan->blocks[plan->lane_loop] = 8 * plan->lanes;
         return;
     }
     int64_t cycles = cycles_in(kernel, PHASE_FINISH);
@@ -266,11 +104,21 @@ static void plan_sweep(const Kernel *kernel, Plan *plan) {
     plan->vectors = plan->lanes == 1 || cycles > 100 ? 1 : cycles > 8 ? 2 : 4;
     plan->vectors = min_i64(plan->vectors, vectors_along(kernel, plan));
     plan->blocks[plan->lane_loop] = round_up(LONGEST_RUN, tile_width(plan));
+    FOR_EACH_NODE (node, kernel) {
+        size_t woven =
+            node->kind == NODE_STORE ? interleaved_loop(kernel, node, plan->lane_loop) : NO_LOOP;
+        if (woven != NO_LOOP && plan->lanes > 1 && !kernel->has_checks) {
+            plan->row_loops = only_loop(woven);
+            plan->rows = kernel->extents[woven].constant;
+            plan->vectors = 1;
+        }
+    }
 }
 
 bool is_packable(const Kernel *kernel, const Plan *plan, const Node *node) {
     return has_loop(node->loops, plan->lane_loop) && node->loops & kernel->reductions &&
-           !(node->loops & plan->row_loops) && !node->uses_partial && node->kind != NODE_INDEX;
+           !(node->loops & plan->row_loops) && !node->uses_partial && node->kind != NODE_INDEX &&
+           node->kind != NODE_PREFETCH;
 }
 
 bool is_last_such(const Kernel *kernel, const Plan *plan, const Node *node,
@@ -285,18 +133,6 @@ bool is_last_such(const Kernel *kernel, const Plan *plan, const Node *node,
     return false;
 }
 
-bool can_pause(const Kernel *kernel) {
-    FOR_EACH_NODE (total, kernel) {
-        FOR_EACH_NODE (load, kernel) {
-            if (total->kind == NODE_TOTAL && load->kind == NODE_LOAD &&
-                load->phases != PHASE_START && !(load->loops & kernel->reductions) &&
-                nodes_conflict(total, load))
-                return false;
-        }
-    }
-    return true;
-}
-
 /* Cuts the reduction into blocks of at most `depth` points, in order, and returns their size. */
 static int64_t block_reductions(const Kernel *kernel, Plan *plan, int64_t depth) {
     if (!can_pause(kernel))
@@ -307,7 +143,7 @@ static int64_t block_reductions(const Kernel *kernel, Plan *plan, int64_t depth)
         size_t loop = last_loop(left);
         Mixed extent = kernel->extents[loop];
         int64_t room = max_i64(depth / inner, 1), size = room;
-        if (is_static(extent))
+        if (is_static(extent) && extent.constant)
             size = ceil_div_i64(extent.constant, ceil_div_i64(extent.constant, room));
         plan->blocks[loop] = size;
         inner *= size;
@@ -320,16 +156,21 @@ static int64_t block_reductions(const Kernel *kernel, Plan *plan, int64_t depth)
 typedef struct Shared {
     int64_t bytes;    /* at one point, of the loads that all rows share */
     bool wants_panel; /* one of them is not contiguous, or is converted before use */
+    bool is_dense;    /* each is one run of memory */
 } Shared;
 
 static Shared shared_operands(const Kernel *kernel, const Plan *plan) {
-    Shared shared = {0};
+    Shared shared = {.is_dense = true};
     int64_t widest = 1;
     FOR_EACH_NODE (node, kernel) {
         if (!is_packable(kernel, plan, node))
             continue;
         widest = max_i64(widest, (int64_t)storage_size(node->type));
         shared.bytes += node->kind == NODE_LOAD;
+        shared.is_dense &=
+            node->kind == NODE_LOAD &&
+            contiguous_run(kernel, node, node->loops) >=
+                estimated_extent(kernel, kernel->reductions | only_loop(plan->lane_loop));
         shared.wants_panel |=
             node->kind != NODE_LOAD || !mixed_is(node->access->strides[plan->lane_loop], 1);
     }
@@ -344,7 +185,7 @@ static void plan_panels(const Target *target, const Kernel *kernel, Plan *plan, 
     int64_t width = tile_width(plan), rows = estimated_extent(kernel, plan->row_loops);
     int64_t depth = min_i64(target->l2_bytes / 4 / (width * bytes), 1024);
     depth = block_reductions(kernel, plan,
-                             plan->row_loops ? depth : target->l1_bytes / 2 / (width * bytes));
+                             plan->row_loops ? depth : target->l1_bytes / 8 / (width * bytes));
     int64_t panels = target->l2_bytes / 2 / (depth * width * bytes);
     bool rows_stay =
         is_static(kernel->extents[plan->lane_loop]) && rows * depth * bytes <= target->l2_bytes / 2;
@@ -361,10 +202,37 @@ static void plan_streams(const Kernel *kernel, Plan *plan) {
     int64_t columns = estimate(kernel->extents[plan->lane_loop]);
     if (columns <= 2 * tile_width(plan))
         return;
-    block_reductions(kernel, plan, STREAMED_DEPTH);
+    block_reductions(kernel, plan, STREAMED_DEPTH * plan->rows);
     plan->blocks[plan->lane_loop] =
-        round_up(min_i64(max_i64(columns / 4, 512), 2048), tile_width(plan));
+        round_up(kernel->residence == IN_MEMORY ? 4096 : min_i64(max_i64(columns / 4, 512), 2048),
+                 tile_width(plan));
     plan->tiles_per_task = 0;
+}
+
+static bool is_in_memory(const Target *target, const Kernel *kernel, LoopSet loops, int64_t bytes) {
+    if (kernel->residence != BY_SIZE)
+        return kernel->residence == IN_MEMORY;
+    return estimated_extent(kernel, loops) > target->l2_bytes / 4 / max_i64(bytes, 1);
+}
+
+/* The lanes run along a reduction. In a product, the rows are the short side, so that the long side
+ * is read once. */
+static void plan_across(const Target *target, const Kernel *kernel, Plan *plan) {
+    plan->row_loops = innermost_row(kernel, plan);
+    plan->skips = !is_associative(kernel);
+    if (plan->skips)
+        return;
+    FOR_EACH_LOOP (loop, has_reuse(kernel) ? parallel_loops(kernel) : 0) {
+        if (is_shared_along(kernel, loop) &&
+            estimate(kernel->extents[loop]) < estimated_extent(kernel, plan->row_loops))
+            plan->row_loops = only_loop(loop);
+    }
+    bool is_tile_of_rows = kernel->residence == IN_CACHE && !are_static(kernel, plan->row_loops);
+    if (is_tile_of_rows) {
+        plan->vectors = min_i64(4, vectors_along(kernel, plan));
+        return;
+    }
+    choose_chains(target, kernel, plan, estimated_extent(kernel, plan->row_loops) >= 4 ? 2 : 8);
 }
 
 static void plan_reduction(const Target *target, const Kernel *kernel, Plan *plan) {
@@ -376,15 +244,21 @@ static void plan_reduction(const Target *target, const Kernel *kernel, Plan *pla
     if (plan->row_loops) {
         choose_reusing_tile(target, kernel, plan);
         bool pays = is_large && estimated_extent(kernel, plan->row_loops) >= ROWS_WORTH_PACKING;
-        can_pack &= shared.bytes && (shared.wants_panel || pays);
+        bool is_panel =
+            mixed_is(kernel->extents[plan->lane_loop], tile_width(plan)) && shared.is_dense;
+        can_pack &= shared.bytes && (shared.wants_panel || (pays && !is_panel));
     } else {
-        can_pack &= transposing_loop(kernel, plan, kernel->reductions) != NO_LOOP;
+        can_pack &= shared.bytes && transposing_loop(kernel, plan, kernel->reductions) != NO_LOOP;
         plan->row_loops = can_pack ? 0 : innermost_row(kernel, plan);
         choose_chains(target, kernel, plan, can_pack ? 2 : plan->row_loops ? 4 : 8);
     }
+    bool is_deep = estimated_extent(kernel, kernel->reductions) > LARGEST_WINDOW;
+    plan->prefetches_streams =
+        (can_pack || is_deep) &&
+        is_in_memory(target, kernel, kernel->reductions | only_loop(plan->lane_loop), shared.bytes);
     if (can_pack)
         plan_panels(target, kernel, plan, shared.bytes);
-    else if (is_large && estimated_extent(kernel, kernel->reductions) > 4 * STREAMED_DEPTH)
+    else if (is_large && is_deep)
         plan_streams(kernel, plan);
     else if (!plan->row_loops)
         plan->blocks[plan->lane_loop] = round_up(LONGEST_RUN / 8, tile_width(plan));
@@ -397,11 +271,13 @@ static void finish_plan(const Kernel *kernel, Plan *plan) {
         if (is_static(kernel->extents[loop]) &&
             plan->blocks[loop] >= kernel->extents[loop].constant)
             plan->blocks[loop] = 0;
+    plan->tail_vectors = plan->packs && plan->vectors > 2 ? 2 : 1;
     size_t inner = last_loop(kernel->reductions);
     if (inner == NO_LOOP || inner == plan->lane_loop || plan->blocks[inner])
         return;
     int64_t steps = estimate(kernel->extents[inner]);
-    if (steps <= 5 && steps * plan->rows * plan->vectors * cycles_in(kernel, PHASE_STEP) <= 100)
+    if (steps <= 5 &&
+        steps * plan->rows * plan->vectors * cycles_in(kernel, PHASE_STEP) <= MOST_UNROLLED_OPS)
         plan->unroll = steps;
 }
 
@@ -409,14 +285,15 @@ Plan plan_kernel(const Target *target, const Kernel *kernel) {
     Plan plan = {
         .rows = 1, .vectors = 1, .tiles_per_task = 1, .unroll = 1, .has_fma = target->has_fma};
     choose_lanes(target, kernel, &plan);
-    if (!kernel->reductions) {
+    plan.prefetches_streams =
+        plan.lanes > 1 && is_in_memory(target, kernel, parallel_loops(kernel) | kernel->reductions,
+                                       target->vector_bytes / plan.lanes);
+    if (!kernel->reductions)
         plan_sweep(kernel, &plan);
-    } else if (has_loop(kernel->reductions, plan.lane_loop)) {
-        plan.row_loops = innermost_row(kernel, &plan);
-        choose_chains(target, kernel, &plan, estimated_extent(kernel, plan.row_loops) >= 4 ? 2 : 8);
-    } else {
+    else if (has_loop(kernel->reductions, plan.lane_loop))
+        plan_across(target, kernel, &plan);
+    else
         plan_reduction(target, kernel, &plan);
-    }
     finish_plan(kernel, &plan);
     return plan;
 }
@@ -426,6 +303,8 @@ Plan plan_packing(const Kernel *packing, const Plan *user) {
                  user->lanes,
                  user->vectors,
                  user->tail,
+                 .tail_vectors = 1,
+                 .prefetches_streams = user->prefetches_streams,
                  .rows = 1,
                  .unroll = 1,
                  .cycles = 1};

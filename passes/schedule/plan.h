@@ -5,15 +5,15 @@
  * others. */
 #pragma once
 
-#include "dialects/vector/vector.h"
-#include "passes/schedule/kernel.h"
+#include "passes/schedule/traits.h"
 
-enum { MAX_ROWS = 16, MAX_LOAD_SPREAD = 4, CACHE_LINE = 64 };
+enum { MAX_ROWS = 16, CACHE_LINE = 64, PORTS = 2 /* for arithmetic, and as many for loads */ };
 
 typedef struct Plan {
     size_t lane_loop;
     int64_t lanes, vectors;
-    int64_t tail; /* the lane loop's extent modulo the tile's width, or DYNAMIC */
+    int64_t tail;         /* the lane loop's extent modulo the tile's width, or DYNAMIC */
+    int64_t tail_vectors; /* the widest tile that a dynamic tail uses: 1 or 2 */
 
     LoopSet row_loops; /* counted as one */
     int64_t rows;
@@ -23,8 +23,10 @@ typedef struct Plan {
     int64_t blocks[MAX_KERNEL_LOOPS]; /* of the lane loop and the reductions; 0 for all at once */
     bool packs; /* for each block, what all rows share, into panels as wide as a tile */
     bool prefetches_panels;
-    int64_t unroll; /* of the innermost reduction loop: all of it, or 1 */
-    int64_t cycles; /* a rough cost of one vector at one point */
+    bool prefetches_streams; /* or where it packs, what the panels are filled from */
+    bool skips;              /* tiles along a reduction in which no step would change the totals */
+    int64_t unroll;          /* of the innermost reduction loop: all of it, or 1 */
+    int64_t cycles;          /* a rough cost of one vector at one point */
     bool has_fma;
 } Plan;
 
@@ -32,6 +34,8 @@ static inline int64_t tile_width(const Plan *plan) { return plan->lanes * plan->
 
 /* The kernel's loops are simplified, and at least one is parallel. */
 Plan plan_kernel(const Target *target, const Kernel *kernel);
+/* lanes.c: the first step of that, which sets `lane_loop`, `lanes` and `cycles`. */
+void choose_lanes(const Target *target, const Kernel *kernel, Plan *plan);
 /* For a kernel that fills a panel for the plan `user`. Its last loop is the lane loop. */
 Plan plan_packing(const Kernel *packing, const Plan *user);
 
@@ -40,16 +44,3 @@ bool is_packable(const Kernel *kernel, const Plan *plan, const Node *node);
 /* Whether `is_such` holds for the node, and not for some node that uses it. */
 bool is_last_such(const Kernel *kernel, const Plan *plan, const Node *node,
                   bool (*is_such)(const Kernel *kernel, const Plan *plan, const Node *node));
-/* Partial results may rest in memory unless that would overwrite something still to be read. */
-bool can_pause(const Kernel *kernel);
-/* The operand that the total's last op combines with the partial value, if that op is associative
- * and commutative and nothing else sees the partial value; else NULL. */
-const Node *reduced_term(const Kernel *kernel, const Node *total);
-/* That op. */
-CombiningKind combiner_of(const Kernel *kernel, const Node *total);
-
-/* Whether it is a reduction that reads elements again from one parallel point to the next, on two
- * sides, as a product does. */
-bool has_reuse(const Kernel *kernel);
-/* A rough cost of the ops at one point. */
-int64_t cycles_in(const Kernel *kernel, Phase phase);

@@ -12,9 +12,14 @@ void sum_products_as_floats(const Target *target, Kernel *kernel, Plan *plan);
 void stage_row_operands(Builder *b, const Target *target, Kernel *kernel, const Plan *plan,
                         bool may_use_threads);
 
+/* stage.c: where a product's results do not lie along its lanes, makes it store them to scratch
+ * memory that does. `finishing` is then the kernel that takes them from there. */
+bool stage_results(Builder *b, Kernel *kernel, const Plan *plan, Kernel *finishing);
+
 /* split.c: where a long reduction has too few results to share out, builds tasks that each reduce a
  * fixed part of it, and leaves the kernel that combines them. False if it does not apply. */
 bool split_reduction(Builder *b, const Target *target, Kernel *kernel, const Plan *plan);
 
 /* weights.c: packs constant operands now, into new globals, and not in each call. */
 void pack_constants(Builder *b, const Kernel *kernel, const Plan *plan);
+bool is_known_constant(const Kernel *kernel, const Node *load);

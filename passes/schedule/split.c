@@ -4,11 +4,20 @@
 #include "passes/schedule/nest.h"
 #include "passes/schedule/rewrites.h"
 
-enum { POINTS_PER_PART = 1 << 15, MOST_RESULTS = 3 };
+enum {
+    POINTS_PER_PART = 1 << 15,
+    MOST_SCALAR_RESULTS = 3,
+    MOST_PACKED_RESULTS = 2047,
+    MOST_VECTOR_RESULTS = 4096,
+    LEAST_DEPTH = 256, /* of a part, so that combining the parts costs little */
+    FEWEST_PARTS = 4,
+    MOST_PARTS = 64,
+};
 
 /* The kernel that stores each total, from its identity, at `parts`. */
 static Kernel kernel_of_parts(Builder *b, const Kernel *kernel, const Access *parts) {
     Kernel part = copy_kernel(kernel);
+    part.residence = IN_MEMORY;
     for (size_t i = 0; i < kernel->nodes.count; i++) {
         const Node *node = &kernel->nodes.items[i];
         if (writes_memory(node))
@@ -54,50 +63,61 @@ static Kernel kernel_of_whole(const Kernel *kernel, size_t loop, Mixed count, co
     return whole;
 }
 
-static bool is_worth_splitting(const Kernel *kernel, const Plan *plan) {
-    bool is_dynamic = false;
-    FOR_EACH_LOOP (loop, kernel->reductions) {
-        is_dynamic |= !is_static(kernel->extents[loop]);
-    }
-    return has_loop(kernel->reductions, plan->lane_loop) && !kernel->has_checks &&
-           estimated_extent(kernel, parallel_loops(kernel)) <= MOST_RESULTS &&
-           (is_dynamic || estimated_extent(kernel, kernel->reductions) >= 4 * POINTS_PER_PART);
+/* How much of the outermost reduction loop goes in one part; 0 if splitting would not pay. */
+static int64_t part_length(const Kernel *kernel, const Plan *plan, size_t loop) {
+    int64_t results = estimated_extent(kernel, parallel_loops(kernel));
+    int64_t inner = estimated_extent(kernel, kernel->reductions & ~only_loop(loop));
+    bool is_across = has_loop(kernel->reductions, plan->lane_loop);
+    if (kernel->has_checks || !is_associative(kernel) ||
+        !are_static(kernel, parallel_loops(kernel)) ||
+        results > (is_across     ? MOST_SCALAR_RESULTS
+                   : plan->packs ? MOST_PACKED_RESULTS
+                                 : MOST_VECTOR_RESULTS))
+        return 0;
+    int64_t length = ceil_div_i64(max_i64(POINTS_PER_PART / results, LEAST_DEPTH), inner);
+    if (!are_static(kernel, kernel->reductions))
+        return is_across ? length : 0;
+    int64_t extent = kernel->extents[loop].constant;
+    length = max_i64(length, extent / MOST_PARTS);
+    return extent >= FEWEST_PARTS * length ? length : 0;
 }
 
 bool split_reduction(Builder *b, const Target *target, Kernel *kernel, const Plan *plan) {
-    if (!is_worth_splitting(kernel, plan))
+    size_t loop = kernel->reductions ? (size_t)__builtin_ctz(kernel->reductions) : NO_LOOP;
+    int64_t length = loop == NO_LOOP ? 0 : part_length(kernel, plan, loop);
+    if (!length)
         return false;
-    size_t loop = (size_t)__builtin_ctz(kernel->reductions);
-    LoopSet inner = kernel->reductions & ~only_loop(loop);
-    int64_t length = ceil_div_i64(POINTS_PER_PART, estimated_extent(kernel, inner));
+    Mixed results = iterations_of(b, kernel, parallel_loops(kernel));
     Mixed count = mixed_ceil_div(b, kernel->extents[loop], length);
     Access *parts = NEW_ARRAY(b->context->scratch, Access, kernel->nodes.count);
     FOR_EACH_NODE (node, kernel) {
         if (node->kind != NODE_TOTAL)
             continue;
         Access *access = &parts[node_number(kernel, node)];
-        Mixed size = count;
         FOR_EACH_LOOP (other, parallel_loops(kernel)) {
-            access->strides[other] = size;
-            size = mixed_mul(b, size, kernel->extents[other]);
+            access->strides[other] =
+                iterations_of(b, kernel, parallel_loops(kernel) & ~(2 * only_loop(other) - 1));
         }
-        access->base = scratch_row(b, node->type, size);
+        access->base = scratch_row(b, node->type, mixed_mul(b, count, results));
     }
     Kernel part = kernel_of_parts(b, kernel, parts);
-    Mixed points = mixed_mul(b, iterations_of(b, kernel, inner), mixed_int(length * plan->cycles));
+    Mixed points = mixed_mul(
+        b,
+        iterations_of(b, kernel, (parallel_loops(kernel) | kernel->reductions) & ~only_loop(loop)),
+        mixed_int(length * plan->cycles));
     TaskScope tasks = tasks_begin(b, count, mixed_ceil_div(b, points, plan->lanes), true);
     Sweep sweep = sweep_begin(b, tasks.first, tasks.end, 1, NO_VALUES);
     Mixed start = mixed_mul(b, sweep.index, mixed_int(length));
     narrow_loop(b, &part, loop, start, block_length(b, kernel->extents[loop], start, length));
     FOR_EACH_NODE (node, &part) {
         if (writes_memory(node))
-            node->access->offset = sweep.index;
+            node->access->offset = mixed_mul(b, sweep.index, results);
     }
     build_kernel(b, target, &part, false);
     sweep_end(b, sweep, NO_VALUES);
     tasks_end(b, tasks);
     for (size_t i = 0; i < kernel->nodes.count; i++)
-        parts[i].strides[loop] = mixed_int(1);
+        parts[i].strides[loop] = results;
     *kernel = kernel_of_whole(kernel, loop, count, parts);
     return true;
 }

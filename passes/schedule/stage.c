@@ -22,8 +22,11 @@ static const Node *only_load(const Kernel *kernel, const Node *node) {
     return node->kind == NODE_LOAD && !is_lookup(node) ? node : NULL;
 }
 
-/* Each step of the reduction would touch another line of a large operand. */
-static bool is_far(const Target *target, const Kernel *kernel, const Node *load) {
+/* Each step of the reduction would touch another line of a large operand, in several tiles of
+ * columns. */
+static bool is_far(const Target *target, const Kernel *kernel, const Plan *plan, const Node *load) {
+    if (estimate(kernel->extents[plan->lane_loop]) <= 2 * tile_width(plan))
+        return false;
     int64_t size = (int64_t)storage_size(load->type);
     FOR_EACH_LOOP (loop, load->loops & kernel->reductions) {
         if (estimate(load->access->strides[loop]) * size < 64)
@@ -71,10 +74,10 @@ static Mixed stage_by_point(Builder *b, Kernel *stage, LoopSet loops, Access *co
     return size;
 }
 
-static void stage_operand(Builder *b, const Target *target, Kernel *kernel, Node *node,
-                          bool may_use_threads) {
+static void stage_operand(Builder *b, const Target *target, Kernel *kernel, const Plan *plan,
+                          Node *node, bool may_use_threads) {
     const Node *load = only_load(kernel, node);
-    if (!load || (node == load && !is_far(target, kernel, load)))
+    if (!load || (node == load && !is_far(target, kernel, plan, load)))
         return;
     int64_t reach[2];
     bool is_reread = static_reach(kernel, load->access, reach) &&
@@ -99,7 +102,53 @@ void stage_row_operands(Builder *b, const Target *target, Kernel *kernel, const 
         return;
     FOR_EACH_NODE (node, kernel) {
         if (is_last_such(kernel, plan, node, is_row_operand))
-            stage_operand(b, target, kernel, node, may_use_threads);
+            stage_operand(b, target, kernel, plan, node, may_use_threads);
     }
     analyse_kernel(kernel);
+}
+
+static bool stores_along(const Kernel *kernel, size_t loop) {
+    FOR_EACH_NODE (node, kernel) {
+        if (writes_memory(node) && !mixed_is(node->access->strides[loop], 1))
+            return false;
+    }
+    return true;
+}
+
+static Access dense_along(Builder *b, const Kernel *kernel, size_t lane_loop, const Type *type) {
+    Access access = {0};
+    Mixed size = kernel->extents[lane_loop];
+    access.strides[lane_loop] = mixed_int(1);
+    for (LoopSet left = parallel_loops(kernel) & ~only_loop(lane_loop); left;
+         left &= ~only_loop(last_loop(left))) {
+        access.strides[last_loop(left)] = size;
+        size = mixed_mul(b, size, kernel->extents[last_loop(left)]);
+    }
+    access.base = scratch_row(b, type, size);
+    return access;
+}
+
+bool stage_results(Builder *b, Kernel *kernel, const Plan *plan, Kernel *finishing) {
+    if (!plan->packs || !plan->row_loops || stores_along(kernel, plan->lane_loop))
+        return false;
+    *finishing = copy_kernel(kernel);
+    for (size_t i = 0; i < finishing->nodes.count; i++) {
+        Node *node = &finishing->nodes.items[i];
+        if (node->kind == NODE_STORE)
+            cancel_node(&kernel->nodes.items[i]);
+        if (node->kind != NODE_TOTAL)
+            continue;
+        *node->access = *kernel->nodes.items[i].access =
+            dense_along(b, kernel, plan->lane_loop, node->type);
+        *node = (Node){NODE_LOAD, node->type, .access = node->access};
+        add_node(kernel, (Node){NODE_STORE, node->type, 1, {i}, .access = node->access});
+    }
+    FOR_EACH_LOOP (loop, kernel->reductions) {
+        finishing->extents[loop] = mixed_int(1);
+    }
+    finishing->reductions = 0;
+    finishing->longest_block = 0;
+    analyse_kernel(finishing);
+    analyse_kernel(kernel);
+    return true;
 }

@@ -103,6 +103,8 @@ static void build_node(const Tile *tile, const Node *node, Cell cell) {
         *slot = build_index(tile, node, cell);
     else if (node->kind == NODE_LOAD)
         *slot = build_load(tile, node, cell);
+    else if (node->kind == NODE_PREFETCH)
+        *slot = build_prefetch(tile, node, cell);
     else if (node->kind == NODE_OP)
         *slot = build_node_op(tile, node, cell);
 }
@@ -150,11 +152,22 @@ Values build_along_lanes(const Tile *tile, Values carried, TileBuilder build, co
     }
     if (!plan->tail)
         return carried;
-    bool is_known = plan->tail != DYNAMIC;
-    int64_t vectors = is_known ? ceil_div_i64(plan->tail, lanes) : 1;
-    Sweep rest = sweep_begin(b, whole, extent, vectors * lanes, carried);
-    Mixed last_lanes = is_known ? mixed_int(plan->tail - (vectors - 1) * lanes)
-                                : block_length(b, extent, rest.index, lanes);
-    Tile inner = tile_at(tile, rest.index, vectors, lanes > 1 ? last_lanes : mixed_int(1));
-    return sweep_end(b, rest, build(&inner, rest.carried, data));
+    if (plan->tail != DYNAMIC) {
+        int64_t vectors = ceil_div_i64(plan->tail, lanes);
+        Sweep rest = sweep_begin(b, whole, extent, vectors * lanes, carried);
+        Tile inner =
+            tile_at(tile, rest.index, vectors, mixed_int(plan->tail - (vectors - 1) * lanes));
+        return sweep_end(b, rest, build(&inner, rest.carried, data));
+    }
+    for (int64_t vectors = plan->tail_vectors; vectors > 0; vectors--) {
+        Mixed filled = mixed_int((vectors - 1) * lanes), end = mixed_sub(b, extent, filled);
+        Sweep rest = sweep_begin(b, whole, end, vectors * lanes, carried);
+        Tile inner = tile_at(tile, rest.index, vectors,
+                             lanes > 1 ? block_length(b, end, rest.index, lanes) : mixed_int(1));
+        carried = sweep_end(b, rest, build(&inner, rest.carried, data));
+        Mixed tiles = mixed_div(b, mixed_add(b, mixed_sub(b, extent, whole), mixed_int(lanes - 1)),
+                                mixed_int(vectors * lanes));
+        whole = mixed_advance(b, whole, tiles, mixed_int(vectors * lanes));
+    }
+    return carried;
 }

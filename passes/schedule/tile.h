@@ -41,9 +41,18 @@ void build_invariants(const Tile *tile);
 
 /* tile_memory.c */
 Value *build_index(const Tile *tile, const Node *node, Cell cell);
-/* Both take a load, a store or a total. The first may fill the slots of other rows. */
+/* Gives the buffer, to mark the slot as done. */
+Value *build_prefetch(const Tile *tile, const Node *node, Cell cell);
+/* Takes a load or a total, and may fill the slots of other rows. */
 Value *build_load(const Tile *tile, const Node *node, Cell cell);
-void build_store(const Tile *tile, const Node *node, Cell cell, Value *value);
+/* Takes a store or a total, and a value for each cell. */
+void build_stores(const Tile *tile, const Node *node, Values cells);
+
+/* tile_shuffles.c */
+void transpose_square(Builder *b, Value **rows, int64_t size);
+Value *pick_lanes(Builder *b, Value *run, int64_t count, int64_t stride);
+/* The first lane of each row, then the second of each, and so on. */
+Value *interleave(Builder *b, Values rows, int64_t lanes);
 
 /* tile_reduce.c. Builds the whole tile. Where the reduction is cut into blocks, the two flags say
  * whether this is the first and the last; they are NULL otherwise. */

@@ -1,18 +1,25 @@
-/* A tile's loads and stores. A vector is contiguous, picked from a wider load, one row of a square
- * that is transposed in registers, or failing those gathered. No lane outside the loop is touched,
- * except in a panel. */
+/* A tile's loads and stores. A vector is contiguous, part of a wider run that is shuffled, one row
+ * of a square that is transposed, or failing those moved lane by lane. No lane outside the loop is
+ * touched, except in a panel. */
 #include "dialects/arith/arith.h"
 #include "dialects/memref/memref.h"
 #include "dialects/vector/vector.h"
 #include "passes/schedule/tile.h"
 
-enum { PANEL_LEAD = 8 }; /* steps of the reduction by which prefetches run ahead */
+enum {
+    PANEL_LEAD = 8,  /* steps of the reduction by which prefetches run ahead */
+    SQUARE_LEAD = 3, /* cache lines, along each row of a square */
+};
+
+static Value *view_from(Builder *b, const Access *access, Mixed start, Mixed stride) {
+    const int64_t unbounded = (int64_t)1 << 48;
+    Slice layout = {{1, {start}}, {1, {mixed_int(unbounded)}}, {1, {stride}}};
+    return memref_reinterpret_cast(b, access->base, &layout);
+}
 
 /* All of a buffer's memory as one row, so that any offset is an index. */
 static Value *flat_view(Builder *b, const Access *access) {
-    const int64_t unbounded = (int64_t)1 << 48;
-    Slice layout = {{1, {mixed_int(0)}}, {1, {mixed_int(unbounded)}}, {1, {mixed_int(1)}}};
-    return memref_reinterpret_cast(b, access->base, &layout);
+    return view_from(b, access, mixed_int(0), mixed_int(1));
 }
 
 /* Summed from the outside in, so that each part can be hoisted as far as it goes. */
@@ -60,22 +67,39 @@ Value *build_index(const Tile *tile, const Node *node, Cell cell) {
     return arith_addi(tile->b, splat_index(tile, position), lane_offsets(tile, node));
 }
 
+static Value *load_from(Builder *b, Value *view, Mixed position, int64_t lanes, Value *mask) {
+    const Type *type = vector_type(INTS(lanes), type_of(view)->element);
+    Value *index = mixed_value(b, position);
+    return mask ? vector_maskedload(b, type, view, VALUES(index), mask, NULL)
+                : vector_load(b, type, view, VALUES(index));
+}
+
 static Value *load_run(Builder *b, const Node *node, Mixed position, int64_t lanes, Value *mask) {
-    const Type *type = vector_type(INTS(lanes), node->type);
-    Value *flat = flat_view(b, node->access), *index = mixed_value(b, position);
-    return mask ? vector_maskedload(b, type, flat, VALUES(index), mask, NULL)
-                : vector_load(b, type, flat, VALUES(index));
+    return load_from(b, flat_view(b, node->access), position, lanes, mask);
+}
+
+static void store_to(Builder *b, Value *value, Value *view, Mixed position, Value *mask) {
+    if (mask)
+        vector_maskedstore(b, value, view, VALUES(mixed_value(b, position)), mask);
+    else
+        vector_store(b, value, view, VALUES(mixed_value(b, position)));
 }
 
 static bool starts_line(const Tile *tile, const Node *node, Cell cell) {
     return cell.vector * tile->plan->lanes * (int64_t)storage_size(node->type) % CACHE_LINE == 0;
 }
 
-static void prefetch(Builder *b, const Access *access, Mixed position, int locality) {
+static void prefetch(Builder *b, const Access *access, Mixed position) {
     BUILD(b, MEMREF_PREFETCH, .operands = VALUES(flat_view(b, access), mixed_value(b, position)),
           .attributes = NAMED({"isWrite", bool_attr(b->context, false)},
-                              {"localityHint", int_attr(int_type(b->context, 32), locality)},
+                              {"localityHint", int_attr(int_type(b->context, 32), 3)},
                               {"isDataCache", bool_attr(b->context, true)}));
+}
+
+Value *build_prefetch(const Tile *tile, const Node *node, Cell cell) {
+    if (starts_line(tile, node, cell))
+        prefetch(tile->b, node->access, position_of(tile, node->access, cell));
+    return node->access->base;
 }
 
 static Mixed live_lanes(const Tile *tile, Cell cell) {
@@ -87,29 +111,7 @@ static Value *load_spread(const Tile *tile, const Node *node, Mixed position, Ce
     int64_t lanes = tile->plan->lanes, stride = lane_stride(tile, node).constant;
     Mixed span = mixed_advance(b, mixed_int(1 - stride), live_lanes(tile, cell), mixed_int(stride));
     Value *mask = vector_create_mask(b, lanes * stride, mixed_value(b, span));
-    Value *run = load_run(b, node, position, lanes * stride, mask);
-    int64_t *picks = NEW_ARRAY(b->context->scratch, int64_t, (size_t)lanes);
-    for (int64_t lane = 0; lane < lanes; lane++)
-        picks[lane] = lane * stride;
-    return vector_shuffle(b, run, run, (Ints){picks, (size_t)lanes});
-}
-
-/* Each round swaps the blocks on either side of the diagonal, and doubles their size. */
-static void transpose_square(Builder *b, Value **rows, int64_t size) {
-    for (int64_t block = 1; block < size; block *= 2) {
-        int64_t upper[MAX_ROWS], lower[MAX_ROWS];
-        for (int64_t lane = 0; lane < size; lane++) {
-            upper[lane] = lane & block ? size + lane - block : lane;
-            lower[lane] = upper[lane] + block;
-        }
-        for (int64_t i = 0; i < size; i++) {
-            if (i & block)
-                continue;
-            Value *top = rows[i], *bottom = rows[i + block];
-            rows[i] = vector_shuffle(b, top, bottom, (Ints){upper, (size_t)size});
-            rows[i + block] = vector_shuffle(b, top, bottom, (Ints){lower, (size_t)size});
-        }
-    }
+    return pick_lanes(b, load_run(b, node, position, lanes * stride, mask), lanes, stride);
 }
 
 static bool is_transposed(const Tile *tile, const Node *node) {
@@ -123,11 +125,14 @@ static Value *load_transposed(const Tile *tile, const Node *node, Cell cell) {
     int64_t size = tile->plan->lanes;
     Mixed corner = position_of(tile, node->access, (Cell){0, cell.vector});
     Mixed last = mixed_sub(b, live_lanes(tile, cell), mixed_int(1));
+    int64_t lead = SQUARE_LEAD * CACHE_LINE / (int64_t)storage_size(node->type);
     Value *square[MAX_ROWS];
     for (int64_t lane = 0; lane < size; lane++) {
         Mixed within = mixed_min(b, mixed_int(lane), last);
-        square[lane] = load_run(b, node, mixed_advance(b, corner, within, lane_stride(tile, node)),
-                                size, NULL);
+        Mixed start = mixed_advance(b, corner, within, lane_stride(tile, node));
+        square[lane] = load_run(b, node, start, size, NULL);
+        if (tile->plan->prefetches_streams)
+            prefetch(b, node->access, mixed_add(b, start, mixed_int(lead)));
     }
     transpose_square(b, square, size);
     for (int64_t row = 0; row < size; row++)
@@ -152,33 +157,57 @@ Value *build_load(const Tile *tile, const Node *node, Cell cell) {
         return memref_load(b, flat_view(b, node->access), VALUES(mixed_value(b, position)));
     if (node->access->panel_width && tile->plan->prefetches_panels && starts_line(tile, node, cell))
         prefetch(b, node->access,
-                 mixed_add(b, position, mixed_int(PANEL_LEAD * tile_width(tile->plan))), 3);
+                 mixed_add(b, position, mixed_int(PANEL_LEAD * tile_width(tile->plan))));
     if (!scattered && mixed_is(stride, 1))
         return load_run(b, node, position, tile->plan->lanes, mask_for(tile, node, cell));
-    if (!scattered && is_static(stride) && stride.constant > 1 &&
-        stride.constant <= MAX_LOAD_SPREAD)
+    if (!scattered && is_static(stride) && stride.constant > 1 && stride.constant <= MAX_SPREAD)
         return load_spread(tile, node, position, cell);
     if (is_transposed(tile, node))
         return load_transposed(tile, node, cell);
-    Value *offsets = lane_offsets(tile, node);
+    if (!scattered)
+        return load_from(b, view_from(b, node->access, position, stride), mixed_int(0),
+                         tile->plan->lanes, mask_of(tile, cell));
     return vector_gather(b, flat_view(b, node->access), VALUES(mixed_value(b, position)),
-                         scattered ? arith_addi(b, offsets, scattered) : offsets,
-                         mask_of(tile, cell), NULL);
+                         arith_addi(b, lane_offsets(tile, node), scattered), mask_of(tile, cell),
+                         NULL);
 }
 
-void build_store(const Tile *tile, const Node *node, Cell cell, Value *value) {
+static void store_cell(const Tile *tile, const Node *node, Cell cell, Value *value) {
     Builder *b = tile->b;
-    Value *flat = flat_view(b, node->access);
-    Value *index = mixed_value(b, position_of(tile, node->access, cell));
-    if (!is_vector_node(tile, node)) {
-        memref_store(b, value, flat, VALUES(index));
+    Mixed position = position_of(tile, node->access, cell), stride = lane_stride(tile, node);
+    if (!is_vector_node(tile, node))
+        memref_store(b, value, flat_view(b, node->access), VALUES(mixed_value(b, position)));
+    else if (mixed_is(stride, 1))
+        store_to(b, value, flat_view(b, node->access), position, mask_for(tile, node, cell));
+    else
+        store_to(b, value, view_from(b, node->access, position, stride), mixed_int(0),
+                 mask_of(tile, cell));
+}
+
+static void store_interleaved(const Tile *tile, const Node *node, Values cells, int64_t vector) {
+    Builder *b = tile->b;
+    Cell first = {0, vector};
+    Value *rows[MAX_ROWS], *mask = NULL;
+    for (int64_t row = 0; row < tile->rows; row++)
+        rows[row] = cells.items[row * tile->vectors + vector];
+    if (mask_of(tile, first)) {
+        Mixed live = mixed_mul(b, tile->last_lanes, mixed_int(tile->rows));
+        mask = vector_create_mask(b, tile->plan->lanes * tile->rows, mixed_value(b, live));
+    }
+    store_to(b, interleave(b, (Values){rows, (size_t)tile->rows}, tile->plan->lanes),
+             flat_view(b, node->access), position_of(tile, node->access, first), mask);
+}
+
+void build_stores(const Tile *tile, const Node *node, Values cells) {
+    const Plan *plan = tile->plan;
+    size_t woven = interleaved_loop(tile->kernel, node, plan->lane_loop);
+    if (is_vector_node(tile, node) && plan->row_loops == only_loop(woven) &&
+        tile->rows == lane_stride(tile, node).constant) {
+        for (int64_t vector = 0; vector < tile->vectors; vector++)
+            store_interleaved(tile, node, cells, vector);
         return;
     }
-    Value *mask = mask_for(tile, node, cell);
-    if (!mixed_is(lane_stride(tile, node), 1))
-        vector_scatter(b, value, flat, VALUES(index), lane_offsets(tile, node), mask);
-    else if (mask)
-        vector_maskedstore(b, value, flat, VALUES(index), mask);
-    else
-        vector_store(b, value, flat, VALUES(index));
+    FOR_EACH_CELL (cell, tile) {
+        store_cell(tile, node, cell, cells.items[cell.row * tile->vectors + cell.vector]);
+    }
 }

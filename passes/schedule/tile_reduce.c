@@ -50,11 +50,61 @@ static Values step_once(const Tile *outer, Values partials, UNUSED const void *d
     return (Values){next, partials.count};
 }
 
+static Value *bits_of(Builder *b, Value *lanes) {
+    const Type *type = type_of(lanes);
+    if (!is_float(type->element))
+        return lanes;
+    const Type *bits = vector_type(type->shape, int_type(b->context, type->element->width));
+    return arith_cast(b, ARITH_BITCAST, lanes, bits);
+}
+
+/* Whether some step of the tile, taken first, would change the totals. If none would, then nor does
+ * any in its turn. */
+static Value *changes_totals(const Tile *tile, Values totals) {
+    Builder *b = tile->b;
+    size_t width = (size_t)tile->plan->vectors, count = totals.count * width;
+    Value **before = NEW_ARRAY(b->context->scratch, Value *, count), *changes = NULL;
+    for (size_t i = 0; i < count; i++) {
+        Value *total = totals.items[i / width];
+        before[i] =
+            vector_broadcast(b, total, vector_type(INTS(tile->plan->lanes), type_of(total)));
+    }
+    Values after = step_once(tile, (Values){before, count}, NULL);
+    for (size_t i = 0; i < count; i++) {
+        Value *differs = arith_cmpi(b, CMPI_NE, bits_of(b, after.items[i]), bits_of(b, before[i]));
+        changes = changes ? arith_binary(b, ARITH_ORI, changes, differs) : differs;
+    }
+    return vector_reduction(b, COMBINE_OR, changes, NULL, 0);
+}
+
+/* The same tile, one element at a time. */
+static Tile scalar_tile(const Tile *wide) {
+    Plan *plan = COPY_ARRAY(wide->b->context->scratch, Plan, wide->plan, 1);
+    plan->lanes = plan->vectors = 1;
+    return nested_tile(&(Tile){wide->b, wide->kernel, plan, wide->origin, wide->row, 1, 1,
+                               .last_lanes = mixed_int(1)});
+}
+
+static Values step_or_skip(const Tile *tile, Values totals, UNUSED const void *data) {
+    Builder *b = tile->b;
+    Tile scalar = scalar_tile(tile);
+    Mixed *at = &scalar.origin.at[tile->plan->lane_loop];
+    Mixed count =
+        mixed_add(b, mixed_int((tile->vectors - 1) * tile->plan->lanes), tile->last_lanes);
+    Op *branch = scf_if_begin(b, changes_totals(tile, totals), types_of(totals));
+    Sweep sweep = sweep_begin(b, *at, mixed_add(b, *at, count), 1, totals);
+    *at = sweep.index;
+    scf_else(b, branch, sweep_end(b, sweep, step_once(&scalar, sweep.carried, NULL)));
+    return scf_if_end(b, branch, totals);
+}
+
 static Values step_through(const Tile *outer, LoopSet loops, Values partials) {
     Tile tile = *outer;
     if (!loops)
-        return is_across(&tile) ? build_along_lanes(&tile, partials, step_once, NULL)
-                                : step_once(&tile, partials, NULL);
+        return is_across(&tile)
+                   ? build_along_lanes(&tile, partials, tile.plan->skips ? step_or_skip : step_once,
+                                       NULL)
+                   : step_once(&tile, partials, NULL);
     size_t loop = (size_t)__builtin_ctz(loops);
     loops &= ~only_loop(loop);
     if (!loops && tile.plan->unroll > 1) {
@@ -124,10 +174,12 @@ static void finish(const Tile *outer, Values totals) {
     FOR_EACH_NODE (store, tile.kernel) {
         if (store->kind != NODE_STORE)
             continue;
+        ValueList cells = {0};
         FOR_EACH_CELL (cell, &tile) {
-            build_store(&tile, store, cell,
-                        value_like(&tile, part_of(&tile, store, 0), store, cell));
+            PUSH(tile.b->context->scratch, &cells,
+                 value_like(&tile, part_of(&tile, store, 0), store, cell));
         }
+        build_stores(&tile, store, VALUES_OF(cells));
     }
 }
 
@@ -139,11 +191,9 @@ static void finish_or_pause(const Tile *tile, Value *is_last, Values totals) {
     Op *branch = scf_if_begin(tile->b, is_last, NO_TYPES);
     finish(tile, totals);
     scf_else(tile->b, branch, NO_VALUES);
-    size_t taken = 0;
+    size_t cells = (size_t)(tile->rows * tile->vectors), nth = 0;
     FOR_EACH_TOTAL (total, tile) {
-        FOR_EACH_CELL (cell, tile) {
-            build_store(tile, total, cell, totals.items[taken++]);
-        }
+        build_stores(tile, total, values_slice(totals, cells * nth++, cells));
     }
     scf_if_end(tile->b, branch, NO_VALUES);
 }
@@ -178,6 +228,12 @@ static void build_across(const Tile *tile) {
     finish(&column, VALUES_OF(totals));
 }
 
+static void build_skipping(const Tile *tile) {
+    LoopSet others = tile->kernel->reductions & ~only_loop(tile->plan->lane_loop);
+    Tile scalar = scalar_tile(tile);
+    finish(&scalar, step_through(tile, others, start_values(&scalar, FROM_INITIAL)));
+}
+
 static Values reduce(const Tile *tile, Value *is_first) {
     LoopSet loops = tile->kernel->reductions;
     if (!tile->kernel->longest_block)
@@ -196,6 +252,8 @@ void build_tile(const Tile *tile, Value *is_first, Value *is_last) {
     const Kernel *kernel = tile->kernel;
     if (!kernel->reductions)
         finish(tile, NO_VALUES);
+    else if (tile->plan->skips)
+        build_skipping(tile);
     else if (is_across(tile))
         build_across(tile);
     else

@@ -22,6 +22,11 @@ static Text contents_of(const Op *global) {
     return blob && blob->data ? *blob : (Text){0};
 }
 
+bool is_known_constant(const Kernel *kernel, const Node *load) {
+    const Op *global = load->kind == NODE_LOAD ? constant_global(kernel, load) : NULL;
+    return global && contents_of(global).length;
+}
+
 /* Panels as wide as a tile, each with the whole reduction. Returns the number of elements. */
 static int64_t lay_out(const Kernel *kernel, const Plan *plan, LoopSet loops, Access *packed) {
     int64_t size = packed->panel_width = tile_width(plan);

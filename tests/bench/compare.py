@@ -8,7 +8,6 @@ import argparse
 import importlib
 import os
 import sys
-import time
 from pathlib import Path
 from statistics import geometric_mean
 
@@ -32,6 +31,7 @@ import kiln  # noqa: E402
 import numba  # noqa: E402
 import numpy as np  # noqa: E402
 import roofline  # noqa: E402
+from harness import seconds  # noqa: E402
 
 COLUMNS = ("numpy", "xla", "numba", "kiln")
 engine = kiln.Engine(threads=options.threads, cpu=options.cpu)
@@ -62,17 +62,6 @@ def check(name, calls, expected):
             sys.exit(f"{name}: wrong result from {who}")
 
 
-def seconds(call):
-    """The fastest of a short burst of calls: other load on the machine only ever adds time."""
-    time.sleep(0.12 if options.threads > 1 else 0)  # lets the last peer's workers stop spinning
-    samples, end = [], time.perf_counter() + 0.03
-    while not samples or time.perf_counter() < end:
-        start = time.perf_counter()
-        call()
-        samples.append(time.perf_counter() - start)
-    return min(samples)
-
-
 def best_peer(best):
     return min(best[who] for who in COLUMNS[:-1] if who in best)
 
@@ -83,7 +72,7 @@ def race(calls):
     for lap in range(options.rounds):
         for who, call in calls.items():
             if lap < 2 or who in ("kiln", "limit") or best[who] < 2.5 * best_peer(best):
-                best[who] = min(best[who], seconds(call))
+                best[who] = min(best[who], seconds(call, options.threads))
     return best
 
 

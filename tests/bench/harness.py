@@ -1,5 +1,6 @@
-"""What the kernel suites share: a case, and seeded inputs."""
+"""What the kernel suites share: a case, seeded inputs, and the timer."""
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -34,3 +35,14 @@ def uniform(low: float, high: float, count: int) -> np.ndarray:
 
 def windows(x: np.ndarray, axes: tuple[int, int], size: int = 3) -> np.ndarray:
     return np.lib.stride_tricks.sliding_window_view(x, (size, size), axes)
+
+
+def seconds(call: Callable, threads: int) -> float:
+    """The fastest of a short burst of calls: other load on the machine only ever adds time."""
+    time.sleep(0.12 if threads > 1 else 0)  # lets the last peer's workers stop spinning
+    samples, end = [], time.perf_counter() + 0.03
+    while not samples or time.perf_counter() < end:
+        start = time.perf_counter()
+        call()
+        samples.append(time.perf_counter() - start)
+    return min(samples)

@@ -1,0 +1,60 @@
+#include "passes/schedule/prefetch.h"
+
+#include "passes/schedule/overlap.h"
+
+enum { STREAM_LEAD = 2048 /* bytes */, FEWEST_STREAMED = 1 << 14, MOST_PREFETCHES = 4 };
+
+static void add_prefetch(Builder *b, Kernel *kernel, const Node *like, Mixed ahead) {
+    size_t count = 0;
+    FOR_EACH_NODE (node, kernel) {
+        if (node->kind == NODE_PREFETCH &&
+            (node->access->base == like->access->base || ++count == MOST_PREFETCHES))
+            return;
+    }
+    Access access = *like->access;
+    access.offset = mixed_add(b, access.offset, ahead);
+    add_node(kernel, (Node){NODE_PREFETCH, like->type, .access = &access});
+}
+
+static bool is_contiguous_along(const Node *node, size_t loop) {
+    return ((node->kind == NODE_LOAD && !is_lookup(node)) || node->kind == NODE_STORE) &&
+           !node->access->panel_width && mixed_is(node->access->strides[loop], 1);
+}
+
+void prefetch_for(Builder *b, Kernel *busy, const Kernel *other, const Node *node, Mixed ahead) {
+    bool is_alike = busy->loop_count == other->loop_count && busy->loop_count > 0 &&
+                    is_contiguous_along(node, busy->loop_count - 1);
+    for (size_t loop = 0; is_alike && loop < busy->loop_count; loop++)
+        is_alike = same_index(busy->extents[loop], other->extents[loop]);
+    if (is_alike)
+        add_prefetch(b, busy, node, ahead);
+    analyse_kernel(busy);
+}
+
+/* Further along a long run, or else at the same place some tiles of rows later. */
+static Mixed lead_of(Builder *b, const Kernel *kernel, const Plan *plan, const Node *node) {
+    int64_t size = (int64_t)storage_size(node->type), block = plan->blocks[plan->lane_loop];
+    int64_t extent = max_i64(estimate(kernel->extents[plan->lane_loop]), 1);
+    int64_t run = block ? min_i64(block, extent) : extent, lead = STREAM_LEAD / size;
+    bool is_across = has_loop(kernel->reductions, plan->lane_loop);
+    size_t next = last_loop(
+        node->loops & (kernel->reductions && !is_across ? kernel->reductions : plan->row_loops));
+    if (next == NO_LOOP || run > 2 * lead)
+        return mixed_int(lead);
+    int64_t at_once = has_loop(plan->row_loops, next) ? plan->rows : max_i64(plan->blocks[next], 1);
+    return mixed_mul(b, node->access->strides[next],
+                     mixed_int(round_up(ceil_div_i64(lead, run), at_once)));
+}
+
+void prefetch_streams(Builder *b, Kernel *kernel, const Plan *plan) {
+    LoopSet all = parallel_loops(kernel) | kernel->reductions;
+    for (size_t i = kernel->nodes.count; plan->prefetches_streams && !plan->packs && i-- > 0;) {
+        Node node = kernel->nodes.items[i];
+        bool is_large =
+            node.loops == all || (node.loops & kernel->reductions &&
+                                  estimated_extent(kernel, node.loops) >= FEWEST_STREAMED);
+        if (is_large && is_contiguous_along(&node, plan->lane_loop))
+            add_prefetch(b, kernel, &node, lead_of(b, kernel, plan, &node));
+    }
+    analyse_kernel(kernel);
+}

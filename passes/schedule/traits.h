@@ -1,0 +1,36 @@
+/* What a kernel's strides and ops say about it, whatever its plan. */
+#pragma once
+
+#include "dialects/vector/vector.h"
+#include "passes/schedule/kernel.h"
+
+enum { MAX_SPREAD = 4 }; /* the largest stride at which lanes are shuffled to or from one run */
+
+bool is_step_load(const Kernel *kernel, const Node *node);
+/* Whether some load of the reduction stays the same along that loop. */
+bool is_shared_along(const Kernel *kernel, size_t loop);
+/* The parallel loops along which all that a tile's vectors load stays the same. */
+LoopSet shared_rows(const Kernel *kernel, size_t lane_loop);
+
+/* The innermost of `among` with a stride of 1, or NO_LOOP. */
+size_t contiguous_loop(const Node *node, LoopSet among);
+/* How many adjacent elements a load reads as the loops `among` go round. */
+int64_t contiguous_run(const Kernel *kernel, const Node *node, LoopSet among);
+/* The short loop whose elements fill the gaps between a store's lanes, or NO_LOOP. */
+size_t interleaved_loop(const Kernel *kernel, const Node *store, size_t lane_loop);
+
+/* Partial results may rest in memory unless that would overwrite something still to be read. */
+bool can_pause(const Kernel *kernel);
+/* The operand that the total's last op combines with the partial value, if that op is associative
+ * and commutative and nothing else sees the partial value; else NULL. */
+const Node *reduced_term(const Kernel *kernel, const Node *total);
+/* That op. */
+CombiningKind combiner_of(const Kernel *kernel, const Node *total);
+/* Whether each total has such an op. */
+bool is_associative(const Kernel *kernel);
+
+/* Whether it is a reduction that reads elements again from one parallel point to the next, on two
+ * sides, as a product does. */
+bool has_reuse(const Kernel *kernel);
+/* A rough cost of the ops at one point. */
+int64_t cycles_in(const Kernel *kernel, Phase phase);
