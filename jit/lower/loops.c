@@ -149,17 +149,14 @@ static LLVMValueRef strip_end(Lowering *l, const Counter *counter, LLVMValueRef 
                            LLVMBuildAdd(ir, index, span, ""), counter->upper, "");
 }
 
-/* A fence costs no instruction, and keeps LLVM from gathering floats into a vector. A sum that may
- * be reordered gets none, so that it can still be vectorized along the loop. */
+/* A fence costs no instruction, and keeps LLVM from gathering floats into a vector. */
 static void push_fenced(Lowering *l, PartList *list, Values values) {
-    for (size_t i = 0; i < values.count; i++) {
-        const Value *value = values.items[i];
-        push_parts(l, list, values_slice(values, i, 1));
-        LLVMValueRef *last = &list->items[list->count - 1];
-        if (is_float(type_of(value)) && type_of(value)->width >= 32 && value->op &&
-            !allows_fastmath(value->op, FASTMATH_REASSOC))
-            *last = call_intrinsic(l, "llvm.arithmetic.fence", OVERLOADS(LLVMTypeOf(*last)),
-                                   ARGS(*last));
+    size_t first = list->count;
+    push_parts(l, list, values);
+    for (LLVMValueRef *part = list->items + first; part < list->items + list->count; part++) {
+        LLVMTypeRef type = LLVMTypeOf(*part);
+        if (type == l->f32 || type == l->f64)
+            *part = call_intrinsic(l, "llvm.arithmetic.fence", OVERLOADS(type), ARGS(*part));
     }
 }
 

@@ -1,6 +1,7 @@
 #include "passes/loops/abreast.h"
 
 #include "dialects/arith/arith.h"
+#include "dialects/core/effects.h"
 #include "dialects/memref/memref.h"
 #include "dialects/scf/scf.h"
 #include "dialects/vector/vector.h"
@@ -11,7 +12,8 @@ typedef struct Copier {
     Width width;
     Map values[MAX_COPIES]; /* a vector for what is VARIED; for what is SHIFTED, the first lane */
     Value *masks[MAX_COPIES];
-    Map held; /* for a revisited memref, what its element is by now */
+    size_t depth; /* in masked blocks, of which each copy has its own */
+    Map held;     /* for a revisited memref, what its element is by now */
 } Copier;
 
 static const Type *in_lanes(const Copier *c, const Type *type) {
@@ -91,10 +93,60 @@ static void revisit(Copier *c, size_t copy, const Op *op) {
     }
 }
 
+static void copy_op(Copier *c, size_t copy, const Op *op);
+
+static bool acts_for_all_lanes(const Survey *survey, const Block *block) {
+    FOR_EACH_OP (op, block)
+        if (op->next && !op->region_count && variation_of_op(survey, op) == SAME && effects_of(op))
+            return true;
+    return false;
+}
+
+/* Runs the block in the lanes where `taken` holds. What is done once for all lanes must not be done
+ * if there are none. */
+static Values mask_block(Copier *c, size_t copy, const Block *block, Value *taken) {
+    Builder *b = c->b;
+    Value *enclosing = c->masks[copy];
+    c->masks[copy] = enclosing ? arith_binary(b, ARITH_ANDI, enclosing, taken) : taken;
+    Types types = types_in_lanes(c, block->last->operands, 1);
+    Op *guard = NULL;
+    if (acts_for_all_lanes(c->survey, block))
+        guard = scf_if_begin(b, vector_reduction(b, COMBINE_OR, c->masks[copy], NULL, 0), types);
+    c->depth++;
+    for (const Op *op = block->first; op != block->last; op = op->next)
+        copy_op(c, copy, op);
+    c->depth--;
+    ValueList yielded = {0}, unused = {0};
+    push_lanes(c, copy, block->last->operands, &yielded);
+    c->masks[copy] = enclosing;
+    if (!guard)
+        return VALUES_OF(yielded);
+    scf_else(b, guard, VALUES_OF(yielded));
+    for (size_t i = 0; i < types.count; i++)
+        PUSH(b->context->scratch, &unused,
+             is_float(types.items[i]->element) ? arith_float(b, types.items[i], 0)
+                                               : arith_int(b, types.items[i], 0));
+    return scf_if_end(b, guard, VALUES_OF(unused));
+}
+
+static void widen_branch(Copier *c, size_t copy, const Op *op) {
+    Value *taken = lanes_of(c, copy, operand(op, 0));
+    Values if_true = mask_block(c, copy, body_of(op, IF_THEN), taken);
+    if (!body_of(op, IF_ELSE))
+        return;
+    Value *other = arith_binary(c->b, ARITH_XORI, taken, arith_int(c->b, type_of(taken), 1));
+    Values if_false = mask_block(c, copy, body_of(op, IF_ELSE), other);
+    for (size_t i = 0; i < op->results.count; i++)
+        map_put(&c->values[copy], op->results.items[i],
+                arith_select(c->b, taken, if_true.items[i], if_false.items[i]));
+}
+
 static void copy_op(Copier *c, size_t copy, const Op *op) {
     Variation variation = variation_of_op(c->survey, op);
     c->b->location = op->location;
-    if (variation == SAME && copy > 0) {
+    if (op->region_count && c->width.lanes > 1) {
+        widen_branch(c, copy, op);
+    } else if (variation == SAME && copy > 0 && !c->depth) {
         for (size_t i = 0; i < op->results.count; i++)
             map_put(&c->values[copy], op->results.items[i],
                     mapped(&c->values[0], op->results.items[i]));
@@ -115,7 +167,7 @@ static Values share_loop(Copier *c, const Op *op) {
     Loop loop = scf_for_begin(
         c->b, mapped(first, operand(op, FOR_LOWER)), mapped(first, operand(op, FOR_UPPER)),
         mapped(first, operand(op, FOR_STEP)), in_all_copies(c, operands(op, FOR_INITS)));
-    if (c->width.lanes == 1 && op->results.count)
+    if (c->width.lanes == 1 && carries_in_order(op))
         set_attr(loop.op, SCALAR_CARRIES, unit_attr(c->b->context));
     for (size_t copy = 0; copy < c->width.copies; copy++)
         map_put(&c->values[copy], argument(body, 0), loop.index);

@@ -57,6 +57,24 @@ static bool is_plain_loop(const Op *op) {
     return op_is(op, SCF_FOR) && !op_attr(op, "unsignedCmp") && !op_attr(op, SCHEDULED_LOOP);
 }
 
+bool counts_by_one(const Op *loop) {
+    int64_t step;
+    return is_plain_loop(loop) && !loop->results.count &&
+           is_index(type_of(operand(loop, FOR_STEP))) &&
+           constant_i64(operand(loop, FOR_STEP), &step) && step == 1;
+}
+
+bool carries_in_order(const Op *loop) {
+    Values yielded = yielded_by(loop, 0);
+    for (size_t i = 0; i < yielded.count; i++) {
+        const Op *op = yielded.items[i]->op;
+        if (op && is_float(type_of(yielded.items[i])) && !allows_fastmath(op, FASTMATH_REASSOC) &&
+            !op_is(op, ARITH_MAXIMUMF) && !op_is(op, ARITH_MINIMUMF))
+            return true;
+    }
+    return false;
+}
+
 static bool note_effects(Survey *survey, Op *op) {
     if (is_access(op))
         return note_access(survey, op);
@@ -135,7 +153,8 @@ static void set_variation(Survey *survey, Values values, Variation variation) {
     static const Variation all[] = {SAME, SHIFTED, VARIED};
     for (size_t i = 0; i < values.count; i++) {
         map_put(&survey->variations, values.items[i], &all[variation]);
-        size_t bytes = variation == VARIED ? storage_size(type_of(values.items[i])) : 0;
+        const Type *type = type_of(values.items[i]);
+        size_t bytes = variation == VARIED && !is_index(type) ? storage_size(type) : 0;
         if (bytes > survey->widest_bytes)
             survey->widest_bytes = bytes;
     }
@@ -193,7 +212,7 @@ static bool classify(Survey *survey, const Op *op) {
         set_variation(survey, op->results, VARIED);
         if (op_is(op, SCF_FOR))
             set_variation(survey, values_from(arguments_of(body_of(op, 0)), 1), VARIED);
-        survey->fits_lanes &= is_shared_control(survey, op) && are_numbers(op->results);
+        survey->fits_lanes &= are_numbers(op->results);
         for (const Op *outer = op; op_is(op, SCF_FOR) && outer != survey->loop;
              outer = parent_of(outer))
             if (!is_shared_control(survey, outer))
@@ -214,10 +233,7 @@ bool survey_loop(Op *loop, Survey *out) {
                     .fits_lanes = true,
                     .widest_bytes = 1,
                     .narrowest_bytes = SIZE_MAX};
-    int64_t step;
-    if (!is_plain_loop(loop) || loop->results.count ||
-        !is_index(type_of(operand(loop, FOR_STEP))) ||
-        !constant_i64(operand(loop, FOR_STEP), &step) || step != 1)
+    if (!counts_by_one(loop))
         return false;
     WALK (op, loop)
         if (!note_effects(out, op))

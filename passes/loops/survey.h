@@ -25,9 +25,15 @@ typedef struct Survey {
     Map variations;
     LIST(Traffic) traffic;
     bool fits_lanes;        /* the iterations could be the lanes of vectors */
-    size_t widest_bytes;    /* of the values that vary */
+    size_t widest_bytes;    /* of the values that vary, other than indices */
     size_t narrowest_bytes; /* of the elements that those lanes would load or store */
 } Survey;
+
+/* Whether it is an scf.for as a user writes it, over an index in steps of 1, that carries nothing.
+ */
+bool counts_by_one(const Op *loop);
+/* Whether an scf.for carries a float that would change if its iterations were regrouped. */
+bool carries_in_order(const Op *loop);
 
 /* False unless the iterations can run side by side, provided that the memrefs lie apart. */
 bool survey_loop(Op *loop, Survey *out);

@@ -7,6 +7,7 @@
 #include "passes/loops/abreast.h"
 #include "passes/loops/cost.h"
 #include "passes/loops/promote.h"
+#include "passes/loops/split.h"
 #include "passes/passes.h"
 
 /* In ops: of a loop that is looked at, and of all the copies of its body. */
@@ -191,7 +192,7 @@ static bool waits_on_itself(const Widener *w UNUSED, Op *loop) {
     uint64_t trips;
     if (constant_trip_count(loop, &trips) && trips <= MAX_UNROLLED_TRIPS)
         return false;
-    return loop->results.count || updates_one_element(loop);
+    return carries_in_order(loop) || updates_one_element(loop);
 }
 
 static bool can_mask(const Target *target, const Survey *survey) {
@@ -251,6 +252,9 @@ static Status widen_loops(Pass *pass, Op *function) {
                                                                      widen_innermost};
     Widener w = {.target = &pass->options->target, .settled.arena = pass->scratch};
     OpList loops = collect_ops(function, SCF_FOR);
+    for (size_t i = 0; i < loops.count; i++)
+        split_at_pivot(loops.items[i]);
+    loops = collect_ops(function, SCF_FOR);
     for (size_t r = 0; r < COUNT_OF(rewrites); r++) {
         for (size_t i = loops.count; i-- > 0;) {
             Candidate loop;

@@ -55,10 +55,21 @@ class Nest:
         ops = ["addf", "subf", "mulf", "minimumf"] if self.element[0] == "f" else ["addi", "muli", "subi"]
         return self.emit(f"arith.{self.random.choice(ops)} {lhs}, {rhs} : {self.element}")
 
+    def condition(self, scope):
+        predicate, index = self.random.choice(["ne", "slt"]), self.random.choice(scope)
+        return self.emit(f"arith.cmpi {predicate}, {index}, %c2 : index")
+
     def value(self, scope, depth):
         roll = self.random.random()
         if depth and roll < 0.6:
             return self.binary(self.value(scope, depth - 1), self.value(scope, depth - 1))
+        if depth and roll < 0.68:
+            name = self.emit(f"scf.if {self.condition(scope)} -> {self.element} {{")
+            for end in "} else {", "}":
+                self.lines.append(f"scf.yield {self.value(scope, depth - 1)} : {self.element} {end}")
+            return name
+        if roll < 0.1:
+            return self.emit(f"memref.load %a[{scope[0]}, {scope[len(scope) // 2 - 1]}] : {self.type}")
         if roll < 0.93:
             return self.emit(f"memref.load {self.place(self.random.choice('bc'), scope)}")
         whole = self.element if self.element[0] == "i" else "i32"
@@ -91,8 +102,7 @@ class Nest:
     def statement(self, scope, depth):
         roll = self.random.random()
         if roll < 0.1:
-            index = self.random.choice(scope)
-            self.lines.append(f"scf.if {self.emit(f'arith.cmpi ne, {index}, %c2 : index')} {{")
+            self.lines.append(f"scf.if {self.condition(scope)} {{")
             self.statement(scope, depth)
             self.lines.append("}")
         elif depth == 0 or roll < 0.2:
