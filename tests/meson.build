@@ -10,6 +10,7 @@ test_env = environment({
   'KILN_BUILD': meson.project_build_root(),
   'KILN_SOURCE': meson.project_source_root(),
   'KILN_LIBRARY': libkiln.full_path(),
+  'PYTHONPATH': meson.project_build_root() / 'api/python',
   'PYTHONDONTWRITEBYTECODE': '1',
 })
 python = find_program('/usr/bin/python3', 'python3')
@@ -23,3 +24,5 @@ test('python', python, args: ['-m', 'pytest', '-q', '-p', 'no:cacheprovider', me
   env: test_env, depends: [kiln, libkiln], timeout: 900)
 
 subdir('programs')
+subdir('fuzz')
+subdir('guest')

@@ -1,5 +1,15 @@
 #include "dialects/core/arena.h"
 
+/* Lets ASan see the bounds of each object in a chunk. */
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+enum { RED_ZONE = 16 };
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
+enum { RED_ZONE = 0 };
+#endif
+
 struct Chunk {
     Chunk *next;
     size_t size;
@@ -46,17 +56,19 @@ static char *add_chunk(Arena *arena, size_t size) {
 }
 
 static void *take(Arena *arena, size_t bytes) {
-    bytes = bytes ? (bytes + ALIGNMENT - 1) & -(size_t)ALIGNMENT : ALIGNMENT;
-    if (bytes > (uintptr_t)arena->end - (uintptr_t)arena->next) {
+    size_t step = RED_ZONE + (bytes ? (bytes + ALIGNMENT - 1) & -(size_t)ALIGNMENT : ALIGNMENT);
+    if (step > (uintptr_t)arena->end - (uintptr_t)arena->next) {
         size_t size = arena->chunks ? 2 * arena->chunks->size : FIRST_CHUNK;
         size = size < FIRST_CHUNK ? FIRST_CHUNK : size > LARGEST_CHUNK ? LARGEST_CHUNK : size;
-        if (bytes > size / 2)
+        if (step > size / 2)
             return add_chunk(arena, bytes);
         arena->next = add_chunk(arena, size);
         arena->end = arena->next + size;
+        ASAN_POISON_MEMORY_REGION(arena->next, size);
     }
-    arena->next += bytes;
-    return arena->next - bytes;
+    ASAN_UNPOISON_MEMORY_REGION(arena->next, bytes);
+    arena->next += step;
+    return arena->next - step;
 }
 
 void *arena_allocate(Arena *arena, size_t count, size_t size) {
@@ -86,6 +98,7 @@ void *arena_grow(Arena *arena, const void *items, size_t *capacity, size_t size)
 void arena_free(Arena *arena) {
     for (Chunk *chunk = arena->chunks, *next; chunk; chunk = next) {
         next = chunk->next;
+        ASAN_UNPOISON_MEMORY_REGION(chunk, CHUNK_ALIGNMENT + chunk->size);
         heap_release(arena->heap, chunk);
     }
     *arena = (Arena){.heap = arena->heap, .guard = arena->guard};

@@ -104,8 +104,8 @@ static Status verify_family(const Op *op, const Form *form) {
 }
 
 static Status too_many_loops(const Op *op) {
-    return error_at(context_of(op), STATUS_LIMIT, op->location, "'%s' has more than %d loops",
-                    op_name(op), MAX_LOOPS);
+    return error_at(context_of(op), STATUS_LIMIT, op->location,
+                    "'%s' has more than %d loops, which is kiln's limit", op_name(op), MAX_LOOPS);
 }
 
 static Status verify_stated_maps(const Op *op) {

@@ -1,6 +1,6 @@
-/* The body of a kiln.parallel becomes a TaskRange, and a loop a function of its record alone. The
- * record holds the table of trap sites if several ops share the kernel, the parts of what it uses
- * from outside, and room for those of its results. */
+/* The body of a kiln.parallel becomes a TaskRange, and a loop or a piece a function of its record
+ * alone. The record holds the table of trap sites if several ops share the kernel, the parts of
+ * what it uses from outside, and room for those of its results. */
 #include "jit/abi.h"
 #include "jit/lower/frame.h"
 

@@ -15,6 +15,7 @@ sources += files(
   'loops.c',
   'memref.c',
   'ops.c',
+  'outline.c',
   'plan.c',
   'routines.c',
   'slots.c',

@@ -5,6 +5,7 @@
 #include "dialects/func/func.h"
 #include "dialects/scf/scf.h"
 #include "jit/abi.h"
+#include "jit/lower/outline.h"
 
 /* In ops. An object costs about as much as a small one's code; LLVM slows on a large one. */
 enum { MIN_UNIT_WEIGHT = 300, MAX_UNIT_WEIGHT = 4000, UNITS_PER_THREAD = 4 };
@@ -92,18 +93,23 @@ static Status scan_op(Routine *routine, const Op *op) {
     return scan_blocks(routine, op);
 }
 
-static Status plan_launch(Plan *plan, const Op *op);
+static bool is_always_kernel(const Op *op) { return op->code == RT_PARALLEL || is_piece(op); }
 
-static Status scan_body(Plan *plan, Routine *routine) {
+static bool can_be_kernel(const Op *op) {
+    return is_always_kernel(op) || (is_loop(op) && can_stand_alone(op));
+}
+
+static Status plan_launch(Plan *plan, const Op *op, KernelTest is_kernel);
+
+static Status scan_body(Plan *plan, Routine *routine, KernelTest is_kernel) {
     const Op *root = routine->op;
-    bool sheds_loops = routine->kind == ROUTINE_FUNCTION && has_many_loops(root);
     TRY(scan_op(routine, root));
     for (const Op *op = walk_next(root, root); op;) {
         routine->weight++;
         routine->spill_bytes += SPILL_BYTES_PER_OP;
-        if (op->code == RT_PARALLEL || (sheds_loops && is_loop(op) && can_stand_alone(op))) {
+        if (is_kernel(op)) {
             routine->has_kernels = true;
-            TRY(plan_launch(plan, op));
+            TRY(plan_launch(plan, op, is_piece(op) ? is_kernel : is_always_kernel));
             op = walk_past(root, op);
         } else {
             TRY(scan_op(routine, op));
@@ -139,7 +145,7 @@ static Values variable_captures(Plan *plan, const Op *op) {
     return VALUES_OF(variables);
 }
 
-static Status plan_launch(Plan *plan, const Op *op) {
+static Status plan_launch(Plan *plan, const Op *op, KernelTest is_kernel) {
     Launch *launch = NEW(plan->arena, Launch);
     launch->captures = variable_captures(plan, op);
     map_put(&plan->launches, op, launch);
@@ -157,7 +163,7 @@ static Status plan_launch(Plan *plan, const Op *op) {
     Text owner = symbol_name(ancestor_with(op, OP_FUNCTION));
     key.routine = launch->kernel =
         new_routine(plan, ROUTINE_KERNEL, op, object_symbol(plan->arena, prefix, owner));
-    TRY(scan_body(plan, key.routine));
+    TRY(scan_body(plan, key.routine, is_kernel));
     PUSH(plan->arena, &plan->routines, key.routine);
     if (!key.routine->has_kernels && !plan->options->debug_info)
         set_add(&plan->kernels, hash, COPY_ARRAY(plan->arena, KnownKernel, &key, 1));
@@ -178,7 +184,7 @@ static Map find_callees(Plan *plan, const Op *module) {
     return callees;
 }
 
-static Status plan_function(Plan *plan, const Op *function, bool is_called) {
+static Status plan_function(Plan *plan, Op *function, bool is_called) {
     bool has_entry = is_public(function) && !is_declaration(function);
     if (!has_entry && !is_called)
         return STATUS_OK;
@@ -186,7 +192,9 @@ static Status plan_function(Plan *plan, const Op *function, bool is_called) {
     Routine *body =
         new_routine(plan, ROUTINE_FUNCTION, function, object_symbol(plan->arena, "func.", name));
     TRY(scan_signature(body));
-    TRY(scan_body(plan, body));
+    KernelTest is_kernel = has_many_loops(function) ? can_be_kernel : is_always_kernel;
+    outline_long_blocks(function, is_kernel);
+    TRY(scan_body(plan, body, is_kernel));
     PUSH(plan->arena, &plan->routines, body);
 
     const char *entry = object_symbol(plan->arena, ENTRY_PREFIX, name);
@@ -227,7 +235,7 @@ static void assign_units(Plan *plan) {
     }
 }
 
-Status plan_module(const Op *module, const CodeOptions *options, Plan *out) {
+Status plan_module(Op *module, const CodeOptions *options, Plan *out) {
     Arena *arena = context_of(module)->scratch;
     *out = (Plan){.arena = arena,
                   .options = options,

@@ -8,7 +8,7 @@
 typedef enum RoutineKind {
     ROUTINE_ENTRY,    /* holds the function's body too, unless that is a routine of its own */
     ROUTINE_FUNCTION, /* of a declaration, it calls the import */
-    ROUTINE_KERNEL,   /* the body of a kiln.parallel or a whole loop; or of several alike */
+    ROUTINE_KERNEL,   /* the body of a kiln.parallel, a whole loop or a piece; or several alike */
 } RoutineKind;
 
 /* A place where a routine can trap. */
@@ -50,7 +50,7 @@ typedef struct Plan {
 /* A frame may take this much before the stack's limit is checked. */
 enum { UNCHECKED_SPILL_BYTES = 16 << 10, FRAME_ALLOCA_BYTES = 16 << 10 };
 
-MUST_USE Status plan_module(const Op *module, const CodeOptions *options, Plan *out);
+MUST_USE Status plan_module(Op *module, const CodeOptions *options, Plan *out);
 
 /* Equal for two ops whose kernels can be the same code. */
 Ints kernel_fingerprint(const Op *op, Values captures);

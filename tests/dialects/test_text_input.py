@@ -1,8 +1,7 @@
-"""Files as people save them, and texts that go past the limits."""
+"""Files as people save them, and constants that must be read exactly."""
 
 import os
 import random
-import resource
 import struct
 import subprocess
 from pathlib import Path
@@ -19,14 +18,9 @@ func.func @f(%a: tensor<2x?xf32>) -> tensor<2x?xf32> {
 """
 
 
-def small_stack():
-    resource.setrlimit(resource.RLIMIT_STACK, (1 << 19, 1 << 19))
-
-
 def opt(text, *options):
     data = text if isinstance(text, bytes) else text.encode()
-    done = subprocess.run([KILN, "opt", "-", *options], input=data, capture_output=True, timeout=60,
-                          preexec_fn=small_stack)
+    done = subprocess.run([KILN, "opt", "-", *options], input=data, capture_output=True, timeout=60)
     return done.returncode, done.stdout.decode(), done.stderr.decode(errors="replace")
 
 
@@ -53,33 +47,13 @@ def test_how_a_file_is_saved_changes_nothing(name):
     assert printed == opt(PLAIN)[1] and "arith.addf" in printed
 
 
-DOUBLING = "#a0 = [1, 1]\n" + "".join(f"#a{i + 1} = [#a{i}, #a{i}]\n" for i in range(60))
-DEEPENING = "!t0 = i1\n" + "".join(f"!t{i + 1} = tuple<!t{i}>\n" for i in range(999))
-MANY = 100_000
 REFUSED = {
     "utf-16": (PLAIN.encode("utf-16"), "UTF-16"),
     "utf-16 with no mark": (PLAIN.encode("utf-16-be"), "UTF-16"),
     "utf-32": (PLAIN.encode("utf-32"), "UTF-32"),
     "bytecode": (b"ML\xefR\x0dMLIR22\0", "bytecode"),
     "no-break space": (PLAIN.replace("  %b", "\u00a0%b"), ":3:1: error: unexpected non-ASCII"),
-    "regions": ("module {" * MANY, "limit"),
-    "lists": (with_attribute("[" * MANY), "limit"),
-    "dictionaries": (with_attribute("{a = " * MANY), "limit"),
-    "types": (with_attribute("tuple<" * MANY), "limit"),
-    "function types": (with_attribute("(" * MANY), "limit"),
-    "locations": (with_attribute("loc(" + "callsite(" * MANY), "limit"),
-    "parentheses": (with_attribute("affine_map<(d) -> (" + "(" * MANY), "limit"),
-    "negations": (with_attribute("affine_map<(d) -> (" + "-" * MANY), "limit"),
-    "sums": (with_attribute("affine_map<(d, e) -> (d" + " + e mod 2 + d" * MANY), "limit"),
-    "pairs": (with_attribute("dense<" + "(" * MANY + "> : tensor<2xf32>"), "limit"),
-    "doubling aliases": (DOUBLING, "limit"),
-    "deepening aliases": (DEEPENING, "limit"),
-    "rank": (with_attribute("tensor<" + "1x" * 13 + "f32>"), "limit"),
-    "width": (with_attribute("i129"), "limit"),
-    "vector": (with_attribute("vector<4096x4096xf32>"), "limit"),
-    "size": (with_attribute("tensor<4294967296x4294967296xf32>"), "does not fit"),
     "short list": (with_attribute("dense<[1]> : tensor<1000000000000xi8>"), "too few"),
-    "sparse": (with_attribute("sparse<0, 1> : tensor<1000000000000xi8>"), "limit"),
 }
 
 

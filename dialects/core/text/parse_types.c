@@ -77,8 +77,9 @@ static Status check_size(Parser *parser, Location location, const Type *key) {
     int64_t bytes = max_i64((int64_t)storage_size(key->element), 1);
     for (size_t i = 0; i < key->shape.count; i++)
         if (__builtin_mul_overflow(bytes, max_i64(key->shape.items[i], 1), &bytes))
-            return error_at(parser->context, STATUS_LIMIT, location,
-                            "this type's size in bytes does not fit in 64 bits");
+            return error_at(
+                parser->context, STATUS_LIMIT, location,
+                "this type's size in bytes does not fit in 64 bits, which is kiln's limit");
     return STATUS_OK;
 }
 

@@ -1,0 +1,204 @@
+#!/usr/bin/python3
+"""Loads each kind of input at one size and at ten times that, and fails if the second costs more than
+fifteen times the CPU time or memory of the first. Then loads a 500 MB dense_resource, and fails if
+that takes more than one copy beside its text.
+
+    PYTHONPATH=build/api/python tests/bench/scale.py [--only a,b] [--levels 0,2] [--show NAME]
+
+Each load is in a process of its own, after a small one that warms LLVM up. Time is the least of a few.
+"""
+
+import argparse
+import re
+import resource
+import sys
+import time
+from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+from pathlib import Path
+from typing import Callable
+
+import kiln
+
+MOST_GROWTH = 15
+MOST_SECONDS = 10
+SLACK_BYTES = 1 << 20  # a small load may fit in what the heap already has
+T, M = "tensor<64x64xf32>", "memref<?xf32>"
+
+
+def repeat(count: int, step: str) -> str:
+    """In `step`, $i counts from 0 and $j from 1."""
+    return "".join(step.replace("$i", str(i)).replace("$j", str(i + 1)) + "\n" for i in range(count))
+
+
+def chain(kind: str, step: str, start: str = "") -> Callable[[int], list[str]]:
+    """One function in which each step makes %v$j from %v$i."""
+    return lambda n: [f"""
+        func.func private @g(%x: f32) -> f32 attributes {{no_inline}} {{ return %x : f32 }}
+        func.func @f(%v0: {kind}, %w: {kind}, %m: {M}, %x: f32, %n: index) -> {kind} {{
+          %zero = arith.constant 0 : index
+          %one = arith.constant 1 : index
+          {start}
+          {repeat(n, step)}
+          return %v{n} : {kind}
+        }}"""]
+
+
+def many(item: str, first: str = "") -> Callable[[int], list[str]]:
+    return lambda n: [first + repeat(n, item)]
+
+
+def modules(item: str, first: str) -> Callable[[int], list[str]]:
+    return lambda n: [first, *repeat(n, item + "\0").split("\0")[:-1]]
+
+
+def constant(count: int, value: str, after: str = "") -> list[str]:
+    return [f"""
+        func.func @f(%i: index) -> i32 {{
+          %t = arith.constant {value} : tensor<{count}xi32>
+          %x = tensor.extract %t[%i] : tensor<{count}xi32>
+          return %x : i32
+        }}{after}"""]
+
+
+def hexadecimal(count: int) -> str:
+    return "0123456789ABCDEF" * (count // 2)
+
+
+def blob(count: int) -> list[str]:
+    data = f'{{-# dialect_resources: {{builtin: {{w: "0x04000000{hexadecimal(count)}"}}}} #-}}'
+    return constant(count, "dense_resource<w>", data)
+
+
+INDEX = "%c$i = arith.constant $i : index\n"
+CALLER = """func.func @f$j(%x: f32) -> f32 {
+    %y = call @f$i(%x) : (f32) -> f32
+    %z = arith.mulf %x, %y : f32
+    return %z : f32
+}"""
+LEAF = "func.func @f0(%x: f32) -> f32 { return %x : f32 }"
+
+# The smaller size, and the modules of a size.
+KINDS: dict[str, tuple[int, Callable[[int], list[str]]]] = {
+    "arithmetic": (2000, chain("f32", "%a$i = arith.mulf %v$i, %x : f32\n%v$j = arith.subf %w, %a$i : f32")),
+    "vectors": (1000, chain("vector<16xf32>", "%v$j = vector.fma %v$i, %w, %v0 : vector<16xf32>")),
+    "divisions": (300, chain("i32", "%v$j = arith.divsi %w, %v$i : i32")),
+    "accesses": (300, chain("f32", INDEX + f"""%k$i = arith.addi %n, %c$i : index
+        %a$i = memref.load %m[%k$i] : {M}
+        %v$j = arith.addf %a$i, %v$i : f32
+        memref.store %v$j, %m[%c$i] : {M}""")),
+    "calls": (500, chain("f32", "%v$j = call @g(%v$i) : (f32) -> f32")),
+    "conditionals": (300, chain("f32", """%p$i = arith.cmpf olt, %v$i, %x : f32
+        %v$j = scf.if %p$i -> f32 {
+          %y = func.call @g(%v$i) : (f32) -> f32
+          scf.yield %y : f32
+        } else { scf.yield %w : f32 }""")),
+    "blocks": (300, chain("f32", """%p$i = arith.cmpf olt, %v$i, %x : f32
+        cf.cond_br %p$i, ^then$i, ^join$i(%w : f32)
+        ^then$i: %y$i = call @g(%v$i) : (f32) -> f32
+        cf.br ^join$i(%y$i : f32)
+        ^join$i(%v$j: f32):""")),
+    "loops": (30, chain("f32", f"""
+        %v$j = scf.for %k = %zero to %n step %one iter_args(%s = %v$i) -> f32 {{
+          %a = memref.load %m[%k] : {M}
+          %t = arith.addf %a, %s : f32
+          memref.store %t, %m[%k] : {M}
+          scf.yield %t : f32
+        }}""")),
+    "allocations": (100, chain("f32", f"""%b$i = memref.alloc(%n) : {M}
+        memref.copy %m, %b$i : {M} to {M}
+        %a$i = memref.load %b$i[%zero] : {M}
+        memref.dealloc %b$i : {M}
+        %v$j = arith.addf %a$i, %v$i : f32""")),
+    "insertions": (300, chain("tensor<?xf32>",
+                              INDEX + "%v$j = tensor.insert %x into %v$i[%c$i] : tensor<?xf32>")),
+    "slices": (30, chain("tensor<?xf32>", """
+        %s$i = tensor.extract_slice %v$i[$i] [8] [1] : tensor<?xf32> to tensor<8xf32>
+        %e$i = arith.mulf %s$i, %s$i : tensor<8xf32>
+        %v$j = tensor.insert_slice %e$i into %v$i[$i] [8] [1] : tensor<8xf32> into tensor<?xf32>""")),
+    "elementwise": (200, chain(T, f"%a$i = arith.mulf %v$i, %w : {T}\n%v$j = arith.subf %v$i, %a$i : {T}")),
+    "layers": (30, chain(T, f"""%p$i = linalg.matmul ins(%v$i, %w : {T}, {T}) outs(%v0 : {T}) -> {T}
+        %v$j = arith.maximumf %p$i, %v$i : {T}""")),
+    "functions": (300, many(CALLER, LEAF)),
+    "globals": (300, many("""memref.global @g$i : memref<2xi32> = dense<[$i, $j]>
+        func.func @f$i() -> i32 {
+          %one = arith.constant 1 : index
+          %g = memref.get_global @g$i : memref<2xi32>
+          %x = memref.load %g[%one] : memref<2xi32>
+          return %x : i32
+        }""")),
+    "modules": (100, modules(LEAF.replace("f0", "f"), LEAF)),
+    "imports": (100, modules("func.func private @f$i(f32) -> f32\n" + CALLER, LEAF)),
+    "list": (300_000, lambda n: constant(n, f"dense<{list(range(n))}>")),
+    "hexadecimal": (2_000_000, lambda n: constant(n, f'dense<"0x{hexadecimal(n)}">')),
+    "resource": (2_000_000, blob),
+}
+
+
+def memory(field: str) -> int:
+    return 1024 * int(re.findall(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[0])
+
+
+def load(name: str, size: int, level: int) -> tuple[float, int]:
+    """CPU seconds, and the most bytes in use beyond the text."""
+    resource.setrlimit(resource.RLIMIT_CPU, (MOST_SECONDS, MOST_SECONDS))
+    make = KINDS[name][1]
+    texts = [text.encode() for text in make(size)]
+    with kiln.Engine(threads=1, opt_level=level) as engine:
+        for i, text in enumerate(make(2)):
+            engine.load(text, name=str(i))
+        Path("/proc/self/clear_refs").write_text("5")
+        before, start = memory("VmRSS"), time.process_time()
+        for i, data in enumerate(texts):
+            engine.load(data, name=str(i))
+        return time.process_time() - start, memory("VmHWM") - before
+
+
+def cost(name: str, size: int, level: int, repeats: int) -> tuple[float, int]:
+    costs = []
+    for _ in range(repeats):
+        with ProcessPoolExecutor(1) as pool:
+            try:
+                costs.append(pool.submit(load, name, size, level).result())
+            except BrokenProcessPool:
+                return float("inf"), 0
+    return min(costs)
+
+
+def grows_in_step(name: str, level: int, repeats: int) -> bool:
+    size = KINDS[name][0]
+    small, large = cost(name, size, level, repeats), cost(name, 10 * size, level, repeats)
+    slower, larger = large[0] / small[0], large[1] / (small[1] + SLACK_BYTES)
+    passes = max(slower, larger) <= MOST_GROWTH
+    print(f"{name:13} -O{level} {size:9,} {small[0] * 1e3:7.0f} {large[0] * 1e3:7.0f} {slower:6.1f}"
+          f"{small[1] / 1e6:8.1f}{large[1] / 1e6:8.1f}{larger:6.1f}{'' if passes else '  FAILS'}", flush=True)
+    return passes
+
+
+def copies_once() -> bool:
+    size = 500_000_000
+    seconds, peak = cost("resource", size // 4, 2, 1)
+    print(f"A 500 MB resource loads in {seconds:.2f} s, with {peak / 1e6:.0f} MB beside its text.")
+    return peak < 1.05 * size
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__,
+                                     formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--only", help=", ".join(KINDS))
+    parser.add_argument("--levels", default="0,2")
+    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--show", metavar="NAME", help="print the larger text of that kind")
+    options = parser.parse_args()
+    if options.show:
+        size, make = KINDS[options.show]
+        print(*make(10 * size), sep="\n// -----\n")
+        return 0
+    print(f"{'':17} {'size':>9} {'ms':>7} {'at 10x':>7} {'ratio':>6}{'MB':>8}{'at 10x':>8}{'ratio':>6}")
+    passed = [grows_in_step(name, int(level), options.repeats)
+              for name in (options.only.split(",") if options.only else KINDS)
+              for level in options.levels.split(",")]
+    return 0 if (options.only or copies_once()) and all(passed) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,75 @@
+/* Fuzzes the parser, verifier and printer. A text is refused with an error; or else it is printed,
+ * in both forms, as text that reads back as the same module. */
+#include "tests/fuzz/fuzz.h"
+
+static void check_error(Context *context) {
+    char report[1024];
+    const Diagnostic *error = &context->diagnostics.error;
+    render_diagnostic(context, error, report, sizeof report);
+    if (error->status == STATUS_OK || error->status == STATUS_INTERNAL)
+        found("a refusal is not the text's fault: %s", report);
+}
+
+static void forget_names(Values values) {
+    for (size_t i = 0; i < values.count; i++)
+        values.items[i]->name = NULL;
+}
+
+static Text nameless_text(Op *module) {
+    WALK (op, module) {
+        forget_names(op->results);
+        forget_names(op->previous ? NO_VALUES : arguments_of(op->block));
+    }
+    return module_text(module, true);
+}
+
+static void check_round_trip(Context *context, Text printed, Text first) {
+    Op *again = read_module(context, printed);
+    /* Aliases are spelt out, which may nest a text past a limit. */
+    if (!again && context->diagnostics.error.status == STATUS_LIMIT)
+        return;
+    if (!again)
+        found("printed text is refused: %s\n%s", context->diagnostics.error.message, printed.data);
+    Text second = nameless_text(again);
+    if (!text_equal(second, first))
+        found("printing changes a module from\n%s\nto\n%s", first.data, second.data);
+}
+
+static void check_text(Context *context, void *data) {
+    Op *module = read_module(context, *(const Text *)data);
+    if (!module) {
+        check_error(context);
+        return;
+    }
+    Text custom = module_text(module, false), generic = module_text(module, true);
+    Text nameless = nameless_text(module);
+    check_round_trip(context, custom, nameless);
+    check_round_trip(context, generic, nameless);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    with_context(check_text, &(Text){(const char *)data, size});
+    return 0;
+}
+
+typedef struct Edit {
+    uint8_t *data;
+    size_t size, room;
+    unsigned seed;
+} Edit;
+
+static void edit_tokens(Context *context, void *data) {
+    Edit *edit = data;
+    Text text =
+        mutate_tokens(&(Mutation){context, edit->seed}, (Text){(char *)edit->data, edit->size});
+    edit->size = text.length < edit->room ? text.length : edit->room;
+    memmove(edit->data, text.data, edit->size);
+}
+
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed) {
+    if (seed % 3 == 0)
+        return LLVMFuzzerMutate(data, size, room);
+    Edit edit = {data, size, room, seed};
+    with_context(edit_tokens, &edit);
+    return edit.size;
+}

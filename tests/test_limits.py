@@ -1,0 +1,209 @@
+"""Under a 1 GB cap and on a 256 KB stack, a text at a limit compiles and runs, and one past it is
+refused with its cause."""
+
+import os
+import resource
+import subprocess
+from pathlib import Path
+
+import pytest
+
+KILN = Path(os.environ.get("KILN_BUILD", Path(__file__).resolve().parents[1] / "build"), "kiln")
+MANY = 100_000
+
+
+def confine():
+    resource.setrlimit(resource.RLIMIT_STACK, (256 << 10, 256 << 10))
+    resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
+    resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
+
+
+def kiln(text, *arguments):
+    done = subprocess.run([KILN, *arguments], input=text, capture_output=True, text=True, preexec_fn=confine)
+    return done.returncode, done.stdout.strip(), done.stderr
+
+
+def main(body, around=""):
+    """The body sees %n, which is 1, and gives %r."""
+    return f"""{around}
+        func.func @main() -> index {{
+          %one = arith.constant 1 : index
+          %r = call @work(%one) : (index) -> index
+          return %r : index
+        }}
+        func.func @work(%n: index) -> index attributes {{no_inline}} {{
+          %c0 = arith.constant 0 : index
+          %c1 = arith.constant 1 : index
+          {body}
+          return %r : index
+        }}"""
+
+
+def steps(count, step):
+    return "".join(step.replace("$i", str(i)).replace("$j", str(i + 1)) + "\n" for i in range(count))
+
+
+def nest(depth, opening, closing="}"):
+    return main(f"""%m = memref.alloca() : memref<4xindex>
+        {steps(depth, opening)} memref.store %n, %m[%n] : memref<4xindex> {(closing + " ") * depth}
+        %r = memref.load %m[%n] : memref<4xindex>""")
+
+
+def tensor_nest(depth):
+    t = "tensor<4xindex>"
+    loop = f"%o$i = scf.for %k$i = %c0 to %n step %c1 iter_args(%t$j = %t$i) -> {t} {{"
+    closings = "".join(f"scf.yield %o{i} : {t} }}\n" for i in range(depth, 0, -1))
+    return main(f"""%t0 = tensor.splat %c0 : {t}
+        {steps(depth, loop)} %o{depth} = tensor.insert %n into %t{depth}[%n] : {t} {closings}
+        %r = tensor.extract %o0[%n] : {t}""")
+
+
+def doubling_calls(depth):
+    twice = """func.func private @f$j(%x: index) -> index {
+        %a = call @f$i(%x) : (index) -> index
+        %b = call @f$i(%a) : (index) -> index
+        %c = arith.muli %a, %b : index
+        return %c : index }"""
+    return main(f"""%never = arith.cmpi eq, %n, %c0 : index
+        %r = scf.if %never -> index {{
+          %x = func.call @f{depth}(%n) : (index) -> index
+          scf.yield %x : index
+        }} else {{ scf.yield %n : index }}""",
+                "func.func private @f0(%x: index) -> index { return %x : index }" + steps(depth, twice))
+
+
+def of_rank(rank):
+    t, at = f"tensor<{'2x' * rank}index>", ", ".join(["%n"] * rank)
+    return main(f"""%a = tensor.splat %n : {t}
+        %b = linalg.transpose ins(%a : {t}) outs(%a : {t}) permutation = {list(range(rank))[::-1]}
+        %r = tensor.extract %b[{at}] : {t}""")
+
+
+def with_loops(count):
+    """A sum over `count` loops, each of one trip, ten to an operand."""
+    dims = [f"d{i}" for i in range(count)]
+    groups = [dims[i:i + 10] for i in range(0, count, 10)]
+    types = [f"tensor<{'1x' * len(group)}index>" for group in groups]
+    maps = ", ".join(f"affine_map<({', '.join(dims)}) -> ({', '.join(group)})>" for group in groups + [[]])
+    kinds = ", ".join(['"reduction"'] * count)
+    return main("".join(f"%a{i} = tensor.splat %n : {t}\n" for i, t in enumerate(types)) + f"""
+        %z = tensor.splat %c0 : tensor<index>
+        %s = linalg.generic {{indexing_maps = [{maps}], iterator_types = [{kinds}]}}
+            ins({", ".join(f"%a{i}" for i in range(len(types)))} : {", ".join(types)})
+            outs(%z : tensor<index>) {{
+          ^bb0({steps(len(types), "%x$i: index,")} %sum: index):
+            %t = arith.addi %x0, %sum : index
+            linalg.yield %t : index
+        }} -> tensor<index>
+        %r = tensor.extract %s[] : tensor<index>""")
+
+
+def with_vector(shape, at):
+    v = f"vector<{shape}xindex>"
+    return main(f"""%v = vector.broadcast %n : index to {v}
+        %w = arith.muli %v, %v : {v}
+        %r = vector.extract %w[{at}] : index from {v}""")
+
+
+def affine_sum(depth):
+    return main(f"%r = affine.apply affine_map<(d) -> (d{' + d mod 1000 - d' * (depth // 2)})>(%n)")
+
+
+def chain(count, step, last):
+    return main(steps(count, step).replace("%v0", "%n") + last.replace("$j", str(count)))
+
+
+def tensor_chain(count, step, t="tensor<?xindex>"):
+    return main(f"""%v0 = tensor.splat %n[%n] : {t}
+        {steps(count, step).replace("$t", t)}
+        %r = tensor.extract %v{count}[%c0] : {t}""")
+
+
+def with_attribute(text):
+    return f"module attributes {{my.a = {text}}} {{}}"
+
+
+HUGE = "tensor<1000000x1000000xindex>"
+AT_A_LIMIT = {
+    "loops": nest(61, "scf.for %k$i = %c0 to %n step %c1 {"),
+    "affine loops": nest(61, "affine.for %k$i = 0 to %n {"),
+    "parallel loops": nest(61, "scf.forall (%k$i) in (%n) {"),
+    "conditions": nest(61, "%k$i = arith.constant $j : index\n%p$i = arith.cmpi ule, %n, %k$i : index\n"
+                           "scf.if %p$i {"),
+    "loops on tensors": tensor_nest(61),
+    "types": main("%r = arith.addi %n, %c0 {my.a = " + "tuple<" * 60 + ">" * 60 + "} : index"),
+    "affine depth": affine_sum(120),
+    "rank": of_rank(12),
+    "linalg loops": with_loops(32),
+    "long vector": with_vector("16384", "%n"),
+    "vector of high rank": with_vector("2x" * 11 + "8", "1, " * 11 + "%n"),
+    "doubling calls": doubling_calls(60),
+    # These have no limit, so nothing may recurse along them.
+    "chain of values": chain(4000, "%v$j = arith.muli %v$i, %n : index", "%r = arith.addi %v$j, %c0 : index"),
+    "chain of blocks": chain(4000, "cf.br ^b$i(%v$i : index)\n^b$i(%v$j: index):",
+                             "%r = arith.addi %v$j, %c0 : index"),
+    "chain of insertions": tensor_chain(2000, "%v$j = tensor.insert %n into %v$i[%c0] : $t"),
+    "chain of slices": tensor_chain(2000, "%v$j = tensor.extract_slice %v$i[0] [%n] [%n] : $t to $t"),
+    "chain of calls": main("%r = call @f3000(%n) : (index) -> index",
+                           "func.func private @f0(%x: index) -> index { return %x : index }" + steps(
+                               3000, """func.func private @f$j(%x: index) -> index {
+                                   %y = call @f$i(%x) : (index) -> index
+                                   return %y : index }""")),
+}
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+@pytest.mark.parametrize("name", AT_A_LIMIT)
+def test_a_text_at_a_limit_runs(name, level):
+    assert kiln(AT_A_LIMIT[name], "run", "-", level, "--threads", "2") == (0, "1", "")
+
+
+PAST_A_LIMIT = {
+    "regions": nest(64, "scf.for %k$i = %c0 to %n step %c1 {"),
+    "modules": "module {" * MANY,
+    "lists": with_attribute("[" * MANY),
+    "dictionaries": with_attribute("{a = " * MANY),
+    "types": with_attribute("tuple<" * MANY),
+    "function types": with_attribute("(" * MANY),
+    "locations": with_attribute("loc(" + "callsite(" * MANY),
+    "parentheses": with_attribute("affine_map<(d) -> (" + "(" * MANY),
+    "negations": with_attribute("affine_map<(d) -> (" + "-" * MANY),
+    "sums": affine_sum(MANY),
+    "affine dimensions": with_attribute("affine_map<(" + steps(MANY, "d$i,")),
+    "pairs": with_attribute("dense<" + "(" * MANY + "> : tensor<2xf32>"),
+    "doubling aliases": "#a0 = [1, 1]\n" + steps(60, "#a$j = [#a$i, #a$i]"),
+    "deepening aliases": "!t0 = i1\n" + steps(999, "!t$j = tuple<!t$i>"),
+    "rank": of_rank(13),
+    "linalg loops": with_loops(33),
+    "width": with_attribute("i129"),
+    "vector": with_vector("16385", "0"),
+    "vector that overflows": with_vector("4294967296x4294967296", "0, 0"),
+    "size that overflows": with_attribute("tensor<4294967296x4294967296xf32>"),
+    "sparse": with_attribute("sparse<0, 1> : tensor<1000000000000xi8>"),
+}
+
+
+@pytest.mark.parametrize("name", PAST_A_LIMIT)
+def test_a_text_past_a_limit_is_refused(name):
+    status, _, said = kiln(PAST_A_LIMIT[name], "run", "-")
+    assert status == 1 and "limit" in said.splitlines()[0]
+
+
+TOO_LARGE = {
+    "allocation": main("""%big = arith.constant 4294967296 : index
+        %k = arith.muli %big, %n : index
+        %m = memref.alloc(%k, %k) : memref<?x?xindex>
+        memref.store %n, %m[%n, %n] : memref<?x?xindex>
+        %r = memref.load %m[%n, %c1] : memref<?x?xindex>"""),
+    "global": main("%r = arith.addi %n, %c0 : index",
+                   "memref.global @g : memref<1000000x1000000xf32> = dense<1.0>"),
+    "splat that is written": main(f"""%a = arith.constant dense<1> : {HUGE}
+        %b = tensor.insert %n into %a[%n, %c0] : {HUGE}
+        %r = tensor.extract %b[%c0, %n] : {HUGE}"""),
+}
+
+
+@pytest.mark.parametrize("name", TOO_LARGE)
+def test_an_array_that_cannot_fit_is_an_error_at_its_place(name):
+    status, _, said = kiln(TOO_LARGE[name], "run", "-")
+    assert status == 1 and "allocate" in said and said.split(":")[1].isdigit()
