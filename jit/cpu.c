@@ -51,13 +51,12 @@ static const struct Model {
 /* The first row whose feature a CPU has describes its vectors. */
 static const struct VectorUnit {
     const char *feature;
-    int64_t bytes, registers;
+    int64_t bytes, light_bytes, registers;
     bool has_cheap_masks;
 } vector_units[] = {
-    {"+avx512vl", 64, 32, true},
-    {"+avx", 32, 16, false},
-    {"+neon", 16, 32, false},
-    {NULL, 16, 16, false},
+    {"+avx512vbmi2", 64, 64, 32, true}, {"+avx512vl", 64, 32, 32, true},
+    {"+avx", 32, 32, 16, false},        {"+neon", 16, 16, 32, false},
+    {NULL, 16, 16, 16, false},
 };
 
 /* Takes the first item off a list that is separated by commas. */
@@ -85,6 +84,7 @@ static Target target_with(const char *features) {
         unit++;
     return (Target){
         .vector_bytes = unit->bytes,
+        .light_vector_bytes = unit->light_bytes,
         .vector_registers = unit->registers,
         .l1_bytes = cache_size(_SC_LEVEL1_DCACHE_SIZE, 32 << 10),
         .l2_bytes = cache_size(_SC_LEVEL2_CACHE_SIZE, 512 << 10),

@@ -5,6 +5,7 @@
 
 typedef struct Target {
     int64_t vector_bytes;
+    int64_t light_vector_bytes; /* the widest that does not lower the clock */
     int64_t vector_registers;
     int64_t l1_bytes, l2_bytes; /* of data, for one core */
     bool has_fma;

@@ -6,8 +6,8 @@ enum {
     ROWS_PER_TASK = 192,   /* enough to pay for packing again */
     LONGEST_RUN = 1 << 14, /* of elements, in a task that only sweeps */
     STREAMED_DEPTH = 4,    /* rows of a large operand that are read side by side */
-    LARGEST_WINDOW = 64,   /* a reduction of more points reads each element once */
     MOST_UNROLLED_OPS = 160,
+    SMALL_TILE = 16, /* accumulators, beside which counting the steps shows */
     FMA_LATENCY = 4,
 };
 
@@ -273,12 +273,14 @@ static void finish_plan(const Kernel *kernel, Plan *plan) {
             plan->blocks[loop] = 0;
     plan->tail_vectors = plan->packs && plan->vectors > 2 ? 2 : 1;
     size_t inner = last_loop(kernel->reductions);
-    if (inner == NO_LOOP || inner == plan->lane_loop || plan->blocks[inner])
+    if (inner == NO_LOOP || inner == plan->lane_loop)
         return;
-    int64_t steps = estimate(kernel->extents[inner]);
-    if (steps <= 5 &&
+    int64_t steps = plan->blocks[inner] ? plan->blocks[inner] : estimate(kernel->extents[inner]);
+    if (steps > 0 && steps <= 5 &&
         steps * plan->rows * plan->vectors * cycles_in(kernel, PHASE_STEP) <= MOST_UNROLLED_OPS)
         plan->unroll = steps;
+    else if (plan->packs && plan->row_loops && plan->rows * plan->vectors <= SMALL_TILE)
+        plan->unroll = steps % 4 ? 2 : 4;
 }
 
 Plan plan_kernel(const Target *target, const Kernel *kernel) {

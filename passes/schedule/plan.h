@@ -25,7 +25,7 @@ typedef struct Plan {
     bool prefetches_panels;
     bool prefetches_streams; /* or where it packs, what the panels are filled from */
     bool skips;              /* tiles along a reduction in which no step would change the totals */
-    int64_t unroll;          /* of the innermost reduction loop: all of it, or 1 */
+    int64_t unroll;          /* of the innermost reduction loop, where it divides the extent */
     int64_t cycles;          /* a rough cost of one vector at one point */
     bool has_fma;
 } Plan;

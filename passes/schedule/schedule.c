@@ -14,7 +14,12 @@
 #include "passes/schedule/chain.h"
 #include "passes/schedule/lift.h"
 #include "passes/schedule/merge.h"
+#include "passes/schedule/traits.h"
 #include "passes/schedule/versions.h"
+
+#include <math.h>
+
+enum { LIGHT_CYCLES = 12 /* for each element */, FEWEST_WIDE_ELEMENTS = 1024 };
 
 typedef struct Run {
     OpList ops;
@@ -62,13 +67,35 @@ static bool is_in_parallel_loop(const Op *op) {
     return op != NULL;
 }
 
+/* Wide vectors lower some CPUs' clocks for a while, which only pays if there is arithmetic to do or
+ * the data is near. */
+static Target target_for(Target target, const KernelList *kernels) {
+    double cycles = 0, elements = 0;
+    for (const Kernel *kernel = kernels->items; kernel < kernels->items + kernels->count;
+         kernel++) {
+        if (has_reuse(kernel) || !is_associative(kernel))
+            return target;
+        double results = (double)estimated_extent(kernel, parallel_loops(kernel));
+        double depth = (double)estimated_extent(kernel, kernel->reductions);
+        cycles += results * ((double)cycles_in(kernel, PHASE_FINISH) +
+                             depth * (double)cycles_in(kernel, PHASE_STEP));
+        elements = fmax(elements, depth > LARGEST_WINDOW ? results * depth : results);
+    }
+    bool is_near =
+        elements > FEWEST_WIDE_ELEMENTS && elements * sizeof(float) < (double)target.l2_bytes / 2;
+    if (cycles <= LIGHT_CYCLES * elements && !is_near)
+        target.vector_bytes = target.light_vector_bytes;
+    return target;
+}
+
 static void finish_run(Pass *pass, Run *run) {
     if (!run->ops.count)
         return;
     Map temporaries = find_temporaries(run);
     drop_unread_stores(&run->kernels, &temporaries);
-    build_kernels(&(Surroundings){&pass->options->target, run->kernels.items, run->kernels.count,
-                                  &temporaries, true, !is_in_parallel_loop(run->ops.items[0])},
+    Target target = target_for(pass->options->target, &run->kernels);
+    build_kernels(&(Surroundings){&target, run->kernels.items, run->kernels.count, &temporaries,
+                                  true, !is_in_parallel_loop(run->ops.items[0])},
                   NULL);
     for (size_t i = 0; i < run->ops.count; i++)
         op_erase(run->ops.items[i]);

@@ -107,16 +107,16 @@ static Values step_through(const Tile *outer, LoopSet loops, Values partials) {
                    : step_once(&tile, partials, NULL);
     size_t loop = (size_t)__builtin_ctz(loops);
     loops &= ~only_loop(loop);
-    if (!loops && tile.plan->unroll > 1) {
-        for (int64_t i = 0; i < tile.plan->unroll; i++) {
-            tile.origin.at[loop] = mixed_int(i);
-            partials = step_through(&tile, loops, partials);
-        }
-        return partials;
+    Mixed extent = tile.kernel->extents[loop];
+    bool unrolls = !loops && is_static(extent) && extent.constant % tile.plan->unroll == 0;
+    int64_t step = unrolls ? tile.plan->unroll : 1;
+    Sweep sweep = sweep_begin(tile.b, mixed_int(0), extent, step, partials);
+    partials = sweep.carried;
+    for (int64_t i = 0; i < step; i++) {
+        tile.origin.at[loop] = mixed_add(tile.b, sweep.index, mixed_int(i));
+        partials = step_through(&tile, loops, partials);
     }
-    Sweep sweep = sweep_begin(tile.b, mixed_int(0), tile.kernel->extents[loop], 1, partials);
-    tile.origin.at[loop] = sweep.index;
-    return sweep_end(tile.b, sweep, step_through(&tile, loops, sweep.carried));
+    return sweep_end(tile.b, sweep, partials);
 }
 
 typedef enum Source { FROM_INITIAL, FROM_MEMORY, FROM_IDENTITY } Source;

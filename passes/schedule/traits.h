@@ -4,7 +4,10 @@
 #include "dialects/vector/vector.h"
 #include "passes/schedule/kernel.h"
 
-enum { MAX_SPREAD = 4 }; /* the largest stride at which lanes are shuffled to or from one run */
+enum {
+    MAX_SPREAD = 4,      /* the largest stride at which lanes are shuffled to or from one run */
+    LARGEST_WINDOW = 64, /* a reduction of more points is taken to read each element once */
+};
 
 bool is_step_load(const Kernel *kernel, const Node *node);
 /* Whether some load of the reduction stays the same along that loop. */
