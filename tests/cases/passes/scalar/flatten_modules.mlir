@@ -48,3 +48,4 @@ module @library {
 // DISAGREE: error: 'func.func' declares @hook as '(f32) -> ()', but another module has it as '(i32) -> ()'
 module { func.func private @hook(i32) }
 module { func.func private @hook(f32) }
+func.func @main() { return }
