@@ -72,6 +72,8 @@ kiln_error *kiln_context_set_allocator(kiln_context *context, const kiln_allocat
 }
 
 int64_t kiln_context_statistic(const kiln_context *context, kiln_statistic statistic) {
+    if (!context)
+        return 0;
     switch (statistic) {
     case KILN_ALLOCATIONS:
         return context->own.ledger.allocations;
@@ -84,8 +86,13 @@ int64_t kiln_context_statistic(const kiln_context *context, kiln_statistic stati
 }
 
 /* Through the header, which on a worker's context leads to the call that it is helping. */
-void kiln_context_cancel(kiln_context *context) { *(atomic_int *)context->header.must_stop = 1; }
-void kiln_context_resume(kiln_context *context) { *(atomic_int *)context->header.must_stop = 0; }
+static void set_must_stop(kiln_context *context, bool must_stop) {
+    if (context)
+        *(atomic_int *)context->header.must_stop = must_stop;
+}
+
+void kiln_context_cancel(kiln_context *context) { set_must_stop(context, true); }
+void kiln_context_resume(kiln_context *context) { set_must_stop(context, false); }
 
 kiln_error *kiln_context_error(kiln_context *context) {
     REQUIRE(context != NULL);

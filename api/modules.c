@@ -42,8 +42,7 @@ kiln_error *kiln_commit(kiln_engine *engine, kiln_draft *const *drafts, size_t c
         are_its_own = are_its_own && drafts[i] && drafts[i]->engine == engine;
     if (are_its_own)
         return commit_drafts(engine, drafts, count, out);
-    for (size_t i = 0; i < count; i++)
-        kiln_draft_destroy(drafts[i]);
+    destroy_drafts(drafts, count);
     return make_error(NULL, KILN_BAD_ARGUMENT, "kiln_commit needs an engine and drafts of its own");
 }
 

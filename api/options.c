@@ -4,7 +4,8 @@
 kiln_error *heap_of_allocator(const kiln_allocator *allocator, Heap *out) {
     if (allocator &&
         (allocator->size < sizeof *allocator || !allocator->allocate || !allocator->release))
-        return make_error(NULL, KILN_BAD_ARGUMENT, "an allocator needs its size and both functions");
+        return make_error(NULL, KILN_BAD_ARGUMENT,
+                          "an allocator needs its size and both functions");
     *out = allocator ? (Heap){allocator->allocate, allocator->release, allocator->user} : (Heap){0};
     return NULL;
 }
@@ -57,6 +58,8 @@ kiln_error *kiln_engine_options_set_allocator(kiln_engine_options *options,
 
 void kiln_engine_options_on_print(kiln_engine_options *options, kiln_print_callback callback,
                                   void *user) {
+    if (!options)
+        return;
     options->print = callback;
     options->print_user = user;
 }
@@ -106,6 +109,8 @@ kiln_error *kiln_load_options_set_cpu(kiln_load_options *options, const char *cp
 
 void kiln_load_options_on_warning(kiln_load_options *options, kiln_warning_callback callback,
                                   void *user) {
+    if (!options)
+        return;
     options->warn = callback;
     options->warn_user = user;
 }

@@ -27,6 +27,8 @@ kiln_value kiln_output(kiln_element element, void *data, int rank, const int64_t
 }
 
 kiln_value kiln_scalar(kiln_element element, const void *bytes) {
+    if (!bytes)
+        return (kiln_value){0};
     kiln_value scalar = {.kind = KILN_SCALAR, .element = element};
     memcpy(&scalar.scalar, bytes, element_bytes(element));
     return scalar;

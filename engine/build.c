@@ -117,6 +117,9 @@ static void note_symbol(Build *build, Op *op) {
     if (parent_of(op) == build->module)
         map_put(&build->written, symbol_name(op).data, written);
     set_attr(op, DIRECT_CALL, NULL);
+    /* The host and later versions see its contents, even if this text never uses it. */
+    if (op->code == MEMREF_GLOBAL ? !op_attr(op, "constant") : op_attr(op, "is_mutable") != NULL)
+        set_attr(op, "sym_visibility", NULL);
     if (op->code == FUNC_FUNC && is_declaration(op))
         mark_if_direct(build, op, written);
 }

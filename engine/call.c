@@ -1,6 +1,7 @@
 #include "engine/call.h"
 
 #include "engine/globals.h"
+#include "engine/plain_call.h"
 #include "jit/runtime/buffers.h"
 
 /* What the entry point is given for one result or argument. */
@@ -24,7 +25,9 @@ typedef struct Frame {
     Loans loans;
 } Frame;
 
-static bool is_supplied(const kiln_value *slot) { return slot->flags & KILN_SUPPLIED; }
+static bool is_supplied(const kiln_value *slot) {
+    return slot->kind == KILN_ARRAY && slot->flags & KILN_SUPPLIED;
+}
 
 static void point_at_array(Slot *slot, const ValueType *type, int64_t rank) {
     slot->unranked = (UnrankedDescriptor){rank, &slot->array.ranked};
@@ -211,10 +214,8 @@ static int take_result(const Frame *frame, size_t index, int status) {
     const ValueType *type = &frame->signature->results[index];
     kiln_value *out = &frame->operands->results[index];
     if (!is_array_type(type)) {
-        if (type->info.element) {
-            *out = (kiln_value){.kind = KILN_SCALAR, .element = type->info.element};
-            memcpy(&out->scalar, &frame->results[index].array, sizeof out->scalar);
-        }
+        if (type->info.element)
+            set_scalar(out, type->info.element, &frame->results[index].array);
         return status;
     }
     if (!is_supplied(out)) {
@@ -265,7 +266,9 @@ int call_export(kiln_context *context, const Site *site, const Export *function,
     const Signature *signature = &function->signature;
     size_t count = signature->result_count + signature->argument_count;
     void *mark = rt_scratch_mark(context);
-    Slot *slots = scratch_take(context, site, (count + 1) * (sizeof(Slot) + 3 * sizeof(void *)));
+    /* There is a slot, a loan and a word for each, and a word for the context. */
+    size_t bytes = count * (sizeof(Slot) + sizeof(Extent) + sizeof(void *)) + sizeof(void *);
+    Slot few[FEW_OPERANDS], *slots = bytes <= sizeof few ? few : scratch_take(context, site, bytes);
     if (!slots)
         return STATUS_TRAPPED;
     Extent *loans = (Extent *)(slots + count);
@@ -300,6 +303,9 @@ static int find_check_and_call(kiln_context *context, const kiln_function *handl
     if (!function)
         return fail_call(context, KILN_NOT_FOUND, NULL, "'%s' no longer has the function '@%s'",
                          handle->module->key.name.data, handle->key.name.data);
+    int status;
+    if (call_plainly(context, function, operands, &status))
+        return status;
     RT_TRY(check_call(context, function, operands));
     return call_export(context, NULL, function, operands);
 }

@@ -18,3 +18,9 @@ int check_host_result(kiln_context *context, const Site *site, const Import *imp
 static inline bool is_aligned_for(const ValueType *type, const kiln_value *array) {
     return ((uintptr_t)array->data & (uintptr_t)(type->alignment - 1)) == 0;
 }
+
+/* `bytes` has room for the largest scalar, and is zero past this one. */
+static inline void set_scalar(kiln_value *value, kiln_element element, const void *bytes) {
+    *value = (kiln_value){.kind = KILN_SCALAR, .element = element};
+    memcpy(&value->scalar, bytes, sizeof value->scalar);
+}

@@ -21,7 +21,7 @@ static size_t collect_locked(kiln_engine *engine) {
             earliest_epoch_in_use(engine, version->info.generation) < version->retired_at)
             left++;
         else
-            free_version(version);
+            discard_version(version);
     }
     return left;
 }
@@ -29,7 +29,7 @@ static size_t collect_locked(kiln_engine *engine) {
 size_t collect_versions(kiln_engine *engine) {
     pthread_mutex_lock(&engine->lock);
     size_t left = collect_locked(engine);
-    pthread_mutex_unlock(&engine->lock);
+    unlock_and_sweep(engine);
     return left;
 }
 
@@ -58,11 +58,6 @@ static kiln_error *bind_and_link(Changes changes) {
         enter_imports(change->old);
     }
     return error;
-}
-
-static void move_version(Version *version, Versions *to) {
-    LIST_REMOVE(version, link);
-    LIST_INSERT_HEAD(to, version, link);
 }
 
 static void publish(kiln_engine *engine, Changes changes) {
@@ -133,10 +128,19 @@ static kiln_error *list_changes(kiln_engine *engine, Version *const *drafts, siz
                               module->key.name.data);
         module->is_changing = true;
         drafts[i]->module = module;
-        *changes->end++ =
-            (Change){module, timeline_at(&module->versions, LATEST), drafts[i]};
+        *changes->end++ = (Change){module, timeline_at(&module->versions, LATEST), drafts[i]};
     }
     return NULL;
+}
+
+void destroy_drafts(Version *const *drafts, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        size_t first = 0;
+        while (drafts[first] != drafts[i])
+            first++;
+        if (drafts[i] && first == i)
+            destroy_draft(drafts[i]);
+    }
 }
 
 kiln_error *commit_drafts(kiln_engine *engine, Version *const *drafts, size_t count,
@@ -144,8 +148,7 @@ kiln_error *commit_drafts(kiln_engine *engine, Version *const *drafts, size_t co
     Change *room = heap_zeroed(engine->heap, count, sizeof *room);
     Changes changes = {room, room};
     pthread_mutex_lock(&engine->lock);
-    kiln_error *error =
-        room ? list_changes(engine, drafts, count, &changes) : out_of_memory();
+    kiln_error *error = room ? list_changes(engine, drafts, count, &changes) : out_of_memory();
     error = error ? error : apply(engine, changes);
     for (Change *change = changes.first; change != changes.end; change++) {
         kiln_module *module = change->module;
@@ -157,10 +160,10 @@ kiln_error *commit_drafts(kiln_engine *engine, Version *const *drafts, size_t co
             free_module(engine->heap, module);
         }
     }
-    for (size_t i = 0; error && i < count; i++)
-        free_version(drafts[i]);
-    pthread_mutex_unlock(&engine->lock);
+    unlock_and_sweep(engine);
     heap_release(engine->heap, room);
+    if (error)
+        destroy_drafts(drafts, count);
     return error;
 }
 
@@ -169,15 +172,17 @@ kiln_error *unload_module(kiln_module *module) {
     pthread_mutex_lock(&engine->lock);
     Change change = {module, timeline_at(&module->versions, LATEST), NULL};
     kiln_error *error = change.old ? apply(engine, (Changes){&change, &change + 1}) : NULL;
-    pthread_mutex_unlock(&engine->lock);
+    unlock_and_sweep(engine);
     return error;
 }
 
 void destroy_modules(kiln_engine *engine) {
     Versions *lists[] = {&engine->drafts, &engine->current, &engine->retired};
+    pthread_mutex_lock(&engine->lock);
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         while (!LIST_EMPTY(lists[i]))
-            free_version(LIST_FIRST(lists[i]));
+            discard_version(LIST_FIRST(lists[i]));
+    unlock_and_sweep(engine);
     table_free(&engine->symbols, NULL);
     table_free(&engine->modules, free_module);
 }

@@ -9,6 +9,8 @@
 /* Takes the drafts. `out` may be NULL. */
 MUST_USE kiln_error *commit_drafts(kiln_engine *engine, Version *const *drafts, size_t count,
                                    kiln_module **out);
+/* Some may be NULL, or listed twice. */
+void destroy_drafts(Version *const *drafts, size_t count);
 MUST_USE kiln_error *unload_module(kiln_module *module);
 /* Returns how many retired versions are left. */
 size_t collect_versions(kiln_engine *engine);

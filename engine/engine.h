@@ -50,7 +50,7 @@ struct kiln_engine {
     Table modules, symbols, hosts;
     struct HostFunction *all_hosts;
     struct Library *libraries;
-    Versions drafts, current, retired;
+    Versions drafts, current, retired, discarded;
     struct Background *background;
 };
 

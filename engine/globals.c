@@ -45,7 +45,8 @@ static kiln_error *fill_from_host(const Heap *heap, Global *global, const Bindin
     bool is_mutable = is_written_type(&global->type);
     /* A resource only gives a mutable global its first value. */
     if (!memory->bytes || (is_mutable && !text_equal(global->key.name, global->initial)))
-        return fill_new_storage(heap, global, (Text){memory->bytes ? memory->data : "", memory->bytes});
+        return fill_new_storage(heap, global,
+                                (Text){memory->bytes ? memory->data : "", memory->bytes});
     if (is_mutable && binding->is_read_only)
         return make_error_at(heap, KILN_LINK_ERROR, global->place,
                              "'%s' is mutable, but the memory bound to it is read-only",
@@ -82,8 +83,13 @@ void inherit_globals(Version *version, const Version *previous) {
         Global *global = &version->globals.items[i];
         const Global *old = table_find(&previous->globals_by_name, &global->key);
         if (!old || global->is_hosts || !is_written_type(&global->type) ||
-            !is_written_type(&old->type) || strcmp(old->type.info.text, global->type.info.text) != 0)
+            !is_written_type(&old->type) ||
+            strcmp(old->type.info.text, global->type.info.text) != 0)
             continue;
+        if (old->is_hosts || (uintptr_t)old->data % (uintptr_t)global->alignment) {
+            memcpy(global->data, old->data, (size_t)global->bytes);
+            continue;
+        }
         allocation_release(global->storage);
         global->storage = allocation_retain(old->storage);
         global->data = old->data;

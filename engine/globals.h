@@ -5,7 +5,8 @@
 
 /* Gives each global its storage and first contents. */
 MUST_USE kiln_error *fill_globals(Version *draft, const kiln_load_options *options);
-/* Shares the storage of each mutable global whose name and type are unchanged. */
+/* Shares the storage of each mutable global whose name and type are unchanged; or copies from it,
+ * if it is memory that is no longer bound, or is not aligned enough. */
 void inherit_globals(Version *version, const Version *previous);
 
 static inline Extent extent_of_global(const Global *global) {

@@ -18,6 +18,7 @@ sources += files(
   'lookup.c',
   'notifier.c',
   'options.c',
+  'plain_call.c',
   'symbols.c',
   'table.c',
   'timeline.c',

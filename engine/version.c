@@ -2,6 +2,7 @@
 
 #include "engine/globals.h"
 #include "engine/imports.h"
+#include "engine/plain_call.h"
 #include "engine/symbols.h"
 
 Version *create_version(kiln_engine *engine, const char *name, Settings settings) {
@@ -20,24 +21,41 @@ Version *create_version(kiln_engine *engine, const char *name, Settings settings
     return version;
 }
 
-void free_version(Version *version) {
-    kiln_engine *engine = version->engine;
+void move_version(Version *version, Versions *to) {
     LIST_REMOVE(version, link);
+    LIST_INSERT_HEAD(to, version, link);
+}
+
+void discard_version(Version *version) {
     release_symbols(version);
-    unlink_image(engine->linker, version->image);
+    unlink_image(version->engine->linker, version->image);
+    move_version(version, &version->engine->discarded);
+}
+
+static void free_version(Version *version) {
     for (size_t i = 0; i < version->globals.count; i++)
         allocation_release(version->globals.items[i].storage);
     table_free(&version->exports_by_name, NULL);
     table_free(&version->globals_by_name, NULL);
     arena_free(&version->arena);
-    heap_release(engine->heap, version);
+    heap_release(version->engine->heap, version);
+}
+
+void unlock_and_sweep(kiln_engine *engine) {
+    Version *version = LIST_FIRST(&engine->discarded);
+    LIST_INIT(&engine->discarded);
+    pthread_mutex_unlock(&engine->lock);
+    for (Version *next; version; version = next) {
+        next = LIST_NEXT(version, link);
+        free_version(version);
+    }
 }
 
 void destroy_draft(Version *draft) {
     kiln_engine *engine = draft->engine;
     pthread_mutex_lock(&engine->lock);
-    free_version(draft);
-    pthread_mutex_unlock(&engine->lock);
+    discard_version(draft);
+    unlock_and_sweep(engine);
 }
 
 static const kiln_type *const *list_types(Export *function, ValueType *types, size_t count) {
@@ -69,6 +87,7 @@ static void index_exports(Version *version) {
                                      .result_count = signature->result_count};
         info->arguments = list_types(function, signature->arguments, signature->argument_count);
         info->results = list_types(function, signature->results, signature->result_count);
+        function->is_plain = has_plain_signature(function);
         list[i] = info;
         table_add(&version->exports_by_name, &function->key);
     }

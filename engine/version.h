@@ -19,6 +19,7 @@ typedef struct Export {
     const Interface *interface;
     const ValueType *foreign_type; /* one that no kiln_value can hold, or NULL */
     bool may_write;                /* to an argument or a global */
+    bool is_plain;                 /* see plain_call.h */
     struct Symbol *symbol;
     LIST_ENTRY(Export) link;
 } Export;
@@ -116,6 +117,9 @@ MUST_USE Version *create_version(kiln_engine *engine, const char *name, Settings
 MUST_USE kiln_error *complete_draft(Version *draft, const kiln_load_options *options);
 void destroy_draft(Version *draft);
 
-/* These two need the engine's lock. `previous` may be NULL. */
+/* These need the engine's lock. `previous` may be NULL. */
 MUST_USE kiln_error *link_version(Version *version, const Version *previous);
-void free_version(Version *version);
+void move_version(Version *version, Versions *to);
+void discard_version(Version *version);
+/* Frees what was discarded once the lock is released, since that calls the host and can be slow. */
+void unlock_and_sweep(kiln_engine *engine);

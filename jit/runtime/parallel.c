@@ -42,15 +42,20 @@ typedef struct SharedLoop {
     atomic_size_t failures;
 } SharedLoop;
 
+static int run_tasks(kiln_context *context, TaskRange body, const void *captures, int64_t first,
+                     int64_t end) {
+    RT_TRY(poll_cancellation(context));
+    void *mark = rt_scratch_mark(context);
+    int status = body(context, captures, first, end);
+    rt_scratch_restore(context, mark);
+    return status;
+}
+
 static int run_range(kiln_context *context, const SharedLoop *loop, int64_t first, int64_t end) {
     int64_t step = max_i64(CYCLES_BETWEEN_POLLS / loop->cost, 1);
-    void *mark = rt_scratch_mark(context);
     while (first < end) {
         int64_t stop = end - first > step ? first + step : end;
-        RT_TRY(poll_cancellation(context));
-        int status = loop->body(context, loop->captures, first, stop);
-        rt_scratch_restore(context, mark);
-        RT_TRY(status);
+        RT_TRY(run_tasks(context, loop->body, loop->captures, first, stop));
         first = stop;
     }
     return 0;
@@ -145,11 +150,14 @@ static int share_out(kiln_context *context, SharedLoop *loop, int64_t cycles) {
 
 int rt_parallel(kiln_context *context, TaskRange body, const void *captures, int64_t count,
                 int64_t cost) {
-    SharedLoop loop = {.job.help = help, .body = body, .captures = captures, .count = count};
-    loop.cost = max_i64(cost, 1);
+    cost = max_i64(cost, 1);
     int64_t cycles;
-    if (__builtin_mul_overflow(count, loop.cost, &cycles))
+    if (__builtin_mul_overflow(count, cost, &cycles))
         cycles = INT64_MAX;
+    if (count > 0 && cycles < CYCLES_WORTH_A_THREAD)
+        return run_tasks(context, body, captures, 0, count);
+    SharedLoop loop = {
+        .job.help = help, .body = body, .captures = captures, .count = count, .cost = cost};
     int64_t limit = context->call->thread_limit, threads = context->runtime->threads;
     threads = limit ? min_i64(threads, limit) : threads;
     int64_t width = min_i64(min_i64(threads, count), cycles / CYCLES_WORTH_A_THREAD);

@@ -1,0 +1,114 @@
+#include "engine/plain_call.h"
+
+typedef struct Slot {
+    void *address;
+    Extent extent;
+    AnyDescriptor array; /* or a scalar result */
+} Slot;
+
+static bool is_plain_type(const ValueType *type) {
+    return !is_foreign_type(type) && !is_unranked_type(type) &&
+           (type->offset == 0 || type->offset == DYNAMIC);
+}
+
+bool has_plain_signature(const Export *function) {
+    const Signature *signature = &function->signature;
+    bool is_plain = signature->argument_count + signature->result_count <= FEW_OPERANDS;
+    for (size_t i = 0; i < signature->argument_count; i++)
+        is_plain &= is_plain_type(&signature->arguments[i]) &&
+                    !(is_tensor_type(&signature->arguments[i]) && function->may_write);
+    for (size_t i = 0; i < signature->result_count; i++)
+        is_plain &=
+            is_plain_type(&signature->results[i]) &&
+            !(is_array_type(&signature->results[i]) && function->version->mutable_globals.count);
+    return is_plain;
+}
+
+static inline bool is_of_type(const ValueType *type, const kiln_value *value) {
+    return value->kind == type->info.kind &&
+           (value->element == type->info.element || takes_element(type, value->element));
+}
+
+static inline bool admits(int64_t fixed, int64_t given) {
+    return fixed == DYNAMIC || fixed == given;
+}
+
+/* False unless the array is dense, has elements, and fits the type. */
+static inline bool describe_dense(const ValueType *type, const kiln_value *value, Slot *slot) {
+    int rank = type->info.rank;
+    if (value->rank != rank || !value->data || !is_aligned_for(type, value))
+        return false;
+    Descriptor *array = slot->address = &slot->array.ranked;
+    *array = (Descriptor){NULL, value->data, 0};
+    int64_t count = 1, bytes;
+    for (int d = rank; d-- > 0;) {
+        int64_t size = array->shape[d] = value->sizes[d];
+        int64_t stride = array->shape[rank + d] = value->strides[d];
+        if (size <= 0 || stride != count || !admits(type->sizes[d], size) ||
+            !admits(type->strides[d], stride) || __builtin_mul_overflow(count, size, &count))
+            return false;
+    }
+    if (__builtin_mul_overflow(count, type->element_size, &bytes))
+        return false;
+    slot->extent = (Extent){(uintptr_t)value->data, (uintptr_t)value->data + (uintptr_t)bytes};
+    return true;
+}
+
+static inline bool pass_argument(const ValueType *type, const kiln_value *value, Slot *slot) {
+    if (!is_of_type(type, value))
+        return false;
+    if (is_array_type(type))
+        return !(is_written_type(type) && value->flags & KILN_READ_ONLY) &&
+               describe_dense(type, value, slot);
+    slot->address = (void *)&value->scalar;
+    slot->extent = (Extent){0};
+    return true;
+}
+
+/* The slots from `first` up to this one are filled in. */
+static inline bool pass_result(const ValueType *type, const kiln_value *value, const Slot *first,
+                               Slot *slot) {
+    if (!is_array_type(type)) {
+        slot->address = &slot->array;
+        slot->extent = (Extent){0};
+        slot->array.words[0] = slot->array.words[1] = 0;
+        return value->kind == KILN_EMPTY;
+    }
+    if (value->flags != KILN_SUPPLIED || !is_of_type(type, value) ||
+        !describe_dense(type, value, slot))
+        return false;
+    for (const Slot *other = first; other < slot; other++)
+        if (extents_overlap(slot->extent, other->extent))
+            return false;
+    return true;
+}
+
+bool call_plainly(kiln_context *context, const Export *function, const Operands *operands,
+                  int *status) {
+    const Signature *signature = &function->signature;
+    size_t argument_count = signature->argument_count, result_count = signature->result_count;
+    if (!function->is_plain || operands->argument_count != argument_count ||
+        operands->result_count != result_count)
+        return false;
+    Slot slots[FEW_OPERANDS], *results = slots + argument_count;
+    void *words[1 + FEW_OPERANDS];
+    words[0] = (void *)&context;
+    for (size_t i = 0; i < argument_count; i++) {
+        const ValueType *type = &signature->arguments[i];
+        if (!pass_argument(type, &operands->arguments[i], &slots[i]))
+            return false;
+        words[1 + result_count + i] =
+            type->passing == PASS_POINTER ? (void *)&slots[i].address : slots[i].address;
+    }
+    for (size_t i = 0; i < result_count; i++) {
+        if (!pass_result(&signature->results[i], &operands->results[i], slots, &results[i]))
+            return false;
+        words[1 + i] = (void *)&results[i].address;
+    }
+    *status = call_entry_point(function->interface, function->info.entry, words);
+    for (size_t i = 0; *status == 0 && i < result_count; i++)
+        if (!is_array_type(&signature->results[i]))
+            set_scalar(&operands->results[i], signature->results[i].info.element,
+                       &results[i].array);
+    return true;
+}

@@ -1,0 +1,174 @@
+#include "tests/support/host.h"
+
+#include <stdlib.h>
+
+HOST_SUITE(globals);
+
+/* @f adds `step` to a global of that type, and returns it. */
+static kiln_function *counter(const char *type, int step) {
+    return load_f(formatted(
+        "memref.global \"private\" @count : memref<%s> = dense<100>\n"
+        "func.func @f() -> %s {\n %%m = memref.get_global @count : memref<%s>\n"
+        "  %%old = memref.load %%m[] : memref<%s>\n %%step = arith.constant %d : %s\n"
+        "  %%new = arith.addi %%old, %%step : %s\n %s memref.store %%new, %%m[] : memref<%s>\n"
+        "  return %%new : %s }",
+        type, type, type, type, step, type, type, step ? "" : "//", type, type));
+}
+
+static kiln_value global_of(kiln_module *module, const char *name) {
+    kiln_value view;
+    SUCCEEDS(kiln_global(module, name, &view));
+    return view;
+}
+
+Test(globals, a_mutable_one_keeps_its_contents_while_its_name_and_type_last) {
+    SUCCEEDS(kiln_load_options_set(load_options, KILN_OPT_LEVEL, 2));
+    cr_assert_eq(i32_of(counter("i32", 1)), 101);
+    cr_assert_eq(i32_of(counter("i32", 10)), 111);
+    cr_assert_eq(i32_of(counter("i32", 0)), 111);
+    load("test.mlir", "memref.global \"private\" @count : memref<i32> = dense<100>");
+    cr_assert_eq(i32_of(counter("i32", 1)), 112);
+    cr_assert_eq(result_of(counter("i64", 1), NULL, 0).scalar.i64, 101);
+}
+
+Test(globals, one_of_ml_program_keeps_its_contents_too) {
+    const char *text =
+        "ml_program.global private mutable @state(dense<1.0> : tensor<2xf32>) : tensor<2xf32>\n"
+        "func.func @f() -> tensor<2xf32> {\n"
+        "  %x = ml_program.global_load @state : tensor<2xf32>\n"
+        "  %y = arith.addf %x, %x : tensor<2xf32>\n"
+        "  ml_program.global_store @state = %y : tensor<2xf32>\n"
+        "  return %x : tensor<2xf32> }";
+    SUCCEEDS(try_call(load_f(text), NULL, 0));
+    kiln_value before = result_of(load_f(text), NULL, 0);
+    kiln_value after = global_of(load("test.mlir", text), "state");
+    HOLDS(&before, 2, 2);
+    HOLDS(&after, 4, 4);
+    kiln_value_release(&before);
+    kiln_value_release(&after);
+}
+
+Test(globals, contents_are_kept_when_the_alignment_grows) {
+    kiln_value first = global_of(load("m", "memref.global @g : memref<f32> = dense<1.0>"), "g");
+    *(float *)first.data = 5;
+    kiln_value second = global_of(
+        load("m", "memref.global @g : memref<f32> = dense<1.0> {alignment = 65536}"), "g");
+    HOLDS(&second, 5);
+    cr_assert_eq((uintptr_t)second.data % 65536, 0);
+    kiln_value_release(&first);
+    kiln_value_release(&second);
+}
+
+Test(globals, a_view_is_written_through_and_outlives_the_engine) {
+    kiln_module *module = load("m", "memref.global @g : memref<2xf32> = dense<[1.0, 2.0]>\n"
+                                    "memref.global constant @fixed : memref<2xf32> = dense<7.0>\n"
+                                    "func.func @f() -> memref<2xf32> {\n"
+                                    "  %m = memref.get_global @g : memref<2xf32>\n"
+                                    "  return %m : memref<2xf32> }");
+    kiln_value views[] = {global_of(module, "g"), global_of(module, "fixed"),
+                          result_of(function_in(module, "f"), NULL, 0)};
+    FAILS(kiln_global(module, "fixd", views), KILN_NOT_FOUND, "did you mean 'fixed'?");
+    restart_engine(NULL);
+    cr_assert(views[0].flags == 0 && views[1].flags == KILN_READ_ONLY);
+    *(float *)views[0].data = 9;
+    kiln_value_release(&views[0]);
+    HOLDS(&views[1], 7, 7);
+    HOLDS(&views[2], 9, 2);
+    kiln_value_release(&views[1]);
+    kiln_value_release(&views[2]);
+}
+
+static const char table[] = "func.func @f(%i: index) -> f32 {\n"
+                            "  %w = arith.constant dense_resource<weights> : tensor<2xf32>\n"
+                            "  %x = tensor.extract %w[%i] : tensor<2xf32>\n return %x : f32 }";
+
+static kiln_error *bind_weights(kiln_value array) {
+    return kiln_load_options_bind(load_options, "weights", &array, NULL, NULL);
+}
+
+Test(globals, bound_memory_is_used_in_place_and_released_once) {
+    float weights[] = {1, 2};
+    int releases = 0;
+    kiln_value array = kiln_const_array(KILN_F32, weights, SHAPE(2));
+    SUCCEEDS(kiln_load_options_bind(load_options, "weights", &array, count_release, &releases));
+    kiln_function *f = load_f(table);
+    weights[1] = 5;
+    cr_assert_eq(result_of(f, ARGUMENTS(kiln_index(1))).scalar.f32, 5);
+    SUCCEEDS(bind_weights(kiln_const_array(KILN_U8, (float[]){3, 4}, SHAPE(8))));
+    cr_assert_eq(releases, 0);
+    SUCCEEDS(bind_weights(kiln_const_array(KILN_U8, weights, SHAPE(8))));
+    cr_assert(result_of(load_f(table), ARGUMENTS(kiln_index(0))).scalar.f32 == 1 && releases == 1);
+}
+
+static void load_on_release(void *module) {
+    *(kiln_module **)module = NULL;
+    SUCCEEDS(kiln_load(engine, "next", "", 0, NULL, module));
+}
+
+Test(globals, a_release_runs_outside_the_engines_lock) {
+    kiln_module *next = NULL;
+    kiln_value array = kiln_const_array(KILN_F32, (float[]){1, 2}, SHAPE(2));
+    SUCCEEDS(
+        kiln_load_options_bind(load_options, "weights", &array, load_on_release, (void *)&next));
+    kiln_module *module = load("m", table);
+    SUCCEEDS(bind_weights(array));
+    SUCCEEDS(kiln_unload(module));
+    cr_assert_not_null(next);
+}
+
+Test(globals, a_binding_that_does_not_fit_is_refused) {
+    float weights[3];
+    FAILS(try_load("m", table), KILN_LINK_ERROR, "'weights' has no contents");
+    SUCCEEDS(bind_weights(kiln_array(KILN_F32, weights, SHAPE(3))));
+    FAILS(try_load("m", table), KILN_LINK_ERROR, "needs 2 elements of f32, but the host bound 3");
+    SUCCEEDS(bind_weights(kiln_array(KILN_I32, weights, SHAPE(2))));
+    FAILS(try_load("m", table), KILN_LINK_ERROR, "bound 2 of i32");
+    SUCCEEDS(bind_weights(kiln_array(KILN_U8, (char *)weights + 1, SHAPE(8))));
+    FAILS(try_load("m", table), KILN_LINK_ERROR, "not aligned");
+    FAILS(try_load("m", "memref.global @weight : memref<2xf32>"), KILN_NOT_FOUND, "'weight'?");
+    SUCCEEDS(bind_weights(kiln_const_array(KILN_F32, weights, SHAPE(2))));
+    FAILS(try_load("m", "memref.global @weights : memref<2xf32> = dense<0.0>"), KILN_LINK_ERROR,
+          "read-only");
+    FAILS(bind_weights(kiln_f32(1)), KILN_BAD_ARGUMENT, "dense row-major array");
+}
+
+Test(globals, a_mutable_one_may_live_in_the_hosts_memory) {
+    int32_t count = 7;
+    kiln_value array = kiln_array(KILN_I32, &count, 0, NULL);
+    SUCCEEDS(kiln_load_options_bind(load_options, "count", &array, NULL, NULL));
+    cr_assert(i32_of(counter("i32", 1)) == 8 && count == 8);
+    kiln_load_options_destroy(load_options);
+    load_options = NULL;
+    cr_assert_eq(i32_of(counter("i32", 1)), 9);
+    cr_assert_eq(count, 8, "memory that is no longer bound is no longer written");
+}
+
+/* The scheduler packs the constant operand of a product at load, and must not pack these. */
+Test(globals, a_product_reads_bound_weights_as_they_are_now) {
+    enum { N = 96 };
+    static float input[N * N], storage[N * N + 1], *weights = storage + 1;
+    for (int i = 0; i < N; i++)
+        input[i * N + i] = 1;
+    SUCCEEDS(kiln_load_options_set(load_options, KILN_OPT_LEVEL, 2));
+    SUCCEEDS(bind_weights(kiln_const_array(KILN_F32, weights, SHAPE(N, N))));
+    const char *const sources[][2] = {
+        {"", "arith.constant dense_resource<weights>"},
+        {"ml_program.global private @weights(dense<1.0> : !t) : !t",
+         "ml_program.global_load_const @weights"},
+        {"memref.global \"private\" constant @weights : !m = dense<1.0> {alignment = 64}",
+         "bufferization.to_tensor %m restrict : !m to !t //"}};
+    for (size_t s = 0; s < COUNT_OF(sources); s++) {
+        kiln_function *f = load_f(formatted(
+            "!t = tensor<96x96xf32>\n !m = memref<96x96xf32>\n %s\n func.func @f(%%x: !t) -> !t {\n"
+            "  %s %%m = memref.get_global @weights : !m\n"
+            "  %%w = %s : !t\n %%zero = arith.constant dense<0.0> : !t\n"
+            "  %%y = linalg.matmul ins(%%x, %%w : !t, !t) outs(%%zero : !t) -> !t\n"
+            "  return %%y : !t }",
+            sources[s][0], s == 2 ? "" : "//", sources[s][1]));
+        for (int i = 0; i < N * N; i++)
+            weights[i] = (float)(i + (int)s);
+        kiln_value product = result_of(f, ARGUMENTS(kiln_array(KILN_F32, input, SHAPE(N, N))));
+        cr_assert(holds_floats(&product, weights, COUNT_OF(input)), "%s", sources[s][1]);
+        kiln_value_release(&product);
+    }
+}

@@ -1,0 +1,138 @@
+/* Four threads call while a fifth reloads: race [RELOADS]
+ *
+ * Each version of two modules holds its number in its code and in a constant. A result that mixes
+ * numbers, or goes back in time, has seen a reload happen. */
+#include "samples/check.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <string.h>
+
+enum { CALLERS = 4, LENGTH = 512, CALLS_PER_TURN = 16 };
+
+typedef KILN_DESCRIPTOR(int32_t, 1) Numbers;
+
+typedef struct Race {
+    kiln_engine *engine;
+    kiln_module *front;
+    kiln_function *f;
+    int reloads;
+    atomic_int callers;
+    atomic_long calls;
+} Race;
+
+static const char front[] =
+    "!t = tensor<512xi32>\n func.func private @g() -> !t\n"
+    "memref.global @calls : memref<i64> = dense<0>\n"
+    "func.func @f() -> (!t, i32) {\n"
+    "  %%calls = memref.get_global @calls : memref<i64>\n %%one = arith.constant 1 : i64\n"
+    "  %%old = memref.atomic_rmw addi %%one, %%calls[] : (i64, memref<i64>) -> i64\n"
+    "  %%x = call @g() : () -> !t\n %%y = call @g() : () -> !t\n %%z = arith.addi %%x, %%y : !t\n"
+    "  %%n = arith.constant %d : i32\n return %%z, %%n : !t, i32 }";
+static const char back[] = "func.func @g() -> tensor<512xi32> {\n"
+                           "  %%x = arith.constant dense<%d> : tensor<512xi32>\n"
+                           "  return %%x : tensor<512xi32> }";
+
+static void require(bool condition, const char *promise) {
+    if (!condition)
+        check(kiln_error_create(promise));
+}
+
+static void load_version(Race *race, const kiln_load_options *options, int number) {
+    char texts[2][sizeof front + 16];
+    snprintf(texts[0], sizeof texts[0], front, number);
+    snprintf(texts[1], sizeof texts[1], back, number);
+    kiln_draft *drafts[2];
+    kiln_module *modules[2];
+    for (int i = 0; i < 2; i++)
+        check(kiln_prepare(race->engine, i ? "back" : "front", texts[i], strlen(texts[i]), options,
+                           &drafts[i]));
+    check(kiln_commit(race->engine, drafts, 2, modules));
+    if (!race->front)
+        race->front = modules[0];
+}
+
+static int32_t check_whole(const int32_t *numbers, int32_t version) {
+    for (int i = 0; i < LENGTH; i++)
+        require(numbers[i] == 2 * version, "a result is wholly that of one version");
+    return version;
+}
+
+/* With no context, the result is allocated. */
+static int32_t call_by_handle(Race *race, kiln_context *context) {
+    int32_t numbers[LENGTH];
+    kiln_value results[2] = {0};
+    if (context)
+        results[0] = kiln_output(KILN_I32, numbers, 1, (int64_t[]){LENGTH});
+    check(context ? kiln_call_in(context, race->f, NULL, 0, results, 2)
+                  : kiln_call(race->f, NULL, 0, results, 2));
+    int32_t version = check_whole(results[0].data, results[1].scalar.i32);
+    kiln_value_release(&results[0]);
+    return version;
+}
+
+/* A pin holds its own module alone, so the other may be newer. */
+static void call_pinned(Race *race, kiln_context *context) {
+    const kiln_version *pinned;
+    check(kiln_pin(race->front, &pinned));
+    int32_t numbers[LENGTH], version;
+    int (*f)(kiln_context *, Numbers *, int32_t *) = (__typeof__(f))pinned->functions[0]->entry;
+    if (f(context, &(Numbers){NULL, numbers, 0, {LENGTH}, {1}}, &version) != 0)
+        check(kiln_context_error(context));
+    require(check_whole(numbers, numbers[0] / 2) >= version, "an import is never older");
+    kiln_unpin(pinned);
+}
+
+static void *call_until_the_last(void *data) {
+    Race *race = data;
+    int role = race->callers++;
+    kiln_context *context = NULL;
+    if (role % 2)
+        check(kiln_context_create(race->engine, &context));
+    for (int32_t seen = 0, turn = 0; seen < race->reloads; turn++) {
+        int32_t version = call_by_handle(race, context);
+        require(version >= seen, "a later call reaches no older code");
+        seen = version;
+        race->calls += role == 1 ? 2 : 1;
+        if (role == 1)
+            call_pinned(race, context);
+        if (role == 2)
+            kiln_collect(race->engine);
+        if (turn % CALLS_PER_TURN == 0)
+            sched_yield();
+    }
+    kiln_context_destroy(context);
+    return NULL;
+}
+
+int main(int argc, char **argv) {
+    Race race = {.reloads = argc > 1 ? (int)strtol(argv[1], NULL, 10) : 100};
+    kiln_load_options *options;
+    check(kiln_load_options_create(&options));
+    check(kiln_load_options_set(options, KILN_OPT_LEVEL, 0));
+    check(kiln_engine_create(NULL, &race.engine));
+    load_version(&race, options, 0);
+    check(kiln_lookup(race.front, "f", &race.f));
+
+    pthread_t threads[CALLERS];
+    for (int i = 0; i < CALLERS; i++)
+        require(pthread_create(&threads[i], NULL, call_until_the_last, &race) == 0, "it starts");
+    for (int number = 1; number <= race.reloads; number++) {
+        load_version(&race, options, number);
+        if (number % 8 == 0)
+            check(kiln_load_in_background(race.engine, "aside", "", 0, options, NULL, NULL));
+    }
+    for (int i = 0; i < CALLERS; i++)
+        pthread_join(threads[i], NULL);
+
+    kiln_value calls;
+    check(kiln_global(race.front, "calls", &calls));
+    require(*(int64_t *)calls.data == race.calls, "a global loses no update to a reload");
+    require(kiln_collect(race.engine) == 0, "every old version is freed");
+    printf("%ld calls during %d reloads\n", (long)race.calls, race.reloads);
+    kiln_value_release(&calls);
+    kiln_load_options_destroy(options);
+    kiln_engine_destroy(race.engine);
+    return 0;
+}
