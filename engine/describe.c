@@ -31,7 +31,7 @@ static kiln_element integer_element(const Type *type) {
     return KILN_OTHER;
 }
 
-static kiln_element element_for(const Type *type) {
+kiln_element element_for(const Type *type) {
     static const kiln_element floats[] = {[FLOAT_F16] = KILN_F16,
                                           [FLOAT_BF16] = KILN_BF16,
                                           [FLOAT_F32] = KILN_F32,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dialects/core/text/printer.h"
+#include "engine/host_types.h"
 #include "engine/version.h"
 
 /* What the text said of a function or global, before any pass changed it. */
@@ -14,5 +15,3 @@ typedef struct Written {
 /* `written` takes an op, or else its interned name, to a Written. Runs under the context's guard,
  * which must be the guard of the version's arena too. */
 MUST_USE Status describe_module(Version *draft, const Op *module, const Map *written);
-
-const char *spell_type(Arena *arena, const Type *type);

@@ -30,7 +30,7 @@ static Text take_line(Text *rest) {
 }
 
 Place written_place(const Listing *listing, uint32_t line, uint32_t column, Text *written) {
-    Place last = NOWHERE;
+    *written = (Text){0};
     for (size_t i = 0; i < listing->passages.count; i++) {
         const Passage *passage = &listing->passages.items[i];
         Place start = passage->place;
@@ -38,19 +38,18 @@ Place written_place(const Listing *listing, uint32_t line, uint32_t column, Text
         for (uint32_t n = 0; rest.data; n++) {
             take_line(&rest);
             Text shown = take_line(&written_rest);
-            if (!n && shown.data) { /* its line has what came before it */
-                shown.data -= start.column - 1;
-                shown.length += start.column - 1;
-            }
-            if (start.file) {
-                *written = shown;
-                last = (Place){start.file, start.line + n, line == 1 ? column : shown.length + 1};
-            }
-            if (--line == 0)
-                return last;
+            if (--line != 0)
+                continue;
+            if (!start.file)
+                return NOWHERE;
+            size_t before = n ? 0 : start.column - 1;
+            *written = (Text){shown.data - before, shown.length + before};
+            if (!written_rest.data && passage->is_cut)
+                written->length += strcspn(shown.data + shown.length, "\r\n");
+            return (Place){start.file, start.line + n, column};
         }
     }
-    return last;
+    return NOWHERE;
 }
 
 static void print_excerpt(Text line, uint32_t column) {
@@ -106,10 +105,14 @@ static void print_entry(const Listing *listing, Text *rest) {
     bool has_line = take_size(&cursor, &line) && take_word(&cursor, ":") &&
                     take_size(&cursor, &column) && take_word(&cursor, ":");
     Place place = has_line ? written_place(listing, line, column, &written) : NOWHERE;
+    if (!place.file && take_word(&(Cursor){cursor.at, cursor.end}, "note:")) {
+        skip_excerpt(rest);
+        return;
+    }
     if (place.file)
         paint(stderr, BOLD, "%s:%" PRIu32 ":%" PRIu32 ": ", place.file, place.line, place.column);
-    else if (listing->passages.count == 1 && listing->passages.items[0].place.file)
-        paint(stderr, BOLD, "%s: ", listing->passages.items[0].place.file);
+    else if (listing->passages.count && listing->passages.items[0].place.file == listing->name)
+        paint(stderr, BOLD, "%s: ", listing->name);
     print_line(skip_spaces(&cursor));
     if (!place.file || is_fit_to_show(written))
         skip_excerpt(rest);
@@ -126,7 +129,7 @@ void report(const Listing *listing, const kiln_error *error) {
 }
 
 void report_in_file(const char *name, Text text, const kiln_error *error) {
-    Passage whole = {text, text, {name, 1, 1}};
+    Passage whole = {.text = text, .written = text, .place = {name, 1, 1}};
     report(text.data ? &(Listing){name, {&whole, 1, 1}} : NULL, error);
 }
 

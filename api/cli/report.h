@@ -3,11 +3,12 @@
 
 #include "jit/runtime/error.h"
 
-/* Whole lines of a text that is compiled. */
+/* A part of a text that is compiled. */
 typedef struct Passage {
     Text text;
     Text written; /* what the user wrote for it, line for line */
     Place place;  /* where that starts; with no file if kiln wrote it */
+    bool is_cut;  /* from a string, whose line may go on past it */
 } Passage;
 
 /* A text that is its passages, with a newline after each. A passage that starts in a later column

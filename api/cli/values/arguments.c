@@ -129,12 +129,16 @@ kiln_error *read_value_file(const char *path, const kiln_type *wanted, kiln_valu
     return error ? error : conform("the file", wanted, out);
 }
 
+bool is_npy_path(const char *text) {
+    const char *extension = strrchr(text, '.');
+    return extension && (strcmp(extension, ".npy") == 0 || strcmp(extension, ".npz") == 0);
+}
+
 kiln_error *make_value(const char *text, const kiln_type *wanted, Random *random, kiln_value *out) {
     if (wanted && !wanted->element)
         return bad_value("a value of type %s cannot be given from outside", wanted->text);
     Cursor cursor = cursor_over(text_of(text));
-    const char *extension = strrchr(text, '.');
-    if (extension && strncmp(extension, ".np", 3) == 0)
+    if (is_npy_path(text))
         return read_value_file(text, wanted, out);
     kiln_error *error = take_word(&cursor, "random") ? make_random(cursor, wanted, random, out)
                                                      : make_literal(text, wanted, out);

@@ -1,0 +1,36 @@
+/* The inputs that start with a colon. */
+#pragma once
+
+#include "api/cli/repl/session.h"
+
+/* What Tab offers for a command's arguments, besides the names that have a sigil. */
+typedef enum Offer { OFFER_OPS, OFFER_FILES, OFFER_STAGES } Offer;
+
+typedef struct ColonCommand {
+    const char *name, *arguments, *summary;
+    kiln_error *(*run)(Session *session, Passage arguments);
+    Offer offer;
+} ColonCommand;
+
+/* Ends with a NULL name. */
+extern const ColonCommand colon_commands[];
+
+/* The one that the text's first word names, or is the only one to begin with; or NULL. */
+const ColonCommand *find_command(Text text);
+MUST_USE kiln_error *run_command_line(Session *session, Passage passage);
+/* An error unless the tokens are at their end. */
+MUST_USE kiln_error *expect_end(Session *session, Passage passage, const Parser *tokens);
+
+/* help.c */
+MUST_USE kiln_error *show_help(Session *session, Passage topic);
+/* Of the ops that users may write. */
+Strings op_names(const Session *session);
+
+/* inspect.c: each is of a function, or else of the last op that ran. */
+MUST_USE kiln_error *show_ir(Session *session, Passage arguments);
+MUST_USE kiln_error *show_assembly(Session *session, Passage arguments);
+MUST_USE kiln_error *show_copies(Session *session, Passage arguments);
+Strings stage_names(const Session *session);
+
+/* save.c */
+MUST_USE kiln_error *save_session(Session *session, const char *path);
