@@ -138,6 +138,12 @@ AT_A_LIMIT = {
     "long vector": with_vector("16384", "%n"),
     "vector of high rank": with_vector("2x" * 11 + "8", "1, " * 11 + "%n"),
     "doubling calls": doubling_calls(60),
+    "huge splat": main(f"""%a = arith.constant dense<1> : {HUGE}
+        %r = tensor.extract %a[%n, %n] : {HUGE}"""),
+    "huge splat in a loop": main(f"""%a = arith.constant dense<1> : {HUGE}
+        %b = scf.for %k = %c0 to %n step %c1 iter_args(%t = %a) -> {HUGE} {{ scf.yield %a : {HUGE} }}
+        %s = tensor.extract_slice %b[%n, 5] [1, 4] [1, 1] : {HUGE} to tensor<4xindex>
+        %r = tensor.extract %s[%n] : tensor<4xindex>"""),
     # These have no limit, so nothing may recurse along them.
     "chain of values": chain(4000, "%v$j = arith.muli %v$i, %n : index", "%r = arith.addi %v$j, %c0 : index"),
     "chain of blocks": chain(4000, "cf.br ^b$i(%v$i : index)\n^b$i(%v$j: index):",

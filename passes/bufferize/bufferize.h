@@ -19,6 +19,8 @@ typedef struct Plan {
 
 /* globals.c: ml_program becomes memref globals, read and written through bufferization ops. */
 MUST_USE Status lower_ml_program(Pass *pass, Op *module);
+/* Its global holds one element, which is read with strides of 0. */
+bool is_huge_splat(const Op *op);
 /* A constant memref.global that holds the value of `constant`. `known` keeps those made so far. */
 Op *global_for(Program *program, Map *known, const Op *constant);
 

@@ -68,7 +68,13 @@ static Value *dense_buffer_at(Converter *c, size_t index) {
 /* Makers. */
 
 static Value *convert_constant(Converter *c) {
-    return memref_get_global(&c->builder, global_for(c->program, &c->globals, c->op));
+    Value *buffer = memref_get_global(&c->builder, global_for(c->program, &c->globals, c->op));
+    if (!is_huge_splat(c->op))
+        return buffer;
+    Slice layout = {.offsets.count = 1,
+                    .sizes = mixed_list(type_of(result_of(c->op))->shape, NO_VALUES)};
+    layout.strides.count = layout.sizes.count;
+    return memref_reinterpret_cast(&c->builder, buffer, &layout);
 }
 
 static Value *convert_empty(Converter *c) {
@@ -205,7 +211,13 @@ static Value *convert_materialize(Converter *c) {
 }
 
 static Value *convert_to_buffer(Converter *c) {
-    return fit(c, operand(c->op, 0), type_of(result_of(c->op)));
+    const Type *type = type_of(result_of(c->op));
+    Value *buffer = fit(c, operand(c->op, 0), type);
+    if (!buffer_of(c, buffer))
+        return buffer;
+    /* A tensor that was retyped where it stands: the memref's users must not seem to use that. */
+    return result_of(
+        BUILD(&c->builder, MEMREF_CAST, .operands = VALUES(buffer), .result_types = TYPES(type)));
 }
 
 /* Each builds what stands for the op's one result, if it has one. */

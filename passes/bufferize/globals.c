@@ -1,4 +1,5 @@
 /* Tensors that outlive a call: constants and ml_program's globals. */
+#include "dialects/arith/arith.h"
 #include "dialects/bufferization/bufferization.h"
 #include "dialects/core/rules.h"
 #include "dialects/core/text/printer.h"
@@ -16,13 +17,22 @@ static Op *build_global(Builder *b, Text name, const Attr *visibility, const Typ
                                      {"alignment", i64_attr(context, 64)}));
 }
 
+bool is_huge_splat(const Op *op) {
+    enum { MAX_EXPANDED_BYTES = 64 << 20 };
+    const Attr *contents = op_is(op, ARITH_CONSTANT) ? op_attr(op, "value") : NULL;
+    return is_splat(contents) &&
+           element_count(contents->type) > MAX_EXPANDED_BYTES / (int64_t)contents->data.length;
+}
+
 Op *global_for(Program *program, Map *known, const Op *constant) {
     Context *context = context_of(constant);
     const Attr *contents = op_attr(constant, "value");
+    if (is_huge_splat(constant))
+        contents = dense_attr(with_shape(contents->type, (Ints){0}), contents->data);
     Op *table = ancestor_with(constant, OP_SYMBOL_TABLE), *global = map_get(known, contents);
     if (global && parent_of(global) == table)
         return global;
-    const Type *type = type_of(result_of(constant));
+    const Type *type = contents->type;
     Builder b = builder_before(ancestor_in(constant, body_of(table, 0)));
     b.location = constant->location;
     global = build_global(&b, unused_symbol_name(&program->symbols, table, text_of("__constant")),

@@ -40,6 +40,8 @@ static void seed_op(Seeds *seeds, Program *program, const Plan *plan, const Op *
     const Function *callee = function_called_by(program, op);
     if (op_is(op, TENSOR_EXTRACT_SLICE))
         seed_slice(seeds, op);
+    else if (is_huge_splat(op))
+        add_seed(seeds, result_of(op), false);
     else if (op_is(op, TENSOR_COLLAPSE_SHAPE))
         PUSH(seeds->arena, &seeds->collapsed, result_of(op));
     else if (op_is(op, BUFFERIZATION_TO_TENSOR) && !map_get(&plan->snapshots, op))

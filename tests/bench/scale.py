@@ -9,6 +9,7 @@ Each load is in a process of its own, after a small one that warms LLVM up. Time
 """
 
 import argparse
+import ctypes
 import re
 import resource
 import sys
@@ -21,7 +22,6 @@ import kiln
 
 MOST_GROWTH = 15
 MOST_SECONDS = 10
-SLACK_BYTES = 1 << 20  # a small load may fit in what the heap already has
 T, M = "tensor<64x64xf32>", "memref<?xf32>"
 
 
@@ -146,6 +146,7 @@ def load(name: str, size: int, level: int) -> tuple[float, int]:
     with kiln.Engine(threads=1, opt_level=level) as engine:
         for i, text in enumerate(make(2)):
             engine.load(text, name=str(i))
+        ctypes.CDLL(None).malloc_trim(0)
         Path("/proc/self/clear_refs").write_text("5")
         before, start = memory("VmRSS"), time.process_time()
         for i, data in enumerate(texts):
@@ -167,7 +168,7 @@ def cost(name: str, size: int, level: int, repeats: int) -> tuple[float, int]:
 def grows_in_step(name: str, level: int, repeats: int) -> bool:
     size = KINDS[name][0]
     small, large = cost(name, size, level, repeats), cost(name, 10 * size, level, repeats)
-    slower, larger = large[0] / small[0], large[1] / (small[1] + SLACK_BYTES)
+    slower, larger = large[0] / small[0], large[1] / small[1]
     passes = max(slower, larger) <= MOST_GROWTH
     print(f"{name:13} -O{level} {size:9,} {small[0] * 1e3:7.0f} {large[0] * 1e3:7.0f} {slower:6.1f}"
           f"{small[1] / 1e6:8.1f}{large[1] / 1e6:8.1f}{larger:6.1f}{'' if passes else '  FAILS'}", flush=True)
