@@ -29,7 +29,12 @@ typedef struct Hoisting {
     size_t steps;
 } Hoisting;
 
+/* For a value that is used at some point that `anchor` dominates. If that is in another block of
+ * its region, `anchor` must be in the entry block. */
 static bool is_available(const Value *value, const Op *anchor) {
+    const Block *home = block_of(value), *entry = anchor->block->parent->first;
+    if (anchor->block == entry && home != entry && home->parent == entry->parent)
+        return false;
     const Op *definer = value->op ? value->op : owner_of(value->block);
     const Op *top = value->block == anchor->block ? NULL : ancestor_in(definer, anchor->block);
     return !top || is_before(top, anchor);
