@@ -33,6 +33,7 @@ subdir('engine')
 subdir('api')
 
 # The command and the tests reach past the public interface, so they link the same objects statically.
+# The command exports the public functions, for its plugins.
 internals = static_library('kiln-internals', sources, include_directories: all_headers,
   dependencies: libraries, gnu_symbol_visibility: 'hidden', pic: true)
 internals_dep = declare_dependency(link_whole: internals, include_directories: all_headers,
@@ -49,7 +50,7 @@ meson.override_dependency('kiln', kiln_dep)
 
 subdir('api/cli')
 kiln = executable('kiln', cli_sources, dependencies: [internals_dep, dependency('libedit')],
-  install: true)
+  export_dynamic: true, install: true)
 
 subdir('api/python')
 subdir('samples')

@@ -6,3 +6,5 @@ sources += files(
   'options.c',
   'values.c',
 )
+
+subdir('ir')

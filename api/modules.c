@@ -7,7 +7,7 @@
 
 static Source source_of(const char *name, const char *text, size_t length,
                         const kiln_load_options *options) {
-    return (Source){name, {text ? text : "", length}, or_default(options)};
+    return (Source){name, {text ? text : "", length}, .options = or_default(options)};
 }
 
 kiln_error *kiln_load(kiln_engine *engine, const char *name, const char *text, size_t length,

@@ -51,8 +51,9 @@ static Request *create_request(const Heap *heap, const Source *source, Listener 
         return NULL;
     }
     char *text = memcpy(request + 1, source->text.data, length);
-    *request = (Request){
-        {strcpy(text + length, source->name), {text, length}, options}, listener, .link = {NULL}};
+    *request = (Request){{strcpy(text + length, source->name), {text, length}, .options = options},
+                         listener,
+                         .link = {NULL}};
     return request;
 }
 

@@ -108,9 +108,13 @@ static void mark_if_direct(Build *build, Op *declaration, Written *written) {
         set_attr(declaration, DIRECT_CALL, unit_attr(build->context));
 }
 
-static void note_symbol(Build *build, Op *op) {
+static Status note_symbol(void *data, Op *op) {
+    Build *build = data;
+    if (op->code != FUNC_FUNC && !is_global(op))
+        return STATUS_OK;
     Written *written = NEW(build->context->arena, Written);
-    written->type = is_global(op) ? op_attr(op, "type")->type : signature_of(op);
+    const Type *type = is_global(op) ? op_attr(op, "type")->type : signature_of(op);
+    TRY(machine_form_of(type, op->location, &written->type));
     if (op_attr(op, "llvm.emit_c_interface"))
         written->convention = DESCRIPTOR_POINTERS;
     map_put(&build->written, op, written);
@@ -122,21 +126,14 @@ static void note_symbol(Build *build, Op *op) {
         set_attr(op, "sym_visibility", NULL);
     if (op->code == FUNC_FUNC && is_declaration(op))
         mark_if_direct(build, op, written);
+    return STATUS_OK;
 }
 
 static Status apply_options(Build *build) {
     Symbols symbols = {0};
     for (const Binding *exposed = build->options->exposed; exposed; exposed = exposed->next)
         TRY(expose(build, &symbols, exposed->key.name));
-    if (build->options->bindings)
-        TRY(bind_memory(build));
-    Op *module = build->module;
-    for (Op *op = walk_next(module, module); op;) {
-        if (op->code == FUNC_FUNC || is_global(op))
-            note_symbol(build, op);
-        op = op->code == FUNC_FUNC ? walk_past(module, op) : walk_next(module, op);
-    }
-    return STATUS_OK;
+    return build->options->bindings ? bind_memory(build) : STATUS_OK;
 }
 
 static Status compile(Build *build) {
@@ -171,7 +168,9 @@ Status build_artifact(Version *draft, Op *module, const kiln_load_options *optio
                           .bounds_checks = settings.bounds_checks,
                           .strict_fp = settings.strict_fp,
                           .target = cpu->target,
-                          .verify_each = settings.verify_each};
+                          .verify_each = settings.verify_each,
+                          .note_symbol = note_symbol,
+                          .user = &build};
     TRY(run_pipeline(module, &passes, GOAL_LOWERED));
     TRY(compile(&build));
     return describe_module(draft, module, &build.written);

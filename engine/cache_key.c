@@ -45,9 +45,21 @@ static void add_names(Fingerprint *key, const Binding *list) {
     add_to_fingerprint(key, BYTES_OF(sum));
 }
 
-bool find_cache_key(const Version *draft, const kiln_load_options *options, Fingerprint *out) {
+static bool add_dialects(Fingerprint *key, Registry registry) {
+    for (size_t id = BUILT_IN_DIALECT_COUNT; id < registry.count; id++) {
+        const HostDialect *dialect = host_dialect(registry, id);
+        if (!dialect->version)
+            return false;
+        add_to_fingerprint(key, text_of(dialect->dialect.name));
+        add_to_fingerprint(key, text_of(dialect->version));
+    }
+    return true;
+}
+
+bool find_cache_key(const Version *draft, const kiln_load_options *options, Registry registry,
+                    Fingerprint *out) {
     const kiln_engine *engine = draft->engine;
-    if (!engine->cache.folder)
+    if (!engine->cache.folder || options->trace.print)
         return false;
     Settings settings = options->settings;
     settings.perf_map = false; /* a matter for the linker */
@@ -58,5 +70,5 @@ bool find_cache_key(const Version *draft, const kiln_load_options *options, Fing
     add_names(out, options->exposed);
     add_names(out, options->bindings);
     add_compiler(out, &engine->cpu);
-    return true;
+    return add_dialects(out, registry);
 }

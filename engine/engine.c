@@ -1,6 +1,5 @@
 #include "engine/engine.h"
 
-#include "dialects/registry.h"
 #include "engine/background.h"
 #include "engine/commit.h"
 #include "engine/contexts.h"
@@ -23,7 +22,8 @@ static kiln_error *start(kiln_engine *engine, const kiln_engine_options *options
         CHECK(absolute_path(heap, options->cache_folder, &engine->cache.folder));
     CHECK(linker_create(heap, &engine->linker));
     engine->machines = machines_create(heap);
-    Context *context = engine->cpu_context = context_create(heap, engine->registry, "", (Text){0});
+    Context *context = engine->cpu_context =
+        context_create(heap, registry_of(engine), "", (Text){0});
     if (!engine->machines || !context)
         return out_of_memory();
     if (context_guard(context, find_host_cpu, engine) != STATUS_OK)
@@ -37,7 +37,7 @@ kiln_error *engine_create(const kiln_engine_options *options, kiln_engine **out)
         return out_of_memory();
     engine->heap_copy = options->heap;
     engine->heap = heap_in(&engine->heap_copy);
-    engine->registry = built_in_registry();
+    start_dialects(&engine->dialects);
     engine->modules = engine->symbols = engine->hosts = (Table){.heap = engine->heap};
     pthread_mutex_init(&engine->lock, NULL);
     pthread_mutex_init(&engine->contexts_lock, NULL);
@@ -54,6 +54,7 @@ void engine_destroy(kiln_engine *engine) {
     destroy_contexts(engine);
     runtime_finish(&engine->runtime);
     destroy_modules(engine);
+    finish_dialects(&engine->dialects);
     destroy_hosts(engine);
     linker_destroy(engine->linker);
     if (engine->machines)

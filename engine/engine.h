@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/cache.h"
+#include "engine/dialects.h"
 #include "engine/options.h"
 #include "engine/timeline.h"
 #include "jit/compile.h"
@@ -33,7 +34,7 @@ struct kiln_engine {
     Runtime runtime; /* first, so that a context leads to its engine */
     Heap heap_copy;
     const Heap *heap;
-    Registry registry;
+    Dialects dialects;
     Context *cpu_context; /* holds the names in `cpu` */
     Cpu cpu;
     Machines *machines;

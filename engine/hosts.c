@@ -41,7 +41,7 @@ static Status respell(void *data) {
 /* As the printer spells it, so that equal types are equal strings. */
 static kiln_error *copy_signature(kiln_engine *engine, const char *name, const char *written,
                                   const char **out) {
-    Context *context = context_create(engine->heap, engine->registry, name, text_of(written));
+    Context *context = context_create(engine->heap, registry_of(engine), name, text_of(written));
     if (!context)
         return out_of_memory();
     Spelling spelling = {.context = context};
@@ -84,6 +84,10 @@ kiln_error *add_library(kiln_engine *engine, const char *path) {
     const char *slash = strrchr(path, '/'), *file = slash ? slash + 1 : path;
     if (starts_with(file, "libmlir_runner_utils.") || starts_with(file, "libmlir_c_runner_utils."))
         return NULL;
+    return open_library(engine, path, &(void *){0});
+}
+
+kiln_error *open_library(kiln_engine *engine, const char *path, void **out) {
     Library *library = heap_zeroed(engine->heap, 1, sizeof *library);
     if (!library)
         return out_of_memory();
@@ -96,6 +100,7 @@ kiln_error *add_library(kiln_engine *engine, const char *path) {
     while (*end)
         end = &(*end)->next;
     *end = library;
+    *out = library->handle;
     pthread_mutex_unlock(&engine->lock);
     return NULL;
 }
@@ -195,8 +200,7 @@ kiln_error *check_provider(const Import *import) {
                              provider->result_words);
     bool is_foreign = has_foreign_type(declared->arguments, declared->argument_count) ||
                       has_foreign_type(declared->results, declared->result_count);
-    if (provider->kind == PROVIDER_C_FUNCTION ? !import->interface
-                                              : provider->kind == PROVIDER_CALLBACK && is_foreign)
+    if (provider->kind == PROVIDER_C_FUNCTION ? !import->interface : provider->kind == PROVIDER_CALLBACK && is_foreign)
         return make_error_at(heap, KILN_UNSUPPORTED, import->place,
                              "'@%s' is declared as %s, which cannot be passed to the host", name,
                              declared->text);

@@ -1,11 +1,13 @@
 #include "engine/load.h"
 
+#include "dialects/core/transplant.h"
 #include "dialects/upgrade/upgrade.h"
 #include "engine/artifact.h"
 #include "engine/build.h"
 #include "engine/cache_key.h"
 #include "engine/commit.h"
 #include "engine/hosts.h"
+#include "passes/pipeline.h"
 
 #include <fenv.h>
 #include <limits.h>
@@ -14,6 +16,7 @@
 typedef struct Load {
     kiln_engine *engine;
     const Source *source;
+    Registry registry;
     Fingerprint text_print, cache_key;
     bool uses_cache;
     Version *draft;
@@ -51,7 +54,12 @@ static Status read_and_build(void *data) {
     for (const Binding *binding = options->bindings; binding; binding = binding->next)
         map_put(&context->resources, intern(context, binding->key.name), &no_bytes);
     Op *module;
-    TRY(parse_source(context, &older_spellings, &module));
+    if (load->source->built)
+        module = transplant(context, load->source->built);
+    else
+        TRY(parse_source(context, &older_spellings, &module));
+    TRY(check_pass_names(context, options->trace.passes));
+    begin_trace(module, options->trace);
     arena_free(context->scratch);
     return build_artifact(load->draft, module, options, &cpu);
 }
@@ -60,7 +68,7 @@ static kiln_error *compile_source(Load *load) {
     Version *draft = load->draft;
     const Heap *heap = load->engine->heap;
     Context *context = load->context =
-        context_create(heap, load->engine->registry, load->source->name, load->source->text);
+        context_create(heap, load->registry, load->source->name, load->source->text);
     if (!context)
         return out_of_memory();
     context->diagnostics.warn = keep_warning;
@@ -74,6 +82,7 @@ static kiln_error *compile_source(Load *load) {
     Status status = context_guard(context, read_and_build, load);
     draft->arena.guard = &draft->guard;
     fesetenv(&hosts);
+    end_trace(context);
 
     kiln_error *error =
         status ? diagnostic_error(heap, context, &context->diagnostics.error) : NULL;
@@ -132,7 +141,8 @@ static kiln_error *start_afresh(Load *load) {
 /* Compiles again if another thread has meanwhile changed what an import binds to. */
 static kiln_error *find_artifact(Load *load) {
     CHECK(start_afresh(load));
-    load->uses_cache = find_cache_key(load->draft, load->source->options, &load->cache_key);
+    load->uses_cache =
+        find_cache_key(load->draft, load->source->options, load->registry, &load->cache_key);
     if (load->uses_cache) {
         if (fetch_from_cache(load) && find_providers(load->draft))
             return NULL;
@@ -157,7 +167,9 @@ kiln_error *check_text_length(const kiln_engine *engine, const Source *source) {
 
 kiln_error *prepare_source(kiln_engine *engine, const Source *source, Version **out) {
     CHECK(check_text_length(engine, source));
-    Load load = {engine, source, .text_print = fingerprint_of(source->text)};
+    Load load = {engine, source, registry_of(engine), .text_print = fingerprint_of(source->text)};
+    if (source->built)
+        add_to_fingerprint(&load.text_print, source->built_text);
     kiln_error *error = find_artifact(&load);
     for (size_t i = 0; load.draft && i < load.draft->warnings.count; i++)
         warn(&load, load.draft->warnings.items[i]);

@@ -7,6 +7,9 @@ typedef struct Source {
     const char *name;
     Text text;
     const kiln_load_options *options;
+    /* A verified module to copy in place of reading `text`, which its locations still refer to. */
+    const Op *built;
+    Text built_text; /* stands for it in the cache's key */
 } Source;
 
 MUST_USE kiln_error *prepare_source(kiln_engine *engine, const Source *source, Version **out);

@@ -9,6 +9,7 @@ sources += files(
   'commit.c',
   'contexts.c',
   'describe.c',
+  'dialects.c',
   'engine.c',
   'file.c',
   'globals.c',

@@ -42,6 +42,15 @@ bool replace_string(char **string, const char *by) {
     return true;
 }
 
+bool set_trace(kiln_load_options *options, TraceOptions trace) {
+    char *passes = (char *)options->trace.passes;
+    if (!replace_string(&passes, trace.passes))
+        return false;
+    options->trace = trace;
+    options->trace.passes = passes;
+    return true;
+}
+
 kiln_load_options *copy_load_options(const kiln_load_options *options) {
     kiln_load_options *copy = heap_zeroed(NULL, 1, sizeof *copy);
     if (!copy)
@@ -49,7 +58,7 @@ kiln_load_options *copy_load_options(const kiln_load_options *options) {
     copy->settings = options->settings;
     copy->warn = options->warn;
     copy->warn_user = options->warn_user;
-    bool is_whole = replace_string(&copy->cpu, options->cpu);
+    bool is_whole = replace_string(&copy->cpu, options->cpu) && set_trace(copy, options->trace);
     for (const Binding *b = options->exposed; b && is_whole; b = b->next)
         is_whole = add_exposed(copy, b->key.name);
     for (const Binding *b = options->bindings; b && is_whole; b = b->next)
@@ -75,5 +84,6 @@ void destroy_load_options(kiln_load_options *options) {
     free_bindings(options->exposed);
     free_bindings(options->bindings);
     heap_release(NULL, options->cpu);
+    heap_release(NULL, (char *)options->trace.passes);
     heap_release(NULL, options);
 }

@@ -4,6 +4,7 @@
 #include "engine/table.h"
 #include "jit/runtime/error.h"
 #include "jit/runtime/memory.h"
+#include "passes/generic/trace.h"
 
 struct kiln_engine_options {
     int64_t threads, cache_bytes, spare_bytes;
@@ -33,6 +34,7 @@ struct kiln_load_options {
     char *cpu;
     kiln_warning_callback warn;
     void *warn_user;
+    TraceOptions trace;
     Binding *exposed, *bindings;
     Table bindings_by_name;
 };
@@ -45,6 +47,7 @@ MUST_USE bool add_exposed(kiln_load_options *options, Text name);
 MUST_USE bool add_binding(kiln_load_options *options, Text name, Allocation *memory,
                           kiln_element element, bool is_read_only);
 MUST_USE bool replace_string(char **string, const char *by);
+MUST_USE bool set_trace(kiln_load_options *options, TraceOptions trace);
 
 /* NULL when there is no memory. */
 MUST_USE kiln_load_options *copy_load_options(const kiln_load_options *options);

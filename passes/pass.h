@@ -13,6 +13,8 @@ typedef struct PassOptions {
     Buffer *copy_report; /* if set, bufferization explains there each copy that it leaves */
     /* If set, called after each pass. */
     void (*after_pass)(void *user, const char *pass, Op *module, double seconds);
+    /* If set, told of each function or global as the outside is to see it. */
+    Status (*note_symbol)(void *user, Op *symbol);
     void *user;
 } PassOptions;
 
@@ -20,6 +22,7 @@ typedef struct Pass {
     Context *context;
     Arena *scratch; /* the context's, which is emptied after the pass */
     const PassOptions *options;
+    const struct PassDef *def;
 } Pass;
 
 /* One of the two functions is set. */

@@ -1,6 +1,5 @@
 #include "api/cli/analysis.h"
 
-#include "dialects/registry.h"
 #include "dialects/upgrade/upgrade.h"
 
 typedef struct Analysis {
@@ -17,9 +16,9 @@ static Status parse_and_work(void *data) {
     return analysis->work(module, analysis->data);
 }
 
-kiln_error *with_module(UNUSED const Settings *settings, const char *name, Text text,
+kiln_error *with_module(const Settings *settings, const char *name, Text text,
                         Status (*work)(Op *module, void *data), void *data) {
-    Context *context = context_create(NULL, built_in_registry(), name, text);
+    Context *context = context_create(NULL, settings->registry, name, text);
     if (!context)
         return out_of_memory();
     Status status = context_guard(context, parse_and_work, &(Analysis){context, work, data});

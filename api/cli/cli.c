@@ -2,6 +2,7 @@
 
 #include "api/cli/terminal.h"
 #include "dialects/core/suggest.h"
+#include "dialects/registry.h"
 
 #include <stdlib.h>
 
@@ -42,6 +43,7 @@ int print_help(const Command *command) {
 Settings default_settings(Arena *arena) {
     const char *verify_each = getenv("KILN_VERIFY_EACH");
     return (Settings){.arena = arena,
+                      .registry = built_in_registry(),
                       .opt_level = 2,
                       .bounds_checks = true,
                       .verify_each = verify_each && strcmp(verify_each, "1") == 0};
@@ -97,6 +99,18 @@ int take_common_option(const Command *command, int option, char **argv, Settings
         return GO_ON;
     case OPTION_PERF_MAP:
         settings->perf_map = true;
+        return GO_ON;
+    case OPTION_PLUGIN:
+        PUSH(settings->arena, &settings->plugins, optarg);
+        return GO_ON;
+    case OPTION_TRACE_PATTERNS:
+        settings->traces_patterns = true;
+        return GO_ON;
+    case OPTION_PRINT_AFTER:
+        settings->print_after = optarg;
+        return GO_ON;
+    case OPTION_PRINT_AFTER_ALL:
+        settings->prints_after_all = true;
         return GO_ON;
     case ':':
         return usage_error(command, "'%s' needs a value", argv[optind - 1]);

@@ -1,7 +1,7 @@
 /* What the commands share. */
 #pragma once
 
-#include "dialects/core/arena.h"
+#include "dialects/core/context.h"
 
 #include <getopt.h>
 #include <stdio.h>
@@ -33,7 +33,10 @@ typedef struct Settings {
     const char *cpu;
     bool bounds_checks, strict_fp, verify_each, debug_info, perf_map;
     int64_t threads;
-    Strings libraries;
+    Strings libraries, plugins;
+    Registry registry; /* with the plugins' dialects, once an engine has them */
+    bool traces_patterns, prints_after_all;
+    const char *print_after; /* names of passes, with commas between */
 } Settings;
 
 enum {
@@ -43,6 +46,10 @@ enum {
     OPTION_THREADS,
     OPTION_LIBRARIES,
     OPTION_PERF_MAP,
+    OPTION_PLUGIN,
+    OPTION_TRACE_PATTERNS,
+    OPTION_PRINT_AFTER,
+    OPTION_PRINT_AFTER_ALL,
     FIRST_OWN_OPTION,
 };
 
@@ -54,12 +61,19 @@ enum {
 #define COMMON_OPTIONS                                                                             \
     IS_FLAG("help", 'h'), TAKES_VALUE("cpu", OPTION_CPU),                                          \
         IS_FLAG("no-bounds-checks", OPTION_NO_BOUNDS_CHECKS),                                      \
-        IS_FLAG("strict-fp", OPTION_STRICT_FP)
+        IS_FLAG("strict-fp", OPTION_STRICT_FP), TAKES_VALUE("plugin", OPTION_PLUGIN),              \
+        IS_FLAG("trace-patterns", OPTION_TRACE_PATTERNS),                                          \
+        TAKES_VALUE("print-ir-after", OPTION_PRINT_AFTER),                                         \
+        IS_FLAG("print-ir-after-all", OPTION_PRINT_AFTER_ALL)
 #define COMMON_HELP                                                                                \
     "  -O0, -O2              compile quickly, or for speed (the default)\n"                        \
     "  --cpu NAME            compile for that CPU, such as x86-64-v3, and not for this one\n"      \
     "  --no-bounds-checks    leave indices unchecked\n"                                            \
-    "  --strict-fp           keep the order of reductions, and fuse no multiply and add\n"
+    "  --strict-fp           keep the order of reductions, and fuse no multiply and add\n"         \
+    "  --plugin LIBRARY      take in the dialects of that shared library\n"                        \
+    "  --trace-patterns      say what each pattern did: the plugins', or else kiln's own\n"        \
+    "  --print-ir-after A,B  show the IR on standard error after those passes\n"                   \
+    "  --print-ir-after-all  or after each\n"
 
 /* A command that runs code has these in place of those. */
 #define ENGINE_OPTIONS                                                                             \

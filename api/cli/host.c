@@ -1,5 +1,6 @@
 #include "api/cli/host.h"
 
+#include "api/cli/plugins.h"
 #include "api/cli/values/values.h"
 
 #include <stdlib.h>
@@ -29,6 +30,7 @@ kiln_error *start_host(Host *host) {
     CHECK(error);
     for (size_t i = 0; i < host->settings.libraries.count; i++)
         CHECK(kiln_add_library(host->engine, host->settings.libraries.items[i]));
+    CHECK(add_plugins(host->engine, &host->settings));
     return kiln_context_create(host->engine, &host->context);
 }
 
@@ -44,6 +46,8 @@ kiln_error *create_load_options(Host *host, const char *entry, kiln_load_options
     CHECK(kiln_load_options_set(*out, KILN_DEBUG_INFO, settings->debug_info));
     CHECK(kiln_load_options_set(*out, KILN_PERF_MAP, settings->perf_map));
     CHECK(kiln_load_options_set_cpu(*out, settings->cpu));
+    kiln_trace trace = trace_of(settings);
+    CHECK(kiln_load_options_set_trace(*out, &trace));
     kiln_load_options_on_warning(*out, host->warn, host->user);
     return entry ? kiln_load_options_expose(*out, entry) : NULL;
 }

@@ -20,7 +20,20 @@ static void print_commands(FILE *out) {
         out);
 }
 
+/* `--plugin LIBRARY` may also come before the command, which then moves to the front. */
+static void put_command_first(int argc, char **argv) {
+    int at = 0;
+    while (at < argc && strncmp(argv[at], "--plugin", strlen("--plugin")) == 0)
+        at += strchr(argv[at], '=') ? 1 : 2;
+    for (; at < argc && at > 0; at--) {
+        char *command = argv[at];
+        argv[at] = argv[at - 1];
+        argv[at - 1] = command;
+    }
+}
+
 static int dispatch(Arena *arena, int argc, char **argv) {
+    put_command_first(argc, argv);
     Text name = text_of(argv[0]);
     if (text_is(name, "help") && argc > 1)
         return dispatch(arena, 2, (char *[]){argv[1], "--help", NULL});

@@ -8,6 +8,7 @@ cli_sources = files(
   'main.c',
   'ops.c',
   'opt.c',
+  'plugins.c',
   'program.c',
   'repl/call.c',
   'repl/commands.c',

@@ -1,9 +1,10 @@
 /* kiln opt: reads a module, runs passes on it, and prints it in some form. */
 #include "api/cli/cli.h"
 #include "api/cli/files.h"
+#include "api/cli/plugins.h"
 #include "api/cli/report.h"
 #include "api/cli/terminal.h"
-#include "dialects/core/suggest.h"
+#include "api/ir/view.h"
 #include "dialects/core/verify/verifier.h"
 #include "dialects/registry.h"
 #include "dialects/upgrade/upgrade.h"
@@ -18,22 +19,14 @@ typedef struct Job {
     Settings settings;
     Emit emit;
     const char *path, *output_path;
-    const char *passes, *print_after; /* names, with commas between */
-    bool prints_after_all, times_passes, explains_copies, prints_locations;
+    const char *passes; /* names, with commas between */
+    TraceOptions trace;
+    bool times_passes, explains_copies, prints_locations;
     bool allows_unregistered, splits_input;
     double seconds; /* of all stages */
     Context *context;
     FILE *output; /* opened once there is something to write, since it may be the input */
 } Job;
-
-/* Takes the next name off a list. */
-static bool next_name(const char **list, Text *out) {
-    if (!*list || !**list)
-        return false;
-    *out = (Text){*list, strcspn(*list, ",")};
-    *list += out->length + ((*list)[out->length] == ',');
-    return true;
-}
 
 static void report_diagnostic(UNUSED void *user, Context *context, const Diagnostic *diagnostic) {
     kiln_error *error = diagnostic_error(NULL, context, diagnostic);
@@ -54,16 +47,8 @@ static Text module_text(const Job *job, const Op *module) {
     return buffer_text(&text);
 }
 
-static void after_pass(void *user, const char *pass, Op *module, double seconds) {
-    Job *job = user;
-    bool prints = job->prints_after_all;
-    Text name;
-    for (const char *list = job->print_after; next_name(&list, &name);)
-        prints |= text_is(name, pass);
-    if (prints)
-        (void)fprintf(stderr, "// ----- IR after %s -----\n%s", pass,
-                      module_text(job, module).data);
-    after_stage(job, pass, seconds);
+static void after_pass(void *user, const char *pass, UNUSED Op *module, double seconds) {
+    after_stage(user, pass, seconds);
 }
 
 static Status write_output(Job *job, Text text) {
@@ -88,7 +73,7 @@ static Status transform(Job *job, Op *module, Target target) {
                            .user = job};
     Text name;
     for (const char *list = job->passes; next_name(&list, &name);)
-        TRY(run_pass(module, &options, find_pass(name)));
+        TRY(run_pass(module, &options, find_pass(job->settings.registry, name)));
     if (job->emit >= EMIT_BUFFERIZED)
         TRY(run_pipeline(module, &options,
                          job->emit == EMIT_BUFFERIZED ? GOAL_BUFFERIZED : GOAL_LOWERED));
@@ -103,6 +88,7 @@ static Status process(void *data) {
     TRY(parse_source(job->context, &older_spellings, &module));
     arena_free(job->context->scratch);
     after_stage(job, "parse", seconds_now() - start);
+    begin_trace(module, job->trace);
     start = seconds_now();
     TRY(verify(module));
     after_stage(job, "verify", seconds_now() - start);
@@ -125,13 +111,14 @@ static Status process(void *data) {
 }
 
 static int process_text(Job *job, const char *name, Text text) {
-    Context *context = job->context = context_create(NULL, built_in_registry(), name, text);
+    Context *context = job->context = context_create(NULL, job->settings.registry, name, text);
     if (!context)
         return fail("out of memory");
     context->allows_internal = true;
     context->allows_unregistered = job->allows_unregistered;
     context->diagnostics.warn = report_diagnostic;
     Status status = context_guard(context, process, job);
+    end_trace(context);
     if (status != STATUS_OK)
         report_diagnostic(NULL, context, &context->diagnostics.error);
     context_destroy(context);
@@ -156,20 +143,14 @@ static int process_pieces(Job *job, const Input *input) {
     }
 }
 
-static int take_pass_names(const char **out) {
-    Text name;
-    for (const char *list = *out = optarg; next_name(&list, &name);) {
-        if (find_pass(name))
-            continue;
-        Suggestion suggestion = {.wanted = name};
-        for (size_t i = 0; pass_at(i); i++)
-            suggest(&suggestion, text_of(pass_at(i)->name));
-        if (suggestion.best.data)
-            return usage_error(&opt_command, "unknown pass '%.*s'; did you mean '%s'?",
-                               TEXT_ARG(name), suggestion.best.data);
-        return usage_error(&opt_command, "unknown pass '%.*s'", TEXT_ARG(name));
-    }
-    return GO_ON;
+static int check_passes(const Job *job, const char *names) {
+    Suggestion near;
+    if (!find_unknown_pass(job->settings.registry, names, &near))
+        return GO_ON;
+    if (near.best.data)
+        return usage_error(&opt_command, "unknown pass '%.*s'; did you mean '%s'?",
+                           TEXT_ARG(near.wanted), near.best.data);
+    return usage_error(&opt_command, "unknown pass '%.*s'", TEXT_ARG(near.wanted));
 }
 
 static int take_emit(Job *job) {
@@ -184,15 +165,15 @@ static int take_emit(Job *job) {
 static int print_help_and_passes(void) {
     print_help(&opt_command);
     puts("\nPasses:");
-    for (size_t i = 0; pass_at(i); i++)
-        printf("  %-21s %s\n", pass_at(i)->name, pass_at(i)->summary);
+    const PassDef *pass;
+    for (size_t i = 0; (pass = pass_at(built_in_registry(), i)); i++)
+        printf("  %-21s %s\n", pass->name, pass->summary);
     return EXIT_OK;
 }
 
 enum {
     OPTION_PASSES = FIRST_OWN_OPTION,
     OPTION_EMIT,
-    OPTION_PRINT_AFTER,
     FIRST_FLAG, /* in the order of `flags` in take_option */
 };
 
@@ -200,20 +181,18 @@ static const struct option options[] = {
     COMMON_OPTIONS,
     TAKES_VALUE("passes", OPTION_PASSES),
     TAKES_VALUE("emit", OPTION_EMIT),
-    TAKES_VALUE("print-ir-after", OPTION_PRINT_AFTER),
-    IS_FLAG("print-ir-after-all", FIRST_FLAG),
-    IS_FLAG("time-passes", FIRST_FLAG + 1),
-    IS_FLAG("explain-copies", FIRST_FLAG + 2),
-    IS_FLAG("print-locations", FIRST_FLAG + 3),
-    IS_FLAG("allow-unregistered-dialect", FIRST_FLAG + 4),
-    IS_FLAG("split-input-file", FIRST_FLAG + 5),
+    IS_FLAG("time-passes", FIRST_FLAG),
+    IS_FLAG("explain-copies", FIRST_FLAG + 1),
+    IS_FLAG("print-locations", FIRST_FLAG + 2),
+    IS_FLAG("allow-unregistered-dialect", FIRST_FLAG + 3),
+    IS_FLAG("split-input-file", FIRST_FLAG + 4),
     {0},
 };
 
 static int take_option(void *data, int option, char **argv) {
     Job *job = data;
-    bool *const flags[] = {&job->prints_after_all, &job->times_passes,        &job->explains_copies,
-                           &job->prints_locations, &job->allows_unregistered, &job->splits_input};
+    bool *const flags[] = {&job->times_passes, &job->explains_copies, &job->prints_locations,
+                           &job->allows_unregistered, &job->splits_input};
     if (option >= FIRST_FLAG) {
         *flags[option - FIRST_FLAG] = true;
         return GO_ON;
@@ -225,14 +204,43 @@ static int take_option(void *data, int option, char **argv) {
         job->output_path = optarg;
         return GO_ON;
     case OPTION_PASSES:
-        return take_pass_names(&job->passes);
-    case OPTION_PRINT_AFTER:
-        return take_pass_names(&job->print_after);
+        job->passes = optarg;
+        return GO_ON;
     case OPTION_EMIT:
         return take_emit(job);
     default:
         return take_common_option(&opt_command, option, argv, &job->settings);
     }
+}
+
+static int refuse(kiln_error *error) {
+    report(NULL, error);
+    kiln_error_free(error);
+    return EXIT_BAD_INPUT;
+}
+
+static int process_file(Job *job) {
+    if (check_passes(job, job->passes) != GO_ON || check_passes(job, job->trace.passes) != GO_ON)
+        return EXIT_USAGE;
+    Input input;
+    kiln_error *error = read_input(job->path, MAX_TEXT_BYTES, &input);
+    if (error)
+        return refuse(error);
+    int status =
+        job->splits_input ? process_pieces(job, &input) : process_text(job, input.name, input.text);
+    after_stage(job, "total", job->seconds);
+    free_input(&input);
+    if (job->output && job->output != stdout && fclose(job->output) != 0)
+        return fail("cannot write '%s': %s", job->output_path, strerror(errno));
+    return status;
+}
+
+/* Only plugins need an engine. */
+static kiln_error *find_dialects(Job *job, kiln_engine **engine) {
+    if (!job->settings.plugins.count)
+        return NULL;
+    CHECK(kiln_engine_create(NULL, engine));
+    return add_plugins(*engine, &job->settings);
 }
 
 static int opt(Arena *arena, int argc, char **argv) {
@@ -244,19 +252,12 @@ static int opt(Arena *arena, int argc, char **argv) {
         return status;
     if (job.explains_copies && !job.passes && job.emit == EMIT_MLIR)
         job.emit = EMIT_BUFFERIZED;
-    Input input;
-    kiln_error *error = read_input(job.path, MAX_TEXT_BYTES, &input);
-    if (error) {
-        report(NULL, error);
-        kiln_error_free(error);
-        return EXIT_BAD_INPUT;
-    }
-    status = job.splits_input ? process_pieces(&job, &input)
-                              : process_text(&job, input.name, input.text);
-    after_stage(&job, "total", job.seconds);
-    free_input(&input);
-    if (job.output && job.output != stdout && fclose(job.output) != 0)
-        return fail("cannot write '%s': %s", job.output_path, strerror(errno));
+    kiln_engine *engine = NULL;
+    kiln_trace trace = trace_of(&job.settings);
+    kiln_error *error = read_trace(&trace, &job.trace);
+    error = error ? error : find_dialects(&job, &engine);
+    status = error ? refuse(error) : process_file(&job);
+    kiln_engine_destroy(engine);
     return status;
 }
 
@@ -269,8 +270,6 @@ const Command opt_command = {
     .help = "  --passes A,B          run those passes first\n"
             "  --emit FORM           mlir (the default), generic, bufferized, llvm or asm\n"
             "  -o FILE               write there, and not to standard output\n" COMMON_HELP
-            "  --print-ir-after A,B  show the IR on standard error after those passes\n"
-            "  --print-ir-after-all  or after each\n"
             "  --time-passes         show how long each pass takes\n"
             "  --explain-copies      say why bufferization leaves each copy\n"
             "  --print-locations     keep each op's loc(...)\n"

@@ -175,6 +175,8 @@ void op_erase(Op *op) {
 }
 
 const char *eraser_of(const Op *op) {
+    if (op->was_undone)
+        return "the undoing of a failed conversion";
     if (!op->erased_by)
         return "the host";
     return arena_printf(context_of(op)->scratch, "the %s '%s'",

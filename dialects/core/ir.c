@@ -81,7 +81,9 @@ bool has_used_results(const Op *op) {
 }
 
 const Attr *constant_of(const Value *value) {
-    return value->op && has_trait(value->op, OP_CONSTANT) ? op_attr(value->op, "value") : NULL;
+    bool is_constant = value->op && has_trait(value->op, OP_CONSTANT) &&
+                       element_of(value->type)->kind != TYPE_OPAQUE;
+    return is_constant ? op_attr(value->op, "value") : NULL;
 }
 
 bool constant_i64(const Value *value, int64_t *out) {

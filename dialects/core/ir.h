@@ -56,7 +56,7 @@ struct Op {
     Block **successors;
     uint32_t region_count, successor_count;
     bool is_erased; /* its memory stays valid as long as the context */
-    bool was_erased_by_pattern;
+    bool was_undone, was_erased_by_pattern;
     const char *erased_by; /* that pattern, or else the pass; NULL if there was neither */
 };
 

@@ -16,6 +16,9 @@ struct Rewriter {
 Builder *build_before(Rewriter *rw, Op *op);
 
 PRINTF_LIKE(2, 3) Match no_match(Rewriter *rw, const char *format, ...);
+static inline const char *reason_of(const Rewriter *rw) {
+    return rw->reason ? rw->reason : "it gave no reason";
+}
 Match replace_op(Rewriter *rw, Op *op, Value *replacement);
 Match replace_op_with_values(Rewriter *rw, Op *op, Values replacements);
 Match erase_op(Rewriter *rw, Op *op);

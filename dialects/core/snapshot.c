@@ -40,13 +40,13 @@ Snapshot take_snapshot(Arena *arena, Op *root) {
     return snapshot;
 }
 
-void restore_snapshot(const Snapshot *snapshot, const char *undoer) {
+void restore_snapshot(const Snapshot *snapshot) {
     OpList present = collect_ops(snapshot->root, 0);
     for (size_t i = 0; i < present.count; i++) {
         Op *op = present.items[i];
         op->block = NULL;
         op->is_erased = true;
-        op->erased_by = undoer;
+        op->was_undone = true;
         for (size_t r = 0; r < op->region_count; r++)
             FOR_EACH_BLOCK (block, &op->regions[r])
                 block->parent = NULL;

@@ -11,5 +11,5 @@ typedef struct Snapshot {
 
 /* `root` must use no value from outside. */
 Snapshot take_snapshot(Arena *arena, Op *root);
-/* Ops that were made since count as erased by `undoer`. No observer is told. */
-void restore_snapshot(const Snapshot *snapshot, const char *undoer);
+/* Ops that were made since count as erased. No observer is told. */
+void restore_snapshot(const Snapshot *snapshot);

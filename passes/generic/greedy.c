@@ -3,24 +3,18 @@
 #include "passes/generic/greedy.h"
 
 #include "dialects/core/effects.h"
-
-enum { REWRITES_PER_OP = 64, SPARE_REWRITES = 4096, REMEMBERED = 16 };
-
-typedef LIST(const Pattern *) PatternList;
+#include "passes/generic/attempts.h"
+#include "passes/generic/trace.h"
 
 typedef struct Greedy {
     Observer observer;
     Arena *scratch;
     Op *root;
-    Patterns patterns;
-    Map patterns_by_op;
-    Rewriter rw;
+    Attempts attempts;
     OpList worklist;
     Map is_listed;
     HashSet constants;
     Map is_gathered;
-    size_t rewrites, rewrite_limit;
-    const char *recent[REMEMBERED]; /* the last patterns to fire */
 } Greedy;
 
 static void enqueue(Greedy *greedy, Op *op) {
@@ -105,38 +99,8 @@ static void gather_constant(Greedy *greedy, Op *op) {
     map_put(&greedy->is_gathered, op, op);
 }
 
-static const PatternList *patterns_for(Greedy *greedy, const Op *op) {
-    PatternList *list = map_get(&greedy->patterns_by_op, op->info);
-    if (list)
-        return list;
-    list = NEW(greedy->scratch, PatternList);
-    for (size_t i = 0; i < greedy->patterns.count; i++) {
-        const Pattern *pattern = &greedy->patterns.items[i];
-        if (!pattern->root || pattern->root == op->code)
-            PUSH(greedy->scratch, list, pattern);
-    }
-    map_put(&greedy->patterns_by_op, op->info, list);
-    return list;
-}
-
-static Status count_rewrite(Greedy *greedy, const char *name, Location location) {
-    greedy->recent[greedy->rewrites++ % REMEMBERED] = name;
-    if (greedy->rewrites < greedy->rewrite_limit)
-        return STATUS_OK;
-    Buffer names = {.arena = greedy->scratch};
-    for (size_t i = 0; i < REMEMBERED; i++) {
-        size_t first = 0;
-        while (greedy->recent[first] != greedy->recent[i])
-            first++;
-        if (first == i)
-            buffer_printf(&names, "%s'%s'", i ? ", " : "", greedy->recent[i]);
-    }
-    return error_at(context_of(greedy->root), STATUS_LIMIT, location,
-                    "rewriting does not settle: these patterns keep firing: %s",
-                    buffer_text(&names).data);
-}
-
 static Status visit(Greedy *greedy, Op *op) {
+    trace_visit(op);
     if (is_dead(op)) {
         op_erase(op);
         return STATUS_OK;
@@ -145,25 +109,12 @@ static Status visit(Greedy *greedy, Op *op) {
         gather_constant(greedy, op);
         return STATUS_OK;
     }
-    Rewriter *rw = &greedy->rw;
-    Value *folded = build_fold(build_before(rw, op), op);
-    if (folded) {
+    Value *folded = build_fold(build_before(&greedy->attempts.rw, op), op);
+    if (folded)
         op_replace(op, VALUES(folded));
-        return STATUS_OK;
-    }
-    const PatternList *patterns = patterns_for(greedy, op);
-    for (size_t i = 0; i < patterns->count; i++) {
-        rw->pattern = patterns->items[i];
-        build_before(rw, op);
-        Match match = rw->pattern->rewrite(rw, op);
-        if (match == MATCH_FAILED)
-            return context_of(op)->diagnostics.error.status;
-        if (match == MATCH_REWROTE) {
-            enqueue(greedy, op);
-            return count_rewrite(greedy, rw->pattern->name, op->location);
-        }
-    }
-    return STATUS_OK;
+    else if (try_patterns(&greedy->attempts, op) == MATCH_REWROTE)
+        enqueue(greedy, op);
+    return context_of(op)->diagnostics.error.status;
 }
 
 Status apply_greedily(Pass *pass, Op *root, Patterns patterns, void *driver) {
@@ -171,14 +122,11 @@ Status apply_greedily(Pass *pass, Op *root, Patterns patterns, void *driver) {
         .observer = {on_inserted, on_changed, on_erasing, on_released},
         .scratch = pass->scratch,
         .root = root,
-        .patterns = patterns,
-        .patterns_by_op.arena = pass->scratch,
-        .rw.driver = driver,
         .is_listed.arena = pass->scratch,
         .constants.arena = pass->scratch,
         .is_gathered.arena = pass->scratch,
     };
-    greedy.rewrite_limit = REWRITES_PER_OP * enqueue_within(&greedy, root) + SPARE_REWRITES;
+    greedy.attempts = begin_attempts(root, enqueue_within(&greedy, root), patterns, driver);
     Observer *outer = pass->context->observer;
     pass->context->observer = &greedy.observer;
     Status status = STATUS_OK;

@@ -1,1 +1,12 @@
-sources += files('canonicalize.c', 'cse.c', 'dce.c', 'greedy.c', 'inline.c', 'symbol_dce.c')
+sources += files(
+  'attempts.c',
+  'canonicalize.c',
+  'convert.c',
+  'cse.c',
+  'dce.c',
+  'greedy.c',
+  'inline.c',
+  'retype.c',
+  'symbol_dce.c',
+  'trace.c',
+)

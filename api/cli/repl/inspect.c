@@ -80,7 +80,7 @@ static Status inspect_module(Op *module, void *data) {
     Pieces pieces = {0};
     if (is_stage(inspection, "llvm") || is_stage(inspection, "asm"))
         TRY(compile_module(module, &code, &pieces));
-    else if (!find_pass(text_of(inspection->stage)))
+    else if (!find_pass(context_of(module)->registry, text_of(inspection->stage)))
         PUSH(context->arena, &pieces, text_of_module(module));
     else if (inspection->after_pass.data)
         PUSH(context->arena, &pieces, inspection->after_pass);
@@ -117,8 +117,8 @@ Strings stage_names(const Session *session) {
     Strings names = {0};
     for (size_t i = 0; i < COUNT_OF(forms); i++)
         PUSH(session->scratch, &names, forms[i]);
-    for (size_t i = 0; pass_at(i); i++)
-        PUSH(session->scratch, &names, pass_at(i)->name);
+    for (size_t i = 0; pass_at(session->host.settings.registry, i); i++)
+        PUSH(session->scratch, &names, pass_at(session->host.settings.registry, i)->name);
     return names;
 }
 

@@ -1,0 +1,15 @@
+sources += files(
+  'attributes.c',
+  'building.c',
+  'dialect_hooks.c',
+  'dialects.c',
+  'drivers.c',
+  'editing.c',
+  'handles.c',
+  'hooks.c',
+  'modules.c',
+  'patterns.c',
+  'reading.c',
+  'types.c',
+  'view.c',
+)

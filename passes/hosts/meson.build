@@ -1,0 +1,1 @@
+sources += files('lower_hosts.c', 'points.c')
