@@ -48,6 +48,10 @@ import('pkgconfig').generate(name: 'kiln', description: 'MLIR text in, fast nati
 kiln_dep = declare_dependency(link_with: libkiln, include_directories: public_headers)
 meson.override_dependency('kiln', kiln_dep)
 
+if meson.is_subproject()
+  subdir_done()  # A host wants the library alone.
+endif
+
 subdir('api/cli')
 kiln = executable('kiln', cli_sources, dependencies: [internals_dep, dependency('libedit')],
   export_dynamic: true, install: true)

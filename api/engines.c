@@ -2,7 +2,7 @@
 #include "engine/commit.h"
 #include "engine/hosts.h"
 
-const char *kiln_release(void) { return KILN_BUILD_VERSION; }
+const char *kiln_library_version(void) { return KILN_BUILD_VERSION; }
 
 kiln_error *kiln_engine_create(const kiln_engine_options *options, kiln_engine **out) {
     REQUIRE(out != NULL);

@@ -68,13 +68,13 @@ static inline bool pass_argument(const ValueType *type, const kiln_value *value,
 /* The slots from `first` up to this one are filled in. */
 static inline bool pass_result(const ValueType *type, const kiln_value *value, const Slot *first,
                                Slot *slot) {
-    if (!is_array_type(type)) {
+    if (value->kind == KILN_EMPTY) {
         slot->address = &slot->array;
         slot->extent = (Extent){0};
-        slot->array.words[0] = slot->array.words[1] = 0;
-        return value->kind == KILN_EMPTY;
+        slot->array.ranked = (Descriptor){0}; /* which also covers the largest scalar */
+        return !is_array_type(type) || is_tensor_type(type);
     }
-    if (value->flags != KILN_SUPPLIED || !is_of_type(type, value) ||
+    if (!is_array_type(type) || value->flags != KILN_SUPPLIED || !is_of_type(type, value) ||
         !describe_dense(type, value, slot))
         return false;
     for (const Slot *other = first; other < slot; other++)
@@ -83,11 +83,21 @@ static inline bool pass_result(const ValueType *type, const kiln_value *value, c
     return true;
 }
 
+/* With nothing on loan, a new tensor is a buffer of its own. */
+static inline void take_result(const ValueType *type, const Slot *slot, kiln_value *out) {
+    if (!is_array_type(type)) {
+        set_scalar(out, type->info.element, &slot->array);
+    } else if (out->kind == KILN_EMPTY) {
+        read_descriptor(type, &slot->array.ranked, type->info.rank, out);
+        out->owner = slot->array.ranked.owner;
+    }
+}
+
 bool call_plainly(kiln_context *context, const Export *function, const Operands *operands,
                   int *status) {
     const Signature *signature = &function->signature;
     size_t argument_count = signature->argument_count, result_count = signature->result_count;
-    if (!function->is_plain || operands->argument_count != argument_count ||
+    if (!function->is_plain || context->loans.count || operands->argument_count != argument_count ||
         operands->result_count != result_count)
         return false;
     Slot slots[FEW_OPERANDS], *results = slots + argument_count;
@@ -107,8 +117,6 @@ bool call_plainly(kiln_context *context, const Export *function, const Operands 
     }
     *status = call_entry_point(function->interface, function->info.entry, words);
     for (size_t i = 0; *status == 0 && i < result_count; i++)
-        if (!is_array_type(&signature->results[i]))
-            set_scalar(&operands->results[i], signature->results[i].info.element,
-                       &results[i].array);
+        take_result(&signature->results[i], &results[i], &operands->results[i]);
     return true;
 }

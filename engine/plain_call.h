@@ -1,5 +1,6 @@
-/* The short way to make the commonest calls: scalars and dense arrays in, and scalars or supplied
- * dense arrays out. It refuses nothing; whatever is unusual or wrong is left to call.c. */
+/* The short way to make the commonest calls: scalars and dense arrays in, and scalars, new tensors
+ * or supplied dense arrays out. It refuses nothing; whatever is unusual or wrong is left to call.c.
+ */
 #pragma once
 
 #include "engine/check.h"

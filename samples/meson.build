@@ -1,4 +1,3 @@
 foreach name : ['callbacks', 'embed', 'simulation', 'threads']
-  executable(name, name + '.c', dependencies: [kiln_dep, dependency('threads')],
-    build_by_default: not meson.is_subproject())
+  executable(name, name + '.c', dependencies: [kiln_dep, dependency('threads')])
 endforeach

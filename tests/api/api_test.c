@@ -147,3 +147,8 @@ Test(api, the_perf_map_gives_each_version_an_address_of_its_own) {
     for (int i = 0; i < 3; i++)
         cr_assert(strstr(map, formatted("%" PRIxPTR " ", entries[i])), "%s", map);
 }
+
+Test(api, the_header_and_the_library_agree_on_their_version) {
+    const char *start = formatted("%d.%d.", KILN_VERSION_MAJOR, KILN_VERSION_MINOR);
+    cr_assert_eq(strncmp(kiln_library_version(), start, strlen(start)), 0);
+}

@@ -153,7 +153,7 @@ static Status converse(void *data) {
     if ((session->is_over = error != NULL))
         settle(session, error);
     else if (is_interactive(repl))
-        printf("kiln %s. Type an op to run it, or :help.\n", kiln_release());
+        printf("kiln %s. Type an op to run it, or :help.\n", kiln_library_version());
     for (size_t i = 0; !session->is_over && i < repl->files.count; i++)
         settle(session, load_file(session, repl->files.items[i]));
     Text line;

@@ -40,8 +40,12 @@ typedef struct kiln_context kiln_context;
 typedef struct kiln_draft kiln_draft;
 typedef struct kiln_watch kiln_watch;
 
-/* The library's release, such as "0.1.0". */
-KILN_API const char *kiln_release(void);
+/* Of this header. */
+#define KILN_VERSION_MAJOR 0
+#define KILN_VERSION_MINOR 1
+
+/* Of the library that is running, such as "0.1.0". */
+KILN_API const char *kiln_library_version(void);
 
 /* ---- Errors ---- */
 
@@ -163,7 +167,7 @@ KILN_API kiln_value kiln_const_array(kiln_element element, const void *data, int
                                      const int64_t *sizes);
 /* A result slot that a call computes into. It can be used for any number of calls. */
 KILN_API kiln_value kiln_output(kiln_element element, void *data, int rank, const int64_t *sizes);
-/* A scalar with the kiln_element_size(element) bytes at `bytes`. */
+/* A scalar with the kiln_element_size(element) bytes at `bytes`; empty if that is NULL. */
 KILN_API kiln_value kiln_scalar(kiln_element element, const void *bytes);
 
 static inline kiln_value kiln_i1(bool x) { return kiln_scalar(KILN_I1, &x); }
@@ -200,7 +204,9 @@ KILN_API KILN_MUST_USE kiln_error *kiln_engine_options_create(kiln_engine_option
 KILN_API void kiln_engine_options_destroy(kiln_engine_options *options);
 KILN_API KILN_MUST_USE kiln_error *
 kiln_engine_options_set(kiln_engine_options *options, kiln_engine_setting setting, int64_t value);
-/* Keeps compiled code in that folder, which is made if need be. NULL, the default: no cache. */
+/* Keeps compiled code in that folder, which is made if need be; whoever can write there can run
+ * code in this process. A load that cannot store warns and succeeds. NULL, the default: no cache.
+ */
 KILN_API KILN_MUST_USE kiln_error *kiln_engine_options_set_cache(kiln_engine_options *options,
                                                                  const char *folder);
 /* The source of the engine's memory, apart from LLVM's own. NULL, the default: the C library. */
@@ -210,7 +216,8 @@ kiln_engine_options_set_allocator(kiln_engine_options *options, const kiln_alloc
 KILN_API void kiln_engine_options_on_print(kiln_engine_options *options,
                                            kiln_print_callback callback, void *user);
 
-/* `options` may be NULL. Engines share nothing. */
+/* `options` may be NULL. Engines share nothing. The child of a fork may go on using an engine,
+ * unless another thread was loading, looking up or collecting in it just then. */
 KILN_API KILN_MUST_USE kiln_error *kiln_engine_create(const kiln_engine_options *options,
                                                       kiln_engine **out);
 /* Waits for background loads, then frees the engine with its modules, functions, contexts, pins,
@@ -252,6 +259,8 @@ KILN_API KILN_MUST_USE kiln_error *kiln_add_library(kiln_engine *engine, const c
 
 /* ---- Loading ---- */
 
+/* Code that gdb or perf was told of keeps its memory until the engine is destroyed, since both
+ * confuse it with whatever has the address next. */
 typedef enum kiln_load_setting {
     KILN_OPT_LEVEL = 1,     /* 0 compiles quickest; 1 to 3 all mean the default, 2 */
     KILN_BOUNDS_CHECKS = 2, /* 1 by default; the settings below are 0 */
@@ -279,8 +288,8 @@ KILN_API KILN_MUST_USE kiln_error *kiln_load_options_expose(kiln_load_options *o
 /* Makes a dense row-major array the contents of the dense_resource or global `name`, with no copy.
  * It has the declared element type and count, or else is the same number of bytes as KILN_U8.
  * Ownership: the memory is in use until `release(user)`, which comes, on any thread, once no
- * options, version or result refers to it. `release` may be NULL, must not call kiln, and is not
- * called if this fails. */
+ * options, version or result refers to it. `release` may be NULL, must not use the engine, and
+ * is not called if this fails. */
 KILN_API KILN_MUST_USE kiln_error *kiln_load_options_bind(kiln_load_options *options,
                                                           const char *name, const kiln_value *array,
                                                           void (*release)(void *user), void *user);
@@ -314,7 +323,8 @@ KILN_API void kiln_draft_destroy(kiln_draft *draft);
 typedef void (*kiln_load_callback)(void *user, kiln_module *module, const kiln_error *error);
 
 /* Copies its arguments and returns. Background loads happen one at a time, in the order asked.
- * `callback` may be NULL. */
+ * `callback` may be NULL.
+ * Ownership: `user`, and that of the options' warning callback, last until the callback has run. */
 KILN_API KILN_MUST_USE kiln_error *kiln_load_in_background(kiln_engine *engine, const char *name,
                                                            const char *text, size_t length,
                                                            const kiln_load_options *options,
@@ -322,13 +332,16 @@ KILN_API KILN_MUST_USE kiln_error *kiln_load_in_background(kiln_engine *engine, 
 
 /* Keeps the module `path` up to date with its file: loads it in the background whenever its text
  * differs from what was last loaded or tried, and so at once if it has not been loaded. `callback`
- * and `out` may be NULL. A watch does not carry over into the child of a fork. */
+ * and `out` may be NULL. A watch does not carry over into the child of a fork.
+ * Ownership: `*out` lasts until kiln_watch_stop or the engine's end, and so must both `user`s.
+ * Failure: the file's folder is missing. A missing file is reported to the callback, and awaited.
+ */
 KILN_API KILN_MUST_USE kiln_error *kiln_watch_file(kiln_engine *engine, const char *path,
                                                    const kiln_load_options *options,
                                                    kiln_load_callback callback, void *user,
                                                    kiln_watch **out);
-/* Frees the watch. Once this returns, its callback is not running elsewhere and never runs again.
- */
+/* Frees the watch, waiting for a load of it that has begun. Its callback, which may call this, is
+ * then not running elsewhere and never runs again. */
 KILN_API void kiln_watch_stop(kiln_watch *watch);
 
 /* Running calls finish. Its handles stay valid, and give errors until the name is loaded again.
@@ -365,12 +378,12 @@ KILN_API KILN_MUST_USE kiln_error *kiln_global(kiln_module *module, const char *
 /* ---- Contexts ----
  * Threads: one at a time may use a context, but any may cancel or resume it. */
 
-typedef enum kiln_context_setting { /* 0, the default of each, means no limit of the host's */
-                                    KILN_THREAD_LIMIT = 1, /* the caller's included */
-                                    KILN_MEMORY_LIMIT =
-                                        2, /* bytes that one call may hold in buffers at once */
-                                    KILN_STACK_LIMIT =
-                                        3 /* bytes of the caller's stack that one call may use */
+/* 0, the default of each, means no limit of the host's. On a stack that the host has switched to
+ * itself, whose end kiln cannot find, the stack limit is then 32 KB. */
+typedef enum kiln_context_setting {
+    KILN_THREAD_LIMIT = 1, /* the caller's included */
+    KILN_MEMORY_LIMIT = 2, /* bytes that one call may hold in buffers at once */
+    KILN_STACK_LIMIT = 3   /* bytes of the caller's stack that one call may use */
 } kiln_context_setting;
 
 typedef enum kiln_statistic {
@@ -444,10 +457,11 @@ typedef struct kiln_version {
     size_t function_count, global_count;
     const kiln_function_info *const *functions; /* the public ones, in the text's order */
     const kiln_global_info *const *globals;
-    bool from_cache;
+    bool from_cache; /* the disk cache spared compiling it */
 } kiln_version;
 
-/* The module's current version, whose code and description last until it is unpinned. */
+/* The module's current version, whose code and description last until it is unpinned. What it
+ * imports from other modules still follows their reloads. */
 KILN_API KILN_MUST_USE kiln_error *kiln_pin(kiln_module *module, const kiln_version **out);
 KILN_API void kiln_unpin(const kiln_version *version);
 /* NULL if it has none of that name. */

@@ -9,12 +9,13 @@ from ._engine import Context, Engine, Statistics
 from ._errors import Code, CompileWarning, Error
 from ._library import lib as _lib
 from ._module import Function, Module, Signature, Type
+from ._watch import Watch
 
 __all__ = [
     "Code", "CompileWarning", "Context", "Engine", "Error", "Function", "Module", "Signature",
-    "Statistics", "Type",
+    "Statistics", "Type", "Watch",
 ]
-__version__: str = _lib.kiln_release().decode()
+__version__: str = _lib.kiln_library_version().decode()
 
 for _name in __all__:
     globals()[_name].__module__ = __name__

@@ -3,8 +3,9 @@
 import codecs
 import contextlib
 import ctypes
+import functools
 import itertools
-import operator
+import numbers
 import os
 import sys
 import threading
@@ -19,20 +20,21 @@ from ._errors import Code, CompileWarning, Error, c_string, check, create, read_
 from ._host import callback_for
 from ._library import PrintCallback, Value, WarningCallback, lib, text_of
 from ._module import Function, Handle, Module, Session
+from ._watch import OnLoad, Watch
 
 Path = str | os.PathLike[str]
 Weights = Mapping[str, object]
 
 _THREADS = 1
-_OPT_LEVEL, _BOUNDS_CHECKS, _STRICT_FP = 1, 2, 3
+_OPT_LEVEL, _BOUNDS_CHECKS, _STRICT_FP, _DEBUG_INFO, _PERF_MAP = 1, 2, 3, 4, 5
 _THREAD_LIMIT, _MEMORY_LIMIT = 1, 2
 
 
 def _set(setter: Any, target: int, settings: Mapping[int, int]) -> None:
     for setting, value in settings.items():
-        if operator.index(value).bit_length() > 63:
-            raise Error(Code.BAD_ARGUMENT, "a setting is out of range")
-        check(setter(target, setting, value))
+        if not isinstance(value, numbers.Integral) or int(value).bit_length() > 63:
+            raise Error(Code.BAD_ARGUMENT, "a setting must be an integer of at most 63 bits")
+        check(setter(target, setting, int(value)))
 
 
 def _printer(output: TextIO | None) -> object:
@@ -53,6 +55,15 @@ def _bind(options: int, name: str, array: object) -> None:
     if error:
         ctypes.CFUNCTYPE(None, ctypes.c_void_p)(release)(user)
     check(error)
+
+
+def _encode(text: str | bytes) -> bytes:
+    if not isinstance(text, (str, bytes)):
+        raise Error(Code.BAD_ARGUMENT, f"load needs MLIR text, got {type(text).__name__}")
+    try:
+        return text.encode(errors="surrogateescape") if isinstance(text, str) else text
+    except UnicodeEncodeError as error:
+        raise Error(Code.BAD_ARGUMENT, str(error)) from None
 
 
 class Statistics(NamedTuple):
@@ -120,9 +131,12 @@ class Engine:
         cpu: str | None = None,
         *,
         output: TextIO | None = None,
+        debug_info: bool = False,
+        perf_map: bool = False,
     ) -> None:
         self._settings = {
-            _OPT_LEVEL: opt_level, _BOUNDS_CHECKS: bool(bounds_checks), _STRICT_FP: bool(strict_fp)
+            _OPT_LEVEL: opt_level, _BOUNDS_CHECKS: bool(bounds_checks), _STRICT_FP: bool(strict_fp),
+            _DEBUG_INFO: bool(debug_info), _PERF_MAP: bool(perf_map),
         }
         self._cpu = None if cpu is None else c_string(cpu)
         self._serial = itertools.count(1)
@@ -148,6 +162,8 @@ class Engine:
 
     def close(self) -> None:
         """Frees the engine once its running calls end. Results stay valid, and functions raise Error."""
+        for stop in list(self._session.closers):
+            stop()
         self._session.lifetime.close()
 
     @contextlib.contextmanager
@@ -162,14 +178,18 @@ class Engine:
         finally:
             lib.kiln_load_options_destroy(options)
 
-    def _load(self, name: str, weights: Weights | None, load: Any, *source: object) -> Module:
+    def _compile(self, entry: Any, name: str, weights: Weights | None, *source: object) -> int:
+        """Returns the handle that one of the library's loading functions gives."""
         remarks: list[Error] = []
         on_warning = WarningCallback(lambda _, warning: remarks.append(read_error(warning)))
         with self._session.lifetime as engine, self._load_options(weights or {}) as options:
             lib.kiln_load_options_on_warning(options, on_warning, None)
-            address = create(load, engine, c_string(name), *source, options)
+            address = create(entry, engine, c_string(name), *source, options)
         for remark in remarks:
             warnings.warn(str(remark), CompileWarning, stacklevel=3)
+        return address
+
+    def _loaded(self, name: str, address: int) -> Module:
         module = self._modules.setdefault(address, Module(Handle(self._session, address, name)))
         vars(module).clear()  # Forgets the functions that may be gone.
         return module
@@ -178,15 +198,32 @@ class Engine:
         self, text: str | bytes, name: str | None = None, *, weights: Weights | None = None
     ) -> Module:
         """Compiles MLIR text, replacing any module of that name. Without a name it is a new module."""
-        if not isinstance(text, (str, bytes)):
-            raise Error(Code.BAD_ARGUMENT, f"load needs MLIR text, got {type(text).__name__}")
-        raw = text.encode(errors="surrogateescape") if isinstance(text, str) else text
-        name = f"<module {next(self._serial)}>" if name is None else name
-        return self._load(name, weights, lib.kiln_load, raw, len(raw))
+        raw, name = _encode(text), f"<module {next(self._serial)}>" if name is None else name
+        return self._loaded(name, self._compile(lib.kiln_load, name, weights, raw, len(raw)))
 
     def load_file(self, path: Path, *, weights: Weights | None = None) -> Module:
         """The same for a file, whose path is the module's name."""
-        return self._load(os.fspath(path), weights, lib.kiln_load_file)
+        name = os.fsdecode(c_string(path))
+        return self._loaded(name, self._compile(lib.kiln_load_file, name, weights))
+
+    def load_together(self, texts: Mapping[str, str | bytes]) -> dict[str, Module]:
+        """Replaces the modules of those names in one step, or none of them. They may call each other."""
+        drafts, addresses = ((ctypes.c_void_p * len(texts))() for _ in range(2))
+        with self._session.lifetime as engine:
+            with contextlib.ExitStack() as on_failure:
+                for i, (name, text) in enumerate(texts.items()):
+                    raw = _encode(text)
+                    drafts[i] = self._compile(lib.kiln_prepare, name, None, raw, len(raw))
+                    on_failure.callback(lib.kiln_draft_destroy, drafts[i])
+                on_failure.pop_all()
+            check(lib.kiln_commit(engine, drafts, len(drafts), addresses))
+        return {name: self._loaded(name, address) for name, address in zip(texts, addresses)}
+
+    def watch(self, path: Path, on_load: OnLoad, *, weights: Weights | None = None) -> Watch:
+        """Loads the file whenever its text changes, and gives `on_load` the module or the Error."""
+        name = os.fsdecode(c_string(path))
+        with self._load_options(weights or {}) as options:
+            return Watch(self._session, name, options, functools.partial(self._loaded, name), on_load)
 
     def _handle_of(self, module: Module) -> Handle:
         if not isinstance(module, Module) or module.__kiln__.session is not self._session:

@@ -83,7 +83,10 @@ def create(function: Any, *arguments: object, kind: type[Error] = Error) -> int:
 
 
 def c_string(text: "str | os.PathLike[str]") -> bytes:
-    raw = text.encode(errors="surrogateescape") if isinstance(text, str) else os.fsencode(text)
+    try:
+        raw = text.encode(errors="surrogateescape") if isinstance(text, str) else os.fsencode(text)
+    except (TypeError, UnicodeEncodeError):
+        raise Error(Code.BAD_ARGUMENT, f"{text!r} is not a name or a path") from None
     if b"\0" in raw:
         raise Error(Code.BAD_ARGUMENT, f"{text!r} holds a NUL character")
     return raw

@@ -51,6 +51,7 @@ class Version(ctypes.Structure):
 
 PrintCallback = ctypes.CFUNCTYPE(None, c_void_p, c_void_p, c_size_t)
 WarningCallback = ctypes.CFUNCTYPE(None, c_void_p, c_void_p)
+LoadCallback = ctypes.CFUNCTYPE(None, c_void_p, c_void_p, c_void_p)
 HostCallback = ctypes.CFUNCTYPE(
     c_void_p, c_void_p, c_void_p, POINTER(Value), c_size_t, POINTER(Value), c_size_t
 )
@@ -58,7 +59,7 @@ HostCallback = ctypes.CFUNCTYPE(
 # The result, then the parameters: p is a pointer, s a string, i an int, l an int64_t, z a size_t.
 _CODES = {"v": None, "p": c_void_p, "s": c_char_p, "i": c_int, "l": c_int64, "z": c_size_t}
 _PROTOTYPES = {
-    "release": "s",
+    "library_version": "s",
     "error_code": "ip", "error_message": "sp", "error_file": "sp", "error_line": "ip",
     "error_column": "ip", "error_report": "sp", "error_free": "vp", "error_create": "ps",
     "engine_options_create": "pp", "engine_options_destroy": "vp", "engine_options_set": "ppil",
@@ -67,6 +68,8 @@ _PROTOTYPES = {
     "load_options_create": "pp", "load_options_destroy": "vp", "load_options_set": "ppil",
     "load_options_set_cpu": "pps", "load_options_on_warning": "vppp", "load_options_bind": "ppsppp",
     "load": "ppsszpp", "load_file": "ppspp", "unload": "pp", "collect": "zp",
+    "prepare": "ppsszpp", "commit": "pppzp", "draft_destroy": "vp",
+    "watch_file": "ppspppp", "watch_stop": "vp",
     "lookup": "ppsp", "global": "ppsp", "pin": "ppp", "unpin": "vp", "find_function": "pps",
     "context_create": "ppp", "context_destroy": "vp", "context_set": "ppil",
     "context_statistic": "lpi", "context_cancel": "vp", "allocate": "ppiipp",

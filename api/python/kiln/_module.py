@@ -3,7 +3,7 @@
 import contextlib
 import ctypes
 from dataclasses import dataclass
-from typing import Any, Iterator
+from typing import Any, Callable, Iterator
 
 from . import _values
 from . import _native
@@ -45,6 +45,7 @@ class Session:
     def __init__(self, engine: int, printer: object) -> None:
         self.lifetime = _native.Lifetime(engine)
         self.callbacks = [printer]
+        self.closers: set[Callable[[], None]] = set()
         self.failures = Failures()
 
 

@@ -1,6 +1,8 @@
 /* Callable, the base of kiln.Function: converts the arguments, and calls without the GIL. */
 #include "native.h"
 
+#include <string.h>
+
 typedef struct Callable {
     PyObject_HEAD Lifetime *lifetime;
     kiln_module *module;
@@ -9,7 +11,7 @@ typedef struct Callable {
     PyObject *layout;    /* see Function._layout */
 } Callable;
 
-enum { ARRAY_BIT = 0x80 };
+enum { ARRAY_BIT = 0x80, FEW_VALUES = 8 };
 
 typedef struct Call {
     size_t argument_count, result_count;
@@ -180,24 +182,33 @@ static bool read_layout(Callable *self, Call *call) {
     return true;
 }
 
+static PyObject *convert_and_run(Callable *self, kiln_context *context, Call *call,
+                                 PyObject *arguments, PyObject *out) {
+    size_t count = call->argument_count + call->result_count;
+    size_t bytes = count * (sizeof(kiln_value) + sizeof(Loan));
+    kiln_value few[FEW_VALUES];
+    call->values = bytes <= sizeof few ? memset(few, 0, bytes) : PyMem_Calloc(1, bytes);
+    if (!call->values)
+        return PyErr_NoMemory();
+    call->loans = (Loan *)(call->values + count);
+    bool is_ready = read_arguments(call, arguments) && read_outputs(call, out);
+    PyObject *result = is_ready ? run(self, context, call) : NULL;
+    for (size_t i = 0; i < count; i++)
+        end_loan(&call->loans[i]);
+    if (call->values != few)
+        PyMem_Free(call->values);
+    call->values = NULL;
+    call->loans = NULL;
+    return result;
+}
+
 static PyObject *call_in(Callable *self, kiln_context *context, PyObject *arguments,
                          PyObject *out) {
     if (!lifetime_enter(self->lifetime))
         return NULL;
     Call call = {.argument_count = (size_t)PyTuple_Size(arguments)};
-    PyObject *result = NULL;
-    if (read_layout(self, &call)) {
-        size_t count = call.argument_count + call.result_count;
-        call.values = PyMem_Calloc(count, sizeof(kiln_value) + sizeof(Loan));
-        call.loans = call.values ? (Loan *)(call.values + count) : NULL;
-        if (!call.values)
-            PyErr_NoMemory();
-        else if (read_arguments(&call, arguments) && read_outputs(&call, out))
-            result = run(self, context, &call);
-        for (size_t i = 0; call.loans && i < count; i++)
-            end_loan(&call.loans[i]);
-        PyMem_Free(call.values);
-    }
+    PyObject *result =
+        read_layout(self, &call) ? convert_and_run(self, context, &call, arguments, out) : NULL;
     Py_XDECREF(call.outputs);
     Py_XDECREF(call.layout);
     lifetime_leave(self->lifetime);
@@ -205,7 +216,7 @@ static PyObject *call_in(Callable *self, kiln_context *context, PyObject *argume
 }
 
 static PyObject *call_object(PyObject *self, PyObject *arguments, PyObject *keywords) {
-    PyObject *out = keywords ? PyDict_GetItemString(keywords, "out") : NULL;
+    PyObject *out = keywords ? PyDict_GetItem(keywords, binding.out_keyword) : NULL;
     if (keywords && PyDict_Size(keywords) != (out != NULL))
         return PyErr_Format(PyExc_TypeError, "a kiln function takes no keyword but 'out'");
     return call_in((Callable *)self, NULL, arguments, out);

@@ -92,6 +92,8 @@ static PyObject *connect_library(PyObject *Py_UNUSED(module), PyObject *given) {
         return NULL;
     binding.as_array = Py_NewRef(as_array);
     binding.values = Py_NewRef(values);
+    if (!(binding.out_keyword = PyUnicode_InternFromString("out")))
+        return NULL;
 #define LOOK_UP(name)                                                                              \
     binding.name = dlsym((void *)(uintptr_t)library, #name);                                       \
     if (!binding.name)                                                                             \

@@ -22,7 +22,8 @@ typedef struct Binding {
 #undef POINTER_TO
     PyObject *array_type, *lifetime_type;
     PyObject *as_array; /* numpy.asarray */
-    PyObject *values;   /* kiln._values */
+    PyObject *out_keyword;
+    PyObject *values; /* kiln._values */
 } Binding;
 
 /* Set once, as the package is imported. */

@@ -2,6 +2,7 @@
 
 import gc
 import io
+import queue
 import threading
 import weakref
 
@@ -56,6 +57,45 @@ def test_a_function_follows_reloads_and_unloading(engine):
     with pytest.raises(kiln.Error) as caught:
         f()
     assert caught.value.code == kiln.Code.NOT_FOUND
+
+
+def test_modules_are_replaced_together_or_not_at_all(engine):
+    def texts(value, type):
+        caller = f"""func.func private @g() -> {type}
+          func.func @f() -> {type} {{ %x = call @g() : () -> {type}\n return %x : {type} }}"""
+        return {"caller": caller, "callee": constant("g", value, type)}
+
+    f = engine.load_together(texts(1, "i32"))["caller"].f
+    for wrong in "nonsense(", texts(2.5, "f64")["callee"]:
+        with pytest.raises(kiln.Error):
+            engine.load_together({**texts(2, "i32"), "callee": wrong})
+    assert f() == 1
+    engine.load_together(texts(2.5, "f64"))
+    assert f() == 2.5
+
+
+def test_a_watch_gives_each_module_or_error_and_may_close_the_engine(engine, tmp_path):
+    path, news = tmp_path / "f.mlir", queue.SimpleQueue()
+    path.write_text(constant("f", 1))
+    module = engine.load_file(path)
+    with engine.watch(path, news.put):
+        path.write_text("\nnonsense(")
+        assert news.get(timeout=60).line == 2 and module.f() == 1
+        path.write_text(constant("f", 2))
+        assert news.get(timeout=60) is module and module.f() == 2
+    path.write_text(constant("f", 3))
+    watch = engine.watch(path, lambda module: news.put((module.f(), engine.close())))
+    assert news.get(timeout=60) == (3, None)
+    watch.stop()
+
+
+def test_a_cache_folder_is_filled_and_then_used(tmp_path):
+    files = []
+    for _ in range(2):
+        with kiln.Engine(cache_dir=tmp_path) as engine:
+            assert engine.load(constant("f", 1)).f() == 1
+        files.append([path.stat().st_ino for path in tmp_path.iterdir()])
+    assert len(files[0]) == 1 and files[0] == files[1]
 
 
 def test_a_module_has_no_attribute_but_its_functions(engine):
@@ -196,7 +236,8 @@ def test_a_warning_of_the_compiler_is_a_python_warning(engine):
         engine.load(script + constant("f", 1))
 
 
-@pytest.mark.parametrize("settings", [{"opt_level": 9}, {"threads": -1}, {"threads": 2**64 + 1}])
+@pytest.mark.parametrize("settings", [{"opt_level": 9}, {"threads": -1}, {"threads": 2**64 + 1},
+                                      {"threads": "2"}, {"cache_dir": 5}])
 def test_a_wrong_setting_is_refused(settings):
     with pytest.raises(kiln.Error):
         kiln.Engine(**settings)

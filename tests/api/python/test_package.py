@@ -11,7 +11,9 @@ LIBRARY = Path(os.environ.get("KILN_BUILD", "build")).resolve() / "libkiln.so"
 USE = """
 import kiln
 text = "func.func @f(%x: i32) -> i32 { return %x : i32 }"
-print(kiln.Engine(opt_level=0).load(text).f(42), kiln.__file__)
+engine = kiln.Engine(opt_level=0)
+engine.watch("left running at exit", lambda _: None)
+print(engine.load(text).f(42), kiln.__file__)
 """
 
 
