@@ -29,7 +29,21 @@ Value *tensor_cast(Builder *b, Value *tensor, const Type *type) {
     return cast_array(b, tensor, type);
 }
 
+/* A slice that is sure to trap is valid only if its static entries do not show that. */
+static const Slice *valid_slice(Builder *b, const Slice *slice, const Value *whole, Slice *room) {
+    if (slice_may_fit(slice, type_of(whole)))
+        return slice;
+    *room = *slice;
+    for (size_t d = 0; d < slice->sizes.count; d++) {
+        room->offsets.items[d] = (Mixed){mixed_value(b, slice->offsets.items[d]), DYNAMIC};
+        if (slice->sizes.items[d].constant < 0)
+            room->sizes.items[d] = (Mixed){mixed_value(b, slice->sizes.items[d]), DYNAMIC};
+    }
+    return room;
+}
+
 Value *tensor_extract_slice(Builder *b, Value *tensor, const Slice *slice, DimSet dropped) {
+    slice = valid_slice(b, slice, tensor, &(Slice){0});
     const Type *type = with_shape(type_of(tensor), slice_shape(b->context, slice, dropped));
     return build_value(b, TENSOR_EXTRACT_SLICE,
                        slice_state(b->context, VALUES(tensor), slice, type));
@@ -37,6 +51,7 @@ Value *tensor_extract_slice(Builder *b, Value *tensor, const Slice *slice, DimSe
 
 Value *tensor_insert_slice(Builder *b, Value *source, Value *dest, const Slice *slice) {
     const Type *type = type_of(source);
+    slice = valid_slice(b, slice, dest, &(Slice){0});
     if (rank_of(type) == slice->sizes.count)
         source = tensor_cast(b, source, with_shape(type, slice_shape(b->context, slice, 0)));
     return build_value(b, TENSOR_INSERT_SLICE,

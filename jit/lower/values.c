@@ -29,9 +29,9 @@ const Memref *lowered_memref(Lowering *l, const Value *value) {
 static size_t room_for(const Type *type) { return type->is_unranked ? MAX_RANK : rank_of(type); }
 
 size_t held_rank(const Memref *memref) {
-    return memref->rank && LLVMIsAConstantInt(memref->rank)
-               ? (size_t)LLVMConstIntGetZExtValue(memref->rank)
-               : MAX_RANK;
+    bool is_known = memref->rank && LLVMIsAConstantInt(memref->rank);
+    size_t rank = is_known ? LLVMConstIntGetZExtValue(memref->rank) : MAX_RANK;
+    return rank < MAX_RANK ? rank : MAX_RANK; /* a greater one has trapped */
 }
 
 static LLVMValueRef if_static(Lowering *l, int64_t value) {

@@ -258,18 +258,38 @@ static void ask_for_block(Access *access, const VectorAccess *parts) {
     if (stays_in_each_dimension(access, parts, along, &bet))
         return;
     Value *strides[MAX_RANK];
+    if (!strides_of(memref, &(Strides){0})) { /* so one row does not lead to the next */
+        for (size_t dim = 0; dim < rank; dim++)
+            ask_for_lanes(access, along_dimension(access, parts, dim, along, strides), strides);
+        return;
+    }
     Span span = extent_span(access, parts->base, parts->indices, strides);
     span.bet = bet;
     ask_for_lanes(access, span, strides + rank - access->shape.count);
 }
 
+static void check_scattered_in_row(Access *access, const VectorAccess *parts, Value *offsets) {
+    Builder *b = &access->b;
+    for (size_t dim = 0; dim < parts->indices.count; dim++) {
+        Value *size = size_value(access->ranges, parts->base, dim);
+        Span span = dimension_span(access, parts->indices.items[dim], size, dim);
+        Value *lanes = spread(b, span.start, offsets);
+        check_lanes(b, &span, parts->mask,
+                    dim + 1 < parts->indices.count ? lanes : arith_addi(b, lanes, offsets));
+    }
+}
+
 static void ask_for_scattered(Access *access, const VectorAccess *parts) {
     Builder *b = &access->b;
     Value *strides[MAX_RANK], *offsets = flattened(b, parts->lane_offsets);
-    Span span = extent_span(access, parts->base, parts->indices, strides);
     const Type *indices = with_element(type_of(offsets), index_type(b->context));
     if (type_of(offsets) != indices)
         offsets = arith_cast(b, ARITH_INDEX_CAST, offsets, indices);
+    if (!strides_of(type_of(parts->base), &(Strides){0})) {
+        check_scattered_in_row(access, parts, offsets);
+        return;
+    }
+    Span span = extent_span(access, parts->base, parts->indices, strides);
     if (parts->indices.count)
         offsets = arith_muli(b, offsets, spread(b, strides[parts->indices.count - 1], offsets));
     check_lanes(b, &span, parts->mask, arith_addi(b, offsets, spread(b, span.start, offsets)));

@@ -1,5 +1,7 @@
 /* Fuzzes the parser, verifier and printer. A text is refused with an error; or else it is printed,
  * in both forms, as text that reads back as the same module. */
+#include "dialects/core/text/syntax_tree.h"
+#include "dialects/ids.h"
 #include "tests/fuzz/fuzz.h"
 
 static void check_error(Context *context) {
@@ -15,12 +17,26 @@ static void forget_names(Values values) {
         values.items[i]->name = NULL;
 }
 
-static Text nameless_text(Op *module) {
+static void forget_defaults(Op *op) {
+    const Parts *parts = &op->info->parts[PART_ATTRIBUTE];
+    for (size_t i = 0; i < parts->count; i++) {
+        const Part *part = &parts->items[i];
+        if (part->default_text && op_attr(op, part->name) == default_attr(op->info, part))
+            set_attr(op, part->name, NULL);
+    }
+}
+
+/* Without what makes no difference to its meaning. The custom form of an affine op drops unused
+ * operands and merges equal ones, so only that form of it can be compared. */
+static Text plain_text(Op *module) {
+    bool is_generic = true;
     WALK (op, module) {
+        is_generic &= DIALECT_OF(op->code) != DIALECT_AFFINE;
+        forget_defaults(op);
         forget_names(op->results);
         forget_names(op->previous ? NO_VALUES : arguments_of(op->block));
     }
-    return module_text(module, true);
+    return module_text(module, is_generic);
 }
 
 static void check_round_trip(Context *context, Text printed, Text first) {
@@ -30,7 +46,7 @@ static void check_round_trip(Context *context, Text printed, Text first) {
         return;
     if (!again)
         found("printed text is refused: %s\n%s", context->diagnostics.error.message, printed.data);
-    Text second = nameless_text(again);
+    Text second = plain_text(again);
     if (!text_equal(second, first))
         found("printing changes a module from\n%s\nto\n%s", first.data, second.data);
 }
@@ -42,9 +58,9 @@ static void check_text(Context *context, void *data) {
         return;
     }
     Text custom = module_text(module, false), generic = module_text(module, true);
-    Text nameless = nameless_text(module);
-    check_round_trip(context, custom, nameless);
-    check_round_trip(context, generic, nameless);
+    Text plain = plain_text(module);
+    check_round_trip(context, custom, plain);
+    check_round_trip(context, generic, plain);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
