@@ -51,6 +51,8 @@ static int dispatch(Arena *arena, int argc, char **argv) {
             return commands[i]->run(arena, argc, argv);
         suggest(&suggestion, text_of(commands[i]->name));
     }
+    if (strstr(argv[0], ".mlir"))
+        return usage_error(NULL, "expected a command; did you mean 'kiln run %s'?", argv[0]);
     if (suggestion.best.data)
         return usage_error(NULL, "unknown command '%s'; did you mean '%s'?", argv[0],
                            suggestion.best.data);

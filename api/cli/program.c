@@ -1,6 +1,8 @@
 #include "api/cli/program.h"
 
+#include "api/cli/analysis.h"
 #include "api/cli/values/arguments.h"
+#include "dialects/core/symbols.h"
 
 static void warn(void *user, const kiln_error *warning) {
     const Input *input = user;
@@ -32,9 +34,30 @@ kiln_error *open_program(Program *program) {
     return create_load_options(&program->host, program->entry, &program->options);
 }
 
+static Status list_functions(Op *module, void *names) {
+    enum { LONGEST_LIST = 200 };
+    Buffer *list = names;
+    FOR_EACH_OP (op, body_of(module, 0))
+        if (has_trait(op, OP_FUNCTION) && !is_declaration(op) && list->length < LONGEST_LIST)
+            buffer_printf(list, "%s%s", list->length ? ", " : "", symbol_name(op).data);
+    return STATUS_OK;
+}
+
 kiln_error *load_program(Program *program) {
-    return load_text(&program->host, program->input.name, program->input.text, program->options,
-                     &program->module);
+    const Input *input = &program->input;
+    kiln_error *error =
+        load_text(&program->host, input->name, input->text, program->options, &program->module);
+    if (kiln_error_code(error) != KILN_NOT_FOUND || strcmp(program->entry, "main") != 0)
+        return error;
+    Buffer names = {.arena = program->host.settings.arena};
+    kiln_error_free(
+        with_module(&program->host.settings, input->name, input->text, list_functions, &names));
+    if (!names.length)
+        return error;
+    kiln_error_free(error);
+    return make_error_at(NULL, KILN_NOT_FOUND, (Place){.file = input->name},
+                         "there is no function 'main'; name one with -e: %s",
+                         buffer_text(&names).data);
 }
 
 kiln_error *prepare_call(Program *program) {

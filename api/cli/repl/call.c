@@ -103,6 +103,10 @@ static kiln_error *make_call(Call *call) {
     CHECK(open_definition(session, call->function, (Frame){0}, call->function->name + 1,
                           &call->callable, &text));
     const kiln_function_info *info = call->callable.info;
+    if (strstr(info->signature, "vector<"))
+        return refuse_at(session, rest, rest.text.data,
+                         "'%s' takes or gives vectors; call it with func.call",
+                         call->function->name);
     CHECK(blame(session, rest, rest.text.data, check_argument_count(info, call->arguments.count)));
     CHECK(check_result_count(session, call->statement, info->result_count));
     for (size_t i = 0; i < call->arguments.count; i++)

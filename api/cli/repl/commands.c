@@ -112,7 +112,7 @@ static void list_everything(const Session *session) {
         show_variable(map_get(&session->variables, session->variable_names.items[i]), false);
 }
 
-static kiln_error *list(Session *session, Passage arguments) {
+kiln_error *list_named(Session *session, Passage arguments) {
     if (!arguments.text.length) {
         list_everything(session);
         return NULL;
@@ -143,7 +143,8 @@ const ColonCommand colon_commands[] = {
     {":load", "FILE", "take a file's functions, globals and aliases", load, OFFER_FILES},
     {":watch", "FILE", "the same, and again whenever it is saved", watch, OFFER_FILES},
     {":save", "FILE", "write the session as a module for kiln run", save, OFFER_FILES},
-    {":list", "[@f]", "list the functions and values, or print a definition", list, OFFER_OPS},
+    {":list", "[@f]", "list the functions and values, or print a definition", list_named,
+     OFFER_OPS},
     {":random", "%a TYPE", "make a value at random", make_at_random, OFFER_OPS},
     {":read", "%a FILE.npy", "read an array", read_array, OFFER_FILES},
     {":write", "%a FILE.npy", "write one", write_array, OFFER_FILES},

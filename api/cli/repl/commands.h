@@ -18,6 +18,8 @@ extern const ColonCommand colon_commands[];
 /* The one that the text's first word names, or is the only one to begin with; or NULL. */
 const ColonCommand *find_command(Text text);
 MUST_USE kiln_error *run_command_line(Session *session, Passage passage);
+/* A definition or a value; with no name, all of them in brief. */
+MUST_USE kiln_error *list_named(Session *session, Passage arguments);
 /* An error unless the tokens are at their end. */
 MUST_USE kiln_error *expect_end(Session *session, Passage passage, const Parser *tokens);
 

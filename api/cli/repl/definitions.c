@@ -19,12 +19,6 @@ static bool is_alias_token(const Parser *tokens) {
     return next_kind(tokens) == TOKEN_HASH || next_kind(tokens) == TOKEN_BANG;
 }
 
-static bool precedes(const Parser *tokens, const char *spelling) {
-    Parser ahead = *tokens;
-    take_token(&ahead);
-    return next_is(&ahead, spelling);
-}
-
 /* In the custom form or the generic one. */
 static bool is_op(const Parser *tokens, const char *name) {
     Text token = next_text(tokens);
@@ -128,7 +122,7 @@ static const char *skip_item(Parser *tokens) {
     const char *end;
     int depth = 0;
     do {
-        depth += nesting_of(tokens);
+        depth = (int)max_i64(depth + nesting_of(tokens), 0);
         end = end_of(next_text(tokens));
         take_token(tokens);
     } while (next_kind(tokens) != TOKEN_END &&

@@ -170,6 +170,7 @@ Keyed edit_line(Editor *editor, const char *prompt, Text *out) {
     int length;
     editor->prompt = prompt;
     is_interrupted = false;
+    el_set(editor->line, EL_PREP_TERM, 1); /* or keys that come just after the prompt are echoed */
     const char *line = el_gets(editor->line, &length);
     if (!line || is_interrupted) {
         puts(is_interrupted ? "^C" : "");

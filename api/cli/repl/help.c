@@ -6,7 +6,7 @@
 #define AFFINE_INPUTS " #map(%dims...)[%symbols...]"
 
 /* The ops whose syntax is code. A name that ends in a dot stands for the rest of its dialect. */
-static const char *const hand_parsed[][2] = {
+static const char *const forms[][2] = {
     {"func.func", " @name(%argument: type, ...) -> types { ... }"},
     {"cf.switch", " %flag : type, [default: ^block, 1: ^block(%a : type), ...]"},
     {"scf.execute_region", " -> types { ... }"},
@@ -53,6 +53,7 @@ static const char *const hand_parsed[][2] = {
 };
 
 typedef struct Sketch {
+    Context *context;
     Buffer text;
     bool is_full;  /* with the parts that are optional */
     bool is_glued; /* no space comes next */
@@ -74,6 +75,8 @@ static const char *sketch_of_part(Arena *arena, const Element *element) {
     const Part *part = element->part;
     if (element->part_kind == PART_REGION)
         return "{ ... }";
+    if (part && part->rules.count && starts_with(part->rules.items[0]->name, "symbol"))
+        return arena_printf(arena, "@%s", part->name);
     if (part && part->enum_def && part->enum_def->mnemonic)
         return arena_printf(arena, "<%s>", part->name);
     return arena_printf(arena, "%s%s%s", sigils[element->part_kind], name_of_part(element),
@@ -95,6 +98,12 @@ static void put_directive(Sketch *sketch, const Element *element) {
                                  : sketch_of_part(arena, child));
 }
 
+/* Its keyword alone stands for it. */
+static bool is_unit(const Sketch *sketch, const Element *element) {
+    return element->part_kind == PART_ATTRIBUTE &&
+           form_of(sketch->context, element->part) == FORM_UNIT;
+}
+
 static void put_elements(Sketch *sketch, const Element *element) {
     Arena *arena = sketch->text.arena;
     for (; element; element = element->next) {
@@ -103,7 +112,8 @@ static void put_elements(Sketch *sketch, const Element *element) {
             sketch->is_glued |= strchr("([", text[0]) != NULL;
             put_word(sketch, text);
         } else if (element->kind == ELEMENT_PART) {
-            put_word(sketch, sketch_of_part(arena, element));
+            if (!is_unit(sketch, element))
+                put_word(sketch, sketch_of_part(arena, element));
         } else if (element->kind == ELEMENT_TYPES) {
             put_word(sketch, arena_printf(arena, "type(%s)", name_of_part(element)));
         } else if (element->kind == ELEMENT_FUNCTION_TYPE) {
@@ -119,14 +129,14 @@ static void put_elements(Sketch *sketch, const Element *element) {
 }
 
 static const char *sketch_of(Arena *arena, const OpInfo *info, bool is_full) {
-    for (size_t i = 0; !info->def->syntax && i < COUNT_OF(hand_parsed); i++) {
-        const char *name = hand_parsed[i][0];
+    for (size_t i = 0; !info->def->syntax && i < COUNT_OF(forms); i++) {
+        const char *name = forms[i][0];
         if (strchr(name, '.')[1] ? strcmp(info->name, name) == 0 : starts_with(info->name, name))
-            return hand_parsed[i][1];
+            return forms[i][1];
     }
     if (!info->def->syntax)
         return NULL;
-    Sketch sketch = {.text = {.arena = arena}, .is_full = is_full};
+    Sketch sketch = {.context = info->context, .text = {.arena = arena}, .is_full = is_full};
     put_elements(&sketch, syntax_of(info)->first);
     return buffer_text(&sketch.text).data;
 }

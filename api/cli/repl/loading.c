@@ -14,6 +14,8 @@ void settle(Session *session, kiln_error *error) {
 
 kiln_error *load_file(Session *session, const char *path) {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
+    if (is_npy_path(path))
+        return bad_value("'%s' holds an array; try :read %%a %s", path, path);
     Input input;
     CHECK(read_input(path, MAX_TEXT_BYTES, &input));
     const char *kept = arena_string(session->arena, input.text);

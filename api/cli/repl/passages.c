@@ -30,6 +30,12 @@ Parser tokens_of(const Session *session, Passage passage) {
     return parser_for(session->context, passage.text);
 }
 
+bool precedes(const Parser *tokens, const char *spelling) {
+    Parser ahead = *tokens;
+    take_token(&ahead);
+    return next_is(&ahead, spelling);
+}
+
 int nesting_of(const Parser *tokens) {
     Text token = next_text(tokens);
     if (next_kind(tokens) != TOKEN_PUNCTUATION)
@@ -46,14 +52,28 @@ kiln_error *blame(Session *session, Passage passage, const char *at, kiln_error 
     return reword(error, (Place){LISTING, place.line - passage.place.line + 1, place.column}, "");
 }
 
+kiln_error *with_place(Session *session, Passage passage, kiln_error *error) {
+    Text line;
+    uint32_t number = kiln_error_line(error);
+    bool is_in_listing = strcmp(kiln_error_file(error), session->listing.name) == 0;
+    if (number && (!is_in_listing || written_place(&session->listing, number, 1, &line).file))
+        return error;
+    return blame(session, passage, passage.text.data, error);
+}
+
 const char *blamed_byte(const Session *session, Passage passage, const kiln_error *error) {
     if (!kiln_error_line(error) || strcmp(kiln_error_file(error), LISTING) != 0)
         return NULL;
     Text line;
     Place place =
         written_place(&session->listing, kiln_error_line(error), kiln_error_column(error), &line);
-    if (!place.file)
-        return kiln_error_code(error) == KILN_SYNTAX_ERROR ? end_of(passage.text) : NULL;
+    if (!place.file) { /* what the parser misses, it misses just after the token before */
+        bool is_before =
+            written_place(&session->listing, kiln_error_line(error) + 1, 1, &line).file;
+        return kiln_error_code(error) != KILN_SYNTAX_ERROR ? NULL
+               : is_before                                 ? passage.text.data
+                                                           : end_of(passage.text);
+    }
     uintptr_t offset = (uintptr_t)line.data + place.column - 1 - (uintptr_t)passage.written.data;
     return offset <= passage.text.length ? passage.text.data + offset : NULL;
 }

@@ -53,6 +53,8 @@ static kiln_error *evaluate(Repl *repl, Passage input) {
     if (text_is(input.text, "help") || text_is(input.text, "quit") || text_is(input.text, "exit"))
         return refuse_at(session, input, input.text.data, "commands start with a colon: try %s",
                          input.text.data[0] == 'h' ? ":help" : ":quit");
+    if (next_kind(&tokens) == TOKEN_SYMBOL && text_equal(next_text(&tokens), input.text))
+        return list_named(session, input);
     return starts_definition(&tokens) ? add_definitions(session, input, false)
                                       : run_statement(session, input);
 }
@@ -79,26 +81,29 @@ static void run_input(Repl *repl, bool may_go_on) {
         remember(&repl->editor, on_one_line(session, input));
     if (is_interactive(repl) && kiln_error_code(error) == KILN_CANCELLED)
         putchar('\n'); /* after the terminal's ^C */
-    settle(session, error);
+    settle(session, with_place(session, input, error));
     drop_input(repl);
 }
 
 /* Whether the line gives up on the input so far. Within braces, only a command does. */
-static bool starts_afresh(const Repl *repl, Text line) {
+static bool starts_afresh(Repl *repl, Text line) {
     Cursor cursor = cursor_over(line);
     Text rest = skip_spaces(&cursor);
-    if (rest.length > 2 && rest.data[0] == ':' && find_command(rest))
+    if (rest.length > 2 && find_command(rest))
         return true;
     if (repl->braces > 0 || (repl->other_brackets > 0 && rest.length && rest.data != line.data))
         return false;
     Parser tokens = tokens_of(&repl->session, (Passage){.text = rest});
-    TokenKind first = next_kind(&tokens);
-    if (!rest.length || next_is(&tokens, "func.func"))
+    if (!rest.length || take_names(&repl->session, &tokens).count)
         return true;
-    take_token(&tokens);
-    return (first == TOKEN_VALUE && next_is(&tokens, "=")) ||
-           (first == TOKEN_SYMBOL && next_is(&tokens, "(") &&
-            !starts_with(repl->text.data, "func"));
+    Text first = next_text(&tokens);
+    if (repl->text.data[repl->length - 1] == '=')
+        return false;
+    if (next_kind(&tokens) == TOKEN_KEYWORD)
+        return starts_definition(&tokens) || memchr(first.data, '.', first.length);
+    return next_kind(&tokens) == TOKEN_SYMBOL
+               ? precedes(&tokens, "(")
+               : starts_definition(&tokens) && precedes(&tokens, "=");
 }
 
 static void add_line(Repl *repl, Text line) {

@@ -102,13 +102,17 @@ Passage part_of_passage(Passage whole, const char *start, const char *end);
 static inline Passage rest_of(Passage whole, const char *start) {
     return part_of_passage(whole, start, end_of(whole.text));
 }
-/* Lexes it. `at` of the next two is a byte of its text. */
 Parser tokens_of(const Session *session, Passage passage);
 static inline Text next_text(const Parser *tokens) { return tokens->lexer.token.text; }
+/* Whether the token after the next has that spelling. */
+bool precedes(const Parser *tokens, const char *spelling);
 /* 1 if the next token opens a bracket other than `<`, -1 if it closes one, and otherwise 0. */
 int nesting_of(const Parser *tokens);
+/* Moves the error to `at`, a byte of the passage's text. NULL stays NULL. */
 MUST_USE kiln_error *blame(Session *session, Passage passage, const char *at, kiln_error *error);
 #define refuse_at(session, passage, at, ...) blame(session, passage, at, bad_value(__VA_ARGS__))
+/* Blames the passage's start for an error that has no place in what the user wrote. */
+MUST_USE kiln_error *with_place(Session *session, Passage passage, kiln_error *error);
 /* The byte of the passage that an error in the session's listing points at; its end for a syntax
  * error past it; or NULL. */
 const char *blamed_byte(const Session *session, Passage passage, const kiln_error *error);
@@ -164,6 +168,8 @@ typedef struct Statement {
 /* statements.c */
 MUST_USE kiln_error *run_statement(Session *session, Passage passage);
 MUST_USE kiln_error *check_result_count(Session *session, const Statement *statement, size_t count);
+/* Takes `%a, %b:2 =`, if the tokens start so. */
+VariableList take_names(Session *session, Parser *tokens);
 /* Calls, records the step and assigns its results; or times the call. */
 MUST_USE kiln_error *perform(Session *session, const Statement *statement, Step *step,
                              Callable *callable, Text text, bool shows_contents);

@@ -158,8 +158,7 @@ kiln_error *run_value(Session *session, const Statement *statement, MakeValue ma
     return NULL;
 }
 
-/* Takes `%a, %b:2 =`, if the input starts so. */
-static VariableList take_names(Session *session, Parser *tokens) {
+VariableList take_names(Session *session, Parser *tokens) {
     Parser ahead = *tokens;
     VariableList names = {0};
     do {
@@ -218,6 +217,10 @@ kiln_error *run_statement(Session *session, Passage passage) {
     const char *value = unquoted(session, part_of_passage(rest, rest.text.data, colon).text);
     if (is_op(&tokens, value))
         return run_op(session, &statement);
+    bool is_word = next_kind(&tokens) == TOKEN_KEYWORD || next_kind(&tokens) == TOKEN_VALUE;
+    if (!is_word && !is_npy_path(value) && !strchr("[(+-.0123456789", rest.text.data[0]))
+        return refuse_at(session, passage, rest.text.data,
+                         "expected an op, a call, a value or a command; :help has examples");
     if ((session->wants_more = colon + 1 == end))
         return refuse_at(session, passage, end, "expected a type");
     return run_value(session, &statement, next_kind(&tokens) == TOKEN_VALUE ? NULL : make_value,

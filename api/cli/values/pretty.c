@@ -164,18 +164,20 @@ static void put_nested(Page *page, int dim, int64_t position) {
 }
 
 static void print_scalar(FILE *out, kiln_element element, const char *at) {
+    char text[WORD_ROOM];
     if (element == KILN_I1) {
         (void)fputs(*at ? "true" : "false", out);
     } else if (is_complex_element(element)) {
-        double imaginary = load_number(part_of(element), at + kiln_element_size(element) / 2);
+        const char *second = at + kiln_element_size(element) / 2;
+        double imaginary = load_number(part_of(element), second);
         print_scalar(out, part_of(element), at);
         (void)fputs(signbit(imaginary) && !isnan(imaginary) ? "" : "+", out);
-        print_shortest(out, part_of(element), imaginary);
+        print_scalar(out, part_of(element), second);
         (void)fputc('j', out);
     } else if (is_float_element(element)) {
-        print_shortest(out, element, load_number(element, at));
+        shortest_text(text, element, load_number(element, at));
+        (void)fprintf(out, "%s%s", text, strpbrk(text, ".en") ? "" : ".0");
     } else {
-        char text[WORD_ROOM];
         spell(&(Page){.part = element}, 0, at, text);
         (void)fputs(text, out);
     }

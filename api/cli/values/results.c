@@ -3,13 +3,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-void print_shortest(FILE *out, kiln_element element, double number) {
-    char text[32];
+const char *shortest_text(char text[FLOAT_TEXT_ROOM], kiln_element element, double number) {
     int digits = isfinite(number) ? shortest_digits(element, number) : 1;
-    (void)snprintf(text, sizeof text, "%.*g", digits, isnan(number) ? fabs(number) : number);
+    (void)snprintf(text, FLOAT_TEXT_ROOM, "%.*g", digits, isnan(number) ? fabs(number) : number);
     if (strchr(text, '+') && fabs(number) < 1e16) /* 100, and not 1e+02 */
-        (void)snprintf(text, sizeof text, "%.0f", strtod(text, NULL));
-    (void)fputs(text, out);
+        (void)snprintf(text, FLOAT_TEXT_ROOM, "%.0f", strtod(text, NULL));
+    return text;
 }
 
 static void print_element(FILE *out, kiln_element element, const char *at, bool is_in_array) {
@@ -22,7 +21,7 @@ static void print_element(FILE *out, kiln_element element, const char *at, bool 
     } else if (is_float_element(element)) {
         double number = load_number(element, at);
         if (is_in_array)
-            print_shortest(out, element, number);
+            (void)fputs(shortest_text((char[FLOAT_TEXT_ROOM]){0}, element, number), out);
         else
             (void)fprintf(out, "%e", isnan(number) ? fabs(number) : number);
     } else if (is_unsigned_element(element)) {

@@ -5,5 +5,6 @@
 
 /* One line: a scalar as mlir-runner prints it, and an array as nested lists. */
 void print_result(FILE *out, const kiln_value *value);
-/* With the fewest digits that read back as the same float. */
-void print_shortest(FILE *out, kiln_element element, double number);
+enum { FLOAT_TEXT_ROOM = 32 };
+/* Writes the fewest digits that read back as the same float, and returns `text`. */
+const char *shortest_text(char text[FLOAT_TEXT_ROOM], kiln_element element, double number);
