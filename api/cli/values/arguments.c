@@ -62,10 +62,11 @@ static kiln_error *make_random(Cursor shape, const kiln_type *wanted, Random *ra
                                kiln_value *out) {
     kiln_value given = {0};
     if (take_word(&shape, ":")) {
-        do
-            if (given.rank == KILN_MAX_RANK || !take_size(&shape, &given.sizes[given.rank++]))
+        do {
+            if (given.rank == KILN_MAX_RANK || !take_size(&shape, &given.sizes[given.rank]))
                 return bad_value("expected up to %d sizes, as in random:64x8", KILN_MAX_RANK);
-        while (take_word(&shape, "x"));
+            given.rank++;
+        } while (take_word(&shape, "x"));
     } else if (wanted && !has_fixed_shape(wanted)) {
         return bad_value("%s has dynamic sizes; give them all, as in random:%s", wanted->text,
                          wanted->rank == 1 ? "64" : "64x8");
