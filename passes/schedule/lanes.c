@@ -80,8 +80,9 @@ static double access_cycles(const Kernel *kernel, const Node *node, size_t loop,
     size_t other = contiguous_loop(node, along);
     int64_t run = other == NO_LOOP    ? 1
                   : has_reuse(kernel) ? contiguous_run(kernel, node, along)
-                                      : estimate(kernel->extents[other]);
-    return run >= lanes ? TRANSPOSING_CYCLES : scattered;
+                                      : max_i64(estimate(kernel->extents[other]), 1);
+    double left_over = (double)(run % lanes) / (double)run;
+    return left_over * scattered + (1 - left_over) * TRANSPOSING_CYCLES;
 }
 
 /* For one point of the whole nest. */

@@ -2,11 +2,12 @@
 
 enum {
     MOST_CLAMPED_ROWS = 8, /* each takes a general register for its address */
-    ROWS_WORTH_PACKING = 24,
+    ROWS_WORTH_PACKING = 16,
     ROWS_PER_TASK = 192,   /* enough to pay for packing again */
     LONGEST_RUN = 1 << 14, /* of elements, in a task that only sweeps */
     STREAMED_DEPTH = 4,    /* rows of a large operand that are read side by side */
     MOST_UNROLLED_OPS = 160,
+    PAGE = 4096,
     SMALL_TILE = 16, /* accumulators, beside which counting the steps shows */
     FMA_LATENCY = 4,
 };
@@ -157,6 +158,7 @@ typedef struct Shared {
     int64_t bytes;    /* at one point, of the loads that all rows share */
     bool wants_panel; /* one of them is not contiguous, or is converted before use */
     bool is_dense;    /* each is one run of memory */
+    bool is_far;      /* one of them moves to another page at each step */
 } Shared;
 
 static Shared shared_operands(const Kernel *kernel, const Plan *plan) {
@@ -167,6 +169,9 @@ static Shared shared_operands(const Kernel *kernel, const Plan *plan) {
             continue;
         widest = max_i64(widest, (int64_t)storage_size(node->type));
         shared.bytes += node->kind == NODE_LOAD;
+        shared.is_far |= node->kind == NODE_LOAD &&
+                         estimate(node->access->strides[last_loop(kernel->reductions)]) >=
+                             PAGE / (int64_t)storage_size(node->type);
         shared.is_dense &=
             node->kind == NODE_LOAD &&
             contiguous_run(kernel, node, node->loops) >=
@@ -252,7 +257,8 @@ static void plan_reduction(const Target *target, const Kernel *kernel, Plan *pla
         plan->row_loops = can_pack ? 0 : innermost_row(kernel, plan);
         choose_chains(target, kernel, plan, can_pack ? 2 : plan->row_loops ? 4 : 8);
     }
-    bool is_deep = estimated_extent(kernel, kernel->reductions) > LARGEST_WINDOW;
+    bool is_deep = estimated_extent(kernel, kernel->reductions) >
+                   (shared.is_far ? 2 * STREAMED_DEPTH : LARGEST_WINDOW);
     plan->prefetches_streams =
         (can_pack || is_deep) &&
         is_in_memory(target, kernel, kernel->reductions | only_loop(plan->lane_loop), shared.bytes);
@@ -260,7 +266,7 @@ static void plan_reduction(const Target *target, const Kernel *kernel, Plan *pla
         plan_panels(target, kernel, plan, shared.bytes);
     else if (is_large && is_deep)
         plan_streams(kernel, plan);
-    else if (!plan->row_loops)
+    else
         plan->blocks[plan->lane_loop] = round_up(LONGEST_RUN / 8, tile_width(plan));
 }
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import geometric_mean
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("--suite", choices=("cases", "variants"), default="cases")
+parser.add_argument("--suite", default="cases", help="cases (the default), or variants")
 parser.add_argument("--only", help="comma-separated kernel names")
 parser.add_argument("--threads", type=int, default=1)
 parser.add_argument("--rounds", type=int, default=15)

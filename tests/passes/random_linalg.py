@@ -12,7 +12,7 @@ from typing import Optional, Sequence, TypeVar
 T = TypeVar("T")
 LARGEST_INPUT = 3
 EDGES = [edge + step for edge in (4, 6, 8, 16, 32, 64, 256, 512) for step in (-1, 0, 1)]
-SIZES = [0, 1, 1, 1, 2, 2, 3, 3, 5, 7, 11, 13, 29, 53, 97, 131, *EDGES]
+SIZES = [0, 1, 1, 1, 2, 2, 3, 3, 5, 7, 11, 13, 29, 53, 97, 131, 1031, 8209, *EDGES]
 EXACT_BELOW = {"bf16": 2**8, "f16": 2**11, "f32": 2**24, "f64": 2**53}
 WIDER = {"bf16": "f32", "f16": "f32", "f32": "f64", "i8": "i32", "i16": "i32", "i32": "i64"}
 ELEMENTS = ["f32"] * 8 + ["f64", "f64", "i32", "i32", "i8", "i8", "bf16", "bf16", "f16", "i16", "i64"]
