@@ -98,6 +98,14 @@ Mixed size_among(const Type *type, Values dynamic_sizes, size_t dim) {
 Value *cast_array(Builder *b, Value *array, const Type *type) {
     if (type_of(array) == type)
         return array;
+    /* Code behind a check that is sure to fail must still be valid. */
+    if (is_tensor(type) && rank_of(type) == rank_of(type_of(array)) &&
+        !shapes_compatible(type_of(array), type)) {
+        int64_t sizes[MAX_RANK];
+        for (size_t d = 0; d < rank_of(type); d++)
+            sizes[d] = DYNAMIC;
+        array = cast_array(b, array, with_shape(type, (Ints){sizes, rank_of(type)}));
+    }
     return BUILD_VALUE(b, is_tensor(type) ? TENSOR_CAST : MEMREF_CAST, .operands = VALUES(array),
                        .result_types = TYPES(type));
 }

@@ -18,6 +18,7 @@ sources += files(
   'outline.c',
   'plan.c',
   'routines.c',
+  'sections.c',
   'slots.c',
   'traps.c',
   'unit.c',

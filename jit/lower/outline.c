@@ -32,32 +32,48 @@ static bool must_stay(const Op *root, bool may_repeat) {
     return has_trait(root, OP_TERMINATOR | OP_CONSTANT);
 }
 
-static bool is_used_outside(const Value *value, const Block *block) {
-    FOR_EACH_USE (use, value)
-        if (!ancestor_in(use->user, block))
-            return true;
-    return false;
+static bool is_in_region(const Op *op, const Region *region) {
+    while (op && op->block && op->block->parent != region)
+        op = parent_of(op);
+    return op && op->block;
 }
 
-static void wrap(const Outliner *outliner, OpList run) {
-    Builder b = builder_after(run.items[run.count - 1]);
-    Block *body = block_create(b.context, NO_TYPES);
-    for (size_t i = 0; i < run.count; i++)
-        op_insert(run.items[i], body, NULL);
+static void push_leaving(ValueList *leaving, Values values, const Region *region) {
+    for (size_t i = 0; i < values.count; i++) {
+        const Use *use = values.items[i]->first_use;
+        while (use && is_in_region(use->user, region))
+            use = use->next;
+        if (use)
+            PUSH(values.items[i]->type->context->scratch, leaving, values.items[i]);
+    }
+}
+
+Op *enclose_region(Builder *b, Region *region, Values first) {
     ValueList leaving = {0};
-    FOR_EACH_OP (op, body)
-        for (size_t i = 0; i < op->results.count; i++)
-            if (is_used_outside(op->results.items[i], body))
-                PUSH(outliner->arena, &leaving, op->results.items[i]);
-    Op *piece = BUILD(&b, SCF_EXECUTE_REGION, .result_types = types_of(VALUES_OF(leaving)),
-                      .attributes = NAMED({PIECE, unit_attr(b.context)}));
-    block_insert(body, &piece->regions[0], NULL);
+    push_values(b->context->scratch, &leaving, first);
+    FOR_EACH_BLOCK (block, region) {
+        push_leaving(&leaving, arguments_of(block), region);
+        FOR_EACH_OP (op, block)
+            push_leaving(&leaving, op->results, region);
+    }
+    Op *whole = BUILD(b, SCF_EXECUTE_REGION, .result_types = types_of(VALUES_OF(leaving)),
+                      .regions = region, .region_count = 1);
     for (size_t i = 0; i < leaving.count; i++)
         FOR_EACH_USE (use, leaving.items[i])
-            if (!ancestor_in(use->user, body))
-                set_operand(use->user, use_index(use), piece->results.items[i]);
-    b = builder_at_end(b.context, body, b.location);
-    BUILD(&b, SCF_YIELD, .operands = VALUES_OF(leaving));
+            if (!is_in_region(use->user, whole->regions))
+                set_operand(use->user, use_index(use), whole->results.items[i]);
+    Builder end = builder_at_end(b->context, whole->regions->last, b->location);
+    BUILD(&end, SCF_YIELD, .operands = VALUES_OF(leaving));
+    return whole;
+}
+
+static void wrap(OpList run) {
+    Builder b = builder_after(run.items[run.count - 1]);
+    Region region = {0};
+    block_insert(block_create(b.context, NO_TYPES), &region, NULL);
+    for (size_t i = 0; i < run.count; i++)
+        op_insert(run.items[i], region.first, NULL);
+    set_attr(enclose_region(&b, &region, NO_VALUES), PIECE, unit_attr(b.context));
 }
 
 static bool can_go_first(const Op *op) {
@@ -84,7 +100,7 @@ static size_t cut_into_pieces(const Outliner *outliner, const Weighed *ops, size
         if (!stays && weight < LONGEST_PIECE)
             continue;
         if (weight >= SHORTEST_PIECE)
-            wrap(outliner, run);
+            wrap(run);
         left += weight >= SHORTEST_PIECE ? 1 : weight;
         run.count = weight = 0;
     }
@@ -117,5 +133,6 @@ static size_t outline_within(const Outliner *outliner, Op *op, bool may_repeat) 
 }
 
 void outline_long_blocks(Op *function, KernelTest is_kernel) {
+    gather_sections(function);
     outline_within(&(Outliner){context_of(function)->scratch, is_kernel}, function, false);
 }

@@ -1,7 +1,7 @@
 /* LLVM's time grows faster than a function's length, so a long function is compiled in pieces. */
 #pragma once
 
-#include "dialects/core/ir.h"
+#include "dialects/core/builder.h"
 
 typedef bool (*KernelTest)(const Op *op);
 
@@ -9,3 +9,10 @@ typedef bool (*KernelTest)(const Op *op);
  * counts as one, as does any for which `is_kernel` holds. */
 void outline_long_blocks(Op *function, KernelTest is_kernel);
 bool is_piece(const Op *op);
+
+/* Moves what it can of a body of very many blocks into scf.execute_region ops in the first. */
+void gather_sections(Op *function);
+
+/* An scf.execute_region of blocks that no op owns, the last of which has no terminator yet. It
+ * yields `first`, then each of their values that is used elsewhere. */
+Op *enclose_region(Builder *b, Region *region, Values first);

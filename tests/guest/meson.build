@@ -1,3 +1,7 @@
+if get_option('tests').auto() and not import('fs').exists('/usr/share/i18n/locales/tr_TR')
+  subdir_done()
+endif
+
 # Turkish has a decimal comma, and its own idea of the capital of "i".
 locale = custom_target('locale', output: 'tr_TR',
   command: [find_program('localedef'), '-i', 'tr_TR', '-f', 'ISO-8859-9', meson.current_build_dir() / 'tr_TR'])

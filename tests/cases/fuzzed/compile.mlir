@@ -62,3 +62,11 @@ func.func @gather_without_strides(%m: !halved, %i: index, %at: vector<4xi32>, %k
   %r = vector.gather %m[%i, %i] [%at], %k, %v : !halved, vector<4xi32>, vector<4xi1>, vector<4xf32> into vector<4xf32>
   return %r : vector<4xf32>
 }
+
+// -----
+
+// A cast that is sure to trap.
+func.func @f(%arg0: tensor<4xf32>, %arg1: tensor<4x4xf32>, %arg2: index) -> tensor<4x4xf32> {
+  %r = linalg.pack %arg0 inner_dims_pos = [0] inner_tiles = [%arg2] into %arg1 : tensor<4xf32> -> tensor<4x4xf32>
+  return %r : tensor<4x4xf32>
+}
