@@ -70,12 +70,14 @@ static void free_watch(const Heap *heap, kiln_watch *watch) {
 }
 
 /* Takes `error`, which is why there is no text to load; or NULL. */
-static void load_and_tell(kiln_engine *engine, const Request *request, kiln_error *error) {
+static kiln_code load_and_tell(kiln_engine *engine, const Request *request, kiln_error *error) {
     kiln_module *module = NULL;
     error = error ? error : load_source(engine, &request->source, &module);
     if (request->listener.callback)
         request->listener.callback(request->listener.user, module, error);
+    kiln_code code = error ? error->code : KILN_OK;
     error_release(error);
+    return code;
 }
 
 static bool has_settled(Background *background, const kiln_watch *watch) {
@@ -95,8 +97,9 @@ static void refresh(Background *background, kiln_watch *watch) {
     request.source.text = error ? text_of(error->message) : (Text){file->data, file->bytes};
     Fingerprint print = fingerprint_of(request.source.text);
     if (!same_fingerprint(print, watch->last_tried) && has_settled(background, watch)) {
-        watch->last_tried = print;
-        load_and_tell(background->engine, &request, error);
+        kiln_code code = load_and_tell(background->engine, &request, error);
+        bool may_pass_later = code == KILN_LINK_ERROR || code == KILN_OUT_OF_MEMORY;
+        watch->last_tried = may_pass_later ? (Fingerprint){0} : print;
     } else {
         error_release(error);
     }

@@ -114,6 +114,17 @@ Test(background, a_watch_reports_a_bad_save_and_then_its_repair) {
     cr_assert_eq(next_outcome(), 1);
 }
 
+Test(background, a_watch_tries_the_same_text_again_after_a_link_error) {
+    const char *text = "func.func private @g() -> i32\n"
+                       "func.func @f() -> i32 { %x = call @g() : () -> i32\n return %x : i32 }";
+    write_text_file("f.mlir", text);
+    watch("f.mlir");
+    cr_assert_eq(next_outcome(), -KILN_LINK_ERROR);
+    load("library", constant_module("g", 7));
+    write_text_file("f.mlir", text);
+    cr_assert_eq(next_outcome(), 7);
+}
+
 Test(background, a_watch_ignores_the_same_text_other_files_and_a_save_in_progress) {
     save("f.mlir", 1);
     watch("f.mlir");

@@ -248,7 +248,8 @@ typedef kiln_error *(*kiln_callback)(void *user, kiln_context *context, const ki
                                      size_t argument_count, kiln_value *results,
                                      size_t result_count);
 
-/* Ownership: `user` is borrowed until the engine is destroyed. */
+/* Like every callback in this header, it must return, and not throw or longjmp.
+ * Ownership: `user` is borrowed until the engine is destroyed. */
 KILN_API KILN_MUST_USE kiln_error *kiln_define_callback(kiln_engine *engine, const char *name,
                                                         const char *signature,
                                                         kiln_callback callback, void *user);

@@ -1,0 +1,36 @@
+"""The examples in the pages for hosts run, each page's in order."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+SOURCE = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("KILN_BUILD", "build")).resolve()
+
+
+def examples(page, language):
+    return re.findall(f"```{language}\n(.*?)```", (SOURCE / "docs" / page).read_text(), re.DOTALL)
+
+
+@pytest.mark.parametrize("page", ["embedding.md", "reload.md"])
+def test_the_c_examples(page, tmp_path):
+    blocks = examples(page, "c")
+    functions = [block for block in blocks if re.match(r"static [^=;]*\(", block)]
+    statements = [block for block in blocks if block not in functions]
+    (tmp_path / "page.c").write_text("\n".join([
+        '#include "check.h"', "#include <assert.h>", "#include <string.h>", *functions,
+        "int main(void) {", *statements, "kiln_engine_destroy(engine); }",
+    ]))
+    subprocess.run(["cc", "-Wall", "-Werror", f"-I{SOURCE}/samples", f"-I{SOURCE}/api/include", "page.c",
+                    BUILD / "libkiln.so", f"-Wl,-rpath,{BUILD}"], cwd=tmp_path, check=True)
+    assert subprocess.run(["./a.out"], cwd=tmp_path, timeout=60).returncode == 0
+
+
+def test_the_python_examples():
+    script = "\n".join(examples("python.md", "python"))
+    environment = {**os.environ, "PYTHONPATH": str(BUILD / "api/python")}
+    assert subprocess.run([sys.executable, "-Bc", script], env=environment, timeout=60).returncode == 0
