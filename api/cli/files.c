@@ -48,6 +48,10 @@ static bool write_and_close(FILE *file, void (*write)(FILE *out, const void *dat
 /* The bytes go to a file beside it, which takes its name once it is whole. */
 kiln_error *write_whole_file(const char *path, void (*write)(FILE *out, const void *data),
                              const void *data) {
+    if (strcmp(path, "-") == 0) {
+        write(stdout, data);
+        return NULL;
+    }
     struct stat old;
     bool exists = stat(path, &old) == 0;
     if (exists && !S_ISREG(old.st_mode)) { /* a pipe or a device must stay what it is */

@@ -15,6 +15,6 @@ typedef struct Input {
 MUST_USE kiln_error *read_input(const char *path, size_t limit, Input *out);
 void free_input(Input *input);
 
-/* Replaces the file by what `write` writes, or else leaves it as it was. */
+/* Replaces the file by what `write` writes, or else leaves it as it was. "-" is standard output. */
 MUST_USE kiln_error *write_whole_file(const char *path, void (*write)(FILE *out, const void *data),
                                       const void *data);

@@ -188,7 +188,8 @@ static const char *find_type_colon(Text text) {
 }
 
 static bool is_op(const Parser *tokens, const char *value) {
-    static const char *const words[] = {"random", "true", "false", "True", "False", "nan", "inf"};
+    static const char *const words[] = {"random", "dense", "true", "false",
+                                        "True",   "False", "nan",  "inf"};
     for (size_t i = 0; i < COUNT_OF(words); i++)
         if (next_is(tokens, words[i]))
             return false;

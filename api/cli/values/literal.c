@@ -22,6 +22,7 @@ typedef struct Literal {
 
 typedef struct Number {
     kiln_element element; /* the least of those that are inferred */
+    bool is_hex;
     Int128 integer;
     double parts[2];
 } Number;
@@ -51,7 +52,8 @@ static bool take_real(Cursor *cursor, Number *out) {
     if (real_end == text || *text == '-' || *text == '+' || (errno && isinf(real)))
         return false;
     errno = 0;
-    Int128 integer = strtoull(text, &integer_end, tolower(text[1]) == 'x' ? 16 : 10);
+    out->is_hex = tolower((unsigned char)text[1]) == 'x';
+    Int128 integer = strtoull(text, &integer_end, out->is_hex ? 16 : 10);
     out->element = integer_end == real_end && !errno ? KILN_I64 : KILN_F64;
     out->integer = is_negative ? -integer : integer;
     out->parts[0] = is_negative ? -real : real;
@@ -87,6 +89,11 @@ static bool take_number(Cursor *cursor, Number *out) {
 
 static bool store_floats(const Literal *literal, const Number *number) {
     kiln_element part = part_of(literal->element);
+    if (number->is_hex && number->element == KILN_I64 &&
+        !literal->is_inferred) { /* the bits, as in MLIR */
+        memcpy(literal->next, &number->integer, kiln_element_size(part));
+        return part == literal->element && number->integer >> 8 * kiln_element_size(part) == 0;
+    }
     for (int i = 0; i <= is_complex_element(literal->element); i++) {
         char *at = literal->next + i * kiln_element_size(part);
         store_float(part, at, number->parts[i]);
@@ -151,7 +158,16 @@ static kiln_error *read_nested(Literal *literal, int depth) {
     return NULL;
 }
 
+/* What is within MLIR's dense<...>, or else all of it. */
+static Text without_dense(Text text) {
+    Cursor cursor = cursor_over(text);
+    if (take_word(&cursor, "dense<") && cursor.at < cursor.end && cursor.end[-1] == '>')
+        return (Text){cursor.at, (size_t)(cursor.end - 1 - cursor.at)};
+    return text;
+}
+
 kiln_error *read_literal(Text text, const kiln_type *wanted, kiln_value *out) {
+    text = without_dense(text);
     Literal literal = {.cursor = cursor_over(text),
                        .element = wanted ? wanted->element : KILN_OTHER,
                        .is_inferred = !wanted,

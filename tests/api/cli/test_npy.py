@@ -3,6 +3,7 @@
 import io
 import os
 import resource
+import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -113,6 +114,13 @@ def test_out_follows_a_link_and_keeps_the_mode(kiln):
     kiln("run", "-", "-O0", "--arg=7", "--out=link.npy", text=identity("i16"))
     assert os.path.islink("link.npy") and os.stat("real.npy").st_mode & 0o777 == 0o600
     assert np.load("real.npy") == np.int16(7)
+
+
+def test_an_array_passes_through_a_pipe():
+    Path("f.mlir").write_text(identity("tensor<?xf64>"))
+    command = ["kiln", "run", "f.mlir", "-O0", "--arg=/dev/stdin", "--out=-"]
+    data = saved(np.arange(9999.0))
+    assert subprocess.run(command, input=data, capture_output=True, timeout=120).stdout == data
 
 
 def test_arrays_print_as_numpy_prints_them(repl):

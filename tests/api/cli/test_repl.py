@@ -121,6 +121,7 @@ LITERALS = {
     "255 : i8": "-1", "-128 : si8": "-128", "0xff : ui8": "255", "18446744073709551615 : ui64": "18446744073709551615",
     "1e3 : f32": "1000.0", "0.1 : bf16": "0.1", "-inf : f16": "-inf", "nan": "nan", "True": "true", "1 : i1": "true",
     "1-2j": "1.0-2.0j", "(1, 2) : complex<f32>": "1.0+2.0j", "[true, 2, 0.5,]": "[1. , 2. , 0.5]", "010": "10",
+    "0xFF800000 : f32": "-inf", "dense<[1.5]> : tensor<1xf32>": "[1.5]",
     "7 : tensor<2xi8>": "[7, 7]", "[] : tensor<?x3xf32>": "[]", "[[1]] : tensor<*xf32>": "[[1.]]",
 }
 
@@ -130,6 +131,7 @@ MISTAKES = {
     "-1 : ui8": "-1 does not fit ui8",
     "1.5 : i32": "1.5 does not fit i32",
     "1e10 : f16": "1e10 does not fit f16",
+    "0x10000 : f16": "0x10000 does not fit f16",
     "2j : f32": "2j does not fit f32",
     "[[1, 2], [3]]": "the rows differ in length: 2, then 1",
     "[[1], 2]": "expected '[', found '2]'",

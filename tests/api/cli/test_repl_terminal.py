@@ -54,6 +54,13 @@ def test_a_function_is_typed_over_lines_and_comes_back_whole_to_be_redefined(sta
     assert screen.enter("@g()") == "%_ : i8 = 43\n"
 
 
+def test_a_long_paste_arrives_whole(start):
+    screen = start()
+    lines = [f"\t%{i + 1} = arith.addi %{i}, %0 : i32  // caf\u00e9 {'.' * 40}\r" for i in range(80)]
+    screen.type("func.func @f(%0: i32) -> i32 {\r" + "".join(lines) + "return %80 : i32 }\r@f(2)\r")
+    screen.expect("%_ : i32 = 162\n")
+
+
 def test_an_error_loses_nothing_and_does_not_change_the_exit_status(start):
     screen = start()
     screen.enter("%a = 0 : i32")
