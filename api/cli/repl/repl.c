@@ -153,6 +153,7 @@ static Status converse(void *data) {
     Repl *repl = data;
     Session *session = &repl->session;
     kiln_error *error = start_host(&session->host);
+    session->context->registry = session->host.settings.registry; /* with the plugins' ops */
     if (!error && isatty(STDIN_FILENO) && isatty(STDOUT_FILENO))
         error = open_editor(&repl->editor, session);
     if ((session->is_over = error != NULL))
