@@ -149,10 +149,10 @@ Interface *c_interface(Arena *arena, const Signature *signature, Convention conv
 
 /* An argument as C gets it. */
 typedef struct Passed {
-    AnyDescriptor descriptor;
     UnrankedDescriptor unranked;
     void *address;
     uint32_t half;
+    AnyDescriptor descriptor;
 } Passed;
 
 /* Returns the word after those that it adds. */
@@ -190,7 +190,8 @@ int call_c_function(kiln_context *context, const Site *site, const Interface *in
     if (interface->returns_through_pointer)
         *word++ = (void *)&returned;
     for (size_t i = 0; i < signature->argument_count; i++)
-        word = pass(&signature->arguments[i], interface->convention, arguments[i], &passed[i], word);
+        word =
+            pass(&signature->arguments[i], interface->convention, arguments[i], &passed[i], word);
     ffi_call((ffi_cif *)&interface->cif, function, returned, words);
     for (size_t i = 0; i < signature->result_count; i++)
         results[i] = returned + interface->result_offsets[i];

@@ -78,6 +78,22 @@ Test(globals, a_view_is_written_through_and_outlives_the_engine) {
     kiln_value_release(&views[2]);
 }
 
+Test(globals, a_view_of_one_is_an_alias_as_a_memref_and_a_value_as_a_tensor) {
+    SUCCEEDS(kiln_load_options_set(load_options, KILN_OPT_LEVEL, 2));
+    kiln_module *module = load(
+        "m",
+        "memref.global \"private\" @g : memref<f32> = dense<1.0>\n"
+        "func.func @f(%t: tensor<f32>, %m: memref<f32>) -> (f32, f32, f32) {\n"
+        "  %g = memref.get_global @g : memref<f32>\n %nine = arith.constant 9.0 : f32\n"
+        "  %before = memref.load %m[] : memref<f32>\n memref.store %nine, %g[] : memref<f32>\n"
+        "  %after = memref.load %m[] : memref<f32>\n %kept = tensor.extract %t[] : tensor<f32>\n"
+        "  return %before, %after, %kept : f32, f32, f32 }");
+    kiln_value view = global_of(module, "g"), seen[3] = {0};
+    SUCCEEDS(kiln_call(function_in(module, "f"), ARGUMENTS(view, view), seen, 3));
+    cr_assert(seen[0].scalar.f32 == 1 && seen[1].scalar.f32 == 9 && seen[2].scalar.f32 == 1);
+    kiln_value_release(&view);
+}
+
 static const char table[] = "func.func @f(%i: index) -> f32 {\n"
                             "  %w = arith.constant dense_resource<weights> : tensor<2xf32>\n"
                             "  %x = tensor.extract %w[%i] : tensor<2xf32>\n return %x : f32 }";
