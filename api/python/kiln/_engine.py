@@ -66,6 +66,11 @@ def _encode(text: str | bytes) -> bytes:
         raise Error(Code.BAD_ARGUMENT, str(error)) from None
 
 
+def _check_callable(given: object) -> None:
+    if not callable(given):
+        raise Error(Code.BAD_ARGUMENT, f"a callable is needed, got {type(given).__name__}")
+
+
 class Statistics(NamedTuple):
     allocations: int
     bytes_copied: int
@@ -93,8 +98,8 @@ class Context:
             self._running.release()
 
     def call(self, function: Function, *arguments: Any, out: Any = None) -> Any:
-        if function._module.session is not self._session:
-            raise Error(Code.BAD_ARGUMENT, "the function belongs to another engine")
+        if not isinstance(function, Function) or function._module.session is not self._session:
+            raise Error(Code.BAD_ARGUMENT, f"{function!r} is not a function of this engine")
         with self._alone():
             return function._call_in(self._address, arguments, out)
 
@@ -221,6 +226,7 @@ class Engine:
 
     def watch(self, path: Path, on_load: OnLoad, *, weights: Weights | None = None) -> Watch:
         """Loads the file whenever its text changes, and gives `on_load` the module or the Error."""
+        _check_callable(on_load)
         name = os.fsdecode(c_string(path))
         with self._load_options(weights or {}) as options:
             return Watch(self._session, name, options, functools.partial(self._loaded, name), on_load)
@@ -249,8 +255,7 @@ class Engine:
 
     def define(self, name: str, function: Callable[..., Any], signature: str | None = None) -> None:
         """Binds declarations of that name, in later loads, to a Python callable."""
-        if not callable(function):
-            raise Error(Code.BAD_ARGUMENT, f"define needs a callable, got {type(function).__name__}")
+        _check_callable(function)
         callback = callback_for(function, self._session.failures)
         self._session.callbacks.append(callback)
         raw_signature = None if signature is None else c_string(signature)

@@ -1,5 +1,6 @@
 """The conversions that the extension leaves to Python: rare element types, and every refusal."""
 
+import contextlib
 import ctypes
 import functools
 import importlib
@@ -15,7 +16,7 @@ from ._errors import Code, Error
 from ._library import Value, lib
 from . import _native  # After _library, which says where it is.
 
-BF16 = 12
+I8, I64, U8, BF16 = 2, 5, 6, 12
 # By kiln_element. NumPy has no bf16, so that is held as its bits.
 _NAMES = "? i1 i8 i16 i32 i64 ui8 ui16 ui32 ui64 index f16 bf16 f32 f64".split()
 _NAMES += ["complex<f32>", "complex<f64>"]
@@ -70,7 +71,7 @@ def _number_for(given: Any, element: int) -> Any:
     if dtype.kind in "fc":
         kind = numbers.Real if dtype.kind == "f" else numbers.Complex
         return given if isinstance(given, kind) else None
-    if not isinstance(given, numbers.Integral) or dtype.kind == "V":
+    if not isinstance(given, numbers.Integral):
         return None
     number, span = int(given), 2 if dtype.kind == "b" else 256**dtype.itemsize
     if dtype.kind != "i":
@@ -78,24 +79,36 @@ def _number_for(given: Any, element: int) -> Any:
     return number if -span // 2 <= number < span // 2 else None
 
 
-def _stored(given: Any, element: int, role: str, position: int) -> NDArray[Any]:
-    try:
-        with np.errstate(over="ignore"):
-            number = _number_for(given, element)
-            if number is not None:
-                return np.array(number, _DTYPES[element])
-    except OverflowError:
-        pass
-    is_short = isinstance(given, (int, float, np.number)) and -1e40 < given < 1e40
-    shown = given if is_short else type(given).__name__
-    refuse(role, position, f"needs {_NAMES[element]}, got {shown}")
+def _stored(items: list[Any], element: int, role: str, position: int) -> NDArray[Any]:
+    array = np.empty(len(items), _DTYPES[element])
+    with np.errstate(over="ignore"):
+        for i, item in enumerate(items):
+            with contextlib.suppress(OverflowError):
+                if (number := _number_for(item, element)) is not None:
+                    array[i] = number
+                    continue
+            is_short = isinstance(item, (int, float, np.number)) and -1e40 < item < 1e40
+            shown = item if is_short else type(item).__name__
+            refuse(role, position, f"needs {_NAMES[element]}, got {shown}")
+    return array
+
+
+def _element_holding(items: list[Any], element: int) -> int:
+    """As in MLIR's text, a signless integer may be given as unsigned. The call refuses that for siN."""
+    if not I8 <= element <= I64:
+        return element
+    half = 256**_DTYPES[element].itemsize // 2
+    is_unsigned = any(isinstance(item, numbers.Integral) and half <= int(item) < 2 * half for item in items)
+    return element - I8 + U8 if is_unsigned else element
 
 
 def encode(given: object, address: int, role: str, position: int) -> None:
     """Fills in the scalar of the kiln_value at `address`, whose element type is set."""
     value = Value.from_address(address)
-    raw = _stored(given, value.element, role, position).tobytes()
-    ctypes.memmove(value.scalar, raw, len(raw))
+    if value.element:  # Otherwise the call refuses the function's type.
+        value.element = _element_holding([given], value.element)
+        raw = _stored([given], value.element, role, position).tobytes()
+        ctypes.memmove(value.scalar, raw, len(raw))
 
 
 def decode(address: int) -> Any:
@@ -126,10 +139,11 @@ def adapt(given: Any, element: int, role: str, position: int) -> object:
             refuse(role, position, f"cannot be shared: {error}")
     if not element or not isinstance(given, (list, tuple, numbers.Number)):
         refuse(role, position, f"needs an array, got {type(given).__name__}")
-    items = np.array(given, object)
-    array = np.array([_stored(item, element, role, position) for item in items.flat], _DTYPES[element])
+    nested = np.array(given, object)
+    items = list(nested.flat)
+    array = _stored(items, _element_holding(items, element), role, position)
     array.flags.writeable = False  # A write to this copy would be lost.
-    return array.reshape(items.shape)
+    return array.reshape(nested.shape)
 
 
 def borrow(array: object, element: int, role: str) -> tuple[Value, object]:

@@ -119,6 +119,19 @@ def test_a_scalar_that_would_lose_its_value_is_refused(engine, type, given):
         identity(engine, type)(given)
 
 
+def test_only_a_signless_integer_may_be_given_as_unsigned(engine):
+    assert identity(engine, "i32")(0xFFFFFFFF) == -1
+    assert identity(engine, "tensor<2xi8>")([255, 1]).tolist() == [-1, 1]
+    with pytest.raises(kiln.Error, match="must be si8"):
+        identity(engine, "si8")(200)
+
+
+@pytest.mark.parametrize("type", ["i4", "i128", "vector<2xf32>"])
+def test_a_type_that_a_host_cannot_pass_is_named(engine, type):
+    with pytest.raises(kiln.Error, match=f"no values of type {type}"):
+        identity(engine, type)(1)
+
+
 def test_a_view_keeps_its_argument_alive_and_read_only(engine):
     view_of, given = identity(engine, "memref<?xi8>"), np.arange(4, dtype=np.int8)
     given.flags.writeable = False
