@@ -1,3 +1,5 @@
 foreach name : ['callbacks', 'embed', 'simulation', 'threads']
   executable(name, name + '.c', dependencies: [kiln_dep, dependency('threads')])
 endforeach
+
+subdir('toy')

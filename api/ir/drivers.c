@@ -9,6 +9,19 @@
 #include "passes/passes.h"
 #include "passes/pipeline.h"
 
+#include <fenv.h>
+
+static fenv_t take_default_floats(void) {
+    fenv_t hosts;
+    fegetenv(&hosts);
+    fesetenv(FE_DFL_ENV);
+    return hosts;
+}
+
+/* Folding must not depend on the host's rounding, nor raise its exceptions. */
+#define WITH_DEFAULT_FLOATS                                                                        \
+    UNUSED fenv_t hosts __attribute__((cleanup(fesetenv))) = take_default_floats()
+
 /* Unwinds. */
 static Op *module_to_drive(kiln_ir *ir) {
     need_editing(ir);
@@ -25,6 +38,7 @@ static const PassOptions *options_of(const kiln_ir *ir) {
 }
 
 kiln_error *kiln_ir_rewrite(kiln_ir *ir, const kiln_pattern *patterns, size_t count) {
+    WITH_DEFAULT_FLOATS;
     ENTER(hand_over(&entry));
     Op *module = module_to_drive(self);
     Pass pass = {self->context, self->context->scratch, .options = options_of(self)};
@@ -46,6 +60,7 @@ static bool is_offered(const PassDef *def) {
 }
 
 kiln_error *kiln_ir_run_pass(kiln_ir *ir, const char *name) {
+    WITH_DEFAULT_FLOATS;
     ENTER(hand_over(&entry));
     Op *module = module_to_drive(self);
     Context *context = self->context;

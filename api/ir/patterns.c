@@ -15,6 +15,7 @@ typedef struct HostPattern {
 typedef struct Witness {
     Observer observer;
     Observer *driver;
+    kiln_ir *ir;
     OpList touched;
     Map is_touched;
 } Witness;
@@ -60,8 +61,9 @@ static void on_released(Observer *self, Value *value) {
         driver->released(driver, value);
 }
 
-static Status verify_touched(const Witness *witness, const Op *module) {
-    Arena *scratch = witness->is_touched.arena;
+static Status verify_deepest_first(void *data) {
+    const Witness *witness = data;
+    Arena *scratch = witness->ir->context->scratch;
     OpList by_depth[2 * MAX_REGION_DEPTH] = {0}, deepest_first = {0};
     for (size_t i = 0; i < witness->touched.count; i++) {
         Op *op = witness->touched.items[i];
@@ -69,13 +71,24 @@ static Status verify_touched(const Witness *witness, const Op *module) {
         for (const Op *outer = op; outer && depth + 1 < COUNT_OF(by_depth);
              outer = parent_of(outer))
             depth++;
-        if (op_contains(module, op))
+        if (op_contains(witness->ir->module, op))
             PUSH(scratch, &by_depth[depth], op);
     }
     for (size_t depth = COUNT_OF(by_depth); depth-- > 0;)
         for (size_t i = 0; i < by_depth[depth].count; i++)
             PUSH(scratch, &deepest_first, by_depth[depth].items[i]);
     return verify_edited(deepest_first);
+}
+
+/* In scratch memory of its own, or a long run would keep every analysis of dominance. */
+static Status verify_touched(Witness *witness) {
+    Context *context = witness->ir->context;
+    Arena *outer = context->scratch, own = {.heap = outer->heap, .guard = outer->guard};
+    context->scratch = &own;
+    Status status = context_guard(context, verify_deepest_first, witness);
+    context->scratch = outer;
+    arena_free(&own);
+    return status;
 }
 
 static Status call_pattern(Rewriter *rw, Op *op) {
@@ -93,6 +106,7 @@ static Status call_pattern(Rewriter *rw, Op *op) {
                  .cursor = builder_before(op)};
     Witness witness = {{on_inserted, on_changed, on_erasing, on_released},
                        context->observer,
+                       ir,
                        .is_touched.arena = context->scratch};
     size_t edits = context->host_edits;
     TRY(begin_hook(ir, &hook, op));
@@ -107,7 +121,7 @@ static Status call_pattern(Rewriter *rw, Op *op) {
         return error_at(context, STATUS_MISUSE, hook.location,
                         "the pattern '%s' edited the module, but declined: %s", hook.name,
                         reason_of(rw));
-    if (hook.conversion || verify_touched(&witness, ir->module) == STATUS_OK)
+    if (hook.conversion || verify_touched(&witness) == STATUS_OK)
         return STATUS_OK;
     return note_at(context, hook.location, "the pattern '%s' left this invalid IR", hook.name);
 }

@@ -73,6 +73,13 @@ static Status declare_function(Lowering *lowering, const Op *op, Op **out) {
     return note_at(context_of(op), (*out)->location, "it got that type here");
 }
 
+/* An array changes its elements and its shape in two steps, since no one cast does both. */
+static Value *cast_to(Builder *b, Value *value, const Type *type) {
+    if (is_shaped(type) && type_of(value)->kind == type->kind)
+        value = bridge_to(b, value, with_element(type_of(value), type->element));
+    return bridge_to(b, value, type);
+}
+
 static Status call_function(Lowering *lowering, Op *op) {
     Op *function;
     TRY(declare_function(lowering, op, &function));
@@ -80,11 +87,11 @@ static Status call_function(Lowering *lowering, Op *op) {
     ValueList arguments = {0}, results = {0};
     for (size_t i = 0; i < op->operands.count; i++)
         PUSH(b.context->scratch, &arguments,
-             bridge_to(&b, op->operands.items[i], signature_of(function)->inputs.items[i]));
+             cast_to(&b, op->operands.items[i], signature_of(function)->inputs.items[i]));
     const Op *call = func_call(&b, function, VALUES_OF(arguments));
     for (size_t i = 0; i < op->results.count; i++)
         PUSH(b.context->scratch, &results,
-             bridge_to(&b, call->results.items[i], type_of(op->results.items[i])));
+             cast_to(&b, call->results.items[i], type_of(op->results.items[i])));
     op_replace(op, VALUES_OF(results));
     b.context->host_edits++; /* so that the pipeline settles the bridges */
     return STATUS_OK;

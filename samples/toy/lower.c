@@ -66,9 +66,14 @@ static kiln_error *lower_transpose(void *user, kiln_ir *ir, kiln_ir_op *op) {
     {sizeof(kiln_pattern), "lower_elementwise", root, lower_elementwise, linalg_name}
 
 static const kiln_pattern patterns[] = {
-    PATTERN("toy.constant", lower_constant), ELEMENTWISE("toy.add", "linalg.add"),
-    ELEMENTWISE("toy.minus", "linalg.sub"),  ELEMENTWISE("toy.mul", "linalg.mul"),
-    PATTERN("toy.dot", lower_dot),           PATTERN("toy.transpose", lower_transpose),
+    /* To arith. */
+    PATTERN("toy.constant", lower_constant),
+    /* To linalg. */
+    ELEMENTWISE("toy.add", "linalg.add"),
+    ELEMENTWISE("toy.minus", "linalg.sub"),
+    ELEMENTWISE("toy.mul", "linalg.mul"),
+    PATTERN("toy.dot", lower_dot),
+    PATTERN("toy.transpose", lower_transpose),
 };
 
 static const kiln_target targets[] = {

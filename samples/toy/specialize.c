@@ -73,9 +73,14 @@ static kiln_error *infer_dot(void *user, kiln_ir *ir, kiln_ir_op *op) {
 }
 
 static const kiln_pattern patterns[] = {
-    PATTERN("toy.call", inline_call),       PATTERN("toy.add", infer_same_shape),
-    PATTERN("toy.minus", infer_same_shape), PATTERN("toy.mul", infer_same_shape),
-    PATTERN("toy.dot", infer_dot),          PATTERN("toy.transpose", infer_transpose),
+    /* Calls. */
+    PATTERN("toy.call", inline_call),
+    /* Shapes. */
+    PATTERN("toy.add", infer_same_shape),
+    PATTERN("toy.minus", infer_same_shape),
+    PATTERN("toy.mul", infer_same_shape),
+    PATTERN("toy.dot", infer_dot),
+    PATTERN("toy.transpose", infer_transpose),
 };
 
 kiln_error *toy_specialize(void *user, kiln_ir *ir) {

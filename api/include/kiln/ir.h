@@ -222,7 +222,8 @@ KILN_API void kiln_ir_move_blocks(kiln_ir *ir, kiln_ir_op *from, size_t from_reg
  * that each use is gone by the end, and until then a result still answers kiln_ir_type_of,
  * kiln_ir_users and kiln_ir_replace_uses. */
 KILN_API void kiln_ir_erase(kiln_ir *ir, kiln_ir_op *op);
-/* In a conversion, these two bridge a change of type with a cast. The first also erases `op`. */
+/* In a conversion, these two bridge a change of type with a cast. The first also erases `op`. The
+ * second leaves a use by the op that defines `replacement`. */
 KILN_API void kiln_ir_replace(kiln_ir *ir, kiln_ir_op *op, kiln_ir_values replacements);
 KILN_API void kiln_ir_replace_uses(kiln_ir *ir, kiln_ir_value *value, kiln_ir_value *replacement);
 
