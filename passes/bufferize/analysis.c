@@ -69,7 +69,7 @@ static void analyse_view(Analysis *analysis, Op *op) {
 static void set_source_aside(Analysis *analysis, Op *insert) {
     copy_operand(
         analysis, insert->uses,
-        arena_printf(analysis->aliases.arena, "it may overlap what %s writes", op_text(insert)));
+        arena_printf(analysis->aliases.arena, "it may overlap what %s writes", op_text(analysis->plan, insert)));
 }
 
 static void analyse_insertion(Analysis *analysis, Op *op) {

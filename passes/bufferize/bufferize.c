@@ -17,6 +17,7 @@ static Status bufferize(Pass *pass, Op *module) {
 
     Map empty = {.arena = pass->scratch};
     Plan plan = {.same_as = empty, .is_done = empty, .is_opaque = empty, .snapshots = empty};
+    start_report(pass, &plan);
     analyse(&program, &plan);
     TRY(convert(&program, &plan));
     write_report(pass, &plan);

@@ -15,6 +15,7 @@ typedef struct Plan {
     Map is_opaque; /* ops that have no model, and keep their tensors */
     Map snapshots; /* to_tensor ops that must copy */
     LIST(struct Explanation) explanations;
+    IntList line_starts; /* in the source, if there is to be a report */
 } Plan;
 
 /* globals.c: ml_program becomes memref globals, read and written through bufferization ops. */
@@ -77,9 +78,10 @@ void use_result_buffers(Op *function);
 void pass_results_in(const Function *function, bool takes_only_tensors);
 
 /* report.c: --explain-copies. */
+void start_report(Pass *pass, Plan *plan);
 PRINTF_LIKE(4, 5) void explain(Pass *pass, Plan *plan, const Op *op, const char *format, ...);
 /* "%name", or words that stand for it. */
-const char *value_text(const Value *value);
+const char *value_text(const Plan *plan, const Value *value);
 /* "'name' at line 3". */
-const char *op_text(const Op *op);
+const char *op_text(const Plan *plan, const Op *op);
 void write_report(Pass *pass, Plan *plan);

@@ -84,8 +84,40 @@ void enter_function(Analysis *analysis) {
     }
 }
 
+static bool is_slice(const Window *window) {
+    while (window && !window->slice)
+        window = window->parent;
+    return window != NULL;
+}
+
+/* The copies that are made as results reach a host. A slice has been copied already, for its layout.
+ */
+static void explain_deliveries(Analysis *analysis, const Op *op) {
+    Map is_taken = {.arena = analysis->aliases.arena};
+    for (size_t i = 0; i < op->operands.count; i++) {
+        const Tensor *tensor = tensor_at(analysis, &op->uses[i]);
+        const char *obstacle = NULL;
+        for (size_t s = 0; s < tensor->storages.count && !is_slice(tensor->window); s++) {
+            const Storage *storage = tensor->storages.items[s];
+            if (storage->read_only && !storage->is_escaped)
+                obstacle = storage->read_only;
+            else if (map_get(&is_taken, storage))
+                obstacle = "another result has it";
+            map_put(&is_taken, storage, storage);
+        }
+        if (obstacle)
+            explain(analysis->program->pass, analysis->plan, op,
+                    "%s: %s must return a buffer of its own, but %s",
+                    value_text(analysis->plan, tensor->value), op_text(analysis->plan, op),
+                    obstacle);
+    }
+}
+
 void analyse_return(Analysis *analysis, Op *op) {
     const Function *function = analysis->function;
+    if (analysis->program->pass->options->copy_report && is_public(function->op) &&
+        !function->summary)
+        explain_deliveries(analysis, op);
     for (size_t i = 0; i < op->operands.count; i++) {
         if (!takes_tensor(&op->uses[i]))
             continue;

@@ -39,7 +39,7 @@ static void set_buffer(Converter *c, Value *tensor, Value *buffer) {
 
 static void explain_copy(Converter *c, const Value *tensor, const char *reason) {
     if (c->program->pass->options->copy_report)
-        explain(c->program->pass, c->plan, c->op, "%s: %s %s", value_text(tensor), op_text(c->op),
+        explain(c->program->pass, c->plan, c->op, "%s: %s %s", value_text(c->plan, tensor), op_text(c->plan, c->op),
                 reason);
 }
 

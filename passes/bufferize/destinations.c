@@ -177,10 +177,13 @@ static bool compute_over(const Value *tensor, const Value *old, size_t *steps) {
     if (!output || !defined_by(tensor, TENSOR_EMPTY) || access_of(output) != ACCESS_OVERWRITE)
         return false;
     Op *op = output->user;
+    bool reads_old = false; /* in which case no earlier op can have overwritten it */
+    for (size_t i = 0; i < op->operands.count; i++)
+        reads_old |= op->operands.items[i] == old;
     for (size_t i = 0; i < op->operands.count; i++) {
         Value *input = op->operands.items[i];
         if (type_of(input) == type_of(tensor) && runs_in_lockstep(&op->uses[i], output) &&
-            compute_over(input, old, steps)) {
+            (reads_old ? input == old : compute_over(input, old, steps))) {
             set_operand(op, use_index(output), input);
             if (!is_used(tensor))
                 op_erase(tensor->op);

@@ -16,32 +16,38 @@ static bool comes_with_reference(Symbols *symbols, const Value *result) {
     return is_temporary(op) || op_is(op, RT_ALLOC_RESULT);
 }
 
+static void follow_use(const Use *use, Map *counted, ValueList *pending) {
+    Targets targets = used_targets_of(use);
+    for (size_t t = 0; t < targets.count; t++)
+        if (!map_get(counted, targets.items[t])) {
+            map_put(counted, targets.items[t], use);
+            PUSH(counted->arena, pending, targets.items[t]);
+        }
+    Values results = use->user->results;
+    size_t index = use_index(use);
+    if (index < results.count && viewed_by(results.items[index]) == used_value(use))
+        PUSH(counted->arena, pending, results.items[index]);
+}
+
 /* The sources of references, and the targets that they reach. */
 static Map counted_values(const Op *function, OpList ops, Symbols *symbols) {
     Map counted = {.arena = context_of(function)->scratch};
-    ValueList sources = {0};
-    bool has_targets = false;
+    ValueList pending = {0};
     for (size_t i = 0; i < ops.count; i++) {
-        const Op *op = ops.items[i];
-        for (size_t r = 0; r < op->results.count; r++)
-            if (is_memref(type_of(op->results.items[r])) &&
-                comes_with_reference(symbols, op->results.items[r])) {
-                PUSH(counted.arena, &sources, op->results.items[r]);
-                map_put(&counted, op->results.items[r], op);
+        Values results = ops.items[i]->results;
+        for (size_t r = 0; r < results.count; r++)
+            if (is_memref(type_of(results.items[r])) &&
+                comes_with_reference(symbols, results.items[r])) {
+                PUSH(counted.arena, &pending, results.items[r]);
+                map_put(&counted, results.items[r], ops.items[i]);
             }
-        for (size_t o = 0; o < op->operands.count; o++)
-            has_targets |= targets_of(&op->uses[o]).count != 0;
     }
-    if (!sources.count || !has_targets)
-        return counted;
-    Flow flow = flow_within(function);
-    Map reached = spread(&flow, VALUES_OF(sources), FORWARD);
-    for (size_t i = 0; i < ops.count; i++)
-        for (size_t o = 0; o < ops.items[i]->operands.count; o++) {
-            Targets targets = used_targets_of(&ops.items[i]->uses[o]);
-            for (size_t t = 0; t < targets.count && map_get(&reached, targets.items[0]); t++)
-                map_put(&counted, targets.items[t], ops.items[i]);
+    while (pending.count) {
+        const Value *value = pending.items[--pending.count];
+        FOR_EACH_USE (use, value) {
+            follow_use(use, &counted, &pending);
         }
+    }
     return counted;
 }
 

@@ -10,7 +10,7 @@ static void take_snapshot(Analysis *analysis, const Storage *storage, const char
         return;
     map_put(&analysis->plan->snapshots, storage->loan, storage->loan);
     explain(analysis->program->pass, analysis->plan, storage->loan, "%s: %s",
-            value_text(operand(storage->loan, 0)), reason);
+            value_text(analysis->plan, operand(storage->loan, 0)), reason);
 }
 
 void analyse_to_tensor(Analysis *analysis, Op *op) {
@@ -61,8 +61,8 @@ static void settle(Analysis *analysis, StorageList *loans, const Op *op) {
         } else if (is_still_read(&analysis->aliases, storage)) {
             take_snapshot(analysis, storage,
                           arena_printf(analysis->aliases.arena,
-                                       "%s may write to it while %s is still read", op_text(op),
-                                       value_text(result_of(storage->loan))));
+                                       "%s may write to it while %s is still read", op_text(analysis->plan, op),
+                                       value_text(analysis->plan, result_of(storage->loan))));
         } else if (!storage->read_only) {
             /* Its tensors are read no more, but one could still be named as an output. */
             storage->read_only = "the program has taken its buffer back";

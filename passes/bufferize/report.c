@@ -1,6 +1,7 @@
 /* Words the reason for each copy, in the order of the user's text. */
 #include "passes/bufferize/bufferize.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 typedef struct Explanation {
@@ -8,6 +9,13 @@ typedef struct Explanation {
     size_t serial;
     const char *text;
 } Explanation;
+
+void start_report(Pass *pass, Plan *plan) {
+    Text source = pass->context->source;
+    for (size_t i = 0; pass->options->copy_report && i < source.length; i++)
+        if (!i || source.data[i - 1] == '\n')
+            PUSH(pass->scratch, &plan->line_starts, (int64_t)i);
+}
 
 void explain(Pass *pass, Plan *plan, const Op *op, const char *format, ...) {
     if (!pass->options->copy_report)
@@ -21,17 +29,37 @@ void explain(Pass *pass, Plan *plan, const Op *op, const char *format, ...) {
          (Explanation){op->location, plan->explanations.count, buffer_text(&text).data});
 }
 
-const char *value_text(const Value *value) {
+const char *value_text(const Plan *plan, const Value *value) {
     Context *context = type_of(value)->context;
     const Op *op = value->op;
     if (!value->name)
-        return op ? arena_printf(context->scratch, "the result of %s", op_text(op)) : "an argument";
+        return op ? arena_printf(context->scratch, "the result of %s", op_text(plan, op)) : "an argument";
     return arena_printf(context->scratch, "%%%s", value->name);
 }
 
-const char *op_text(const Op *op) {
+/* An op may stand for another that the user wrote, as a generic does for a linalg.matmul. */
+static Text written_name(const Plan *plan, const Op *op) {
+    Text source = context_of(op)->source;
+    size_t line = op->location.line;
+    if (!line || line > plan->line_starts.count)
+        return text_of(op_name(op));
+    size_t start = (size_t)plan->line_starts.items[line - 1] + op->location.column - 1;
+    start += start < source.length && source.data[start] == '"';
+    size_t end = start;
+    bool has_dialect = false;
+    for (; end < source.length; end++) {
+        char c = source.data[end];
+        if (!isalnum((unsigned char)c) && c != '_' && c != '.')
+            break;
+        has_dialect |= c == '.';
+    }
+    return has_dialect ? (Text){source.data + start, end - start} : text_of(op_name(op));
+}
+
+const char *op_text(const Plan *plan, const Op *op) {
     Context *context = context_of(op);
-    return arena_printf(context->scratch, "'%s' at line %" PRIu32, op_name(op),
+    Text name = written_name(plan, op);
+    return arena_printf(context->scratch, "'%.*s' at line %" PRIu32, (int)name.length, name.data,
                         place_of(context, op->location).line);
 }
 

@@ -1,0 +1,155 @@
+"""How many allocations and copies a call makes, as its context counts them."""
+
+from pathlib import Path
+
+import kiln
+import numpy as np
+import pytest
+
+TESTS = Path(__file__).parents[2]
+LOOPS = (TESTS / "cases/programs/core/loops-update-in-place.mlir").read_text()
+N = 4096
+ROW = 4 * N  # bytes
+PRELUDE = f"""!t = tensor<{N}xf32>
+    !d = tensor<?xf32>
+"""
+CONSTANTS = "%c0 = arith.constant 0 : index %c1 = arith.constant 1 : index"
+
+
+@pytest.fixture(params=[0, 2], ids=["O0", "O2"])
+def engine(request):
+    with kiln.Engine(opt_level=request.param, threads=1) as engine:
+        yield engine
+
+
+def counts(engine, function, *arguments, out=None):
+    """The allocations and the bytes copied."""
+    context = engine.context(threads=1)
+    context.call(function, *arguments, out=out)
+    return context.statistics.allocations, context.statistics.bytes_copied
+
+
+def row(value=1):
+    return np.full(N, value, np.float32)
+
+
+def kernel(engine, name):
+    return engine.load_file(TESTS / f"bench/kernels/{name}.mlir").kernel
+
+
+def test_loops_update_in_place(engine):
+    """The tensors are made too large for the stack, where a buffer would not count."""
+    t = f"tensor<{N}xi32>"
+    own = f"{t} {{bufferization.writable = true}}"
+    functions = LOOPS[: LOOPS.index("func.func @main")].replace("tensor<4xi32>", t)
+    module = engine.load(f"""{functions}
+        func.func @bumps(%t: {own}) -> {t} {{ %r = call @bump(%t) : ({t}) -> {t} return %r : {t} }}
+        func.func @keeps(%t: {own}) -> ({t}, {t}) {{
+          %r:2 = call @bump_and_keep(%t) : ({t}) -> ({t}, {t}) return %r#0, %r#1 : {t}, {t} }}
+        func.func @swaps(%a: {own}, %b: {own}, %n: index) -> {t} {{
+          %r = call @fibonacci(%a, %b, %n) : ({t}, {t}, index) -> {t} return %r : {t} }}""")
+    a, b = np.ones(N, np.int32), np.ones(N, np.int32)
+    assert counts(engine, module.bumps, a) == (0, 0)
+    assert counts(engine, module.keeps, a) == (1, ROW)
+    for steps in (0, 1, 50):
+        assert counts(engine, module.swaps, a, b, steps) == (0, 0)
+
+
+def test_jacobi_copies_only_its_two_starting_grids(engine):
+    grid = np.ones((514, 514), np.float32)
+    assert counts(engine, kernel(engine, "jacobi"), grid, out=np.empty_like(grid)) == (1, 2 * grid.nbytes)
+
+
+def test_histogram_copies_nothing(engine):
+    data = np.zeros(1 << 20, np.int8)
+    assert counts(engine, kernel(engine, "histogram"), data, out=np.empty(256, np.int32)) == (0, 0)
+
+
+def loop(steps):
+    return f"""%zeros = tensor.splat %x : !t  %end = arith.constant {steps} : index
+        %ones = math.exp %a : !t
+        %r, %other = scf.for %i = %c0 to %end step %c1 iter_args(%p = %zeros, %q = %ones) -> (!t, !t) {{
+          %sum = linalg.add ins(%p, %q : !t, !t) outs(%p : !t) -> !t
+          scf.yield %q, %sum : !t, !t }}"""
+
+
+# Each defines %r, and is given with its type and the temporaries that it needs.
+RESULTS = {
+    "dynamic": ("!d", 0, "%r = math.exp %d : !d"),
+    "reshaped": ("tensor<?x2xf32>", 0, """%e = math.exp %d : !d  %size = tensor.dim %d, %c0 : !d
+        %two = arith.constant 2 : index  %half = arith.divui %size, %two : index
+        %r = tensor.expand_shape %e [[0, 1]] output_shape [%half, 2] : !d into tensor<?x2xf32>"""),
+    "either_branch": ("!d", 0, """%r = scf.if %c -> !d { %e = math.exp %d : !d scf.yield %e : !d }
+        else { %e = math.log %d : !d scf.yield %e : !d }"""),
+    "perhaps_changed": ("!t", 0, """%e = math.exp %a : !t
+        %r = scf.if %c -> !t { scf.yield %e : !t } else { %l = math.log %e : !t scf.yield %l : !t }"""),
+    "iterated": ("!d", 0, """%e = math.exp %d : !d
+        %r = scf.for %i = %c0 to %n step %c1 iter_args(%now = %e) -> !d {
+          %next = math.sqrt %now : !d scf.yield %next : !d }"""),
+    "swapped_evenly": ("!t", 1, loop(10)),
+    "swapped_oddly": ("!t", 1, loop(11)),
+    "from_a_call": ("!d", 0, "%r = call @helper(%d) : (!d) -> !d"),
+    "sized_in_a_later_block": ("!d", 0, """%e = math.exp %d : !d  cf.cond_br %c, ^print, ^end
+        ^print: vector.print str ""  cf.br ^end
+        ^end: %size = tensor.dim %d, %c0 : !d
+        %two = arith.constant 2 : index  %half = arith.divui %size, %two : index
+        %wide = tensor.expand_shape %e [[0, 1]] output_shape [%half, 2] : !d into tensor<?x2xf32>
+        %put = tensor.insert %x into %wide[%c0, %c0] : tensor<?x2xf32>
+        %r = tensor.collapse_shape %put [[0, 1]] : tensor<?x2xf32> into !d"""),
+}
+
+
+def load_result(engine, result, body):
+    return engine.load(f"""{PRELUDE}
+        func.func private @helper(%d: !d) -> !d attributes {{no_inline}} {{
+          %r = math.exp %d : !d return %r : !d }}
+        func.func @f(%a: !t, %d: !d, %x: f32, %n: index, %c: i1) -> {result} {{
+          {CONSTANTS} {body}
+          return %r : {result} }}""").f
+
+
+def check_supplied(engine, function, temporaries):
+    for holds in (False, True):
+        arguments = row(), row(2), 0.5, 3, holds
+        wanted = function(*arguments)
+        out = np.zeros_like(wanted)
+        assert counts(engine, function, *arguments, out=out) == (temporaries, 0)
+        assert np.array_equal(out, wanted)
+
+
+@pytest.mark.parametrize("name", RESULTS)
+def test_a_supplied_result_is_neither_allocated_nor_copied(engine, name):
+    result, temporaries, body = RESULTS[name]
+    check_supplied(engine, load_result(engine, result, body), temporaries)
+
+
+def test_pieces_of_dynamic_size_are_computed_in_the_result():
+    body = """%e = math.exp %d : !d  %l = math.log %d : !d
+        %both = tensor.concat dim(0) %e, %l : (!d, !d) -> !d
+        %r = tensor.pad %both low[1] high[%n] { ^bb0(%i: index): tensor.yield %x : f32 } : !d to !d"""
+    with kiln.Engine(threads=1) as engine:
+        check_supplied(engine, load_result(engine, "!d", body), 0)
+
+
+def test_a_deep_network_holds_only_a_few_layers_at_once(engine):
+    m = "tensor<64x64xf32>"
+    layers = "".join(
+        f"""%p{n} = linalg.matmul ins(%x{n}, %w : {m}, {m}) outs(%zeros : {m}) -> {m}
+            %x{n + 1} = arith.addf %p{n}, %x{n} : {m}\n"""
+        for n in range(12)
+    )
+    function = engine.load(f"""func.func @f(%x0: {m}, %w: {m}) -> {m} {{
+        %zeros = arith.constant dense<0.0> : {m} {layers} return %x12 : {m} }}""").f
+    x, context = np.zeros((64, 64), np.float32), engine.context(threads=1)
+    context.call(function, x, x)
+    assert context.statistics.bytes_copied == 0
+    assert context.statistics.peak_bytes <= 5 * x.nbytes
+
+
+def test_a_growing_tensor_holds_only_its_last_two_versions(engine):
+    body = """%r = scf.for %i = %c0 to %n step %c1 iter_args(%short = %d) -> !d {
+        %long = tensor.concat dim(0) %short, %a : (!d, !t) -> !d scf.yield %long : !d }"""
+    context = engine.context(threads=1)
+    grown = context.call(load_result(engine, "!d", body), row(), row(), 0, 20, False)
+    assert np.array_equal(grown, np.ones(21 * N))
+    assert context.statistics.peak_bytes == (20 + 21) * ROW

@@ -1,0 +1,55 @@
+#include "tests/support/host.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+HOST_SUITE(warm_call);
+
+enum { SIZE = 1024 };
+
+static atomic_int blocks;
+
+static void *counted_allocate(void *user UNUSED, size_t bytes, size_t alignment) {
+    blocks++;
+    return aligned_alloc(alignment, (bytes + alignment - 1) & -alignment);
+}
+
+static void release_block(void *user UNUSED, void *block) { free(block); }
+
+/* The engine keeps no freed memory, so every buffer that it makes is counted. */
+static kiln_function *load_kernel(const char *name) {
+    kiln_engine_options *options;
+    kiln_allocator allocator = {sizeof allocator, counted_allocate, release_block, NULL};
+    SUCCEEDS(kiln_engine_options_create(&options));
+    SUCCEEDS(kiln_engine_options_set_allocator(options, &allocator));
+    SUCCEEDS(kiln_engine_options_set(options, KILN_SPARE_BYTES, 0));
+    restart_engine(options);
+    const char *root = getenv("KILN_SOURCE");
+    cr_assert_not_null(root, "KILN_SOURCE must name the project's folder");
+    kiln_module *module;
+    SUCCEEDS(
+        kiln_load_file(engine, formatted("%s/tests/bench/kernels/%s.mlir", root, name), NULL, &module));
+    return function_in(module, "kernel");
+}
+
+static void expect_no_allocation(const char *name, size_t argument_count) {
+    static float input[SIZE * SIZE], output[SIZE * SIZE];
+    kiln_function *kernel = load_kernel(name);
+    kiln_context *context;
+    SUCCEEDS(kiln_context_create(engine, &context));
+    SUCCEEDS(kiln_context_set(context, KILN_THREAD_LIMIT, 1));
+    kiln_value matrix = kiln_array(KILN_F32, input, SHAPE(SIZE, SIZE));
+    for (int call = 0; call < 2; call++) {
+        kiln_value result = kiln_output(KILN_F32, output, SHAPE(SIZE, SIZE));
+        blocks = 0;
+        SUCCEEDS(kiln_call_in(context, kernel, (kiln_value[]){matrix, matrix}, argument_count,
+                              &result, 1));
+    }
+    cr_assert_eq(blocks, 0);
+    cr_assert_eq(kiln_context_statistic(context, KILN_ALLOCATIONS), 0);
+    cr_assert_eq(kiln_context_statistic(context, KILN_BYTES_COPIED), 0);
+    kiln_context_destroy(context);
+}
+
+Test(warm_call, of_matmul_allocates_nothing) { expect_no_allocation("matmul", 2); }
+Test(warm_call, of_gelu_allocates_nothing) { expect_no_allocation("gelu", 1); }
