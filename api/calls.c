@@ -78,7 +78,7 @@ int64_t kiln_context_statistic(const kiln_context *context, kiln_statistic stati
     case KILN_ALLOCATIONS:
         return context->own.ledger.allocations;
     case KILN_BYTES_COPIED:
-        return context->bytes_copied;
+        return context->header.bytes_copied;
     case KILN_PEAK_BYTES:
         return max_i64(context->own.ledger.peak_bytes, context->scratch_peak);
     }

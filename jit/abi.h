@@ -28,6 +28,7 @@ typedef struct kiln_context kiln_context;
 typedef struct ContextHeader {
     const char *stack_limit;     /* a frame that reaches below this is a trap */
     const atomic_int *must_stop; /* polled by loops; not 0 once the call is cancelled */
+    int64_t bytes_copied;        /* by this thread in this call */
 } ContextHeader;
 
 /* Laid out as upstream's. */

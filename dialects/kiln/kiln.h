@@ -38,6 +38,9 @@ typedef enum Trap {
 /* Unit attributes that bufferization leaves in a function's `arg_attrs` and `res_attrs`. */
 #define WAS_TENSOR "kiln.tensor"      /* nothing else that the function can reach writes to it */
 #define MAY_BE_WRITTEN "kiln.written" /* by the function or by what it calls */
+/* And on an scf.for: no buffer that it carries shares an element with another, or with an array
+ * from outside that its body uses. */
+#define OWNS_BUFFERS "kiln.owns_buffers"
 
 enum { MAX_TRAP_DETAILS = 3 };
 

@@ -48,9 +48,16 @@ static LLVMValueRef count_elements(Lowering *l, const Memref *memref) {
     return count;
 }
 
+static void count_copy(Lowering *l, LLVMValueRef bytes) {
+    size_t offset = offsetof(ContextHeader, bytes_copied);
+    LLVMValueRef before = load_word(l, l->i64, l->frame->context, offset);
+    store_word(l, index_add(l, before, bytes), l->frame->context, offset);
+}
+
 /* For ranked memrefs of any layout. */
 static void copy_by_element(Lowering *l, const Memref *from, const Memref *to, LLVMValueRef size) {
     LLVMValueRef count = count_elements(l, from), at[MAX_RANK];
+    count_copy(l, index_mul(l, count, size));
     LLVMBasicBlockRef copy = new_block(l), done = new_block(l);
     LLVMBuildCondBr(l->builder, LLVMBuildIsNull(l->builder, count, ""), done, copy);
     enter_block(l, copy);
@@ -80,6 +87,7 @@ static Status lower_copy(Lowering *l, const Op *op) {
         LLVMValueRef bytes = index_mul(l, count_elements(l, from), size);
         LLVMValueRef start = first_element(l, from);
         LLVMBuildMemMove(l->builder, first_element(l, to), 1, start, 1, bytes);
+        count_copy(l, bytes);
     } else {
         LLVMValueRef read = descriptor_in(l, from->type, slot_holding(l, source));
         LLVMValueRef written = descriptor_in(l, to->type, slot_holding(l, target));

@@ -150,7 +150,7 @@ void copy_array(kiln_context *context, const ArrayView *from, const ArrayView *t
         return;
     CopyPlan plan = plan_copy(from, to);
     copy_nest(source, target, &plan, plan.depth);
-    context->bytes_copied += dense_bytes(from->rank, from->sizes, from->element_size);
+    context->header.bytes_copied += dense_bytes(from->rank, from->sizes, from->element_size);
 }
 
 void rt_copy(kiln_context *context, const Descriptor *from, const Descriptor *to, int64_t rank,

@@ -113,7 +113,7 @@ static void begin_call(kiln_context *context) {
         error_release(take_error(context));
     publish_epoch(context);
     context->header.stack_limit = find_stack_limit(context->own.stack_limit);
-    context->bytes_copied = context->scratch_peak = 0;
+    context->header.bytes_copied = context->scratch_peak = 0;
     context->own.ledger.allocations = context->own.ledger.peak_bytes = 0;
 }
 

@@ -44,7 +44,6 @@ struct kiln_context {
     Scratch scratch;
     Loans loans;
     struct Delivery *deliveries; /* by the entry point that is returning */
-    int64_t bytes_copied;
     int64_t scratch_peak; /* the most that the call held when this thread took scratch memory */
     kiln_error *error, *spare_error;
     Call own;

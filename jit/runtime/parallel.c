@@ -105,11 +105,11 @@ static void help(Job *job, kiln_context *context, size_t seat) {
     context->call = loop->call;
     context->header.must_stop = &loop->call->must_stop;
     context->depth = context->open_loops = 1;
-    context->bytes_copied = 0;
+    context->header.bytes_copied = 0;
     fesetmode(&loop->float_mode);
     run_lanes(loop, context, 1 + (seat - 1) % (loop->width - 1));
-    if (context->bytes_copied)
-        loop->bytes_copied += context->bytes_copied;
+    if (context->header.bytes_copied)
+        loop->bytes_copied += context->header.bytes_copied;
     scratch_trim(&context->scratch, KEPT_SCRATCH_BYTES);
 }
 
@@ -144,7 +144,7 @@ static int share_out(kiln_context *context, SharedLoop *loop, int64_t cycles) {
     run_lanes(loop, context, 0);
     finish_job(&loop->job);
     context->open_loops--;
-    context->bytes_copied += loop->bytes_copied;
+    context->header.bytes_copied += loop->bytes_copied;
     return report_failure(context, loop);
 }
 

@@ -25,19 +25,27 @@ void mark_entries(Op *function, const char *list, const bool *is_chosen, size_t 
         set_attr(function, list, array_attr(context, ATTRS_OF(entries)));
 }
 
+static bool is_returned_to_host(UNUSED Program *program, const Use *use) {
+    return op_is(use->user, FUNC_RETURN) && is_public(parent_of(use->user));
+}
+
+/* A writable tensor that may become a result counts as written, since only then is it lent. */
 void mark_written_arguments(Program *program) {
     Flow flow = flow_across(program);
     Map written = written_memrefs(program, &flow);
+    Map returned = spread(&flow, operands_where(program, is_returned_to_host), BACKWARD);
     for (size_t f = 0; f < program->functions.count; f++) {
         Op *function = program->functions.items[f]->op;
         Values arguments =
             is_declaration(function) ? NO_VALUES : arguments_of(body_of(function, 0));
         bool *is_written = NEW_ARRAY(program->pass->scratch, bool, arguments.count);
         for (size_t i = 0; i < arguments.count; i++) {
-            /* Flow ignores which path is taken, and the analysis has kept these from any write. */
-            bool is_safe = argument_attr(function, i, WAS_TENSOR) && is_public(function) &&
-                           !is_marked_writable(program->functions.items[f], i);
-            is_written[i] = !is_safe && map_get(&written, arguments.items[i]);
+            is_written[i] = map_get(&written, arguments.items[i]) != NULL;
+            /* Flow ignores which path is taken, and the analysis has kept the rest from any write.
+             */
+            if (argument_attr(function, i, WAS_TENSOR) && is_public(function))
+                is_written[i] = is_marked_writable(program->functions.items[f], i) &&
+                                (is_written[i] || map_get(&returned, arguments.items[i]));
         }
         mark_entries(function, "arg_attrs", is_written, arguments.count, MAY_BE_WRITTEN);
     }

@@ -39,8 +39,8 @@ static void set_buffer(Converter *c, Value *tensor, Value *buffer) {
 
 static void explain_copy(Converter *c, const Value *tensor, const char *reason) {
     if (c->program->pass->options->copy_report)
-        explain(c->program->pass, c->plan, c->op, "%s: %s %s", value_text(c->plan, tensor), op_text(c->plan, c->op),
-                reason);
+        explain(c->program->pass, c->plan, c->op, "%s: %s %s", value_text(c->plan, tensor),
+                op_text(c->plan, c->op), reason);
 }
 
 static Value *fit(Converter *c, const Value *tensor, const Type *type) {
@@ -345,16 +345,26 @@ static void finish_forall(Op *forall) {
     drop_results(forall);
 }
 
+static void note_ownership(Converter *c, Op *loop) {
+    bool owns_some = false, borrows_some = false;
+    for (size_t i = 0; i < loop->results.count; i++) {
+        Value *carried = carried_by(loop).items[i], *buffer = buffer_of(c, carried);
+        if (buffer == carried)
+            map_put(&c->owned, carried, carried);
+        owns_some |= buffer == carried;
+        borrows_some |= !buffer && is_memref(type_of(carried));
+    }
+    if (owns_some && !borrows_some)
+        set_attr(loop, OWNS_BUFFERS, unit_attr(context_of(loop)));
+}
+
 static void convert_control(Converter *c) {
     Op *op = c->op;
     for (size_t r = 0; r < op->region_count; r++)
         if (body_of(op, r))
             retype_joined(c, arguments_of(body_of(op, r)));
-    for (size_t i = 0; op_is(op, SCF_FOR) && i < op->results.count; i++) {
-        Value *carried = carried_by(op).items[i];
-        if (buffer_of(c, carried) == carried)
-            map_put(&c->owned, carried, carried);
-    }
+    if (op_is(op, SCF_FOR))
+        note_ownership(c, op);
     retype_joined(c, op->results);
     for (size_t i = 0; i < op->operands.count; i++)
         if (buffer_at(c, i)) {

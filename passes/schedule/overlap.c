@@ -27,7 +27,15 @@ static bool precedes(const Value *other, const Value *fresh) {
     return allocation && (!other->op || is_before(other->op, allocation));
 }
 
+/* The loop that carries `root` and shares it with nothing; or NULL. */
+static const Op *owning_loop(const Value *root) {
+    const Op *loop = root->op ? NULL : owner_of(root->block);
+    return loop && op_attr(loop, OWNS_BUFFERS) ? loop : NULL;
+}
+
 static bool excludes(const Value *a, const Value *b) {
+    if (owning_loop(a))
+        return owning_loop(b) == owning_loop(a) || !is_defined_within(b, owning_loop(a));
     if (is_fresh(a))
         return is_fresh(b) || is_named(b) || precedes(b, a);
     if (defined_by(a, MEMREF_GET_GLOBAL) && defined_by(b, MEMREF_GET_GLOBAL))
