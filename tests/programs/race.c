@@ -8,6 +8,7 @@
 #include <sched.h>
 #include <stdatomic.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { CALLERS = 4, LENGTH = 512, CALLS_PER_TURN = 16 };
 
@@ -106,6 +107,15 @@ static void *call_until_the_last(void *data) {
     return NULL;
 }
 
+/* Gives the engine's own thread work that overlaps all the rest. */
+static void stir_background(kiln_engine *engine, const char *path, int number, kiln_watch **watch) {
+    check(kiln_load_in_background(engine, "aside", "", 0, NULL, NULL, NULL));
+    FILE *file = fopen(path, "w");
+    require(file && fprintf(file, "// %d", number) > 0 && fclose(file) == 0, "the file is saved");
+    kiln_watch_stop(*watch);
+    check(kiln_watch_file(engine, path, NULL, NULL, NULL, watch));
+}
+
 int main(int argc, char **argv) {
     Race race = {.reloads = argc > 1 ? (int)strtol(argv[1], NULL, 10) : 100};
     kiln_load_options *options;
@@ -115,17 +125,21 @@ int main(int argc, char **argv) {
     load_version(&race, options, 0);
     check(kiln_lookup(race.front, "f", &race.f));
 
+    char path[] = "/tmp/kiln-race-XXXXXX";
+    kiln_watch *watch = NULL;
+    require(close(mkstemp(path)) == 0, "a file is made");
     pthread_t threads[CALLERS];
     for (int i = 0; i < CALLERS; i++)
         require(pthread_create(&threads[i], NULL, call_until_the_last, &race) == 0, "it starts");
     for (int number = 1; number <= race.reloads; number++) {
         load_version(&race, options, number);
         if (number % 8 == 0)
-            check(kiln_load_in_background(race.engine, "aside", "", 0, options, NULL, NULL));
+            stir_background(race.engine, path, number, &watch);
     }
     for (int i = 0; i < CALLERS; i++)
         pthread_join(threads[i], NULL);
 
+    unlink(path);
     kiln_value calls;
     check(kiln_global(race.front, "calls", &calls));
     require(*(int64_t *)calls.data == race.calls, "a global loses no update to a reload");
