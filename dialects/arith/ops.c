@@ -86,6 +86,8 @@ static bool is_constant_attr(const Attr *attr) {
 
 static Status verify_constant(const Op *op) {
     const Attr *value = op_attr(op, "value");
+    if (is_memref(value->type))
+        return op_unsupported(op, "cannot make a memref; use memref.global");
     if (is_integer(value->type) && value->type->signedness != SIGNLESS)
         return op_error(op, "needs a signless integer type, got '%s'", type_text(value->type));
     return STATUS_OK;

@@ -15,7 +15,8 @@ typedef enum AttrKind {
     ATTR_ARRAY,       /* items */
     ATTR_DICTIONARY,  /* entries, sorted by name */
     ATTR_DENSE_ARRAY, /* type of the elements, ints (a float's bits): array<i64: ...> */
-    ATTR_DENSE,       /* type, data: one element if all are equal, else all, in machine form */
+    ATTR_DENSE,       /* type, data: one element if all are equal, else all, in machine form;
+ text: what was between sparse< and >, if it was written so */
     ATTR_RESOURCE,    /* type, text: the key into the context's resources */
     ATTR_AFFINE_MAP,  /* map */
     ATTR_INTEGER_SET, /* map, ints: 1 where a constraint is an equality */

@@ -59,8 +59,9 @@ static Status read_iterator_names(Parser *parser, Location location) {
     AttrList iterators = {0};
     for (size_t i = 0; i < names->items.count; i++) {
         const Attr *item = names->items.items[i];
-        uint32_t value;
-        if (item->kind == ATTR_STRING && !enum_value(&iterator_enum, item->text, &value))
+        uint32_t value = ITERATOR_REDUCTION; /* which the older "window" was a kind of */
+        if (item->kind == ATTR_STRING && !text_is(item->text, "window") &&
+            !enum_value(&iterator_enum, item->text, &value))
             return error_at(context, STATUS_SYNTAX, location,
                             "an iterator type is \"parallel\" or \"reduction\", not %s",
                             attr_text(item));

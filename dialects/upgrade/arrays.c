@@ -119,7 +119,7 @@ static Status build_dynamic_size(Builder *b, Op *op, size_t source_dim, Ints sha
     return STATUS_OK;
 }
 
-Status add_output_shape(Op *op, UNUSED const char *detail) {
+static Status infer_output_shape(Op *op) {
     const Attr *groups = op_attr(op, "reassociation");
     if (!find_part(op->info, text_of("output_shape")) || op_attr(op, "static_output_shape") ||
         !groups || op->operands.count != 1 || op->results.count != 1)
@@ -140,6 +140,11 @@ Status add_output_shape(Op *op, UNUSED const char *detail) {
     set_attr(op, "static_output_shape", i64_array_attr(b.context, shape));
     set_operands(op, 1, VALUES_OF(sizes));
     return STATUS_OK;
+}
+
+Status add_output_shape(Op *op, const char *detail) {
+    TRY(infer_output_shape(op));
+    return state_exact_layout(op, detail);
 }
 
 Status move_to_tensor_dialect(Op *op, const char *detail) {

@@ -40,6 +40,11 @@ Status add_aligned_result(Op *op, const char *detail);
 Status yield_to_tensor(Op *op, const char *detail);
 Status make_writable(Op *op, const char *detail);
 
+/* views.c */
+Status state_exact_layout(Op *op, const char *detail);
+Status complete_slice(Op *op, const char *detail);
+Status relax_reinterpreted_type(Op *op, const char *detail);
+
 /* linalg.c */
 Status parse_operands_in_parens(Parser *parser, OpState *state);
 Status parse_older_ins_and_outs(Parser *parser, OpState *state);
@@ -58,6 +63,8 @@ Status parse_older_insert(Parser *parser, OpState *state);
 Status parse_extractelement(Parser *parser, OpState *state);
 Status parse_insertelement(Parser *parser, OpState *state);
 Status parse_older_interleave(Parser *parser, OpState *state);
+Status parse_older_reduction(Parser *parser, OpState *state);
+Status upgrade_position(Op *op, const char *detail);
 Status parse_matrix_op(Parser *parser, OpState *state);
 Status upgrade_extractelement(Op *op, const char *detail);
 Status upgrade_insertelement(Op *op, const char *detail);

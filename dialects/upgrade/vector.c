@@ -136,6 +136,56 @@ Status upgrade_insertelement(Op *op, UNUSED const char *detail) {
     return upgrade_element_access(op, VECTOR_INSERT, VINSERT_POSITION);
 }
 
+static bool is_vector_of_rank_0(const Value *value) {
+    return is_vector(value->type) && rank_of(value->type) == 0;
+}
+
+/* The attribute had another name, and a vector of rank 0 could stand for an element. */
+Status upgrade_position(Op *op, UNUSED const char *detail) {
+    TRY(rename_attribute(op, "position=static_position"));
+    if (!op->operands.count || op->results.count != 1)
+        return STATUS_OK;
+    Value *part = op_is(op, VECTOR_INSERT) ? op->operands.items[0] : result_of(op);
+    if (!is_vector_of_rank_0(part))
+        return STATUS_OK;
+    if (op_is(op, VECTOR_INSERT)) {
+        Builder b = builder_before(op);
+        Op *element =
+            BUILD(&b, VECTOR_EXTRACT, .operands = VALUES(part),
+                  .result_types = TYPES(part->type->element),
+                  .attributes = NAMED({"static_position", i64_array_attr(b.context, (Ints){0})}));
+        set_operand(op, 0, result_of(element));
+        return STATUS_OK;
+    }
+    Builder b = builder_after(op);
+    Op *wrapped =
+        BUILD(&b, VECTOR_BROADCAST, .operands = op->results, .result_types = TYPES(part->type));
+    replace_uses_except(part, result_of(wrapped), wrapped);
+    set_type(part, part->type->element);
+    return STATUS_OK;
+}
+
+/* `"max", %v : vector<4xf32> into f32`, where one kind served integers and floats. */
+Status parse_older_reduction(Parser *parser, UNUSED OpState *state) {
+    Text name;
+    OperandList both = {0};
+    const Type *source, *result;
+    TRY(parse_string(parser, &name));
+    bool is_maximum = text_is(name, "max");
+    if (!is_maximum && !text_is(name, "min"))
+        return parse_expected(parser, "a kind such as <add> before this");
+    TRY(expect(parser, ","));
+    TRY(parse_operands(parser, BARE, &both));
+    TRY(parse_attrs_and_type(parser, &source));
+    TRY(expect(parser, "into"));
+    TRY(parse_type(parser, &result));
+    CombiningKind kind = is_float(result) ? (is_maximum ? COMBINE_MAXNUMF : COMBINE_MINNUMF)
+                                          : (is_maximum ? COMBINE_MAXSI : COMBINE_MINSI);
+    add_attr(parser, "kind", enum_attr(parser_context(parser), &combining_kind_enum, kind));
+    add_result(parser, result);
+    return add_operands(parser, 0, both, TYPES(source));
+}
+
 /* With no `-> type`. */
 Status parse_older_interleave(Parser *parser, UNUSED OpState *state) {
     OperandList both = {0};

@@ -47,6 +47,9 @@ static bool matches_word(const ValueType *type, Text word) {
         return false;
     if (is_array && element.length == 0)
         return true;
+    for (kiln_element other = KILN_I1; is_array && other <= KILN_COMPLEX_F64; other++)
+        if (text_is(element, element_name(other)))
+            return element_bytes(other) == (size_t)type->element_size;
     kiln_element signless = element_info(type->info.element)->signless;
     return text_is(element, element_name(signless)) ||
            (signless == KILN_I64 && text_is(element, "index"));

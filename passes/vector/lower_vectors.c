@@ -251,22 +251,12 @@ static Status lower_single(Splitter *s, Op *op, Value **out) {
     }
 }
 
-/* Whether it becomes arith ops, which take only signless integers. */
-static bool computes_with_sign(const Op *op) {
-    bool computes = op_is(op, VECTOR_CONTRACT) || op_is(op, VECTOR_MULTI_REDUCTION) ||
-                    op_is(op, VECTOR_OUTERPRODUCT) || op_is(op, VECTOR_SCAN);
-    return computes && element_of(type_of(result_of(op)))->signedness != SIGNLESS;
-}
-
 static Status lower_op(Splitter *s, Op *op) {
     Value *result = DIALECT_OF(op->code) == DIALECT_VECTOR && op->results.count == 1
                         ? build_fold(s->b, op)
                         : NULL;
     if (result) {
         op_replace(op, VALUES(result));
-    } else if (computes_with_sign(op)) {
-        return op_unsupported(op, "needs signless integers, got %s",
-                              type_text(type_of(result_of(op))));
     } else if (has_value_that(op, is_large) && (lower_large(s, op) || lower_large_access(s, op))) {
         return STATUS_OK;
     } else if (carries_values(op)) {

@@ -246,12 +246,19 @@ static Status scatter(Parser *parser, const Type *type, const char *limit, char 
     return STATUS_OK;
 }
 
-/* Becomes dense elements. */
+/* Becomes dense elements, which remember how they were written. */
 Status parse_sparse(Parser *parser, const Type *type, const Attr **out) {
     enum { MAX_SPARSE_BYTES = 1 << 26 };
     Lexer after;
     TRY(look_ahead_for_type(parser, &type, &after));
     bool is_zero = next_is(parser, ">");
+    Buffer spelling = {.arena = parser->scratch};
+    Lexer start = parser->lexer;
+    for (; !next_is(parser, ">"); take_token(parser)) {
+        buffer_append(&spelling, parser->lexer.token.text);
+        buffer_puts(&spelling, next_is(parser, ",") ? " " : "");
+    }
+    parser->lexer = start;
     int64_t count = is_zero ? min_i64(element_count(type), 1) : element_count(type);
     size_t size = (size_t)count * storage_size(type->element);
     if (size > MAX_SPARSE_BYTES)
@@ -263,7 +270,9 @@ Status parse_sparse(Parser *parser, const Type *type, const Attr **out) {
         TRY(scatter(parser, type, after.cursor, data));
     TRY(expect(parser, ">"));
     parser->lexer = after;
-    *out = dense_attr(type, (Text){data, size});
+    Attr key = *dense_attr(type, (Text){data, size});
+    key.text = is_zero ? text_of("") : buffer_text(&spelling);
+    *out = attr_get(&key);
     return STATUS_OK;
 }
 

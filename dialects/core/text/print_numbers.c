@@ -98,6 +98,10 @@ void print_dense_elements(Printer *printer, const Attr *dense) {
     const Type *element = dense->type->element;
     const Type *scalar = is_complex(element) ? element->element : element;
     int64_t count = element_count(dense->type);
+    if (dense->text.data) {
+        print(printer, "sparse<%s>", dense->text.data);
+        return;
+    }
     put(printer, "dense<");
     if (count && dense->data.length == storage_size(element)) {
         print_element(printer, element, dense->data.data);

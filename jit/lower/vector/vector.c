@@ -159,11 +159,31 @@ static Status lower_print(Lowering *l, const Op *op) {
     return STATUS_OK;
 }
 
+/* LLVM misfolds a cast between lanes whose widths do not divide each other, so those lanes are cut
+ * from one long integer. */
+static LLVMValueRef emit_bitcast(Lowering *l, const Op *op, LLVMValueRef value, LLVMTypeRef type) {
+    LLVMBuilderRef b = l->builder;
+    unsigned from = type_of(operand(op, 0))->element->width,
+             to = type_of(result_of(op))->element->width;
+    if (from % to == 0 || to % from == 0)
+        return LLVMBuildBitCast(b, value, type, "");
+    LLVMTypeRef whole = LLVMIntTypeInContext(l->llvm, from * lanes_of(value));
+    LLVMValueRef bits = LLVMBuildBitCast(b, value, whole, ""), vector = LLVMGetPoison(type);
+    for (unsigned i = 0; i < lanes_of(vector); i++) {
+        LLVMValueRef lane =
+            LLVMBuildLShr(b, bits, LLVMConstInt(whole, (uint64_t)i * to, false), "");
+        lane = LLVMBuildTrunc(b, lane, LLVMIntTypeInContext(l->llvm, to), "");
+        lane = LLVMBuildBitCast(b, lane, LLVMGetElementType(type), "");
+        vector = LLVMBuildInsertElement(b, vector, lane, const_i64(l, i), "");
+    }
+    return vector;
+}
+
 static LLVMValueRef emit_value(Lowering *l, const Op *op, LLVMTypeRef type) {
     LLVMValueRef first = op->operands.count ? lowered_operand(l, op, 0) : NULL;
     switch (op->code) {
     case VECTOR_BITCAST:
-        return LLVMBuildBitCast(l->builder, first, type, "");
+        return emit_bitcast(l, op, first, type);
     case VECTOR_BROADCAST:
         return emit_splat(l, first, LLVMGetVectorSize(type));
     case VECTOR_CREATE_MASK:

@@ -146,3 +146,8 @@ func.func @f(%a: tensor<2xi8>) { %0 = arith.uitofp %a : tensor<2xi8> to vector<2
 // -----
 // CHECK: error: 'arith.xori' operand 'lhs' must be a signless integer or index, or a vector or tensor of them, but is 'f32'
 func.func @f(%a: f32) { %0 = arith.xori %a, %a : f32 return }
+
+// -----
+
+// CHECK: error: 'arith.constant' cannot make a memref; use memref.global
+%0 = arith.constant dense<1.0> : memref<2xf32>

@@ -12,7 +12,7 @@ KILN = Path(os.environ.get("KILN_BUILD", "build")) / "kiln"
 
 def assert_prints_expected(program, *options):
     done = subprocess.run([KILN, "run", "-", *options], input=program.text(), capture_output=True,
-                          text=True, env={**os.environ, "KILN_VERIFY_EACH": "1"})
+                          text=True, timeout=120, env={**os.environ, "KILN_VERIFY_EACH": "1"})
     assert done.returncode == 0, done.stderr
     assert done.stdout.replace("-0", "0").splitlines() == program.expected
 

@@ -25,7 +25,7 @@ func.func private @others() attributes {
 // CHECK-SAME: e = dense<[1, -2]> : tensor<2xi24>
 // CHECK-SAME: f = dense<(1.000000e+00,-2.000000e+00)> : tensor<2xcomplex<f32>>
 // CHECK-SAME: g = dense<> : tensor<0x4xf32>
-// CHECK-SAME: h = dense<{{\[}}[0, 5], [6, 0]]> : tensor<2x2xi8>
+// CHECK-SAME: h = sparse<{{\[}}[0, 1], [1, 0]], [5, 6]> : tensor<2x2xi8>
 // CHECK-SAME: i = dense<true> : tensor<20xi1>
 // CHECK-SAME: j = dense_resource<weights> : tensor<2xi16>
 // CHECK-SAME: k = dense_resource<bound_by_the_host> : tensor<2xi16>
