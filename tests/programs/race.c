@@ -5,12 +5,11 @@
 #include "samples/check.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { CALLERS = 4, LENGTH = 512, CALLS_PER_TURN = 16 };
+enum { CALLERS = 4, LENGTH = 32, NAP_US = 2000 };
 
 typedef KILN_DESCRIPTOR(int32_t, 1) Numbers;
 
@@ -21,19 +20,20 @@ typedef struct Race {
     int reloads;
     atomic_int callers;
     atomic_long calls;
+    atomic_bool is_committing; /* relaxed, so that it hides no race */
 } Race;
 
 static const char front[] =
-    "!t = tensor<512xi32>\n func.func private @g() -> !t\n"
+    "!t = tensor<32xi32>\n func.func private @g() -> !t\n"
     "memref.global @calls : memref<i64> = dense<0>\n"
     "func.func @f() -> (!t, i32) {\n"
     "  %%calls = memref.get_global @calls : memref<i64>\n %%one = arith.constant 1 : i64\n"
     "  %%old = memref.atomic_rmw addi %%one, %%calls[] : (i64, memref<i64>) -> i64\n"
     "  %%x = call @g() : () -> !t\n %%y = call @g() : () -> !t\n %%z = arith.addi %%x, %%y : !t\n"
     "  %%n = arith.constant %d : i32\n return %%z, %%n : !t, i32 }";
-static const char back[] = "func.func @g() -> tensor<512xi32> {\n"
-                           "  %%x = arith.constant dense<%d> : tensor<512xi32>\n"
-                           "  return %%x : tensor<512xi32> }";
+static const char back[] = "func.func @g() -> tensor<32xi32> {\n"
+                           "  %%x = arith.constant dense<%d> : tensor<32xi32>\n"
+                           "  return %%x : tensor<32xi32> }";
 
 static void require(bool condition, const char *promise) {
     if (!condition)
@@ -49,7 +49,9 @@ static void load_version(Race *race, const kiln_load_options *options, int numbe
     for (int i = 0; i < 2; i++)
         check(kiln_prepare(race->engine, i ? "back" : "front", texts[i], strlen(texts[i]), options,
                            &drafts[i]));
+    atomic_store_explicit(&race->is_committing, true, memory_order_relaxed);
     check(kiln_commit(race->engine, drafts, 2, modules));
+    atomic_store_explicit(&race->is_committing, false, memory_order_relaxed);
     if (!race->front)
         race->front = modules[0];
 }
@@ -91,17 +93,18 @@ static void *call_until_the_last(void *data) {
     kiln_context *context = NULL;
     if (role % 2)
         check(kiln_context_create(race->engine, &context));
-    for (int32_t seen = 0, turn = 0; seen < race->reloads; turn++) {
+    for (int32_t seen = 0; seen < race->reloads;) {
         int32_t version = call_by_handle(race, context);
         require(version >= seen, "a later call reaches no older code");
         seen = version;
-        race->calls += role == 1 ? 2 : 1;
+        atomic_fetch_add_explicit(&race->calls, role == 1 ? 2 : 1, memory_order_relaxed);
         if (role == 1)
             call_pinned(race, context);
         if (role == 2)
             kiln_collect(race->engine);
-        if (turn % CALLS_PER_TURN == 0)
-            sched_yield();
+        /* Most of a reload is compiling, which needs the cores and shares nothing with a call. */
+        if (!atomic_load_explicit(&race->is_committing, memory_order_relaxed))
+            usleep(NAP_US);
     }
     kiln_context_destroy(context);
     return NULL;
