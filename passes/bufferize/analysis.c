@@ -67,9 +67,9 @@ static void analyse_view(Analysis *analysis, Op *op) {
 /* Updates. */
 
 static void set_source_aside(Analysis *analysis, Op *insert) {
-    copy_operand(
-        analysis, insert->uses,
-        arena_printf(analysis->aliases.arena, "it may overlap what %s writes", op_text(analysis->plan, insert)));
+    copy_operand(analysis, insert->uses,
+                 arena_printf(analysis->aliases.arena, "it may overlap what %s writes",
+                              op_text(analysis->plan, insert)));
 }
 
 static void analyse_insertion(Analysis *analysis, Op *op) {
@@ -146,6 +146,8 @@ static void analyse_choice(Analysis *analysis, Op *op) {
             arrive_at_join(analysis, &op->uses[i], result_of(op));
     analyse_regions(analysis, op);
     finish_joins(analysis, op->results, start);
+    if (op_is(op, MEMREF_ALLOCA_SCOPE))
+        end_stack_loans(analysis, op);
 }
 
 static bool share_window(Analysis *analysis, Value *a, Value *b) {

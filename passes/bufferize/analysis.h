@@ -64,3 +64,5 @@ void analyse_to_tensor(Analysis *analysis, Op *op);
 void protect_loans(Analysis *analysis, const Op *op);
 /* For a storage whose tensors outlive the function. */
 void end_loan(Analysis *analysis, const Storage *storage);
+/* For a memref.alloca_scope, whose results outlive what it allocates. */
+void end_stack_loans(Analysis *analysis, const Op *scope);

@@ -61,7 +61,8 @@ static void settle(Analysis *analysis, StorageList *loans, const Op *op) {
         } else if (is_still_read(&analysis->aliases, storage)) {
             take_snapshot(analysis, storage,
                           arena_printf(analysis->aliases.arena,
-                                       "%s may write to it while %s is still read", op_text(analysis->plan, op),
+                                       "%s may write to it while %s is still read",
+                                       op_text(analysis->plan, op),
                                        value_text(analysis->plan, result_of(storage->loan))));
         } else if (!storage->read_only) {
             /* Its tensors are read no more, but one could still be named as an output. */
@@ -87,8 +88,25 @@ void protect_loans(Analysis *analysis, const Op *op) {
         settle(analysis, &analysis->open_loans, op);
 }
 
+static bool is_on_stack(const Storage *storage) {
+    return defined_by(underlying_buffer(operand(storage->loan, 0)), MEMREF_ALLOCA);
+}
+
 void end_loan(Analysis *analysis, const Storage *storage) {
-    if (storage->loan && !op_attr(storage->loan, "restrict"))
+    if (storage->loan && (!op_attr(storage->loan, "restrict") || is_on_stack(storage)))
         take_snapshot(analysis, storage,
                       "the tensor may outlive the function, and the buffer change");
+}
+
+void end_stack_loans(Analysis *analysis, const Op *scope) {
+    for (size_t i = 0; i < scope->results.count; i++) {
+        const Storages *storages =
+            &tensor_of(&analysis->aliases, scope->results.items[i])->storages;
+        for (size_t s = 0; s < storages->count; s++) {
+            const Storage *storage = storages->items[s];
+            if (storage->loan && is_on_stack(storage) &&
+                is_defined_within(result_of(storage->loan), scope))
+                take_snapshot(analysis, storage, "the tensor outlives the buffer's scope");
+        }
+    }
 }

@@ -7,6 +7,7 @@ sources += files(
   'calls.c',
   'claims.c',
   'convert.c',
+  'convert_ops.c',
   'copies.c',
   'destinations.c',
   'free.c',

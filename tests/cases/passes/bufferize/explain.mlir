@@ -65,3 +65,23 @@ func.func @returns_one_tensor_twice(%t: !t) -> (!t, !t) {
   // CHECK: copy of %u: 'func.return' at line [[#@LINE+1]] must return a buffer of its own, but another result has it
   return %u, %u : !t, !t
 }
+
+func.func @outlives_its_frame(%x: f32) -> !t {
+  %m = memref.alloca() : memref<8xf32>
+  linalg.fill ins(%x : f32) outs(%m : memref<8xf32>)
+  // CHECK: :[[#@LINE+1]]:8: copy of %m: the tensor may outlive the function
+  %t = bufferization.to_tensor %m restrict writable : memref<8xf32> to !t
+  return %t : !t
+}
+
+func.func @outlives_its_scope(%x: f32, %i: index) -> f32 {
+  %r = memref.alloca_scope -> !t {
+    %m = memref.alloca() : memref<8xf32>
+    linalg.fill ins(%x : f32) outs(%m : memref<8xf32>)
+    // CHECK: :[[#@LINE+1]]:10: copy of %m: the tensor outlives the buffer's scope
+    %t = bufferization.to_tensor %m restrict : memref<8xf32> to !t
+    memref.alloca_scope.return %t : !t
+  }
+  %seen = tensor.extract %r[%i] : !t
+  return %seen : f32
+}
