@@ -97,7 +97,7 @@ void kiln_ir_replace(kiln_ir *ir, kiln_ir_op *op, kiln_ir_values replacements) {
     Op *old = op_to_edit(self, op);
     Values values = given_values(self, replacements);
     if (values.count != old->results.count)
-        REFUSE(self, "'%s' has %zu results, but gets %zu replacements", op_name(old),
+        REFUSE(self, "'%s' needs a replacement for each of its results: %zu, not %zu", op_name(old),
                old->results.count, values.count);
     need_erasable(self, old);
     for (size_t i = 0; i < values.count; i++)

@@ -14,13 +14,14 @@ kiln_ir *view_of(Context *context) {
         return context->host_view;
     Arena *arena = context->arena;
     kiln_ir *ir = NEW(arena, kiln_ir);
-    *ir = (kiln_ir){.context = context,
-                    .hook = &ir->outermost,
-                    .outermost.lists = {.heap = arena->heap, .guard = arena->guard},
-                    .tag = fresh_tag(ir),
-                    .handles.arena = arena,
-                    .descriptions.arena = arena,
-                    .machine_types.arena = arena};
+    *ir = (kiln_ir){
+        .context = context,
+        .hook = &ir->outermost,
+        .outermost = {.role = "callback", .lists = {.heap = arena->heap, .guard = arena->guard}},
+        .tag = fresh_tag(ir),
+        .handles.arena = arena,
+        .descriptions.arena = arena,
+        .machine_types.arena = arena};
     return context->host_view = ir;
 }
 

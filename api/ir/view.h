@@ -2,8 +2,7 @@
  *
  * Each entry is a guard of its own, so nothing unwinds through a host's frame. That lets a refusal
  * unwind to it too, as a lack of memory does: an entry checks all that it is given, and only then
- * edits, with no paths for failure. What unwinds is marked so, and is only for an entry's own use.
- */
+ * edits, with no paths for failure. What unwinds says so, and is only for an entry's own use. */
 #pragma once
 
 #include "dialects/core/rewriter.h"
@@ -20,7 +19,7 @@ typedef struct Definition Definition;
 
 /* The host's code that is running: a hook, or whatever holds a module of its own. */
 typedef struct Hook {
-    const char *role, *name;   /* "pattern" and its name; NULL outside a hook */
+    const char *role, *name;   /* "pattern" and its name; no name outside a hook */
     Location location;         /* of what it is about */
     const Definition *dialect; /* if set, it builds only ops of that and what that depends on */
     bool may_edit;

@@ -9,15 +9,20 @@
  *     }
  *
  * What kiln.h says holds here too, and so do these.
+ *
  * Handles: an op, block, value, type or attribute is a number that its kiln_ir looks up, and never
- * an address. Equal things are equal handles. One that is NULL, erased or another kiln_ir's gives
- * an error. Failure: a function that does not return a kiln_error leaves its error pending in the
- * kiln_ir, and returns NULL, 0, "" or something empty. So does every later one, doing nothing,
- * until a function that returns a kiln_error hands that first error over. One that is still pending
- * when a hook returns fails the hook. So there is no need to check each call. KILN_OUT_OF_MEMORY
- * stays pending. Ownership: the lists and strings that a kiln_ir gives are copies. They last until
- * the running hook returns, or outside a hook until the kiln_ir is destroyed. Threads: one at a
- * time may use a kiln_ir, even a const one. */
+ * an address. Equal things have equal handles. One that is NULL, erased or another kiln_ir's gives
+ * an error.
+ *
+ * Failure: a function that does not return a kiln_error leaves its error pending in the kiln_ir,
+ * and returns NULL, 0, "" or something empty. So does every later one, doing nothing, until a
+ * function that returns a kiln_error hands that first error over. One that is still pending when a
+ * hook returns fails the hook. So no single call needs a check. KILN_OUT_OF_MEMORY stays pending.
+ *
+ * Ownership: the lists and strings that a kiln_ir gives do not change with later edits. They last
+ * until the running hook returns, or outside a hook until the kiln_ir is destroyed.
+ *
+ * Threads: one at a time may use a kiln_ir, even a const one. */
 #ifndef KILN_IR_H
 #define KILN_IR_H
 
@@ -285,16 +290,15 @@ KILN_API KILN_MUST_USE kiln_error *kiln_ir_run_pass(kiln_ir *ir, const char *nam
 typedef enum kiln_legality {
     KILN_LEGAL = 1,
     KILN_ILLEGAL = 2,
-    KILN_RETYPED =
-        3 /* legal, and the driver converts its types in place: for scf.for and its like */
+    KILN_RETYPED = 3 /* legal, with its types converted in place: for scf.for and its like */
 } kiln_legality;
 
 typedef struct kiln_target {
     size_t size;      /* sizeof(kiln_target) */
     const char *name; /* of an op, or of a dialect for those of its ops that have no row */
     kiln_legality legality;
-    /* May be NULL. Overrules `legality`, on which `*is_legal` is set, and is asked again after
-     * edits. */
+    /* May be NULL. Has the last word, and is asked again after edits. `*is_legal` starts as what
+     * `legality` says, which may then be left out for KILN_ILLEGAL. */
     kiln_error *(*is_legal)(void *user, const kiln_ir *ir, kiln_ir_op *op, bool *is_legal);
     void *user;
 } kiln_target;
@@ -305,9 +309,9 @@ typedef struct kiln_conversion {
     size_t target_count;
     const kiln_pattern *patterns;
     size_t pattern_count;
-    /* May be NULL. Sets `*out` to what `type` becomes, which must need no converting. If it does
-     * not, it is asked about the type's elements, inputs and results. Signatures, calls, returns,
-     * branches and their blocks' arguments are converted without patterns. */
+    /* May be NULL. Sets `*out` to what `type` becomes, which must itself stay as it is. If it
+     * sets nothing, it is asked about the type's elements, inputs and results. Signatures, calls,
+     * returns, branches and their blocks' arguments are converted without patterns. */
     kiln_error *(*convert_type)(void *user, const kiln_ir *ir, kiln_ir_type *type,
                                 kiln_ir_type **out);
     bool is_partial; /* ops that no target names may remain, and so may casts */
@@ -398,8 +402,7 @@ typedef struct kiln_dialect_def {
     /* Joins the key of the disk cache, so change it whenever a hook's work changes. NULL turns the
      * engine's cache off. */
     const char *version;
-    /* "arith linalg": the other dialects whose ops its hooks may build, and whose types it names.
-     */
+    /* "arith linalg": the dialects whose ops its hooks may build, and whose types it names. */
     const char *depends;
     const kiln_op_def *ops;
     size_t op_count;
@@ -437,7 +440,7 @@ typedef struct kiln_trace {
     size_t size; /* sizeof(kiln_trace) */
     uint32_t flags;
     const char *passes;        /* NULL, or "cse,my-pass": shows the IR after those */
-    kiln_print_callback print; /* NULL: no trace */
+    kiln_print_callback print; /* NULL: no trace; it must not call kiln */
     void *user;
 } kiln_trace;
 

@@ -219,7 +219,7 @@ Test(ir_building, edits_that_would_tear_the_ir_are_refused) {
     IS_REFUSED(kiln_ir_erase(ir, sum), "'arith.addi' cannot go while 'func.return' uses");
     IS_REFUSED(kiln_ir_erase(ir, kiln_ir_module(ir)), "the module cannot be erased");
     IS_REFUSED(kiln_ir_erase_argument(ir, n), "'arith.addi' still uses the argument");
-    IS_REFUSED(kiln_ir_replace(ir, sum, KILN_VALUES(n, n)), "has 1 results, but gets 2");
+    IS_REFUSED(kiln_ir_replace(ir, sum, KILN_VALUES(n, n)), "each of its results: 1, not 2");
     IS_REFUSED(kiln_ir_replace(ir, sum, kiln_ir_results(ir, sum)), "would be erased with");
     IS_REFUSED(kiln_ir_move_blocks(ir, f, 0, f, 0), "a region cannot move into itself");
     kiln_ir_before(ir, sum);
@@ -235,6 +235,26 @@ Test(ir_building, edits_that_would_tear_the_ir_are_refused) {
     kiln_ir_shaped_type(ir, KILN_IR_VECTOR, TYPE("f32"), SHAPE(KILN_DYNAMIC));
     FAILS(kiln_ir_verify(ir), KILN_INVALID_IR, "in the type 'vector<?xf32>'");
     cr_assert_str_eq(ir_text(), before);
+}
+
+Test(ir_building, a_hosts_type_may_be_a_vector_or_a_memref_to_the_machine) {
+    SUCCEEDS(DEFINE("geo", WITH_TYPES(HOST_TYPE("geo.point", .machine = "vector<2xf32>"),
+                                      HOST_TYPE("geo.path", .machine = "memref<?xf32>"))));
+    SUCCEEDS(kiln_load_options_set(load_options, KILN_OPT_LEVEL, 2));
+    open_ir("func.func @f(%path: !geo.path, %i: index) -> f32 {\n"
+            "  %m = builtin.unrealized_conversion_cast %path : !geo.path to memref<?xf32>\n"
+            "  %v = vector.load %m[%i] : memref<?xf32>, vector<2xf32>\n"
+            "  %p = builtin.unrealized_conversion_cast %v : vector<2xf32> to !geo.point\n"
+            "  %t = tensor.from_elements %p, %p : tensor<2x!geo.point>\n"
+            "  %e = tensor.empty() : tensor<2x!geo.point>\n"
+            "  %c = linalg.copy ins(%t : tensor<2x!geo.point>) outs(%e : tensor<2x!geo.point>)\n"
+            "      -> tensor<2x!geo.point>\n"
+            "  %q = tensor.extract %c[%i] : tensor<2x!geo.point>\n"
+            "  %w = builtin.unrealized_conversion_cast %q : !geo.point to vector<2xf32>\n"
+            "  %y = vector.extract %w[1] : f32 from vector<2xf32>\n"
+            "  return %y : f32\n}");
+    kiln_value path = kiln_array(KILN_F32, (float[]){1, 2, 3}, SHAPE(3));
+    cr_assert_eq(result_of(load_ir_f(), ARGUMENTS(path, kiln_index(1))).scalar.f32, 3);
 }
 
 Test(ir_building, regions_nest_only_to_the_limit) {
