@@ -13,10 +13,10 @@
 #define COMBINE "instcombine<no-verify-fixpoint>"
 
 /* Scheduled code is already as it should be, but for its index arithmetic. */
-static const char scheduled_passes[] =
+static const char short_passes[] =
     "function(sroa,early-cse<memssa>," COMBINE ",simplifycfg,loop-mssa(licm))";
 
-static const char written_loop_passes[] =
+static const char loop_passes[] =
     "function(sroa,early-cse<memssa>," COMBINE ",simplifycfg,reassociate,"
     "loop-mssa(licm<no-allowspeculation>,loop-rotate,licm,simple-loop-unswitch<nontrivial>),"
     "simplifycfg," COMBINE ",loop(loop-idiom,indvars,loop-deletion,loop-unroll-full),"
@@ -48,15 +48,44 @@ static void verify(Job *job, LLVMTargetMachineRef machine UNUSED,
         LLVMDisposeMessage(message);
 }
 
-static void optimize(Job *job, LLVMTargetMachineRef machine, const CodeOptions *options) {
-    if (options->opt_level == 0)
-        return;
-    LLVMPassBuilderOptionsRef settings = LLVMCreatePassBuilderOptions();
-    const char *passes = job->has_written_loops ? written_loop_passes : scheduled_passes;
-    LLVMErrorRef error = LLVMRunPasses(job->module, passes, machine, settings);
-    if (error)
-        fail(job, LLVMGetErrorMessage(error), LLVMDisposeErrorMessage);
-    LLVMDisposePassBuilderOptions(settings);
+/* LLVM's passes skip a function that is marked optnone, so those that are not meant for this list
+ * are marked for as long as it runs. Returns whether any are left. */
+static bool hide_others(LLVMModuleRef module, const char *list, bool hides) {
+    LLVMContextRef llvm = LLVMGetModuleContext(module);
+    unsigned optnone = LLVMGetEnumAttributeKindForName("optnone", strlen("optnone"));
+    bool is_needed = false;
+    for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f)) {
+        LLVMAttributeRef wanted = LLVMGetStringAttributeAtIndex(f, LLVMAttributeFunctionIndex,
+                                                                PASS_LIST, strlen(PASS_LIST));
+        unsigned length;
+        if (!wanted)
+            continue;
+        if (strcmp(LLVMGetStringAttributeValue(wanted, &length), list) == 0)
+            is_needed = true;
+        else if (hides)
+            LLVMAddAttributeAtIndex(f, LLVMAttributeFunctionIndex,
+                                    LLVMCreateEnumAttribute(llvm, optnone, 0));
+        else
+            LLVMRemoveEnumAttributeAtIndex(f, LLVMAttributeFunctionIndex, optnone);
+    }
+    return is_needed;
+}
+
+static void run_passes(Job *job, LLVMTargetMachineRef machine, const char *list,
+                       const char *passes) {
+    if (hide_others(job->module, list, true)) {
+        LLVMPassBuilderOptionsRef settings = LLVMCreatePassBuilderOptions();
+        LLVMErrorRef error = LLVMRunPasses(job->module, passes, machine, settings);
+        if (error)
+            fail(job, LLVMGetErrorMessage(error), LLVMDisposeErrorMessage);
+        LLVMDisposePassBuilderOptions(settings);
+    }
+    hide_others(job->module, list, false);
+}
+
+static void optimize(Job *job, LLVMTargetMachineRef machine, const CodeOptions *options UNUSED) {
+    run_passes(job, machine, SHORT_LIST, short_passes);
+    run_passes(job, machine, LOOP_LIST, loop_passes);
 }
 
 static void emit(Job *job, LLVMTargetMachineRef machine, const CodeOptions *options) {

@@ -5,12 +5,16 @@
 
 #include <llvm-c/Core.h>
 
+/* The attribute of a function that is to be optimized, and its values. */
+#define PASS_LIST "kiln-passes"
+#define SHORT_LIST "short"
+#define LOOP_LIST "loops" /* also vectorizes and unrolls */
+
 typedef enum Stage { STAGE_VERIFY, STAGE_OPTIMIZE, STAGE_EMIT, STAGE_COUNT } Stage;
 
 /* One module, in an LLVM context of its own. The rest starts as zeros. */
 typedef struct Job {
     LLVMModuleRef module;
-    bool has_written_loops; /* which are worth vectorizing and unrolling */
     LLVMMemoryBufferRef output;
     char error[400]; /* empty unless it failed */
     double seconds[STAGE_COUNT];

@@ -82,7 +82,7 @@ static void hand_over_units(Compilation *c) {
         if (!unit->lowering.module)
             continue;
         close_unit(unit);
-        c->jobs[i] = (Job){unit->lowering.module, .has_written_loops = unit->has_written_loops};
+        c->jobs[i] = (Job){.module = unit->lowering.module};
         unit->lowering.module = NULL;
     }
 }

@@ -40,6 +40,9 @@ enum { INDEX_SWITCH_DEFAULT, INDEX_SWITCH_FIRST_CASE };
 #define SCHEDULED_LOOP "kiln.scheduled"
 /* A unit attribute of an scf.for whose carried values are better left out of one vector. */
 #define SCALAR_CARRIES "kiln.scalar_carries"
+/* A unit attribute of an scf.for that does little of the work, so that it is not worth unrolling.
+ */
+#define RARE_LOOP "kiln.rare"
 
 typedef struct Loop {
     Op *op;

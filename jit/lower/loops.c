@@ -96,16 +96,48 @@ static Polling polling_for(Lowering *l, const Op *loop) {
     return type_of(operand(loop, FOR_STEP))->width <= STRIP_BITS + 1 ? POLL_NEVER : POLL_EACH_STRIP;
 }
 
-static void leave_as_it_is(Lowering *l, LLVMValueRef back_edge) {
-    if (l->options->opt_level == 0)
+static LLVMMetadataRef hint(Lowering *l, const char *name, LLVMValueRef value) {
+    LLVMMetadataRef items[] = {metadata_text(l, name), value ? LLVMValueAsMetadata(value) : NULL};
+    return LLVMMDNodeInContext2(l->llvm, items, value ? 2 : 1);
+}
+
+/* The second may be NULL. */
+static void give_hints(Lowering *l, LLVMValueRef back_edge, LLVMMetadataRef first,
+                       LLVMMetadataRef second) {
+    if (l->options->opt_level == 0 || !back_edge)
         return;
-    LLVMMetadataRef hint = metadata_text(l, "llvm.loop.disable_nonforced");
-    LLVMMetadataRef self = LLVMTemporaryMDNode(l->llvm, NULL, 0);
-    LLVMMetadataRef items[] = {self, LLVMMDNodeInContext2(l->llvm, &hint, 1)};
-    LLVMMetadataRef node = LLVMMDNodeInContext2(l->llvm, items, COUNT_OF(items));
+    LLVMMetadataRef self = LLVMTemporaryMDNode(l->llvm, NULL, 0), items[] = {self, first, second};
+    LLVMMetadataRef node = LLVMMDNodeInContext2(l->llvm, items, second ? 3 : 2);
     LLVMMetadataReplaceAllUsesWith(self, node);
     LLVMSetMetadata(back_edge, LLVMGetMDKindIDInContext(l->llvm, "llvm.loop", 9),
                     LLVMMetadataAsValue(l->llvm, node));
+}
+
+static void leave_as_it_is(Lowering *l, LLVMValueRef back_edge) {
+    give_hints(l, back_edge, hint(l, "llvm.loop.disable_nonforced", NULL), NULL);
+}
+
+static void pass_on_attributes(Lowering *l, const Op *loop, LLVMValueRef back_edge) {
+    if (op_attr(loop, SCHEDULED_LOOP))
+        leave_as_it_is(l, back_edge);
+    else if (op_attr(loop, RARE_LOOP))
+        give_hints(l, back_edge, hint(l, "llvm.loop.unroll.disable", NULL),
+                   hint(l, "llvm.loop.interleave.count", const_i32(l, 1)));
+}
+
+static bool holds_scheduled_loop(const Op *loop) {
+    WALK (op, loop)
+        if (op_is(op, SCF_FOR) && op_attr(op, SCHEDULED_LOOP))
+            return true;
+    return false;
+}
+
+/* LLVM's strength reduction can take longer than all the rest of its back end to relate an inner
+ * loop's addresses to the outer indices, for no gain. It cannot see through this call, which costs
+ * no instruction. */
+static LLVMValueRef opaque_index(Lowering *l, LLVMValueRef index) {
+    LLVMTypeRef type = LLVMTypeOf(index);
+    return call_intrinsic(l, "llvm.expect", OVERLOADS(type), ARGS(index, LLVMConstNull(type)));
 }
 
 typedef struct Counter {
@@ -167,6 +199,8 @@ static Status lower_iteration(Lowering *l, const Op *op, const Counter *counter,
     const Block *body = body_of(op, 0);
     Scope scope;
     define_parts(l, arguments_of(body), head.phis.items);
+    if (l->options->opt_level && holds_scheduled_loop(op))
+        define(l, argument(body, 0), opaque_index(l, head.phis.items[0]));
     describe_values(l, arguments_of(body));
     open_scope(l, &scope, true);
     TRY(lower_block(l, body));
@@ -205,7 +239,7 @@ static Status lower_strips(Lowering *l, const Op *op, const Counter *counter, Jo
     enter_block(l, head.block);
     PartList state = {0};
     TRY(lower_iteration(l, op, counter, head, end, &state, &more));
-    continue_or_leave(l, more, head, strip_done, state.items);
+    pass_on_attributes(l, op, continue_or_leave(l, more, head, strip_done, state.items));
 
     enter_block(l, strip_done.block);
     state.items[0] = end;
@@ -241,9 +275,7 @@ Status lower_for(Lowering *l, const Op *op) {
         TRY(lower_iteration(l, op, &counter, head, counter.upper, &next, &more));
         if (polling == POLL_EACH_ITERATION)
             poll_for_cancellation(l);
-        LLVMValueRef back_edge = continue_or_leave(l, more, head, done, next.items);
-        if (op_attr(op, SCHEDULED_LOOP))
-            leave_as_it_is(l, back_edge);
+        pass_on_attributes(l, op, continue_or_leave(l, more, head, done, next.items));
     }
     enter_block(l, done.block);
     define_parts(l, op->results, done.phis.items);

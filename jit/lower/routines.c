@@ -1,5 +1,6 @@
 /* How every routine begins and ends. */
 #include "jit/abi.h"
+#include "jit/backend.h"
 #include "jit/lower/frame.h"
 
 static void add_text_attribute(Lowering *l, LLVMValueRef function, const char *name,
@@ -19,12 +20,17 @@ static void set_attributes(Lowering *l, LLVMValueRef function, const Routine *ro
     const Cpu *cpu = &l->options->cpu;
     add_text_attribute(l, function, "tune-cpu", cpu->name);
     add_text_attribute(l, function, "prefer-vector-width",
-                       arena_printf(l->arena, "%" PRId64, 8 * cpu->target.vector_bytes));
+                       arena_printf(l->arena, "%" PRId64, 8 * cpu->target.light_vector_bytes));
     if (l->options->debug_info)
         add_text_attribute(l, function, "frame-pointer", "all");
-    if (l->options->opt_level > 0 && is_glue(l, routine)) {
+    if (l->options->opt_level == 0)
+        return;
+    if (is_glue(l, routine)) {
         add_attribute(l, function, "noinline");
         add_attribute(l, function, "optnone");
+    } else {
+        add_text_attribute(l, function, PASS_LIST,
+                           routine->has_written_loops ? LOOP_LIST : SHORT_LIST);
     }
 }
 

@@ -38,7 +38,6 @@ Status lower_routine(Unit *unit, Routine *routine) {
         [ROUTINE_FUNCTION] = lower_function,
         [ROUTINE_KERNEL] = lower_kernel,
     };
-    unit->has_written_loops |= routine->has_written_loops;
     unit->lowering.op = routine->op;
     return lower[routine->kind](&unit->lowering, routine);
 }

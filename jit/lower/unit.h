@@ -15,7 +15,6 @@ typedef struct Unit {
     Map constants;  /* texts and globals, by their interned text or op */
     Map alias_tags; /* by class */
     LLVMValueRef likely;
-    bool has_written_loops;
 } Unit;
 
 void open_unit(Unit *unit, Context *context, Plan *plan, const char *triple, const char *layout);

@@ -48,12 +48,22 @@ static void settle(Widener *w, const Op *loop) {
             map_put(&w->settled, op, op);
 }
 
+static void set_aside(Widener *w, Op *loop) {
+    settle(w, loop);
+    for (Op *op = loop; op; op = walk_next(loop, op))
+        if (op_is(op, SCF_FOR))
+            set_attr(op, RARE_LOOP, unit_attr(context_of(op)));
+}
+
 static bool has_trips(const Candidate *loop, int64_t least) {
     return loop->trips == DYNAMIC || loop->trips >= least;
 }
 
+/* A loop that is no part of a nest may be too brief to repay a lower clock. */
 static int64_t lanes_for(const Widener *w, const Candidate *loop) {
-    return w->target->vector_bytes / (int64_t)loop->survey.widest_bytes;
+    bool is_in_nest = loop->holds_loops || ancestor_with(loop->survey.loop, OP_LOOP);
+    int64_t bytes = is_in_nest ? w->target->vector_bytes : w->target->light_vector_bytes;
+    return bytes / (int64_t)loop->survey.widest_bytes;
 }
 
 static bool is_true(const Value *condition) {
@@ -80,7 +90,7 @@ static void fall_back_on(Widener *w, Builder *b, Op *branch, Op *loop) {
     scf_else(b, branch, NO_VALUES);
     op_insert(loop, b->block, b->before);
     scf_if_end(b, branch, NO_VALUES);
-    settle(w, loop);
+    set_aside(w, loop);
 }
 
 static Op *copy_of(Builder *b, const Op *loop) {
@@ -161,13 +171,16 @@ static void widen_innermost_apart(Widener *w, Op *op) {
 }
 
 /* LLVM does this too, but tests for overlap on each entry, and leaves scalar iterations at the end.
- * That shows only in a loop that is entered often. */
+ * That shows only in a loop that is entered often, so no other is worth two versions. */
 static void widen_innermost(Widener *w, const Candidate *loop) {
     Op *op = loop->survey.loop;
-    if (!w->target->has_cheap_masks || !suits_lanes(w, loop) || !ancestor_with(op, OP_LOOP))
+    if (!w->target->has_cheap_masks || !suits_lanes(w, loop))
         return;
     Builder b = builder_before(op);
-    Op *apart = begin_if(&b, build_lie_apart(&b, &loop->survey));
+    Value *lie_apart = build_lie_apart(&b, &loop->survey);
+    if (!is_true(lie_apart) && !ancestor_with(op, OP_LOOP))
+        return;
+    Op *apart = begin_if(&b, lie_apart);
     build_innermost(w, &b, loop);
     fall_back_on(w, &b, apart, op);
 }
@@ -239,7 +252,7 @@ static void jam(Widener *w, const Candidate *loop) {
     for (size_t i = inner.count; i-- > 0;)
         widen_innermost_apart(w, inner.items[i]);
     settle(w, groups);
-    settle(w, op);
+    set_aside(w, op);
     set_operand(op, FOR_LOWER, end);
     uint64_t left_over;
     if (constant_trip_count(op, &left_over) && left_over == 0)
