@@ -2,11 +2,12 @@
 
 #include "dialects/core/clock.h"
 #include "jit/long_blocks.h"
+#include "jit/runtime/context.h"
+#include "jit/runtime/thread.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/TargetMachine.h>
 #include <llvm-c/Transforms/PassBuilder.h>
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
 
@@ -145,15 +146,24 @@ static void *work_through(void *data) {
     return NULL;
 }
 
+/* Some of LLVM's analyses recurse along a chain of values. */
+static bool has_stack_for_llvm(void) {
+    enum { WANTED = 4 << 20 };
+    return (uintptr_t)__builtin_frame_address(0) >= (uintptr_t)find_stack_limit(0) + WANTED;
+}
+
 /* If a thread cannot be started, the others do its share. */
 void run_jobs(Job *jobs, size_t count, const CodeOptions *options) {
     Queue queue = {.jobs = jobs, .count = count, .options = options};
     pthread_t helpers[MAX_HELPERS];
-    int64_t wanted = min_i64(min_i64(options->threads, (int64_t)count) - 1, MAX_HELPERS);
+    bool joins_in = has_stack_for_llvm();
+    int64_t wanted = min_i64(min_i64(options->threads, (int64_t)count) - joins_in, MAX_HELPERS);
     int64_t started = 0;
-    while (started < wanted && pthread_create(&helpers[started], NULL, work_through, &queue) == 0)
+    while (started < wanted &&
+           start_thread(&helpers[started], "kiln-compiler", work_through, &queue))
         started++;
-    work_through(&queue);
+    if (joins_in || !started)
+        work_through(&queue);
     while (started > 0)
         pthread_join(helpers[--started], NULL);
 }

@@ -12,14 +12,15 @@ KILN = Path(os.environ.get("KILN_BUILD", Path(__file__).resolve().parents[1] / "
 MANY = 100_000
 
 
-def confine():
-    resource.setrlimit(resource.RLIMIT_STACK, (256 << 10, 256 << 10))
+def confine(stack):
+    resource.setrlimit(resource.RLIMIT_STACK, (stack, stack))
     resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
     resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
 
 
-def kiln(text, *arguments):
-    done = subprocess.run([KILN, *arguments], input=text, capture_output=True, text=True, preexec_fn=confine)
+def kiln(text, *arguments, stack=256 << 10):
+    done = subprocess.run([KILN, *arguments], input=text, capture_output=True, text=True,
+                          preexec_fn=lambda: confine(stack))
     return done.returncode, done.stdout.strip(), done.stderr
 
 
@@ -138,6 +139,7 @@ AT_A_LIMIT = {
     "long vector": with_vector("16384", "%n"),
     "vector of high rank": with_vector("2x" * 11 + "8", "1, " * 11 + "%n"),
     "doubling calls": doubling_calls(60),
+    "doubling concats": tensor_chain(18, "%v$j = tensor.concat dim(0) %v$i, %v$i : ($t, $t) -> $t"),
     "huge splat": main(f"""%a = arith.constant dense<1> : {HUGE}
         %r = tensor.extract %a[%n, %n] : {HUGE}"""),
     "huge splat in a loop": main(f"""%a = arith.constant dense<1> : {HUGE}
@@ -162,6 +164,18 @@ AT_A_LIMIT = {
 @pytest.mark.parametrize("name", AT_A_LIMIT)
 def test_a_text_at_a_limit_runs(name, level):
     assert kiln(AT_A_LIMIT[name], "run", "-", level, "--threads", "2") == (0, "1", "")
+
+
+def test_llvm_does_not_recurse_on_a_small_stack():
+    """It follows the carried values one by one, at about 1 KB each."""
+    types = ", ".join(["index"] * 161)
+    text = main(f"""%x:161 = scf.for %k = %c0 to %n step %c1
+            iter_args({steps(160, "%v$j = %n,")} %v0 = %n) -> ({types}) {{
+          %new = arith.addi %v160, %k : index
+          scf.yield {steps(160, "%v$i,")} %new : {types}
+        }}
+        %r = arith.addi %x#159, %c0 : index""")
+    assert kiln(text, "run", "-", "--threads", "1", stack=128 << 10) == (0, "1", "")
 
 
 PAST_A_LIMIT = {
@@ -193,6 +207,13 @@ PAST_A_LIMIT = {
 def test_a_text_past_a_limit_is_refused(name):
     status, _, said = kiln(PAST_A_LIMIT[name], "run", "-")
     assert status == 1 and "limit" in said.splitlines()[0]
+
+
+def test_warnings_stop_after_a_hundred():
+    text = chain(500, "%v$j = arith.muli %v$i, %n {overflowFlag} : index",
+                 "%r = arith.addi %v$j, %c0 : index")
+    status, _, said = kiln(text, "run", "-")
+    assert (status, said.count("warning:")) == (0, 101) and "more warnings" in said.splitlines()[-1]
 
 
 TOO_LARGE = {

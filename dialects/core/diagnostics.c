@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 
+enum { MAX_WARNINGS = 100 };
+
 static const char *worded(Context *context, const char *prefix, const char *format,
                           va_list arguments) {
     Buffer message = {.arena = context->arena};
@@ -57,11 +59,14 @@ Status note_at(Context *context, Location location, const char *format, ...) {
 }
 
 void warning_at(Context *context, Location location, const char *format, ...) {
-    WORD(message, context, NULL);
     Diagnostics *diagnostics = &context->diagnostics;
-    if (diagnostics->warn)
-        diagnostics->warn(diagnostics->user, context,
-                          &(Diagnostic){.location = location, .message = message});
+    if (!diagnostics->warn || diagnostics->warning_count++ > MAX_WARNINGS)
+        return;
+    WORD(message, context, NULL);
+    Diagnostic warning = {.location = location, .message = message};
+    if (diagnostics->warning_count > MAX_WARNINGS)
+        warning = (Diagnostic){.message = "there are more warnings, which are left out"};
+    diagnostics->warn(diagnostics->user, context, &warning);
 }
 
 void clear_error(Context *context) { context->diagnostics.error = (Diagnostic){0}; }

@@ -26,6 +26,7 @@ typedef struct Diagnostics {
     Diagnostic error;
     void (*warn)(void *user, Context *context, const Diagnostic *warning);
     void *user;
+    size_t warning_count;
 } Diagnostics;
 
 PRINTF_LIKE(4, 5)

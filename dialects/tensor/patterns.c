@@ -42,11 +42,27 @@ static Match size_updated(Rewriter *rw, Op *dim) {
     return MATCH_REWROTE;
 }
 
+/* Each dim of a pad or concat becomes a sum of its own, so that of a long chain of them stays. */
+static bool is_short_sum(const Value *tensor, size_t *steps) {
+    enum { MAX_STEPS = 32 };
+    const Op *op = tensor->op;
+    if (++*steps > MAX_STEPS)
+        return false;
+    if (updated_tensor(tensor))
+        return is_short_sum(updated_tensor(tensor), steps);
+    size_t terms = op_is(op, TENSOR_CONCAT) ? op->operands.count
+                                            : op_is(op, TENSOR_PAD) || op_is(op, TENSOR_CAST);
+    for (size_t i = 0; i < terms; i++)
+        if (!is_short_sum(op->operands.items[i], steps))
+            return false;
+    return true;
+}
+
 static Match size_padded(Rewriter *rw, Op *dim) {
     const Op *pad = defined_by(operand(dim, DIM_SOURCE), TENSOR_PAD);
     size_t d;
-    if (!pad || !constant_dim(dim, &d))
-        return no_match(rw, "not a constant dimension of a pad");
+    if (!pad || !constant_dim(dim, &d) || !is_short_sum(result_of(pad), &(size_t){0}))
+        return no_match(rw, "not a constant dimension of a few pads");
     Builder *b = build_before(rw, dim);
     Mixed added = mixed_add(b, pad_low(pad).items[d], pad_high(pad).items[d]);
     Mixed size = mixed_add(b, mixed_size(b, operand(pad, PAD_SOURCE), d), added);
@@ -56,8 +72,8 @@ static Match size_padded(Rewriter *rw, Op *dim) {
 static Match size_concatenated(Rewriter *rw, Op *dim) {
     const Op *concat = defined_by(operand(dim, DIM_SOURCE), TENSOR_CONCAT);
     size_t d;
-    if (!concat || !constant_dim(dim, &d))
-        return no_match(rw, "not a constant dimension of a concat");
+    if (!concat || !constant_dim(dim, &d) || !is_short_sum(result_of(concat), &(size_t){0}))
+        return no_match(rw, "not a constant dimension of a few concats");
     Builder *b = build_before(rw, dim);
     Mixed size = mixed_size(b, concat->operands.items[0], d);
     for (size_t i = 1; (int64_t)d == op_int(concat, "dim", 0) && i < concat->operands.count; i++)

@@ -115,6 +115,9 @@ KINDS: dict[str, tuple[int, Callable[[int], list[str]]]] = {
         %s$i = tensor.extract_slice %v$i[$i] [8] [1] : tensor<?xf32> to tensor<8xf32>
         %e$i = arith.mulf %s$i, %s$i : tensor<8xf32>
         %v$j = tensor.insert_slice %e$i into %v$i[$i] [8] [1] : tensor<8xf32> into tensor<?xf32>""")),
+    "pads": (30, chain("tensor<?xf32>", """%v$j = tensor.pad %v$i low[0] high[%n] {
+          ^bb0(%k: index): tensor.yield %x : f32
+        } : tensor<?xf32> to tensor<?xf32>""")),
     "elementwise": (200, chain(T, f"%a$i = arith.mulf %v$i, %w : {T}\n%v$j = arith.subf %v$i, %a$i : {T}")),
     "layers": (30, chain(T, f"""%p$i = linalg.matmul ins(%v$i, %w : {T}, {T}) outs(%v0 : {T}) -> {T}
         %v$j = arith.maximumf %p$i, %v$i : {T}""")),

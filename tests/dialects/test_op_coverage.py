@@ -23,6 +23,14 @@ def test_every_op_is_used_in_a_case():
     assert sorted(listed - used) == []
 
 
+def test_every_op_is_refused_in_a_case():
+    refused = set()
+    for case in (ROOT / "tests/cases/invalid").glob("*.mlir"):
+        done = subprocess.run([KILN, "opt", "--split-input-file", case], capture_output=True, text=True)
+        refused.update(re.findall(r"error: '([\w.]+)'", done.stderr))
+    assert sorted({line.split()[0] for line in kiln("ops").splitlines()} - refused) == []
+
+
 def test_the_op_reference_is_current():
     """To bring it up to date: kiln ops --markdown > docs/ops.md"""
     assert (ROOT / "docs/ops.md").read_text() == kiln("ops", "--markdown")

@@ -276,3 +276,11 @@ func.func @f(%m: memref<4x4xf32>, %i: index) {
   %0 = memref.view %m[%i][] : memref<4x4xf32> to memref<2xi32>
   return
 }
+
+// -----
+
+// CHECK: error: 'memref.alloca_scope' has an empty block
+func.func @f() {
+  "memref.alloca_scope"() ({ ^empty: }) : () -> ()
+  return
+}
