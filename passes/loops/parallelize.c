@@ -8,6 +8,7 @@
 #include "dialects/scf/scf.h"
 #include "dialects/vector/vector.h"
 #include "passes/loops/cost.h"
+#include "passes/loops/tally.h"
 #include "passes/passes.h"
 
 enum {
@@ -231,9 +232,11 @@ static bool runs_on_threads(const Op *op, const OpList *shared) {
 }
 
 static Status parallelize(Pass *pass, Op *module) {
-    OpList shared = {0}, sequential = {0};
+    OpList shared = {0}, sequential = {0}, plain = {0};
     Ordering ordering = {0};
     WALK (op, module) {
+        if (op_is(op, SCF_FOR) && pass->options->opt_level > 0 && !runs_on_threads(op, &shared))
+            PUSH(pass->scratch, &plain, op);
         if (!op_is(op, SCF_PARALLEL) && !op_is(op, SCF_FORALL))
             continue;
         if (op_is(op, SCF_FORALL) && op->results.count)
@@ -247,6 +250,8 @@ static Status parallelize(Pass *pass, Op *module) {
     }
     replace_all(sequential, emit_sequential);
     replace_all(shared, emit_shared);
+    for (size_t i = 0; i < plain.count; i++)
+        share_tally(plain.items[i]);
     return STATUS_OK;
 }
 
