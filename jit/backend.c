@@ -1,6 +1,7 @@
 #include "jit/backend.h"
 
 #include "dialects/core/clock.h"
+#include "jit/lone_lanes.h"
 #include "jit/long_blocks.h"
 #include "jit/runtime/context.h"
 #include "jit/runtime/thread.h"
@@ -91,6 +92,7 @@ static void optimize(Job *job, LLVMTargetMachineRef machine, const CodeOptions *
 
 static void emit(Job *job, LLVMTargetMachineRef machine, const CodeOptions *options) {
     char *text = NULL;
+    store_lone_lanes(job->module);
     split_long_blocks(job->module);
     LLVMCodeGenFileType type = options->form == CODE_OBJECT ? LLVMObjectFile : LLVMAssemblyFile;
     if (options->form == CODE_LLVM_IR) {

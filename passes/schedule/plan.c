@@ -134,6 +134,13 @@ bool is_last_such(const Kernel *kernel, const Plan *plan, const Node *node,
     return false;
 }
 
+/* The size, up to `most`, that cuts `extent` into the fewest and most equal blocks. */
+static int64_t even_block(Mixed extent, int64_t most) {
+    if (!is_static(extent) || !extent.constant)
+        return most;
+    return ceil_div_i64(extent.constant, ceil_div_i64(extent.constant, most));
+}
+
 /* Cuts the reduction into blocks of at most `depth` points, in order, and returns their size. */
 static int64_t block_reductions(const Kernel *kernel, Plan *plan, int64_t depth) {
     if (!can_pause(kernel))
@@ -143,9 +150,7 @@ static int64_t block_reductions(const Kernel *kernel, Plan *plan, int64_t depth)
     for (LoopSet left = kernel->reductions; left; left &= ~only_loop(last_loop(left))) {
         size_t loop = last_loop(left);
         Mixed extent = kernel->extents[loop];
-        int64_t room = max_i64(depth / inner, 1), size = room;
-        if (is_static(extent) && extent.constant)
-            size = ceil_div_i64(extent.constant, ceil_div_i64(extent.constant, room));
+        int64_t size = even_block(extent, max_i64(depth / inner, 1));
         plan->blocks[loop] = size;
         inner *= size;
         if (!mixed_is(extent, size))
@@ -198,7 +203,8 @@ static void plan_panels(const Target *target, const Kernel *kernel, Plan *plan, 
         panels = 1;
     plan->packs = true;
     plan->prefetches_panels = max_i64(panels, 1) * depth * width * bytes > target->l1_bytes;
-    plan->blocks[plan->lane_loop] = max_i64(panels, 1) * width;
+    plan->blocks[plan->lane_loop] =
+        round_up(even_block(kernel->extents[plan->lane_loop], max_i64(panels, 1) * width), width);
     plan->tiles_per_task = ROWS_PER_TASK / plan->rows;
 }
 

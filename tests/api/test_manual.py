@@ -30,7 +30,8 @@ def test_the_c_examples(page, tmp_path):
     assert subprocess.run(["./a.out"], cwd=tmp_path, timeout=60).returncode == 0
 
 
-def test_the_python_examples():
-    script = "\n".join(examples("python.md", "python"))
+@pytest.mark.parametrize("page", ["python.md", "../README.md"])
+def test_the_python_examples(page):
+    script = "\n".join(examples(page, "python"))
     environment = {**os.environ, "PYTHONPATH": str(BUILD / "api/python")}
-    assert subprocess.run([sys.executable, "-Bc", script], env=environment, timeout=60).returncode == 0
+    assert subprocess.run([sys.executable, "-Bc", script], env=environment, cwd=SOURCE, timeout=60).returncode == 0

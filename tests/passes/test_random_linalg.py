@@ -44,8 +44,8 @@ def encode(numbers, element):
 
 
 def decode(array, element):
-    if element == "bf16" and array.itemsize == 2:  # a result of rank 0 comes as a number
-        return (array.view("u2").astype("u4") << 16).view("f4")
+    if element == "bf16":
+        return (array.view("u2").astype("u4") << np.uint32(16)).view("f4")
     return array
 
 
