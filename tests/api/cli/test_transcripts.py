@@ -15,7 +15,7 @@ def without_timings(text):
     return re.sub(r"^(compile|run|speed)  .*", lambda line: re.sub(r"[\d.]+ \S+", "_", line[0]), text, flags=re.M)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/command-line.md", "docs/repl.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/command-line.md", "docs/memory.md", "docs/repl.md"])
 def test_the_transcripts_are_real(page):
     text = (ROOT / page).read_text()
     os.symlink(ROOT / "samples", "samples")
