@@ -167,14 +167,8 @@ void print_named(Printer *printer, const Op *op) {
 static Status parse_payload(Parser *parser, OpState *out) {
     Context *context = parser_context(parser);
     Location location = parser_location(parser);
-    Text name;
-    if (next_kind(parser) == TOKEN_STRING)
-        TRY(parse_string(parser, &name));
-    else
-        TRY(parse_keyword(parser, &name));
-    const OpInfo *info = find_op_info(context, name);
-    if (!info)
-        return error_at(context, STATUS_SYNTAX, location, "unknown op '%.*s'", TEXT_ARG(name));
+    const OpInfo *info;
+    TRY(parse_op_name(parser, &info));
     if (info->has_segments || info->def->regions || info->def->successors ||
         (info->def->traits & OP_INTERNAL))
         return error_at(context, STATUS_INVALID, location, "'%s' cannot be a body by itself",

@@ -68,6 +68,7 @@ Status upgrade_position(Op *op, const char *detail);
 Status parse_matrix_op(Parser *parser, OpState *state);
 Status upgrade_extractelement(Op *op, const char *detail);
 Status upgrade_insertelement(Op *op, const char *detail);
+Status upgrade_load_or_store(Op *op, const char *detail);
 Status upgrade_transfer(Op *op, const char *detail);
 Status add_accumulator(Op *op, const char *detail);
 Status upgrade_flat_transpose(Op *op, const char *detail);

@@ -2,6 +2,7 @@
 #include "dialects/vector/vector.h"
 
 #include "dialects/arith/arith.h"
+#include "dialects/memref/memref.h"
 #include "dialects/upgrade/forms.h"
 
 static Status parse_attrs_and_type(Parser *parser, const Type **type) {
@@ -262,6 +263,35 @@ static const Type *matrix_type(const Op *op, const Value *flat, const char *rows
 static Value *unflatten(Builder *b, Value *flat, const Type *type) {
     return result_of(
         BUILD(b, VECTOR_SHAPE_CAST, .operands = VALUES(flat), .result_types = TYPES(type)));
+}
+
+/* The vector's rank could exceed the memref's: by sizes of 1, or where it was one element. */
+Status upgrade_load_or_store(Op *op, UNUSED const char *detail) {
+    size_t is_store = op_is(op, VECTOR_STORE);
+    if (op->operands.count <= is_store || op->results.count == is_store || op->results.count > 1)
+        return STATUS_OK;
+    Value *vector = is_store ? op->operands.items[0] : result_of(op);
+    const Type *base = op->operands.items[is_store]->type, *type = vector->type;
+    if (!is_memref(base) || !is_vector(type) || rank_of(type) <= rank_of(base))
+        return STATUS_OK;
+    if (base->element == type) {
+        replace_by(op, is_store ? MEMREF_STORE : MEMREF_LOAD,
+                   (OpState){.operands = op->operands, .attributes = op->attributes});
+        return STATUS_OK;
+    }
+    size_t extra = rank_of(type) - rank_of(base);
+    const Type *moved = with_shape(type, (Ints){type->shape.items + extra, rank_of(base)});
+    if (element_count(moved) != element_count(type))
+        return STATUS_OK;
+    Builder b = is_store ? builder_before(op) : builder_after(op);
+    Value *cast = unflatten(&b, vector, is_store ? moved : type);
+    if (is_store) {
+        set_operand(op, 0, cast);
+    } else {
+        replace_uses_except(vector, cast, cast->op);
+        set_type(vector, moved);
+    }
+    return STATUS_OK;
 }
 
 Status upgrade_flat_transpose(Op *op, UNUSED const char *detail) {

@@ -27,7 +27,8 @@ Status verify_vector_access(const Op *op) {
         return op_error(op, "cannot access %s as %s", type_text(base), type_text(vector));
     if (is_vector(base->element))
         return STATUS_OK;
-    if (!access.lane_offsets && rank_of(vector) > rank_of(base) && lane_count(vector) > 1)
+    if (!access.lane_offsets && rank_of(vector) > rank_of(base) &&
+        (rank_of(vector) > 1 || lane_count(vector) > 1))
         return op_error(op, "needs a memref of at least the rank of %s", type_text(vector));
     if (!access.mask && lane_count(vector) > 1 && !has_adjacent_lanes(base))
         return op_error(op, "needs a last dimension of stride 1, got %s", type_text(base));

@@ -8,6 +8,8 @@ Nest nest_begin(Builder *b, Ints shape) {
     Value *zero = arith_index(b, 0), *one = arith_index(b, 1);
     for (size_t d = 0; d < shape.count; d++)
         nest.loops[d] = scf_for_begin(b, zero, arith_index(b, shape.items[d]), one, NO_VALUES);
+    for (size_t d = 0; d + 1 < shape.count; d++) /* or LLVM would unroll the whole nest */
+        set_attr(nest.loops[d].op, SCHEDULED_LOOP, unit_attr(b->context));
     return nest;
 }
 

@@ -30,6 +30,9 @@ Value *copy_to_buffer(Splitter *s, Value *value);
 /* The value of that type that is in `buffer`, which is not written again. */
 Value *value_in_buffer(Splitter *s, const Type *type, Value *buffer);
 
+/* Rewrites the constants and the private functions that would need a large vector whole. */
+void keep_large_values_in_memory(Op *module);
+
 /* Both return false, and do nothing, for an op that they have no loops for. */
 bool lower_large(Splitter *s, Op *op);
 bool lower_large_access(Splitter *s, Op *op);

@@ -3,6 +3,7 @@
  * an scf op carries it. It is put together again only for an op that needs it whole, such as a
  * call. */
 #include "dialects/core/text/printer.h"
+#include "dialects/func/func.h"
 #include "dialects/memref/memref.h"
 #include "passes/passes.h"
 #include "passes/vector/large.h"
@@ -298,7 +299,7 @@ static Status check_type_cast(const Op *op) {
                           type_text(vector));
 }
 
-static Status lower_vectors(Pass *pass, Op *function) {
+static Status lower_function(Pass *pass, Op *function) {
     Builder b;
     Splitter s = {.b = &b,
                   .arena = pass->scratch,
@@ -318,8 +319,16 @@ static Status lower_vectors(Pass *pass, Op *function) {
     return STATUS_OK;
 }
 
+static Status lower_vectors(Pass *pass, Op *module) {
+    keep_large_values_in_memory(module);
+    OpList functions = collect_ops(module, FUNC_FUNC);
+    for (size_t i = 0; i < functions.count; i++)
+        TRY(lower_function(pass, functions.items[i]));
+    return STATUS_OK;
+}
+
 const PassDef lower_vectors_pass = {
     .name = "lower-vectors",
     .summary = "Rewrites vector code into primitive ops on short 1-D vectors.",
-    .on_function = lower_vectors,
+    .on_module = lower_vectors,
 };

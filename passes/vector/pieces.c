@@ -148,12 +148,16 @@ Pieces load_pieces(Splitter *s, const Type *type, Value *buffer, Value *offset) 
     return pieces;
 }
 
-Value *stack_buffer(Builder *b, const Type *type) {
+Value *stack_array(Builder *b, const Type *memref) {
     Op *scope = owner_of(b->block);
     if (!has_trait(scope, OP_STACK_SCOPE | OP_FUNCTION))
         scope = ancestor_with(scope, OP_STACK_SCOPE | OP_FUNCTION);
     Builder entry = builder_at_start(b->context, body_of(scope, 0), b->location);
-    return memref_alloca(&entry, memref_type(INTS(lane_count(type)), element_of(type)), NO_VALUES);
+    return memref_alloca(&entry, memref, NO_VALUES);
+}
+
+Value *stack_buffer(Builder *b, const Type *type) {
+    return stack_array(b, memref_type(INTS(lane_count(type)), element_of(type)));
 }
 
 Value *spill(Builder *b, Pieces pieces) {

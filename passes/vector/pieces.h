@@ -55,7 +55,9 @@ void finish_placeholders(Splitter *s);
 /* Several 1-D vectors end to end. */
 Value *concatenate(Builder *b, Values rows);
 
-/* A flat buffer on the stack, with room for the lanes of `type`. */
+/* Allocated once, at the start of the enclosing stack scope. */
+Value *stack_array(Builder *b, const Type *memref);
+/* A flat one, with room for the lanes of `type`. */
 Value *stack_buffer(Builder *b, const Type *type);
 /* One that holds the pieces. */
 Value *spill(Builder *b, Pieces pieces);

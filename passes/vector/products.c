@@ -201,6 +201,8 @@ static Value *contract_in_loops(Splitter *s, const Contraction *c) {
     Value *place = arith_muli(b, rows.index, arith_index(b, row_length(c->row)));
     Pieces sums = load_pieces(s, block, buffers[VPRODUCT_ACC], place);
     Loop steps = scf_for_begin(b, zero, step_count, one, VALUES_OF(sums));
+    set_attr(rows.op, SCHEDULED_LOOP, unit_attr(b->context));
+    set_attr(steps.op, SCHEDULED_LOOP, unit_attr(b->context));
     for (size_t r = 0, next = 0; r < together; r++) {
         Value *row = arith_addi(b, rows.index, arith_index(b, (int64_t)r));
         Pieces parts[2];

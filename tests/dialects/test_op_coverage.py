@@ -1,4 +1,4 @@
-"""The op table, the cases that run its ops and the op reference keep in step."""
+"""The op table, the cases that run and refuse its ops, and the op reference keep in step."""
 
 import os
 import re
@@ -9,18 +9,27 @@ ROOT = Path(__file__).resolve().parents[2]
 KILN = Path(os.environ.get("KILN_BUILD", ROOT / "build"), "kiln")
 
 
-def kiln(*arguments):
-    return subprocess.run([KILN, *arguments], capture_output=True, text=True, check=True).stdout
+def kiln(*arguments, text=None):
+    return subprocess.run([KILN, *arguments], input=text, capture_output=True, text=True,
+                          check=True).stdout
 
 
-def test_every_op_is_used_in_a_case():
+def ops_missing_from(names):
     listed = {line.split()[0] for line in kiln("ops").splitlines()}
-    used = set()
-    for case in (ROOT / "tests/cases/ops").rglob("*.mlir"):
-        generic = kiln("opt", "--split-input-file", "--emit=generic", case)
-        used.update(re.findall(r'"([\w.]+)"\(', generic))
     assert len(listed) > 300
-    assert sorted(listed - used) == []
+    return sorted(listed - set(names))
+
+
+def test_every_op_is_in_a_case_that_runs():
+    cases = [case.read_text() for case in (ROOT / "tests/cases/ops").rglob("*.mlir")]
+    text = "\n// -----\n".join(case for case in cases if re.search("RUN: .*kiln run", case))
+    generic = kiln("opt", "--split-input-file", "--emit=generic", "-", text=text)
+    assert ops_missing_from(re.findall(r'"([\w.]+)"\(', generic)) == []
+
+
+def test_every_op_is_refused_in_a_case():
+    text = "".join(case.read_text() for case in (ROOT / "tests/cases/invalid").glob("*.mlir"))
+    assert ops_missing_from(re.findall(r"// CHECK.*error: '([\w.]+)'", text)) == []
 
 
 def test_every_op_is_refused_in_a_case():

@@ -24,6 +24,17 @@ func.func @f(%i: index) {
 
 // -----
 
+// CHECK: error: 'memref.alloca_scope' needs a body with no arguments
+func.func @f() {
+  "memref.alloca_scope"() ({
+  ^bb0(%i: index):
+    memref.alloca_scope.return
+  }) : () -> ()
+  return
+}
+
+// -----
+
 // CHECK: error: 'memref.alloca_scope.return' must give (f32), got (index)
 func.func @f(%i: index) {
   %0 = memref.alloca_scope -> (f32) {

@@ -39,8 +39,9 @@ def test_large_vectors_live_in_buffers():
     assert_prints_expected(program, "-O0")
 
 
-def test_large_contractions_become_loops():
+@pytest.mark.parametrize("sizes, level", [((26, 24, 25), "-O0"), ((48, 16, 32), "-O2")])
+def test_large_contractions_become_loops(sizes, level):
     program = Program(1)
-    for _ in range(3):
-        program.case_contract((26, 24, 25))
-    assert_prints_expected(program, "-O2")
+    for _ in range(2):
+        program.case_contract(sizes)
+    assert_prints_expected(program, level)

@@ -41,5 +41,20 @@ func.func @main() {
   %lane = vector.extract %ints[2] : vector<i32> from vector<3xi32>
   %6 = vector.insert %lane, %ints[0] : vector<i32> into vector<3xi32>
   vector.print %6 : vector<3xi32> // CHECK-NEXT: ( 3, -2, 3 )
+
+  %tall = vector.load %grid[%c1, %c1] : memref<3x4xi32>, vector<1x1x2xi32>
+  vector.store %tall, %grid[%c0, %c0] : memref<3x4xi32>, vector<1x1x2xi32>
+  %box = memref.alloca() : memref<vector<3xi32>>
+  vector.store %ints, %box[] : memref<vector<3xi32>>, vector<3xi32>
+  %7 = vector.load %box[] : memref<vector<3xi32>>, vector<3xi32>
+  vector.print %7 : vector<3xi32> // CHECK-NEXT: ( 1, -2, 3 )
+  %8 = memref.load %grid[%c0, %c1] : memref<3x4xi32>
+  vector.print %8 : i32 // CHECK-NEXT: 6
+
+  %pair = arith.constant dense<[1.0, 4.0]> : tensor<2xf32>
+  %least = arith.constant dense<0.0> : tensor<f32>
+  %greatest = linalg.reduce { arith.maxf } ins(%pair : tensor<2xf32>) outs(%least : tensor<f32>) dimensions = [0]
+  %9 = tensor.extract %greatest[] : tensor<f32>
+  vector.print %9 : f32 // CHECK-NEXT: 4
   return
 }
