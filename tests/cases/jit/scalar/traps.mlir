@@ -29,6 +29,8 @@ func.func @inverse_of_zero() -> i32 {
 }
 
 // IR-LABEL: define {{.*}}never_poison
+// IR:       @rt_enter
+// IR-NEXT:  icmp eq
 // IR-NOT:   icmp eq
 // IR:       sdiv i32 %{{.*}}, 7
 // IR-NEXT:  add i32
