@@ -39,7 +39,7 @@ def test_large_vectors_live_in_buffers():
     assert_prints_expected(program, "-O0")
 
 
-@pytest.mark.parametrize("sizes, level", [((26, 24, 25), "-O0"), ((48, 16, 32), "-O2")])
+@pytest.mark.parametrize("sizes, level", [((26, 24, 25), "-O0"), ((32, 17, 30), "-O2")])
 def test_large_contractions_become_loops(sizes, level):
     program = Program(1)
     for _ in range(2):
