@@ -104,7 +104,8 @@ LLVMValueRef emit_integer_binary(Lowering *l, OpCode code, LLVMValueRef lhs, LLV
     if (!how->build)
         return divide(l, code, lhs, rhs);
     LLVMValueRef result = how->build(l->builder, lhs, rhs, "");
-    if (how->is_shift && !LLVMIsNull(compare_to(l, LLVMIntUGE, rhs, width_of(lhs))))
+    if (how->is_shift &&
+        !(LLVMIsConstant(rhs) && LLVMIsNull(compare_to(l, LLVMIntUGE, rhs, width_of(lhs)))))
         return LLVMBuildFreeze(l->builder, result, "");
     return result;
 }
