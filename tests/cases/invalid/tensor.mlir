@@ -80,9 +80,9 @@ func.func @f(%t: tensor<4x4xf32>) {
 
 // -----
 
-// CHECK: error: 'tensor.extract_slice' needs 2 entries in its offsets, got 1
+// CHECK: error: 'tensor.extract_slice' needs 2 entries in its offsets, got 3
 func.func @f(%t: tensor<4x4xf32>) {
-  %0 = tensor.extract_slice %t[0] [2] [1] : tensor<4x4xf32> to tensor<2xf32>
+  %0 = tensor.extract_slice %t[0, 0, 0] [2, 2, 2] [1, 1, 1] : tensor<4x4xf32> to tensor<2xf32>
   return
 }
 

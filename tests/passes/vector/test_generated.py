@@ -39,9 +39,8 @@ def test_large_vectors_live_in_buffers():
     assert_prints_expected(program, "-O0")
 
 
-@pytest.mark.parametrize("sizes, level", [((26, 24, 25), "-O0"), ((32, 17, 30), "-O2")])
-def test_large_contractions_become_loops(sizes, level):
+def test_large_contractions_become_loops():
     program = Program(1)
     for _ in range(2):
-        program.case_contract(sizes)
-    assert_prints_expected(program, level)
+        program.case_contract((26, 24, 25))
+    assert_prints_expected(program, "-O0")

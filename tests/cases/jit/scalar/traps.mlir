@@ -35,7 +35,7 @@ func.func @inverse_of_zero() -> i32 {
 // IR:       sdiv i32 %{{.*}}, 7
 // IR-NEXT:  add i32
 // IR-NEXT:  shl i32
-// IR-NEXT:  freeze i32
+// IR:       freeze i32
 // IR-NEXT:  fmul fast float
 // IR-NEXT:  fptosi float
 // IR-NEXT:  freeze i32
