@@ -21,7 +21,8 @@ if suites.length() > 0
 endif
 test('cases', python, args: files('run_cases.py'), env: test_env, depends: kiln, timeout: 900)
 test('python', python, args: ['-m', 'pytest', '-q', '-p', 'no:cacheprovider', meson.current_source_dir()],
-  env: test_env, depends: [kiln, libkiln], timeout: 900)
+  env: test_env, suite: 'python', priority: 1,
+  depends: [kiln, libkiln], timeout: 900)
 
 subdir('programs')
 subdir('fuzz')
