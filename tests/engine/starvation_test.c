@@ -222,7 +222,10 @@ static bool starve(Step step, long nth, bool stays_dry) {
  * count then goes back by as many. `still_works` may be NULL. */
 static void sweep(Step step, Step still_works) {
     long tries = 0, most_live = heap.live;
-    for (long nth = 1; starve(step, nth, false) | starve(step, nth, true); nth++) {
+    for (long nth = 1;; nth++) {
+        bool is_reached = starve(step, nth, false);
+        if (!starve(step, nth, true) && !is_reached)
+            break;
         cr_assert_lt(++tries, 2000, "each try leaks");
         if (still_works)
             must(still_works());

@@ -15,12 +15,14 @@ static const char layouts[] = ", strided<[?], offset: ?>|, strided<[?, ?], offse
                               ", strided<[0]>|, strided<[-1, 2], offset: 9>|, strided<[?, 1]>|"
                               ", affine_map<(d0) -> (d0 floordiv 2)>|"
                               ", affine_map<(d0, d1)[s0] -> (d1 + s0, d0)>|";
+static const char kinds[] =
+    "f32|i32|i1|index|complex<f32>|complex<f16>|complex<i8>|vector<4xf32>|vector<2x3xi1>|"
+    "vector<f32>|vector<40x40xi32>|tensor<?xf32>|tensor<2xi32>|tensor<*xf32>|memref<?xf32>|"
+    "memref<*xi8>|none|tuple<i1>|!a.b|";
 static const char *const families[] = {
     "f32|f64|f16|bf16|",
     "i32|i64|i1|i3|i8|i16|i33|i128|index|ui8|si32|",
-    "f32|i32|i1|index|complex<f32>|complex<f16>|complex<i8>|vector<4xf32>|vector<2x3xi1>|"
-    "vector<f32>|vector<40x40xi32>|tensor<?xf32>|tensor<2xi32>|tensor<*xf32>|memref<?xf32>|"
-    "memref<*xi8>|none|tuple<i1>|!a.b|",
+    kinds,
     "tensor|memref|vector|",
     "parallel|reduction|",
     "d0|d1|d2|d3|s0|0|d0 + d1|d0 * 2|d1 floordiv 2|d0 mod 3|3 - d0|",
