@@ -122,8 +122,8 @@ typedef struct Spare {
 typedef LIST(Spare) Spares;
 
 static bool take_spare(Spares *spares, Op *alloc, Op *last_use) {
-    for (size_t i = spares->count; i-- > 0 && spares->count - i <= REUSE_CANDIDATES;) {
-        Spare *spare = &spares->items[i];
+    for (size_t age = 1; age <= spares->count && age <= REUSE_CANDIDATES; age++) {
+        Spare *spare = &spares->items[spares->count - age];
         if (spare->alloc->block == alloc->block && is_before(spare->last_use, alloc) &&
             values_equal(spare->alloc->operands, alloc->operands)) {
             spare->last_use = last_use;
