@@ -7,6 +7,7 @@
 #include <ffi.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
+#include <math.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -17,7 +18,8 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { LENGTH = 4, CALLS = 20000, ROUNDS = 200, MOST_RATIO = 3 };
+/* A round is far shorter than a time slice, so that on a busy machine some run undisturbed. */
+enum { LENGTH = 4, CALLS = 1000, ROUNDS = 600, MOST_RATIO = 3 };
 
 static const char text[] = "!m = memref<?xf32>\n"
                            "func.func @add(%a: !m, %b: !m, %c: !m) {\n"
@@ -37,6 +39,8 @@ typedef struct Bench {
     kiln_function *add, *sum;
     Entry entry;
     ffi_cif cif;
+    atomic_int *absent; /* threads that have yet to start */
+    double began, ended;
 } Bench;
 
 static int add_in_c(kiln_context *context, Floats *a, Floats *b, Floats *c) {
@@ -155,24 +159,31 @@ static double nanoseconds(void) {
     return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
 }
 
-static void *call_for_a_while(void *b) {
-    for (int round = 0; round < ROUNDS / 4; round++)
-        borrowed(b);
+static void *call_once_all_start(void *data) {
+    Bench *b = data;
+    for (--*b->absent; *b->absent > 0;)
+        continue;
+    b->began = nanoseconds();
+    borrowed(b);
+    b->ended = nanoseconds();
     return NULL;
 }
 
-/* The best of several, in calls for each microsecond. */
+/* In the best round, in calls for each nanosecond. */
 static double throughput(Bench *benches, int threads) {
     double best = 0;
-    for (int trial = 0; trial < 8; trial++) {
-        pthread_t running[2];
-        double start = nanoseconds();
-        for (int i = 0; i < threads; i++)
-            pthread_create(&running[i], NULL, call_for_a_while, &benches[i]);
-        for (int i = 0; i < threads; i++)
-            pthread_join(running[i], NULL);
-        double rate = 1e3 * threads * CALLS * ROUNDS / 4 / (nanoseconds() - start);
-        best = rate > best ? rate : best;
+    for (int round = 0; round < ROUNDS / 4; round++) {
+        atomic_int absent = threads;
+        pthread_t second;
+        benches[0].absent = benches[1].absent = &absent;
+        if (threads == 2 && pthread_create(&second, NULL, call_once_all_start, &benches[1]) != 0)
+            return 0;
+        call_once_all_start(benches);
+        if (threads == 2)
+            pthread_join(second, NULL);
+        const Bench *last = &benches[threads - 1];
+        double span = fmax(benches->ended, last->ended) - fmin(benches->began, last->began);
+        best = fmax(best, threads * CALLS / span);
     }
     return best;
 }

@@ -16,6 +16,6 @@ CALLS = ["np.add(a, b)", "np.add(a, b, out=c)", "module.add(a, b)", "module.add(
 
 with kiln.Engine() as engine:
     names = {"np": np, "module": engine.load(TEXT), **{name: np.ones(4, np.float32) for name in "abc"}}
-    rounds = [[timeit.timeit(call, number=2000, globals=names) for call in CALLS] for _ in range(100)]
+    rounds = [[timeit.timeit(call, number=200, globals=names) for call in CALLS] for _ in range(500)]
 for call, seconds in zip(CALLS, zip(*rounds)):
-    print(f"{call:26}{min(seconds) / 2000 * 1e9:6.0f} ns")
+    print(f"{call:26}{min(seconds) / 200 * 1e9:6.0f} ns")

@@ -4,7 +4,8 @@ host = declare_dependency(dependencies: [kiln_dep, dependency('threads')],
 
 test('race', executable('race', 'race.c', dependencies: host), suite: 'race', timeout: 300)
 
-calls = executable('calls', '../bench/calls.c', dependencies: [host, dependency('libffi')])
+calls = executable('calls', '../bench/calls.c',
+  dependencies: [host, dependency('libffi'), cc.find_library('m')])
 growth = executable('growth', 'growth.c', dependencies: host)
 benchmark('calls', calls)
 benchmark('growth', growth, args: 'full', timeout: 900)
