@@ -92,9 +92,9 @@ static int refuse(kiln_context *context, Position at, Fault fault, const ValueTy
     word_value(given, sizeof given, value);
     if (fault == FAULT_STRIDES)
         sizes_text(strides, value->rank, value->strides);
-    return fail_call(context, KILN_BAD_ARGUMENT, at.site, "%s %zu of '@%s' must be %s, but is %s%s%s",
-                     at.role, at.index, at.function, type->info.text, given, explanations[fault],
-                     strides);
+    return fail_call(context, KILN_BAD_ARGUMENT, at.site,
+                     "%s %zu of '@%s' must be %s, but is %s%s%s", at.role, at.index, at.function,
+                     type->info.text, given, explanations[fault], strides);
 }
 
 static int refuse_count(kiln_context *context, const Export *function, const char *verb,

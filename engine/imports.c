@@ -46,7 +46,8 @@ static int gather(Outcall *call) {
         if (!is_array_type(type))
             continue;
         int64_t rank;
-        call->arguments[i].owner = buffer_of(call->context, descriptor_in(type, slot, &rank)->owner);
+        call->arguments[i].owner =
+            buffer_of(call->context, descriptor_in(type, slot, &rank)->owner);
         call->arguments[i].flags = is_written_type(type) ? 0 : KILN_READ_ONLY;
     }
     return 0;
@@ -135,9 +136,9 @@ static int call_callback(kiln_context *context, const Site *site, const Callee *
         call.results[i].element = signature->results[i].info.element;
     }
     const Provider *host = &call.import->provider;
-    kiln_error *error = host->callback(host->user, context, call.arguments,
-                                       signature->argument_count, call.results,
-                                       signature->result_count);
+    kiln_error *error =
+        host->callback(host->user, context, call.arguments, signature->argument_count, call.results,
+                       signature->result_count);
     return accept_results(&call, error ? fail_call_with(context, site, error) : 0);
 }
 

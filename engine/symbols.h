@@ -5,7 +5,7 @@
 
 typedef struct Symbol {
     Named key;
-    size_t references; /* from the exports and imports of every version */
+    size_t references;               /* from the exports and imports of every version */
     LIST_HEAD(, Export) definitions; /* in current versions */
     LIST_HEAD(, Import) importers;   /* likewise, and bound to a module */
     Timeline home;                   /* the module that importers reach */

@@ -1,12 +1,11 @@
 #include "passes/pipeline.h"
 
+#include "dialects/core/clock.h"
 #include "dialects/core/text/reader.h"
 #include "dialects/core/verify/verifier.h"
 #include "passes/generic/trace.h"
 #include "passes/hosts/points.h"
 #include "passes/passes.h"
-
-#include <time.h>
 
 typedef enum When {
     ALWAYS = 0,
@@ -137,21 +136,15 @@ static Status verify_after(Op *module, const PassDef *def, bool blames_host) {
     return note_at(context, (Location){0}, "the pass '%s' left this invalid IR", def->name);
 }
 
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
-
 Status run_pass(Op *module, const PassOptions *options, const PassDef *def) {
     Context *context = context_of(module);
     Pass pass = {context, context->scratch, options, def};
     size_t host_edits = context->host_edits;
-    double start = now();
+    double start = seconds_now();
     context->running_pass = def->name;
     TRY(def->on_module ? def->on_module(&pass, module) : run_on_functions(&pass, module, def));
     TRY(context->diagnostics.error.status); /* a host's fold has no other way to fail */
-    double seconds = now() - start;
+    double seconds = seconds_now() - start;
     bool has_host_edited = context->host_edits != host_edits;
     if (has_host_edited)
         TRY(verify_after(module, def, true));

@@ -30,8 +30,8 @@ static inline size_t descriptor_size(int64_t rank) {
 
 static inline ArrayView view_of_descriptor(const Descriptor *array, int64_t rank,
                                            int64_t element_size) {
-    return (ArrayView){KILN_OTHER,    element_size, rank,               array->data,
-                       array->offset, array->shape, array->shape + rank};
+    return (ArrayView){KILN_OTHER,   element_size,       rank, array->data, array->offset,
+                       array->shape, array->shape + rank};
 }
 
 static inline ArrayView view_of_value(const kiln_value *array, int64_t element_size) {

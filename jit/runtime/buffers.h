@@ -19,6 +19,6 @@ int adopt_buffer(kiln_context *context, const Site *site, Allocation *allocation
 Allocation *buffer_of(kiln_context *context, const void *owner);
 
 int check_supplied_sizes(kiln_context *context, const Site *site, const ArrayView *result,
- const ArrayView *supplied);
+                         const ArrayView *supplied);
 /* Lets what an entry point delivered stand, or takes it back. */
 void settle_deliveries(kiln_context *context, bool stand);

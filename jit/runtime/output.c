@@ -49,6 +49,4 @@ void rt_print_wide(kiln_context *context, uint64_t low, uint64_t high, int is_si
     output_text(context, (Text){first, (size_t)(end - first)});
 }
 
-void rt_print_float(kiln_context *context, double value) {
-        output_printf(context, "%g", value);
-}
+void rt_print_float(kiln_context *context, double value) { output_printf(context, "%g", value); }

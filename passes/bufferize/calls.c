@@ -90,7 +90,8 @@ static bool is_slice(const Window *window) {
     return window != NULL;
 }
 
-/* The copies that are made as results reach a host. A slice has been copied already, for its layout.
+/* The copies that are made as results reach a host. A slice has been copied already, for its
+ * layout.
  */
 static void explain_deliveries(Analysis *analysis, const Op *op) {
     Map is_taken = {.arena = analysis->aliases.arena};

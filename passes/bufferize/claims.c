@@ -45,8 +45,8 @@ Tensor *copy_operand(Analysis *analysis, Use *use, const char *reason) {
         own = BUILD_VALUE(&b, BUFFERIZATION_ALLOC_TENSOR, .result_types = TYPES(type_of(old)),
                           .groups = GROUPS(NO_VALUES, VALUES(old), NO_VALUES));
         if (analysis->program->pass->options->copy_report)
-            explain(analysis->program->pass, analysis->plan, use->user, "%s: %s", value_text(analysis->plan, old),
-                    reason);
+            explain(analysis->program->pass, analysis->plan, use->user, "%s: %s",
+                    value_text(analysis->plan, old), reason);
     }
     set_operand(use->user, use_index(use), own);
     return hold_new(&analysis->aliases, own, NULL);
@@ -72,11 +72,12 @@ static const char *reason_for(Analysis *analysis, const Use *write, Conflict con
     else if (conflict.obstacle == OBSTACLE_LOOP)
         obstacle = "it comes from outside the loop, whose next iteration reads it again";
     else if (conflict.obstacle == OBSTACLE_READ)
-        obstacle = arena_printf(arena, "%s reads %s %s", op_text(analysis->plan, conflict.read->user),
-                                value_text(analysis->plan, used_value(conflict.read)),
-                                conflict.read->user == write->user ? "too" : "later");
-    return arena_printf(arena, "%s %s, but %s", op_text(analysis->plan, write->user), need_text(write->user),
-                        obstacle);
+        obstacle =
+            arena_printf(arena, "%s reads %s %s", op_text(analysis->plan, conflict.read->user),
+                         value_text(analysis->plan, used_value(conflict.read)),
+                         conflict.read->user == write->user ? "too" : "later");
+    return arena_printf(arena, "%s %s, but %s", op_text(analysis->plan, write->user),
+                        need_text(write->user), obstacle);
 }
 
 Tensor *claim(Analysis *analysis, Use *use, const Window *window, Storages *lent) {

@@ -33,7 +33,8 @@ const char *value_text(const Plan *plan, const Value *value) {
     Context *context = type_of(value)->context;
     const Op *op = value->op;
     if (!value->name)
-        return op ? arena_printf(context->scratch, "the result of %s", op_text(plan, op)) : "an argument";
+        return op ? arena_printf(context->scratch, "the result of %s", op_text(plan, op))
+                  : "an argument";
     return arena_printf(context->scratch, "%%%s", value->name);
 }
 

@@ -27,8 +27,8 @@ static kiln_function *load_kernel(const char *name) {
     const char *root = getenv("KILN_SOURCE");
     cr_assert_not_null(root, "KILN_SOURCE must name the project's folder");
     kiln_module *module;
-    SUCCEEDS(
-        kiln_load_file(engine, formatted("%s/tests/bench/kernels/%s.mlir", root, name), NULL, &module));
+    SUCCEEDS(kiln_load_file(engine, formatted("%s/tests/bench/kernels/%s.mlir", root, name), NULL,
+                            &module));
     return function_in(module, "kernel");
 }
 
