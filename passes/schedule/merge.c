@@ -89,7 +89,8 @@ static bool can_move_to_end(const KernelList *list, size_t at) {
 }
 
 void append_merged(KernelList *list, Kernel kernel) {
-    for (size_t at = list->count; at-- > 0 && list->count - at <= LOOK_BACK;) {
+    for (size_t end = list->count; end > 0 && list->count - end < LOOK_BACK; end--) {
+        size_t at = end - 1;
         if (!can_move_to_end(list, at) || !try_merge(&list->items[at], &kernel))
             continue;
         memmove(&list->items[at], &list->items[at + 1], (--list->count - at) * sizeof kernel);

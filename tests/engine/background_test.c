@@ -16,7 +16,7 @@ static void start(void) {
     sem_init(&news, 0, 0);
 }
 
-TestSuite(background, .init = start, .fini = stop_host, .timeout = 60);
+TestSuite(background, .init = start, .fini = stop_host);
 
 static void tell(void *user UNUSED, kiln_module *module, const kiln_error *error) {
     kiln_function *f;

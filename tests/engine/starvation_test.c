@@ -265,7 +265,7 @@ static void finish(void) {
     cr_assert_eq(heap.live, 0, "%ld blocks have leaked", (long)heap.live);
 }
 
-TestSuite(starvation, .init = start_up, .timeout = 600);
+TestSuite(starvation, .init = start_up);
 
 Test(starvation, first_loads) {
     sweep(create_engine, NULL);

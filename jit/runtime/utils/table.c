@@ -79,9 +79,13 @@ static bool is_older_name(Text name, const char *today) {
     enum { LOWER_CASE_BIT = 0x20 };
     if (name.length < strlen("print_") || memcmp(name.data, "print_", strlen("print_")) != 0)
         return false;
-    for (size_t i = 0; i < name.length; i++)
-        if (name.data[i] != '_' && (!*today || name.data[i] != (*today++ | LOWER_CASE_BIT)))
+    for (size_t i = 0; i < name.length; i++) {
+        if (name.data[i] == '_')
+            continue;
+        if (!*today || name.data[i] != (*today | LOWER_CASE_BIT))
             return false;
+        today++;
+    }
     return !*today;
 }
 

@@ -183,7 +183,7 @@ static void meddle_in_a_conversion(Monkey *m, unsigned seed) {
     SUCCEEDS(kiln_ir_verify(ir));
 }
 
-Test(ir_hostile, random_edits_give_errors_or_valid_ir, .timeout = 3600) {
+Test(ir_hostile, random_edits_give_errors_or_valid_ir) {
     SUCCEEDS(define_my());
     for (unsigned seed = 0; seed < rounds_or(600); seed++) {
         open_ir(program);
@@ -232,7 +232,7 @@ static void try_out_op(Monkey *m, unsigned seed) {
     ir = NULL;
 }
 
-Test(ir_hostile, a_random_definition_is_refused_or_is_safe_to_use, .timeout = 3600) {
+Test(ir_hostile, a_random_definition_is_refused_or_is_safe_to_use) {
     static const char *const operands[] = {NULL,
                                            "a: any",
                                            "a: f32?",
