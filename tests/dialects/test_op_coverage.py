@@ -28,16 +28,11 @@ def test_every_op_is_in_a_case_that_runs():
 
 
 def test_every_op_is_refused_in_a_case():
-    text = "".join(case.read_text() for case in (ROOT / "tests/cases/invalid").glob("*.mlir"))
-    assert ops_missing_from(re.findall(r"// CHECK.*error: '([\w.]+)'", text)) == []
-
-
-def test_every_op_is_refused_in_a_case():
     refused = set()
     for case in (ROOT / "tests/cases/invalid").glob("*.mlir"):
         done = subprocess.run([KILN, "opt", "--split-input-file", case], capture_output=True, text=True)
         refused.update(re.findall(r"error: '([\w.]+)'", done.stderr))
-    assert sorted({line.split()[0] for line in kiln("ops").splitlines()} - refused) == []
+    assert ops_missing_from(refused) == []
 
 
 def test_the_op_reference_is_current():
