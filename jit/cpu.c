@@ -78,7 +78,7 @@ static int64_t cache_size(int which, int64_t if_unknown) {
     return bytes > 0 ? bytes : if_unknown;
 }
 
-static Target target_with(const char *features) {
+static Target target_with(const char *name, const char *features) {
     const struct VectorUnit *unit = vector_units;
     while (unit->feature && !has_feature(features, text_of(unit->feature)))
         unit++;
@@ -90,6 +90,7 @@ static Target target_with(const char *features) {
         .l2_bytes = cache_size(_SC_LEVEL2_CACHE_SIZE, 512 << 10),
         .has_fma =
             has_feature(features, text_of("+fma")) || has_feature(features, text_of("+neon")),
+        .follows_streams = strncmp(name, "znver", strlen("znver")) == 0,
         .has_cheap_masks = unit->has_cheap_masks,
     };
 }
@@ -100,7 +101,7 @@ static Cpu cpu_with(const char *name, const char *base, const char *features) {
         .name = name,
         .features = features,
         .base = base,
-        .target = target_with(features),
+        .target = target_with(name, features),
         .has_avx512 = has_feature(features, text_of("+avx512vl")) &&
                       has_feature(features, text_of("+avx512dq")),
         .has_rounding = is_arm || has_feature(features, text_of("+sse4.1")),

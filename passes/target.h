@@ -9,5 +9,6 @@ typedef struct Target {
     int64_t vector_registers;
     int64_t l1_bytes, l2_bytes; /* of data, for one core */
     bool has_fma;
+    bool follows_streams; /* its own prefetcher reads one run of memory at full speed */
     bool has_cheap_masks; /* a masked load or store costs what a plain one does */
 } Target;

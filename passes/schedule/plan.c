@@ -243,7 +243,10 @@ static void plan_across(const Target *target, const Kernel *kernel, Plan *plan) 
         plan->vectors = min_i64(4, vectors_along(kernel, plan));
         return;
     }
-    choose_chains(target, kernel, plan, estimated_extent(kernel, plan->row_loops) >= 4 ? 2 : 8);
+    bool wants_rows =
+        estimated_extent(kernel, plan->row_loops) >= 4 &&
+        (!target->follows_streams || is_shared_along(kernel, last_loop(plan->row_loops)));
+    choose_chains(target, kernel, plan, wants_rows ? 2 : 8);
 }
 
 static void plan_reduction(const Target *target, const Kernel *kernel, Plan *plan) {
@@ -295,6 +298,12 @@ static void finish_plan(const Kernel *kernel, Plan *plan) {
         plan->unroll = steps % 4 ? 2 : 4;
 }
 
+/* Whether it reads short pieces of many rows. */
+static bool jumps_about(const Kernel *kernel, const Plan *plan) {
+    return plan->transposes || plan->packs ||
+           (has_reuse(kernel) && !has_loop(kernel->reductions, plan->lane_loop));
+}
+
 Plan plan_kernel(const Target *target, const Kernel *kernel) {
     Plan plan = {
         .rows = 1, .vectors = 1, .tiles_per_task = 1, .unroll = 1, .has_fma = target->has_fma};
@@ -308,6 +317,7 @@ Plan plan_kernel(const Target *target, const Kernel *kernel) {
         plan_across(target, kernel, &plan);
     else
         plan_reduction(target, kernel, &plan);
+    plan.prefetches_streams &= !target->follows_streams || jumps_about(kernel, &plan);
     finish_plan(kernel, &plan);
     return plan;
 }
