@@ -63,6 +63,7 @@ typedef struct Node {
     Value *value;
     OpCode code;
     NamedAttrs attributes;
+    bool takes_pairs; /* a product of i32s that each hold two i16s: the sum of both products */
     Location location;
     /* Set by analyse_kernel: */
     LoopSet loops; /* that its value depends on */

@@ -1,12 +1,12 @@
 sources += files(
   'chain.c',
   'chain_build.c',
-  'exact.c',
   'indices.c',
   'kernel.c',
   'lanes.c',
   'lift.c',
   'merge.c',
+  'narrow.c',
   'nest.c',
   'overlap.c',
   'pack.c',

@@ -194,7 +194,7 @@ void build_kernel(Builder *b, const Target *target, const Kernel *kernel, bool m
     } else {
         Kernel finishing;
         bool is_staged = stage_results(b, &simple, &plan, &finishing);
-        sum_products_as_floats(target, &simple, &plan);
+        speed_narrow_products(b, target, &simple, &plan);
         prefetch_streams(b, &simple, &plan);
         pack_constants(b, &simple, &plan);
         stage_row_operands(b, target, &simple, &plan, may_use_threads);

@@ -3,9 +3,9 @@
 
 #include "passes/schedule/plan.h"
 
-/* exact.c: multiplies and adds small integers as floats, which is several times as fast, in blocks
- * short enough for that to be exact. Changes both the kernel and its plan, or neither. */
-void sum_products_as_floats(const Target *target, Kernel *kernel, Plan *plan);
+/* narrow.c: sums products of small integers by a faster way than 32-bit multiplies. Changes both
+ * the kernel and its plan, or neither. */
+void speed_narrow_products(Builder *b, const Target *target, Kernel *kernel, Plan *plan);
 
 /* stage.c: computes ahead, into scratch memory, what a tile's rows would otherwise convert or fetch
  * from afar for each tile of columns. */

@@ -7,19 +7,28 @@ static bool is_row_operand(const Kernel *kernel, const Plan *plan, const Node *n
            node->loops & kernel->reductions && !node->uses_partial && node->kind != NODE_INDEX;
 }
 
-/* The load that a chain of conversions starts from, or NULL. */
-static const Node *only_load(const Kernel *kernel, const Node *node) {
-    while (node->kind == NODE_OP) {
-        const Node *varying = NULL;
-        for (size_t i = 0; i < node->operand_count; i++) {
-            const Node *operand = node_operand(kernel, node, i);
-            if (operand->loops && varying && operand != varying)
-                return NULL;
-            varying = operand->loops ? operand : varying;
-        }
-        node = varying;
+static bool are_in_step(const Access *a, const Access *c) {
+    bool is_alike = a->base == c->base && is_static(a->offset) == is_static(c->offset);
+    for (size_t loop = 0; loop < MAX_KERNEL_LOOPS; loop++)
+        is_alike &= same_index(a->strides[loop], c->strides[loop]);
+    return is_alike;
+}
+
+/* The first of the loads that `node` is computed from, if they are all that varies and they differ
+ * only in their offsets. Otherwise NULL. */
+static const Node *leading_load(const Kernel *kernel, const Node *node) {
+    Kernel needed = kernel_storing(kernel, node, &(Access){0});
+    analyse_kernel(&needed);
+    const Node *first = NULL;
+    FOR_EACH_NODE (it, &needed) {
+        if (!it->loops || it->kind == NODE_OP || it->kind == NODE_STORE)
+            continue;
+        if (it->kind != NODE_LOAD || is_lookup(it) ||
+            (first && !are_in_step(first->access, it->access)))
+            return NULL;
+        first = first ? first : it;
     }
-    return node->kind == NODE_LOAD && !is_lookup(node) ? node : NULL;
+    return first;
 }
 
 /* Each step of the reduction would touch another line of a large operand, in several tiles of
@@ -51,10 +60,13 @@ static Mixed stage_by_element(Kernel *stage, const Node *load, const int64_t rea
                               Access *copy) {
     *copy = *load->access;
     copy->offset = mixed_int(load->access->offset.constant - reach[0]);
-    Access row = {load->access->base, mixed_int(reach[0]), .strides = {mixed_int(1)}};
+    Access row = {load->access->base, .strides = {mixed_int(1)}};
+    analyse_kernel(stage);
     FOR_EACH_NODE (node, stage) {
-        if (node->kind == NODE_LOAD && node->loops)
-            *node->access = row;
+        if (node->kind != NODE_LOAD || !node->loops)
+            continue;
+        row.offset = mixed_int(node->access->offset.constant - copy->offset.constant);
+        *node->access = row;
     }
     row.offset = mixed_int(0);
     *stage->nodes.items[stage->nodes.count - 1].access = row;
@@ -76,13 +88,14 @@ static Mixed stage_by_point(Builder *b, Kernel *stage, LoopSet loops, Access *co
 
 static void stage_operand(Builder *b, const Target *target, Kernel *kernel, const Plan *plan,
                           Node *node, bool may_use_threads) {
-    const Node *load = only_load(kernel, node);
-    if (!load || (node == load && !is_far(target, kernel, plan, load)))
+    const Node *load = leading_load(kernel, node);
+    bool is_plain = node->kind == NODE_LOAD;
+    if (!load || (is_plain && !is_far(target, kernel, plan, load)))
         return;
     int64_t reach[2];
     bool is_reread = static_reach(kernel, load->access, reach) &&
                      reach[1] - reach[0] + 1 < estimated_extent(kernel, load->loops);
-    if (is_reread ? node == load : has_equal_strides(load))
+    if (is_reread ? is_plain : has_equal_strides(load))
         return;
     Access copy = {0};
     Kernel stage = kernel_storing(kernel, node, &copy);

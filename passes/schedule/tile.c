@@ -69,6 +69,21 @@ static Value *build_fma(const Tile *tile, const Node *sum, const Node *product, 
                        .operands = VALUES(lhs, rhs, value_like(tile, partial, sum, cell)));
 }
 
+/* LLVM makes one instruction of this where the CPU has it. */
+static Value *multiply_pairs(Builder *b, Value *const pairs[2], int64_t lanes) {
+    const Type *halves = vector_type(INTS(2 * lanes), int_type(b->context, 16));
+    const Type *wholes = vector_type(halves->shape, int_type(b->context, 32));
+    Value *factors[2];
+    for (size_t i = 0; i < 2; i++) {
+        Value *split = BUILD_VALUE(b, VECTOR_BITCAST, .operands = VALUES(pairs[i]),
+                                   .result_types = TYPES(halves));
+        factors[i] = arith_cast(b, ARITH_EXTSI, split, wholes);
+    }
+    Value *products = arith_muli(b, factors[0], factors[1]);
+    Value *even = pick_lanes(b, products, 0, lanes, 2);
+    return arith_addi(b, even, pick_lanes(b, products, 1, lanes, 2));
+}
+
 /* A check has no value, so it gives its condition. */
 static Value *build_node_op(const Tile *tile, const Node *node, Cell cell) {
     const Node *product = fused_product(tile, node);
@@ -79,6 +94,8 @@ static Value *build_node_op(const Tile *tile, const Node *node, Cell cell) {
     Value *items[MAX_NODE_OPERANDS] = {0};
     for (size_t i = 0; i < node->operand_count; i++)
         items[i] = value_like(tile, node_operand(tile->kernel, node, i), node, cell);
+    if (node->takes_pairs)
+        return multiply_pairs(&b, items, tile->plan->lanes);
     OpState state = {.operands = {items, node->operand_count}, .attributes = node->attributes};
     if (!node->type) {
         BUILD(&b, node->code, .attributes = node->attributes,

@@ -50,7 +50,7 @@ void build_stores(const Tile *tile, const Node *node, Values cells);
 
 /* tile_shuffles.c */
 void transpose_square(Builder *b, Value **rows, int64_t size);
-Value *pick_lanes(Builder *b, Value *run, int64_t count, int64_t stride);
+Value *pick_lanes(Builder *b, Value *run, int64_t first, int64_t count, int64_t stride);
 /* The first lane of each row, then the second of each, and so on. */
 Value *interleave(Builder *b, Values rows, int64_t lanes);
 

@@ -111,7 +111,7 @@ static Value *load_spread(const Tile *tile, const Node *node, Mixed position, Ce
     int64_t lanes = tile->plan->lanes, stride = lane_stride(tile, node).constant;
     Mixed span = mixed_advance(b, mixed_int(1 - stride), live_lanes(tile, cell), mixed_int(stride));
     Value *mask = vector_create_mask(b, lanes * stride, mixed_value(b, span));
-    return pick_lanes(b, load_run(b, node, position, lanes * stride, mask), lanes, stride);
+    return pick_lanes(b, load_run(b, node, position, lanes * stride, mask), 0, lanes, stride);
 }
 
 static bool is_transposed(const Tile *tile, const Node *node) {

@@ -21,10 +21,10 @@ void transpose_square(Builder *b, Value **rows, int64_t size) {
     }
 }
 
-Value *pick_lanes(Builder *b, Value *run, int64_t count, int64_t stride) {
+Value *pick_lanes(Builder *b, Value *run, int64_t first, int64_t count, int64_t stride) {
     int64_t *picks = NEW_ARRAY(b->context->scratch, int64_t, (size_t)count);
     for (int64_t lane = 0; lane < count; lane++)
-        picks[lane] = lane * stride;
+        picks[lane] = first + lane * stride;
     return vector_shuffle(b, run, run, (Ints){picks, (size_t)count});
 }
 

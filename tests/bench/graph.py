@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-ELEMENTS = {"float16": "f16", "float32": "f32", "float64": "f64", "int8": "i8", "int32": "i32"}
+ELEMENTS = {"float16": "f16", "float32": "f32", "float64": "f64", "int8": "i8", "int16": "i16", "int32": "i32"}
 INTEGER_OPS = {"addf": "addi", "subf": "subi", "mulf": "muli", "maximumf": "maxsi", "minimumf": "minsi"}
 
 

@@ -48,6 +48,48 @@ def test_a_contraction_is_exact(run, name):
     np.testing.assert_array_equal(run(build, inputs, name == "tail_of_two_vectors"), np.einsum(spec, *inputs))
 
 
+NARROW_PRODUCTS = {
+    "pairs": ("ik,kj->ij", (37, 2500), (2500, 150)),
+    "odd_depth": ("ik,kj->ij", (37, 301), (301, 150)),
+    "few_columns": ("ik,kj->ij", (37, 600), (600, 11)),
+    "rows_transposed": ("ki,kj->ij", (300, 37), (300, 150)),
+    "columns_transposed": ("ik,jk->ij", (37, 300), (150, 300)),
+    "outer_loop_paired": ("ikl,lkj->ij", (37, 50, 7), (7, 50, 150)),
+}
+
+
+def narrow_numbers(shape, dtype):
+    """Half of them are the type's extremes."""
+    random, limits = np.random.default_rng(shape), np.iinfo(dtype)
+    numbers = random.integers(2 * limits.min - limits.max // 2, limits.max * 3 // 2, shape)
+    return numbers.clip(limits.min, limits.max).astype(dtype)
+
+
+def narrow_sum(spec, extension, **options):
+    def body(a, b, total):
+        return total + a.cast(extension, "i32") * b.cast(extension, "i32")
+
+    return lambda g, a, b: g.reduce(spec, body, a, b, element="i32", **options)
+
+
+@pytest.mark.parametrize("dtype", ["i1", "u1", "i2", "u2"])
+@pytest.mark.parametrize("name", NARROW_PRODUCTS)
+def test_narrow_products_wrap_as_32_bit_ones_do(run, name, dtype):
+    spec, *shapes = NARROW_PRODUCTS[name]
+    inputs = [narrow_numbers(shape, dtype) for shape in shapes]
+    build = narrow_sum(spec, "extsi" if dtype[0] == "i" else "extui")
+    np.testing.assert_array_equal(run(build, [x.view("i" + dtype[1]) for x in inputs], False),
+                                  np.einsum(spec, *(x.astype("i4") for x in inputs)))
+
+
+@pytest.mark.parametrize("channels", [3, 20])
+def test_a_convolution_of_bytes_is_exact(run, channels):
+    x, w = narrow_numbers((13, 12, channels), "i1"), narrow_numbers((2, 3, channels, 70), "i1")
+    patches = np.lib.stride_tricks.sliding_window_view(x.astype("i4"), (2, 3), (0, 1))
+    build = narrow_sum("h+p w+q c,pqcf->hwf", "extsi", sizes=(12, 10, 70))
+    np.testing.assert_array_equal(run(build, [x, w], False), np.einsum("hwcpq,pqcf->hwf", patches, w))
+
+
 @pytest.mark.parametrize("is_dynamic", [False, True])
 def test_a_search_that_skips_finds_the_first_of_equals_and_passes_over_nans(run, is_dynamic):
     x = np.stack([whole_numbers((5003,)), np.arange(5003, dtype="f4"), np.zeros(5003, "f4")])

@@ -1,0 +1,160 @@
+/* Sums of products of narrow integers. A 32-bit multiply is slow, so they go two steps at a time,
+ * or failing that as floats, in blocks short enough to be exact. */
+#include "dialects/arith/arith.h"
+#include "passes/schedule/rewrites.h"
+
+enum { EXACT_IN_F32 = 1 << 24, SHORTEST_BLOCK = 128 };
+
+/* A bound on the absolute value; EXACT_IN_F32 if none is known. */
+static int64_t magnitude(const Kernel *kernel, const Node *node, int depth) {
+    int64_t value;
+    if (node->kind == NODE_OUTER && constant_i64(node->value, &value) && value > -EXACT_IN_F32)
+        return min_i64(value < 0 ? -value : value, EXACT_IN_F32);
+    if (node->code == ARITH_EXTSI || node->code == ARITH_EXTUI) {
+        int64_t bits = node_operand(kernel, node, 0)->type->width - (node->code == ARITH_EXTSI);
+        return (int64_t)1 << min_i64(bits, 24);
+    }
+    if (depth && (node->code == ARITH_ADDI || node->code == ARITH_SUBI))
+        return magnitude(kernel, node_operand(kernel, node, 0), depth - 1) +
+               magnitude(kernel, node_operand(kernel, node, 1), depth - 1);
+    return EXACT_IN_F32;
+}
+
+static const Node *only_total(const Kernel *kernel) {
+    const Node *found = NULL;
+    FOR_EACH_NODE (node, kernel) {
+        if (node->kind == NODE_TOTAL && found)
+            return NULL;
+        found = node->kind == NODE_TOTAL ? node : found;
+    }
+    return found;
+}
+
+/* Ends a kernel that began as `kernel`'s nodes before its total. */
+static void end_with_sum(Kernel *rebuilt, const Kernel *kernel, const Node *total, OpCode add,
+                         size_t term) {
+    size_t at = node_number(kernel, total);
+    const Type *type = rebuilt->nodes.items[term].type;
+    size_t partial = add_node(rebuilt, (Node){NODE_PARTIAL, .type = type});
+    size_t next = add_op(rebuilt, add, type, partial, term), added = next + 1 - at;
+    for (size_t i = at; i < kernel->nodes.count; i++) {
+        Node node = kernel->nodes.items[i];
+        for (size_t o = 0; o < node.operand_count; o++)
+            node.operands[o] += node.operands[o] >= at ? added : 0;
+        add_node(rebuilt, node);
+    }
+    rebuilt->nodes.items[at + added].operands[TOTAL_PARTIAL] = partial;
+    rebuilt->nodes.items[at + added].operands[TOTAL_NEXT] = next;
+    analyse_kernel(rebuilt);
+}
+
+static bool sum_as_floats(const Kernel *kernel, const Node *total, Kernel *floats) {
+    const Node *product = reduced_term(kernel, total);
+    const Type *f32 = float_type(kernel->context, FLOAT_F32);
+    int64_t largest = 1;
+    size_t factors[2];
+    for (size_t i = 0; i < 2; i++) {
+        largest *= magnitude(kernel, node_operand(kernel, product, i), 2);
+        factors[i] = add_op(floats, ARITH_SITOFP, f32, product->operands[i], NO_NODE);
+    }
+    floats->may_reorder = true;
+    floats->longest_block = EXACT_IN_F32 / max_i64(largest, 1);
+    end_with_sum(floats, kernel, total, ARITH_ADDF,
+                 add_op(floats, ARITH_MULF, f32, factors[0], factors[1]));
+    return floats->longest_block >= SHORTEST_BLOCK && can_pause(floats);
+}
+
+static bool fits_half(const Kernel *kernel, const Node *node) {
+    return magnitude(kernel, node, 2) <= INT16_MAX + (node->code == ARITH_EXTSI);
+}
+
+/* NO_LOOP also where the panels are filled by transposing, which pairs would turn into gathers. */
+static size_t loop_to_pair(const Kernel *kernel, const Plan *plan) {
+    FOR_EACH_NODE (node, kernel) {
+        if (node->kind == NODE_LOAD && is_packable(kernel, plan, node) &&
+            !mixed_is(node->access->strides[plan->lane_loop], 1))
+            return NO_LOOP;
+    }
+    LoopSet even = 0;
+    FOR_EACH_LOOP (loop, kernel->reductions) {
+        Mixed extent = kernel->extents[loop];
+        even |= is_static(extent) && extent.constant % 2 == 0 ? only_loop(loop) : 0;
+    }
+    return last_loop(even);
+}
+
+/* Makes the nodes take the even steps of `loop`, and returns their twins, which take the odd. */
+static size_t *add_twins(Builder *b, Kernel *kernel, size_t loop) {
+    size_t count = kernel->nodes.count, *twins = NEW_ARRAY(b->context->scratch, size_t, count);
+    kernel->extents[loop].constant /= 2;
+    for (size_t i = 0; i < count; i++) {
+        Node twin = kernel->nodes.items[i];
+        twins[i] = i;
+        if (!has_loop(twin.loops, loop) || twin.uses_partial)
+            continue;
+        for (size_t o = 0; o < twin.operand_count; o++)
+            twin.operands[o] = twins[twin.operands[o]];
+        Mixed stride = twin.access ? twin.access->strides[loop] : mixed_int(0);
+        if (twin.access)
+            twin.access->strides[loop] = mixed_mul(b, stride, mixed_int(2));
+        twins[i] = add_node(kernel, twin);
+        if (twin.access)
+            kernel->nodes.items[twins[i]].access->offset =
+                mixed_add(b, twin.access->offset, stride);
+    }
+    return twins;
+}
+
+static size_t add_op_with(Builder *b, Kernel *kernel, OpCode code, size_t lhs, int64_t rhs) {
+    const Type *type = kernel->nodes.items[lhs].type;
+    Node constant = {NODE_OUTER, type, .value = arith_int(b, type, rhs)};
+    return add_op(kernel, code, type, lhs, add_node(kernel, constant));
+}
+
+static bool sum_in_pairs(Builder *b, const Kernel *kernel, const Plan *plan, const Node *total,
+                         Kernel *paired) {
+    const Node *product = reduced_term(kernel, total);
+    size_t loop = loop_to_pair(kernel, plan), pairs[2];
+    if (loop == NO_LOOP || !has_loop(product->loops, plan->lane_loop) ||
+        !fits_half(kernel, node_operand(kernel, product, 0)) ||
+        !fits_half(kernel, node_operand(kernel, product, 1)))
+        return false;
+    const size_t *twins = add_twins(b, paired, loop);
+    for (size_t i = 0; i < 2; i++) {
+        size_t low = add_op_with(b, paired, ARITH_ANDI, product->operands[i], UINT16_MAX);
+        size_t high = add_op_with(b, paired, ARITH_SHLI, twins[product->operands[i]], 16);
+        pairs[i] = add_op(paired, ARITH_ORI, total->type, low, high);
+    }
+    size_t term = add_op(paired, ARITH_MULI, total->type, pairs[0], pairs[1]);
+    paired->nodes.items[term].takes_pairs = true;
+    end_with_sum(paired, kernel, total, ARITH_ADDI, term);
+    return true;
+}
+
+static Kernel nodes_before(const Kernel *kernel, const Node *node) {
+    Kernel start = copy_kernel(kernel);
+    start.nodes.count = node_number(kernel, node);
+    return start;
+}
+
+static bool adopt(const Target *target, Kernel *kernel, Plan *plan, const Kernel *rebuilt) {
+    Plan replanned = plan_kernel(target, rebuilt);
+    if (!replanned.packs || replanned.lane_loop != plan->lane_loop)
+        return false;
+    *kernel = *rebuilt;
+    *plan = replanned;
+    return true;
+}
+
+void speed_narrow_products(Builder *b, const Target *target, Kernel *kernel, Plan *plan) {
+    const Node *total = only_total(kernel);
+    const Node *product = total && plan->packs ? reduced_term(kernel, total) : NULL;
+    if (!product || product->code != ARITH_MULI || total->type->width != 32 ||
+        node_operand(kernel, total, TOTAL_NEXT)->code != ARITH_ADDI)
+        return;
+    Kernel paired = nodes_before(kernel, total), floats = nodes_before(kernel, total);
+    if (sum_in_pairs(b, kernel, plan, total, &paired) && adopt(target, kernel, plan, &paired))
+        return;
+    if (sum_as_floats(kernel, total, &floats))
+        adopt(target, kernel, plan, &floats);
+}
