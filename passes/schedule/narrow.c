@@ -154,7 +154,7 @@ void speed_narrow_products(Builder *b, const Target *target, Kernel *kernel, Pla
         return;
     Kernel paired = nodes_before(kernel, total), floats = nodes_before(kernel, total);
     if (sum_in_pairs(b, kernel, plan, total, &paired) && adopt(target, kernel, plan, &paired))
-        return;
-    if (sum_as_floats(kernel, total, &floats))
+        plan->unroll = 1; /* or LLVM reorders the sums, and runs out of registers */
+    else if (sum_as_floats(kernel, total, &floats))
         adopt(target, kernel, plan, &floats);
 }

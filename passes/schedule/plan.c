@@ -7,6 +7,7 @@ enum {
     LONGEST_RUN = 1 << 14, /* of elements, in a task that only sweeps */
     STREAMED_DEPTH = 4,    /* rows of a large operand that are read side by side */
     MOST_UNROLLED_OPS = 160,
+    LONG_SEARCH = 1 << 13, /* in which the few tiles that cannot be skipped may as well be wide */
     PAGE = 4096,
     SMALL_TILE = 16, /* accumulators, beside which counting the steps shows */
     FMA_LATENCY = 4,
@@ -231,8 +232,10 @@ static bool is_in_memory(const Target *target, const Kernel *kernel, LoopSet loo
 static void plan_across(const Target *target, const Kernel *kernel, Plan *plan) {
     plan->row_loops = innermost_row(kernel, plan);
     plan->skips = !is_associative(kernel);
-    if (plan->skips)
+    if (plan->skips) {
+        plan->vectors = estimate(kernel->extents[plan->lane_loop]) >= LONG_SEARCH ? 4 : 1;
         return;
+    }
     FOR_EACH_LOOP (loop, has_reuse(kernel) ? parallel_loops(kernel) : 0) {
         if (is_shared_along(kernel, loop) &&
             estimate(kernel->extents[loop]) < estimated_extent(kernel, plan->row_loops))
