@@ -2,6 +2,7 @@
 #include "jit/abi.h"
 #include "jit/backend.h"
 #include "jit/lower/frame.h"
+#include "jit/lower/outline.h"
 
 static void add_text_attribute(Lowering *l, LLVMValueRef function, const char *name,
                                const char *value) {
@@ -12,7 +13,9 @@ static void add_text_attribute(Lowering *l, LLVMValueRef function, const char *n
 
 /* Whether it runs once and hands the work on, so that optimizing it would gain nothing. */
 static bool is_glue(const Lowering *l, const Routine *routine) {
-    return routine->kind == ROUTINE_ENTRY && !routine->has_loops &&
+    bool runs_once = routine->kind == ROUTINE_ENTRY ||
+                     (is_piece(routine->op) && !ancestor_with(routine->op, OP_LOOP));
+    return runs_once && !routine->has_loops &&
            (routine->has_kernels || map_get(&l->unit->plan->functions, routine->op));
 }
 

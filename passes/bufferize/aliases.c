@@ -3,7 +3,7 @@
 #include "dialects/bufferization/bufferization.h"
 
 /* Limits on one question, past which the answer is a copy. They keep the analysis linear. */
-enum { CONFLICT_BUDGET = 512, MAX_WINDOW_DEPTH = 6, MAX_INSERTION_CHAIN = 32 };
+enum { CONFLICT_BUDGET = 512, MAX_INSERTION_CHAIN = 32 };
 
 Tensor *tensor_of(Aliases *aliases, Value *value) {
     Tensor *tensor = map_get(&aliases->tensors, value);

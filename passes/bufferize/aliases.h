@@ -43,6 +43,7 @@ typedef struct Storage {
 
 /* A tensor that may be in more storages than this makes them all escape. */
 enum { MAX_STORAGES = 8 };
+enum { MAX_WINDOW_DEPTH = 6 }; /* of slices of slices; a deeper one may be anywhere in these */
 
 typedef struct Storages {
     Storage *items[MAX_STORAGES];

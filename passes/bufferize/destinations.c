@@ -8,6 +8,7 @@
 #include "dialects/core/effects.h"
 #include "dialects/kiln/kiln.h"
 #include "dialects/scf/scf.h"
+#include "passes/bufferize/aliases.h"
 #include "passes/bufferize/blocks.h"
 #include "passes/bufferize/bufferize.h"
 
@@ -73,12 +74,23 @@ bool is_speculatable_scalar(const Op *op) {
 /* Within one block, an op that may trap would have run anyway. */
 static bool is_pure(const Op *op) { return has_trait(op, OP_NO_EFFECTS); }
 
+static Value *first_version(Value *tensor) {
+    for (size_t steps = 0; earlier_version(tensor) && steps < SEARCH_BUDGET; steps++)
+        tensor = used_value(earlier_version(tensor));
+    return tensor;
+}
+
 /* The tensor.empty in `block` that `tensor` is a series of updates of; or NULL. */
 static Op *starting_empty(Value *tensor, const Block *block) {
-    size_t steps = 0;
-    for (; earlier_version(tensor) && steps < SEARCH_BUDGET; steps++)
-        tensor = used_value(earlier_version(tensor));
-    return steps && block_of(tensor) == block ? defined_by(tensor, TENSOR_EMPTY) : NULL;
+    Value *first = first_version(tensor);
+    return first != tensor && block_of(first) == block ? defined_by(first, TENSOR_EMPTY) : NULL;
+}
+
+/* How deep the slices go that have been put in a tensor. */
+static size_t *nesting_in(Map *nestings, const Value *tensor) {
+    if (!map_get(nestings, tensor))
+        map_put(nestings, tensor, NEW(nestings->arena, size_t));
+    return map_get(nestings, tensor);
 }
 
 /* The producer was checked against the empty's sizes, so the slice must have those very ones. */
@@ -100,7 +112,9 @@ static bool adds_only_unit_dims(const Op *expand) {
     return kept == from.count;
 }
 
-static void compute_in_slice(Op *insert) {
+/* Slices nest no deeper than the analysis sees, with room for one that the producer takes itself.
+ */
+static void compute_in_slice(Op *insert, Map *nestings) {
     Op *expand = defined_by(operand(insert, INSERT_SLICE_SOURCE), TENSOR_EXPAND_SHAPE);
     if (expand && adds_only_unit_dims(expand))
         set_operand(insert, INSERT_SLICE_SOURCE, operand(expand, RESHAPE_SOURCE));
@@ -112,12 +126,15 @@ static void compute_in_slice(Op *insert) {
     if (!empty || (collapse && !(has_static_shape(type_of(source)) && !empty->operands.count)))
         return;
     Slice slice = slice_of(insert);
-    if (!has_sizes_of(empty, &slice) ||
+    size_t nesting = *nesting_in(nestings, result_of(empty)) + 1;
+    if (nesting >= MAX_WINDOW_DEPTH || !has_sizes_of(empty, &slice) ||
         !hoist_before(values_from(insert->operands, INSERT_SLICE_DEST), empty, is_pure))
         return;
     Builder b = builder_before(empty);
     b.location = insert->location;
     Value *dest = operand(insert, INSERT_SLICE_DEST);
+    size_t *deepest = nesting_in(nestings, first_version(dest));
+    *deepest = nesting > *deepest ? nesting : *deepest;
     Value *part = build_value(&b, TENSOR_EXTRACT_SLICE,
                               slice_state(b.context, VALUES(dest), &slice, type_of(source)));
     if (collapse) {
@@ -225,13 +242,14 @@ static void compute_over_superseded(const Op *yield) {
 
 void compute_in_destinations(Op *function) {
     OpList ops = ops_in_order(function);
+    Map nestings = {.arena = context_of(function)->scratch};
     bool has_loans = false;
     for (size_t i = 0; i < ops.count; i++)
         has_loans |= op_is(ops.items[i], BUFFERIZATION_TO_TENSOR);
     for (size_t i = 0; i < ops.count; i++) {
         Op *op = ops.items[i];
         if (op_is(op, TENSOR_INSERT_SLICE) || op_is(op, TENSOR_PARALLEL_INSERT_SLICE))
-            compute_in_slice(op);
+            compute_in_slice(op, &nestings);
         else if (op_is(op, BUFFERIZATION_MATERIALIZE_IN_DESTINATION))
             compute_in_whole(op, has_loans);
         else if (op_is(op, SCF_YIELD) || op_is(op, AFFINE_YIELD))

@@ -11,7 +11,7 @@ Each load is in a process of its own, after a small one that warms LLVM up. Time
 import argparse
 import ctypes
 import re
-import resource
+import signal
 import sys
 import time
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
@@ -21,7 +21,7 @@ from typing import Callable
 import kiln
 
 MOST_GROWTH = 15
-MOST_SECONDS = 10
+MOST_SECONDS = 60
 T, M = "tensor<64x64xf32>", "memref<?xf32>"
 
 
@@ -143,7 +143,7 @@ def memory(field: str) -> int:
 
 def load(name: str, size: int, level: int) -> tuple[float, int]:
     """CPU seconds, and the most bytes in use beyond the text."""
-    resource.setrlimit(resource.RLIMIT_CPU, (MOST_SECONDS, MOST_SECONDS))
+    signal.alarm(MOST_SECONDS)  # a limit on CPU time would coarsen its clock to the kernel's tick
     make = KINDS[name][1]
     texts = [text.encode() for text in make(size)]
     with kiln.Engine(threads=1, opt_level=level) as engine:

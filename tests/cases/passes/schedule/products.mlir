@@ -36,12 +36,19 @@ func.func @fill_may_hit_an_input(%x: memref<96x256xf32>, %w: memref<256x128xf32>
   return
 }
 
+// CHECK-LABEL: func.func @an_even_depth_goes_in_pairs(
+// CHECK:       vector.bitcast {{.*}} : vector<16xi32> to vector<32xi16>
+func.func @an_even_depth_goes_in_pairs(%x: memref<64x200xi16>, %w: memref<200x64xi16>, %y: memref<64x64xi32>) {
+  linalg.matmul ins(%x, %w : memref<64x200xi16>, memref<200x64xi16>) outs(%y : memref<64x64xi32>)
+  return
+}
+
 // CHECK-LABEL: func.func @bytes_multiply_as_floats(
 // CHECK:       math.fma {{.*}} : vector<16xf32>
 // CHECK:       arith.fptosi
 // STRICT-LABEL: func.func @bytes_multiply_as_floats(
-func.func @bytes_multiply_as_floats(%x: memref<64x2000xi8>, %w: memref<2000x64xi8>, %y: memref<64x64xi32>) {
-  linalg.matmul ins(%x, %w : memref<64x2000xi8>, memref<2000x64xi8>) outs(%y : memref<64x64xi32>)
+func.func @bytes_multiply_as_floats(%x: memref<64x2001xi8>, %w: memref<2001x64xi8>, %y: memref<64x64xi32>) {
+  linalg.matmul ins(%x, %w : memref<64x2001xi8>, memref<2001x64xi8>) outs(%y : memref<64x64xi32>)
   return
 }
 
@@ -49,7 +56,7 @@ func.func @bytes_multiply_as_floats(%x: memref<64x2000xi8>, %w: memref<2000x64xi
 // CHECK-LABEL: func.func @shorts_do_not(
 // CHECK-NOT:   f32
 // CHECK:       arith.muli {{.*}} : vector<16xi32>
-func.func @shorts_do_not(%x: memref<64x200xi16>, %w: memref<200x64xi16>, %y: memref<64x64xi32>) {
-  linalg.matmul ins(%x, %w : memref<64x200xi16>, memref<200x64xi16>) outs(%y : memref<64x64xi32>)
+func.func @shorts_do_not(%x: memref<64x201xi16>, %w: memref<201x64xi16>, %y: memref<64x64xi32>) {
+  linalg.matmul ins(%x, %w : memref<64x201xi16>, memref<201x64xi16>) outs(%y : memref<64x64xi32>)
   return
 }
