@@ -1,8 +1,8 @@
 #include "jit/backend.h"
 
 #include "dialects/core/clock.h"
-#include "jit/lone_lanes.h"
 #include "jit/long_blocks.h"
+#include "jit/repairs.h"
 #include "jit/runtime/context.h"
 #include "jit/runtime/thread.h"
 
@@ -92,7 +92,7 @@ static void optimize(Job *job, LLVMTargetMachineRef machine, const CodeOptions *
 
 static void emit(Job *job, LLVMTargetMachineRef machine, const CodeOptions *options) {
     char *text = NULL;
-    store_lone_lanes(job->module);
+    repair_for_back_end(job->module);
     split_long_blocks(job->module);
     LLVMCodeGenFileType type = options->form == CODE_OBJECT ? LLVMObjectFile : LLVMAssemblyFile;
     if (options->form == CODE_LLVM_IR) {

@@ -1,4 +1,4 @@
-sources += files('backend.c', 'compile.c', 'cpu.c', 'lone_lanes.c', 'long_blocks.c', 'machines.c')
+sources += files('backend.c', 'compile.c', 'cpu.c', 'long_blocks.c', 'machines.c', 'repairs.c')
 
 subdir('lower')
 subdir('runtime')

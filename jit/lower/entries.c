@@ -90,7 +90,7 @@ Status lower_entry(Lowering *l, Routine *routine) {
     const Routine *body = map_get(&l->unit->plan->functions, routine->op);
     if (body)
         emit_call(l, routine_address(l, body), (Args){frame.results, results.count},
-                  ARGS_OF(arguments));
+                  arguments_for(l, inputs, arguments.items));
     else
         TRY(lower_function_body(l, arguments.items));
 

@@ -162,6 +162,8 @@ Status lower_function(Lowering *l, Routine *routine);
 /* Lowers the body of the frame's function, which stores to the frame's `results`. */
 Status lower_function_body(Lowering *l, const LLVMValueRef *arguments);
 void emit_call(Lowering *l, LLVMValueRef function, Args slots, Args arguments);
+/* What a function of the module takes for values with these parts. */
+Args arguments_for(Lowering *l, Types types, const LLVMValueRef *parts);
 Status lower_call(Lowering *l, const Op *op);
 Status lower_function_constant(Lowering *l, const Op *op);
 

@@ -77,12 +77,42 @@ Status lower_function_body(Lowering *l, const LLVMValueRef *arguments) {
     return STATUS_OK;
 }
 
+/* LLVM would pass each of its lanes as an argument. */
+static bool goes_by_address(const Type *type) {
+    enum { MOST_LANES = 64 };
+    return is_vector(type) && element_count(type) > MOST_LANES;
+}
+
+Args arguments_for(Lowering *l, Types types, const LLVMValueRef *parts) {
+    PartList sent = {0};
+    for (size_t i = 0; i < types.count; i++)
+        for (size_t left = part_count(types.items[i]); left > 0; left--, parts++) {
+            LLVMValueRef slot =
+                goes_by_address(types.items[i]) ? temporary_slot(l, types.items[i]) : NULL;
+            if (slot)
+                store_slot(l, types.items[i], slot, parts);
+            PUSH(l->arena, &sent, slot ? slot : *parts);
+        }
+    return ARGS_OF(sent);
+}
+
+static LLVMValueRef *receive_arguments(Lowering *l, Types types, LLVMValueRef *parameters) {
+    for (size_t i = 0, at = 0; i < types.count; at += part_count(types.items[i++]))
+        if (goes_by_address(types.items[i]))
+            parameters[at] = load_value(l, types.items[i], parameters[at]);
+    return parameters;
+}
+
 Status lower_function(Lowering *l, Routine *routine) {
     const Type *signature = signature_of(routine->op);
     PartTypes types = {0};
     for (size_t i = 0; i < 1 + signature->results.count; i++)
         PUSH(l->arena, &types, l->ptr);
-    push_part_types(l, &types, signature->inputs);
+    for (size_t i = 0; i < signature->inputs.count; i++)
+        if (goes_by_address(signature->inputs.items[i]))
+            PUSH(l->arena, &types, l->ptr);
+        else
+            push_part_types(l, &types, TYPES(signature->inputs.items[i]));
     Frame frame;
     open_routine(l, &frame, routine, (Overloads){types.items, types.count});
     LLVMValueRef *parameters = NEW_ARRAY(l->arena, LLVMValueRef, types.count);
@@ -96,7 +126,8 @@ Status lower_function(Lowering *l, Routine *routine) {
     }
     Scope scope;
     open_scope(l, &scope, false);
-    TRY(lower_function_body(l, frame.results + signature->results.count));
+    LLVMValueRef *given = parameters + 1 + signature->results.count;
+    TRY(lower_function_body(l, receive_arguments(l, signature->inputs, given)));
     close_scope(l, &scope);
     close_routine(l, const_i32(l, 0));
     return STATUS_OK;
@@ -112,13 +143,13 @@ void emit_call(Lowering *l, LLVMValueRef function, Args slots, Args arguments) {
 
 static void call_with_results(Lowering *l, const Op *op, LLVMValueRef function, Values arguments) {
     Types types = types_of(op->results);
-    PartList slots = {0}, parts = {0};
+    PartList slots = {0};
     push_temporary_slots(l, &slots, types);
     for (size_t i = 0; i < types.count; i++) /* no buffer is supplied for a result */
         if (is_memref(types.items[i]) && !types.items[i]->is_unranked)
             store_word(l, LLVMConstNull(l->ptr), slots.items[i], offsetof(Descriptor, data));
-    push_parts(l, &parts, arguments);
-    emit_call(l, function, ARGS_OF(slots), ARGS_OF(parts));
+    emit_call(l, function, ARGS_OF(slots),
+              arguments_for(l, types_of(arguments), parts_of(l, arguments)));
     define_parts(l, op->results, load_slots(l, types, slots.items));
 }
 

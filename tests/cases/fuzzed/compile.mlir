@@ -70,3 +70,13 @@ func.func @f(%arg0: tensor<4xf32>, %arg1: tensor<4x4xf32>, %arg2: index) -> tens
   %r = linalg.pack %arg0 inner_dims_pos = [0] inner_tiles = [%arg2] into %arg1 : tensor<4xf32> -> tensor<4x4xf32>
   return %r : tensor<4x4xf32>
 }
+
+// -----
+
+// Lane offsets with a sign.
+func.func @f(%arg0: index, %arg1: vector<4xsi32>, %arg2: vector<4xi1>) {
+  %b = memref.alloca() {alignment = 32 : i64} : memref<8xsi32>
+  %gathered = vector.gather %b[%arg0] [%arg1], %arg2, %arg1 : memref<8xsi32>, vector<4xsi32>, vector<4xi1>, vector<4xsi32> into vector<4xsi32>
+  vector.print %gathered : vector<4xsi32>
+  return
+}

@@ -1,0 +1,80 @@
+#include "jit/repairs.h"
+
+#include <limits.h>
+#include <stdbool.h>
+#include <string.h>
+
+enum { NOT_ONE = -1 };
+
+static int only_lane(LLVMValueRef mask) {
+    int found = NOT_ONE;
+    if (!LLVMIsAConstantVector(mask))
+        return NOT_ONE;
+    for (int lane = 0; lane < LLVMGetNumOperands(mask); lane++) {
+        LLVMValueRef bit = LLVMGetOperand(mask, lane);
+        if (!LLVMIsAConstantInt(bit) || LLVMIsNull(bit))
+            continue;
+        if (found != NOT_ONE)
+            return NOT_ONE;
+        found = lane;
+    }
+    return found;
+}
+
+/* The back end turns a masked store of one lane into a scalar store, but forgets a truncation that
+ * it has folded in, and so writes past the element. */
+static void store_if_lone(LLVMBuilderRef builder, LLVMValueRef store) {
+    int lane = only_lane(LLVMGetOperand(store, LLVMGetNumArgOperands(store) - 1));
+    if (lane == NOT_ONE)
+        return;
+    LLVMTypeRef i32 = LLVMInt32TypeInContext(LLVMGetTypeContext(LLVMTypeOf(store)));
+    LLVMValueRef index = LLVMConstInt(i32, lane, false);
+    LLVMPositionBuilderBefore(builder, store);
+    LLVMValueRef item = LLVMBuildExtractElement(builder, LLVMGetOperand(store, 0), index, "");
+    LLVMValueRef address =
+        LLVMBuildGEP2(builder, LLVMTypeOf(item), LLVMGetOperand(store, 1), &index, 1, "");
+    LLVMSetAlignment(LLVMBuildStore(builder, item, address), 1);
+    LLVMInstructionEraseFromParent(store);
+}
+
+/* It reads the wrong bit for the last lanes of i1, if they do not fill a byte. */
+static void load_whole_bytes(LLVMBuilderRef builder, LLVMValueRef load) {
+    LLVMTypeRef type = LLVMTypeOf(load);
+    LLVMContextRef llvm = LLVMGetTypeContext(type);
+    LLVMTypeRef bit = LLVMInt1TypeInContext(llvm), i32 = LLVMInt32TypeInContext(llvm);
+    if (LLVMGetTypeKind(type) != LLVMVectorTypeKind || LLVMGetElementType(type) != bit ||
+        LLVMGetVectorSize(type) % CHAR_BIT == 0)
+        return;
+    unsigned count = LLVMGetVectorSize(type);
+    LLVMValueRef lanes = LLVMConstNull(LLVMVectorType(i32, count));
+    LLVMPositionBuilderBefore(builder, load);
+    for (unsigned i = 1; i < count; i++)
+        lanes = LLVMBuildInsertElement(builder, lanes, LLVMConstInt(i32, i, false),
+                                       LLVMConstInt(i32, i, false), "");
+    LLVMValueRef whole = LLVMBuildLoad2(builder, LLVMVectorType(bit, count + -count % CHAR_BIT),
+                                        LLVMGetOperand(load, 0), "");
+    LLVMSetAlignment(whole, LLVMGetAlignment(load));
+    LLVMReplaceAllUsesWith(load, LLVMBuildShuffleVector(builder, whole, whole, lanes, ""));
+    LLVMInstructionEraseFromParent(load);
+}
+
+static void repair_block(LLVMBuilderRef builder, LLVMBasicBlockRef block, unsigned masked_store) {
+    for (LLVMValueRef at = LLVMGetFirstInstruction(block), next; at; at = next) {
+        next = LLVMGetNextInstruction(at);
+        if (LLVMIsALoadInst(at))
+            load_whole_bytes(builder, at);
+        else if (LLVMIsAIntrinsicInst(at) &&
+                 LLVMGetIntrinsicID(LLVMGetCalledValue(at)) == masked_store)
+            store_if_lone(builder, at);
+    }
+}
+
+void repair_for_back_end(LLVMModuleRef module) {
+    static const char name[] = "llvm.masked.store";
+    unsigned masked_store = LLVMLookupIntrinsicID(name, strlen(name));
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+    for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f))
+        for (LLVMBasicBlockRef b = LLVMGetFirstBasicBlock(f); b; b = LLVMGetNextBasicBlock(b))
+            repair_block(builder, b, masked_store);
+    LLVMDisposeBuilder(builder);
+}

@@ -1,0 +1,23 @@
+// RUN: kiln run %O %s -e main --arg 3 | FileCheck %s
+
+!long = vector<1025xi32>
+!mask = vector<1025xi1>
+
+func.func @choose(%mask: !mask, %scale: i32, %a: !long, %b: !long) -> !long attributes {no_inline} {
+  %scales = vector.broadcast %scale : i32 to !long
+  %chosen = arith.select %mask, %a, %b : !mask, !long
+  %scaled = arith.muli %chosen, %scales : !long
+  return %scaled : !long
+}
+
+// CHECK: 20470
+func.func @main(%count: index) -> i32 {
+  %mask = vector.create_mask %count : !mask
+  %ones = arith.constant dense<1> : !long
+  %twos = arith.constant dense<2> : !long
+  %ten = arith.constant 10 : i32
+  %choose = func.constant @choose : (!mask, i32, !long, !long) -> !long
+  %v = func.call_indirect %choose(%mask, %ten, %ones, %twos) : (!mask, i32, !long, !long) -> !long
+  %sum = vector.reduction <add>, %v : !long into i32
+  return %sum : i32
+}
