@@ -212,6 +212,15 @@ static void replace_all(OpList ops, Values (*emit)(Builder *b, Nest *nest)) {
     }
 }
 
+/* Chunks are combined after the loop, where its values are gone. */
+static bool combines_with_own_values(const Op *op) {
+    Values used = captured_values(body_of(op, 0)->last);
+    for (size_t i = 0; i < used.count; i++)
+        if (is_defined_within(used.items[i], op))
+            return true;
+    return false;
+}
+
 static bool can_split_reductions(const Pass *pass, const Op *op) {
     for (size_t i = 0; i < op->results.count; i++) {
         const Type *type = type_of(op->results.items[i]), *element = element_of(type);
@@ -220,7 +229,7 @@ static bool can_split_reductions(const Pass *pass, const Op *op) {
         if (pass->options->strict_fp && !is_int_or_index(element))
             return false;
     }
-    return true;
+    return !combines_with_own_values(op);
 }
 
 static bool runs_on_threads(const Op *op, const OpList *shared) {

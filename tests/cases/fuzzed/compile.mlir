@@ -80,3 +80,16 @@ func.func @f(%arg0: index, %arg1: vector<4xsi32>, %arg2: vector<4xi1>) {
   vector.print %gathered : vector<4xsi32>
   return
 }
+
+// -----
+
+// A reduction that uses the loop's index.
+func.func @f(%arg0: index) -> index {
+  %r = scf.parallel (%i) = (%arg0) to (%arg0) step (%arg0) init (%arg0) -> index {
+    scf.reduce(%arg0 : index) {
+    ^bb0(%a: index, %b: index):
+      scf.reduce.return %i : index
+    }
+  }
+  return %r : index
+}
