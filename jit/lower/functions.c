@@ -77,10 +77,10 @@ Status lower_function_body(Lowering *l, const LLVMValueRef *arguments) {
     return STATUS_OK;
 }
 
-/* LLVM would pass each of its lanes as an argument. */
+/* LLVM would pass a long vector lane by lane, and its quick selector aborts on some of i1. */
 static bool goes_by_address(const Type *type) {
     enum { MOST_LANES = 64 };
-    return is_vector(type) && element_count(type) > MOST_LANES;
+    return is_vector(type) && (element_count(type) > MOST_LANES || is_bool(type->element));
 }
 
 Args arguments_for(Lowering *l, Types types, const LLVMValueRef *parts) {

@@ -232,9 +232,10 @@ static bool can_split_reductions(const Pass *pass, const Op *op) {
     return !combines_with_own_values(op);
 }
 
-static bool runs_on_threads(const Op *op, const OpList *shared) {
+/* It is on the threads already, or in a reduction's region, which gets copied. */
+static bool must_stay_plain(const Op *op, const OpList *shared) {
     for (const Op *outer = parent_of(op); outer; outer = parent_of(outer))
-        if (op_is(outer, RT_PARALLEL) ||
+        if (op_is(outer, RT_PARALLEL) || op_is(outer, SCF_REDUCE) ||
             (shared->count && outer == shared->items[shared->count - 1]))
             return true;
     return false;
@@ -244,13 +245,13 @@ static Status parallelize(Pass *pass, Op *module) {
     OpList shared = {0}, sequential = {0}, plain = {0};
     Ordering ordering = {0};
     WALK (op, module) {
-        if (op_is(op, SCF_FOR) && pass->options->opt_level > 0 && !runs_on_threads(op, &shared))
+        if (op_is(op, SCF_FOR) && pass->options->opt_level > 0 && !must_stay_plain(op, &shared))
             PUSH(pass->scratch, &plain, op);
         if (!op_is(op, SCF_PARALLEL) && !op_is(op, SCF_FORALL))
             continue;
         if (op_is(op, SCF_FORALL) && op->results.count)
             return op_unsupported(op, "must be bufferized before it is parallelized");
-        bool may_share = pass->options->opt_level > 0 && !runs_on_threads(op, &shared) &&
+        bool may_share = pass->options->opt_level > 0 && !must_stay_plain(op, &shared) &&
                          can_split_reductions(pass, op);
         if (may_share && !ordering.ordered_functions.arena)
             ordering = analyse_ordering(module);

@@ -93,3 +93,41 @@ func.func @f(%arg0: index) -> index {
   }
   return %r : index
 }
+
+// -----
+
+// A parallel loop within a reduction's region.
+func.func @f(%arg0: index, %arg1: index, %arg2: f32) -> f32 {
+  %r = scf.parallel (%i) = (%arg0) to (%arg0) step (%arg1) init (%arg2) -> f32 {
+    scf.reduce(%arg2 : f32) {
+    ^bb0(%a: f32, %b: f32):
+      %0 = scf.parallel (%arg3) = (%i) to (%arg0) step (%i) init (%b) -> f32 {
+        scf.reduce(%b : f32) {
+        ^bb0(%arg4: f32, %arg5: f32):
+          %sum = arith.addf %arg4, %arg5 : f32
+          scf.reduce.return %sum : f32
+        }
+      }
+      %sum = arith.addf %a, %0 : f32
+      scf.reduce.return %sum : f32
+    }
+  }
+  return %r : f32
+}
+
+// -----
+
+// An argument that is a vector of one i1.
+func.func private @keep(%bit: vector<i1>) attributes {no_inline} { return }
+func.func @f(%c: i1, %v: vector<8xi32>, %mask: vector<8xi1>, %m: memref<8xi32>, %bit: vector<i1>) {
+  scf.if %c {
+    func.call @keep(%bit) : (vector<i1>) -> ()
+    vector.print %v : vector<8xi32>
+    %c0 = arith.constant 0 : index
+    %c1 = arith.constant 1 : index
+    scf.for %i = %c0 to %c1 step %c1 {
+      vector.compressstore %m[%i], %mask, %v : memref<8xi32>, vector<8xi1>, vector<8xi32>
+    }
+  }
+  return
+}
