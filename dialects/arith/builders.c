@@ -1,6 +1,22 @@
+/* Other dialects admit integers with a sign, and arith does not, so these cast to and from them. */
 #include "dialects/arith/evaluate.h"
+#include "dialects/builtin/builtin.h"
+
+static bool has_sign(const Type *type) { return element_of(type)->signedness != SIGNLESS; }
+
+static Value *without_sign(Builder *b, Value *value) {
+    const Type *type = type_of(value);
+    if (!has_sign(type))
+        return value;
+    return unrealized_cast(b, value,
+                           with_element(type, int_type(b->context, element_of(type)->width)));
+}
 
 Value *arith_constant(Builder *b, const Attr *value) {
+    if (value->kind == ATTR_INTEGER && has_sign(value->type))
+        return unrealized_cast(
+            b, arith_int(b, int_type(b->context, value->type->width), (Int128)value->bits),
+            value->type);
     return result_of(BUILD(b, ARITH_CONSTANT, .result_types = TYPES(value->type),
                            .attributes = NAMED({"value", value})));
 }
@@ -22,13 +38,18 @@ Value *arith_float(Builder *b, const Type *type, double value) {
 }
 
 Value *arith_binary(Builder *b, OpCode code, Value *lhs, Value *rhs) {
-    return BUILD_VALUE(b, code, .operands = VALUES(lhs, rhs), .result_types = TYPES(type_of(lhs)));
+    const Type *type = type_of(lhs);
+    lhs = without_sign(b, lhs);
+    Value *result = BUILD_VALUE(b, code, .operands = VALUES(lhs, without_sign(b, rhs)),
+                                .result_types = TYPES(type_of(lhs)));
+    return has_sign(type) ? unrealized_cast(b, result, type) : result;
 }
 
 Value *arith_cast(Builder *b, OpCode code, Value *value, const Type *to) {
     if (type_of(value) == to)
         return value;
-    return BUILD_VALUE(b, code, .operands = VALUES(value), .result_types = TYPES(to));
+    return BUILD_VALUE(b, code, .operands = VALUES(without_sign(b, value)),
+                       .result_types = TYPES(to));
 }
 
 static Value *compare(Builder *b, OpCode code, int64_t predicate, Value *lhs, Value *rhs) {

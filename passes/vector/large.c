@@ -50,7 +50,7 @@ Value *buffer_holding(Splitter *s, Value *value) {
     Op *outermost = ancestor_in(s->b->before, block_of(value));
     Builder b = outermost ? builder_before(outermost) : *s->b;
     const Attr *splat = scalar_or_splat(constant_of(value));
-    if (!splat || !is_large(type_of(value)) || splat->type->signedness != SIGNLESS)
+    if (!splat || !is_large(type_of(value)))
         return spill(&b, pieces_of(s, value));
     buffer = stack_buffer(&b, type_of(value));
     Nest nest = nest_begin(&b, type_of(buffer)->shape);
@@ -286,7 +286,7 @@ static Filler filler_for(const Op *op) {
         return interleave;
     case VECTOR_MULTI_REDUCTION:
     case VECTOR_REDUCTION:
-        return element_of(type_of(result_of(op)))->signedness == SIGNLESS ? reduce : NULL;
+        return reduce;
     case VECTOR_OUTERPRODUCT:
         return outer_product;
     case VECTOR_SCAN:

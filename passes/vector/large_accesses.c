@@ -47,9 +47,7 @@ static Value *reach_lane(Builder *b, const Op *op, const VectorAccess *access, c
 static bool can_loop(const Op *op, const VectorAccess *access) {
     const Type *base = type_of(access->base);
     return is_memref(base) && rank_of(base) > 0 && base->element == access->vector->element &&
-           !op_is(op, VECTOR_EXPANDLOAD) && !op_is(op, VECTOR_COMPRESSSTORE) &&
-           (!access->lane_offsets ||
-            type_of(access->lane_offsets)->element->signedness == SIGNLESS);
+           !op_is(op, VECTOR_EXPANDLOAD) && !op_is(op, VECTOR_COMPRESSSTORE);
 }
 
 bool lower_large_access(Splitter *s, Op *op) {

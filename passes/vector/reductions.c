@@ -1,15 +1,9 @@
 /* Reductions and scans. Floats are added and multiplied in row-major order unless fastmath allows
  * another. */
-#include "dialects/builtin/builtin.h"
 #include "passes/vector/pieces.h"
 
 Value *combine(Builder *b, CombiningKind kind, Value *lhs, Value *rhs) {
-    const Type *type = type_of(lhs), *element = element_of(type);
-    if (element->signedness == SIGNLESS)
-        return arith_binary(b, combining_op(kind, element), lhs, rhs);
-    const Type *signless = with_element(type, int_type(b->context, element->width));
-    lhs = unrealized_cast(b, lhs, signless);
-    return unrealized_cast(b, combine(b, kind, lhs, unrealized_cast(b, rhs, signless)), type);
+    return arith_binary(b, combining_op(kind, element_of(type_of(lhs))), lhs, rhs);
 }
 
 static bool is_ordered(CombiningKind kind, const Type *element, uint32_t fastmath) {
