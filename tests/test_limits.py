@@ -198,6 +198,7 @@ PAST_A_LIMIT = {
     "width": with_attribute("i129"),
     "vector": with_vector("16385", "0"),
     "vector passed whole": "func.func @main(%v: vector<4097xf32>) { return }",
+    "wide vector passed whole": "func.func @main(%v: vector<512xi128>) { return }",
     "vector that overflows": with_vector("4294967296x4294967296", "0, 0"),
     "size that overflows": with_attribute("tensor<4294967296x4294967296xf32>"),
     "sparse": with_attribute("sparse<0, 1> : tensor<1000000000000xi8>"),

@@ -11,8 +11,6 @@
 enum { MIN_UNIT_WEIGHT = 300, MAX_UNIT_WEIGHT = 4000, UNITS_PER_THREAD = 4 };
 /* LLVM's analyses are quadratic in a function's loops, so past this many they become kernels. */
 enum { MAX_LOOPS_TOGETHER = 64 };
-/* LLVM's time is quadratic in the lanes of a vector, unless they are a power of two. */
-enum { MAX_ODD_WHOLE_LANES = 4096 };
 enum { SPILL_BYTES_PER_OP = 2, WIDE_VECTOR_BYTES = 256, VAST_VECTOR_BYTES = 16384 };
 
 static bool is_scalar(const Type *type) {
@@ -33,16 +31,23 @@ static bool has_machine_form(const Type *type) {
     return is_storable(type->element) && (!has_symbols || strides_of(type, &strides));
 }
 
+/* LLVM's time is quadratic in the lanes of a vector that it cannot halve into registers. */
+static int64_t most_lanes(const Type *vector) {
+    int64_t lanes = element_count(vector);
+    if (vector->element->width > 32 && vector->element->width != 64)
+        return MAX_WHOLE_WIDE_LANES;
+    return lanes & (lanes - 1) ? MAX_WHOLE_ODD_LANES : MAX_VECTOR_ELEMENTS;
+}
+
 static Status scan_type(Routine *routine, const Op *op, const Type *type) {
     if (!has_machine_form(type))
         return op_unsupported(op, "uses the type %s, which has no form at run time",
                               type_text(type));
-    int64_t lanes = is_vector(type) ? element_count(type) : 0;
-    if (lanes > MAX_ODD_WHOLE_LANES && (lanes & (lanes - 1)))
+    if (is_vector(type) && element_count(type) > most_lanes(type))
         return error_at(context_of(op), STATUS_LIMIT, op->location,
-                        "'%s' needs %s as one value, for which the limit is %d elements or a power "
-                        "of two; hold it in a memref of scalars",
-                        op_name(op), type_text(type), MAX_ODD_WHOLE_LANES);
+                        "'%s' needs %s as one value, which is past the limit of %" PRId64
+                        " elements; hold it in a memref of scalars",
+                        op_name(op), type_text(type), most_lanes(type));
     if (is_vector(type) && storage_size(type) > WIDE_VECTOR_BYTES)
         routine->spill_bytes += 2 * storage_size(type);
     routine->has_vast_vectors |= is_vector(type) && storage_size(type) > VAST_VECTOR_BYTES;
