@@ -50,6 +50,8 @@ Value *buffer_holding(Splitter *s, Value *value) {
     Op *outermost = ancestor_in(s->b->before, block_of(value));
     Builder b = outermost ? builder_before(outermost) : *s->b;
     const Attr *splat = scalar_or_splat(constant_of(value));
+    if (!splat && is_large(type_of(value)) && !map_get(&s->known, value)) /* in the fewest pieces */
+        value = vector_shape_cast(&b, value, INTS(lane_count(type_of(value))));
     if (!splat || !is_large(type_of(value)))
         return spill(&b, pieces_of(s, value));
     buffer = stack_buffer(&b, type_of(value));

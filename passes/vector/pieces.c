@@ -115,10 +115,11 @@ void finish_placeholders(Splitter *s) {
             Builder b = builder_before(placeholder);
             Value *buffer = map_get(&s->buffers, whole);
             Splitter here = {.b = &b, .arena = s->arena};
-            Pieces pieces = buffer ? load_pieces(&here, type_of(whole), buffer, arith_index(&b, 0))
-                                   : pieces_of(s, whole);
+            const Type *flat = with_shape(type_of(whole), INTS(lane_count(type_of(whole))));
+            Pieces pieces =
+                buffer ? load_pieces(&here, flat, buffer, arith_index(&b, 0)) : pieces_of(s, whole);
             replace_uses(whole, vector_shape_cast(&b, concatenate(&b, VALUES_OF(pieces)),
-                                                  pieces.type->shape));
+                                                  type_of(whole)->shape));
         }
         op_erase(placeholder);
     }

@@ -21,3 +21,20 @@ func.func @main(%count: index) -> i32 {
   %sum = vector.reduction <add>, %v : !long into i32
   return %sum : i32
 }
+
+// RUN: kiln run %O %s -e corner --arg 9 | FileCheck %s --check-prefix=CORNER
+func.func @turn(%v: vector<350x3xi32>) -> vector<3x350xi32> attributes {no_inline} {
+  %turned = vector.transpose %v, [1, 0] : vector<350x3xi32> to vector<3x350xi32>
+  return %turned : vector<3x350xi32>
+}
+
+// CORNER:      {{^}}9
+// CORNER-NEXT: {{^}}1
+func.func @corner(%x: i32) -> (i32, i32) {
+  %ones = arith.constant dense<1> : vector<350x3xi32>
+  %v = vector.insert %x, %ones[348, 2] : i32 into vector<350x3xi32>
+  %turned = call @turn(%v) : (vector<350x3xi32>) -> vector<3x350xi32>
+  %moved = vector.extract %turned[2, 348] : i32 from vector<3x350xi32>
+  %next = vector.extract %turned[2, 349] : i32 from vector<3x350xi32>
+  return %moved, %next : i32, i32
+}
