@@ -35,6 +35,7 @@ struct Context {
     struct Trace *trace;       /* NULL unless rewriting is being traced */
     struct kiln_ir *host_view; /* what the host's hooks are handed; made for the first of them */
     size_t host_edits;
+    size_t searches;          /* through blocks, so far */
     bool allows_unregistered; /* ops of unknown dialects */
     bool allows_internal;     /* OP_INTERNAL ops in the text */
     HashSet types, attributes, affine_exprs, names;

@@ -24,11 +24,11 @@ BlockList reverse_postorder(const Region *region) {
     if (!region->first)
         return order;
     Arena *scratch = context_of(region->parent)->scratch;
-    Map seen = {.arena = scratch};
+    size_t search = ++context_of(region->parent)->searches;
     LIST(Visit) path = {0};
     for (Block *next = region->first; next || path.count;) {
-        if (next && next->parent == region && !map_get(&seen, next)) {
-            map_put(&seen, next, next);
+        if (next && next->parent == region && next->search != search) {
+            next->search = search;
             PUSH(scratch, &path, (Visit){next, successor_count(next)});
         }
         Visit *top = &path.items[path.count - 1];

@@ -147,6 +147,7 @@ Op *walk_past(const Op *root, const Op *op) {
 }
 
 Op *walk_next(const Op *root, const Op *op) {
+    fetch_ops_after(op);
     Op *inner = op->region_count ? first_op_from(op, op->regions, op->regions->first) : NULL;
     return inner ? inner : walk_past(root, op);
 }

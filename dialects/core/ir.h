@@ -36,29 +36,39 @@ struct Block {
     Block *previous, *next;
     Op *first, *last;
     ValueList arguments;
+    size_t search;    /* the last of its context's that reached it */
     bool is_numbered; /* the `order` of its ops is up to date */
 };
 
 struct Op {
-    const OpInfo *info;
+    const OpInfo *info; /* what a walk reads comes first, to share a cache line */
     OpCode code;
-    uint64_t order; /* rises through a block, with gaps for ops to come */
-    Block *block;   /* NULL while it is detached, and once it is erased */
-    Op *previous, *next;
-    Location location;
-    const char *made_by; /* the pass that built it; NULL if it was read */
+    uint32_t region_count;
+    Op *next, *previous;
+    Block *block; /* NULL while it is detached, and once it is erased */
     Values operands, results;
+    uint64_t order; /* rises through a block, with gaps for ops to come */
+    Location location;
+    const char *made_by;    /* the pass that built it; NULL if it was read */
     Use *uses;              /* one for each operand */
     uint32_t *segments;     /* the length of each operand group, if info->has_segments */
     NamedAttrs attributes;  /* sorted by name; those in the row are upstream's properties */
     const Attr *properties; /* the <{...}> of an unregistered op */
     Region *regions;
     Block **successors;
-    uint32_t region_count, successor_count;
+    uint32_t successor_count;
     bool is_erased; /* its memory stays valid as long as the context */
     bool was_undone, was_erased_by_pattern;
     const char *erased_by; /* that pattern, or else the pass; NULL if there was neither */
 };
+
+/* Ops mostly lie in the order of their block, so this fetches those that a walk will soon reach. A
+ * large module is not in the cache, and following `next` alone waits for memory at every op. */
+static inline void fetch_ops_after(const Op *op) {
+    enum { LINE = 64, LEAD = 64 * LINE, LINES_PER_OP = 8 };
+    for (size_t i = 0; i < LINES_PER_OP; i++)
+        __builtin_prefetch((const void *)((uintptr_t)op + LEAD + i * LINE));
+}
 
 /* The op or block in hand may be erased or moved; its successor may not. */
 #define FOR_EACH_OP(op, block)                                                                     \

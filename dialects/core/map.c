@@ -14,8 +14,10 @@ typedef struct HashSlot {
     const void *item;
 } HashSlot;
 
+/* Keys that lie close together get slots that do, since they tend to be looked up together. */
 static MapSlot *slot_of(const Map *map, const void *key) {
-    size_t at = (size_t)(((uintptr_t)key * 0x9e3779b97f4a7c15U) >> 32);
+    uintptr_t address = (uintptr_t)key;
+    size_t at = (size_t)(((address >> 11) * 0x9e3779b97f4a7c15U >> 32) + (address >> 7));
     for (;; at++) {
         MapSlot *slot = &map->slots[at & (map->capacity - 1)];
         if (slot->key == key || !slot->key)

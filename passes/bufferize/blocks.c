@@ -14,6 +14,7 @@ static void list_ops(const Op *parent, OpList *out) {
         BlockList blocks = blocks_in_order(&parent->regions[r]);
         for (size_t i = 0; i < blocks.count; i++) {
             FOR_EACH_OP (op, blocks.items[i]) {
+                fetch_ops_after(op);
                 PUSH(context_of(op)->scratch, out, op);
                 if (!has_trait(op, OP_ISOLATED))
                     list_ops(op, out);

@@ -1,16 +1,16 @@
 #!/usr/bin/env python3
 """Times bufferization on programs of several forms, each at two sizes.
 
-Fails unless ten times the ops take at most fifteen times as long. A time is the CPU time that the passes
-bufferize, place-buffers and free-buffers add to `kiln opt`, each side being the least of several runs.
+Fails unless ten times the ops take at most fifteen times as long. A time is that of the passes
+bufferize, place-buffers and free-buffers, and the least of several runs.
 """
 
 import argparse
-import resource
 import subprocess
 import sys
 from collections.abc import Callable
 
+PASSES = ("bufferize", "place-buffers", "free-buffers")
 HEADER = """!t = tensor<2048xf32>
 !half = tensor<1024xf32>
 """
@@ -81,19 +81,11 @@ FORMS = {name: chain(step) for name, step in STEPS.items()}
 FORMS.update(calls=calls, all_live=all_live, concat=concat)
 
 
-def cpu_seconds(command: list[str], program: str) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run(command, input=HEADER + program, stdout=subprocess.DEVNULL, text=True, check=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-
-
-def milliseconds(kiln: str, program: str, runs: int) -> float:
-    plain = [kiln, "opt", "-"]
-    commands = [plain, [*plain, "--passes=bufferize,place-buffers,free-buffers"]]
-    times = [[cpu_seconds(command, program) for command in commands] for _ in range(runs)]
-    reading, bufferizing = (min(column) for column in zip(*times))
-    return 1e3 * (bufferizing - reading)
+def milliseconds(kiln: str, program: str) -> float:
+    command = [kiln, "opt", "-", f"--passes={','.join(PASSES)}", "--time-passes"]
+    said = subprocess.run(command, input=HEADER + program, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE,
+                          text=True, check=True).stderr
+    return sum(float(time) for time, _, name in map(str.split, said.splitlines()) if name in PASSES)
 
 
 def main() -> int:
@@ -107,7 +99,8 @@ def main() -> int:
     print(f"{'form':12} {options.steps:9} {10 * options.steps:9} steps")
     for name in options.forms:
         programs = [FORMS[name](options.steps * scale) for scale in (1, 10)]
-        small, large = (milliseconds(options.kiln, each, options.runs) for each in programs)
+        laps = [[milliseconds(options.kiln, each) for each in programs] for _ in range(options.runs)]
+        small, large = map(min, zip(*laps))
         worst = max(worst, large / small)
         print(f"{name:12} {small:6.1f} ms {large:6.1f} ms {large / small:5.1f}x", flush=True)
     return int(worst > 15)
