@@ -11,7 +11,7 @@
 enum { MIN_UNIT_WEIGHT = 300, MAX_UNIT_WEIGHT = 4000, UNITS_PER_THREAD = 4 };
 /* LLVM's analyses are quadratic in a function's loops, so past this many they become kernels. */
 enum { MAX_LOOPS_TOGETHER = 64 };
-enum { SPILL_BYTES_PER_OP = 2, WIDE_VECTOR_BYTES = 256, VAST_VECTOR_BYTES = 16384 };
+enum { SPILL_BYTES_PER_OP = 2, WIDE_VECTOR_BYTES = 256 };
 
 static bool is_scalar(const Type *type) {
     return is_float(type) || (is_int_or_index(type) && type->width > 0);
@@ -31,12 +31,13 @@ static bool has_machine_form(const Type *type) {
     return is_storable(type->element) && (!has_symbols || strides_of(type, &strides));
 }
 
-/* LLVM's time is quadratic in the lanes of a vector that it cannot halve into registers. */
+/* LLVM's time is quadratic in a vector's lanes, and worst if it cannot halve them into registers.
+ */
 static int64_t most_lanes(const Type *vector) {
     int64_t lanes = element_count(vector);
     if (vector->element->width > 32 && vector->element->width != 64)
         return MAX_WHOLE_WIDE_LANES;
-    return lanes & (lanes - 1) ? MAX_WHOLE_ODD_LANES : MAX_VECTOR_ELEMENTS;
+    return lanes & (lanes - 1) ? MAX_WHOLE_ODD_LANES : MAX_WHOLE_LANES;
 }
 
 static Status scan_type(Routine *routine, const Op *op, const Type *type) {
@@ -46,11 +47,10 @@ static Status scan_type(Routine *routine, const Op *op, const Type *type) {
     if (is_vector(type) && element_count(type) > most_lanes(type))
         return error_at(context_of(op), STATUS_LIMIT, op->location,
                         "'%s' needs %s as one value, which is past the limit of %" PRId64
-                        " elements; hold it in a memref of scalars",
+                        " elements; pass it to private functions only, or in a memref of scalars",
                         op_name(op), type_text(type), most_lanes(type));
     if (is_vector(type) && storage_size(type) > WIDE_VECTOR_BYTES)
         routine->spill_bytes += 2 * storage_size(type);
-    routine->has_vast_vectors |= is_vector(type) && storage_size(type) > VAST_VECTOR_BYTES;
     return STATUS_OK;
 }
 

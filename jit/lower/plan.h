@@ -23,9 +23,8 @@ typedef struct Routine {
     const Op *op;
     const char *symbol;
     size_t unit;
-    size_t weight;         /* its ops, without those of its kernels */
-    bool has_vast_vectors; /* over which LLVM's optimizer would take minutes */
-    size_t spill_bytes;    /* a generous guess at what its values take of the stack */
+    size_t weight;      /* its ops, without those of its kernels */
+    size_t spill_bytes; /* a generous guess at what its values take of the stack */
     bool has_loops, has_written_loops, has_calls, has_kernels;
     bool is_shared; /* so each launch passes it a table of `sites` */
     LIST(TrapSite) sites;

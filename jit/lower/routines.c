@@ -28,7 +28,7 @@ static void set_attributes(Lowering *l, LLVMValueRef function, const Routine *ro
         add_text_attribute(l, function, "frame-pointer", "all");
     if (l->options->opt_level == 0)
         return;
-    if (is_glue(l, routine) || routine->has_vast_vectors) {
+    if (is_glue(l, routine)) {
         add_attribute(l, function, "noinline");
         add_attribute(l, function, "optnone");
     } else {
