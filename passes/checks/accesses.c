@@ -279,21 +279,12 @@ static void check_scattered_in_row(Access *access, const VectorAccess *parts, Va
     }
 }
 
-static Value *signless_lanes(Builder *b, Value *lanes) {
-    const Type *type = type_of(lanes);
-    if (type->element->signedness == SIGNLESS)
-        return lanes;
-    return BUILD_VALUE(b, VECTOR_BITCAST, .operands = VALUES(lanes),
-                       .result_types =
-                           TYPES(with_element(type, int_type(b->context, type->element->width))));
-}
-
 static void ask_for_scattered(Access *access, const VectorAccess *parts) {
     Builder *b = &access->b;
     Value *strides[MAX_RANK], *offsets = flattened(b, parts->lane_offsets);
     const Type *indices = with_element(type_of(offsets), index_type(b->context));
     if (type_of(offsets) != indices)
-        offsets = arith_cast(b, ARITH_INDEX_CAST, signless_lanes(b, offsets), indices);
+        offsets = arith_cast(b, ARITH_INDEX_CAST, offsets, indices);
     if (!strides_of(type_of(parts->base), &(Strides){0})) {
         check_scattered_in_row(access, parts, offsets);
         return;
