@@ -21,7 +21,7 @@ from typing import Callable
 import kiln
 
 MOST_GROWTH = 15
-MOST_SECONDS = 60
+MOST_SECONDS = 10
 T, M = "tensor<64x64xf32>", "memref<?xf32>"
 
 

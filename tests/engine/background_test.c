@@ -12,6 +12,7 @@ static size_t told, heard;
 static sem_t news;
 
 static void start(void) {
+    alarm(60); /* Criterion's own time limit leaks, which fails the sanitized run */
     start_host();
     sem_init(&news, 0, 0);
 }

@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define TRY(call)                                                                                  \
     do {                                                                                           \
@@ -238,6 +239,7 @@ static void sweep(Step step, Step still_works) {
 }
 
 static void start_up(void) {
+    alarm(600); /* Criterion's own time limit leaks, which fails the sanitized run */
     static float bound[] = {10, 100};
     kiln_allocator allocator = {sizeof allocator, allocate, release, NULL};
     kiln_value weights = kiln_array(KILN_F32, bound, 1, (int64_t[]){2});

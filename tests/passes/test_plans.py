@@ -90,10 +90,11 @@ def test_a_convolution_of_bytes_is_exact(run, channels):
     np.testing.assert_array_equal(run(build, [x, w], False), np.einsum("hwcpq,pqcf->hwf", patches, w))
 
 
+@pytest.mark.parametrize("size", [5003, 9003])
 @pytest.mark.parametrize("is_dynamic", [False, True])
-def test_a_search_that_skips_finds_the_first_of_equals_and_passes_over_nans(run, is_dynamic):
-    x = np.stack([whole_numbers((9003,)), np.arange(9003, dtype="f4"), np.zeros(9003, "f4")])
-    x[2, [5, 4000]], x[2, [2500, 2501, 9002]] = np.nan, 1
+def test_a_search_that_skips_finds_the_first_of_equals_and_passes_over_nans(run, is_dynamic, size):
+    x = np.stack([whole_numbers((size,)), np.arange(size, dtype="f4"), np.zeros(size, "f4")])
+    x[2, [5, 4000]], x[2, [2500, 2501, size - 1]] = np.nan, 1
 
     def build(g, x):
         def body(x, most, where):

@@ -67,3 +67,9 @@ def test_programs_keep_value_semantics(first, level):
             check_no_leak(program, module[f"{program.entry}_repeated"], context)
             trap_part_way(program, function, context, heap)
             heap.check_all_freed()
+
+
+def test_a_program_in_which_llvm_loads_129_lanes_of_i1():
+    program = Program(15786)
+    with kiln.Engine(threads=1) as engine:
+        check_results(program, engine.load(module_of([program]))[program.entry], engine.context())

@@ -1,6 +1,6 @@
 // RUN: kiln run %O %s --arg '[66, 16, 34, 32, 23, 27, 70, 41]' --arg 1 | FileCheck %s
 
-// LLVM reads the one bit through a vector of 129 lanes of i1.
+// The lowest bit of one lane chooses between whole vectors.
 // CHECK: [66, 16, 34, 32, 23, 27, 70, 41]
 func.func @main(%m: memref<8xi32>, %n: index) -> memref<8xi32> {
   %c0 = arith.constant 0 : index
