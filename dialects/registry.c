@@ -5,6 +5,7 @@
 #include "dialects/bufferization/bufferization.h"
 #include "dialects/builtin/builtin.h"
 #include "dialects/cf/cf.h"
+#include "dialects/chlo/chlo.h"
 #include "dialects/complex/complex.h"
 #include "dialects/func/func.h"
 #include "dialects/index/index.h"
@@ -14,6 +15,8 @@
 #include "dialects/memref/memref.h"
 #include "dialects/ml_program/ml_program.h"
 #include "dialects/scf/scf.h"
+#include "dialects/sdy/sdy.h"
+#include "dialects/stablehlo/stablehlo.h"
 #include "dialects/tensor/tensor.h"
 #include "dialects/ub/ub.h"
 #include "dialects/vector/vector.h"
@@ -24,6 +27,7 @@ static const Dialect *const dialects[BUILT_IN_DIALECT_COUNT] = {
     [DIALECT_BUFFERIZATION] = &bufferization_dialect,
     [DIALECT_BUILTIN] = &builtin_dialect,
     [DIALECT_CF] = &cf_dialect,
+    [DIALECT_CHLO] = &chlo_dialect,
     [DIALECT_COMPLEX] = &complex_dialect,
     [DIALECT_FUNC] = &func_dialect,
     [DIALECT_INDEX] = &index_dialect,
@@ -32,6 +36,8 @@ static const Dialect *const dialects[BUILT_IN_DIALECT_COUNT] = {
     [DIALECT_MEMREF] = &memref_dialect,
     [DIALECT_ML_PROGRAM] = &ml_program_dialect,
     [DIALECT_SCF] = &scf_dialect,
+    [DIALECT_SDY] = &sdy_dialect,
+    [DIALECT_STABLEHLO] = &stablehlo_dialect,
     [DIALECT_TENSOR] = &tensor_dialect,
     [DIALECT_UB] = &ub_dialect,
     [DIALECT_VECTOR] = &vector_dialect,

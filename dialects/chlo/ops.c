@@ -1,0 +1,3 @@
+#include "dialects/chlo/chlo.h"
+
+const Dialect chlo_dialect = {.name = "chlo"};

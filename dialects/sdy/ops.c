@@ -1,0 +1,3 @@
+#include "dialects/sdy/sdy.h"
+
+const Dialect sdy_dialect = {.name = "sdy"};

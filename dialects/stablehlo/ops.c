@@ -1,0 +1,3 @@
+#include "dialects/stablehlo/stablehlo.h"
+
+const Dialect stablehlo_dialect = {.name = "stablehlo"};
