@@ -37,6 +37,7 @@ typedef struct EnumDef {
         const char *keyword; /* NULL ends the list */
         uint32_t value;
     } *cases;
+    bool is_bare; /* it has no angle brackets: #index<cmp_predicate eq>, and `eq` in an op's text */
 } EnumDef;
 
 typedef struct Attrs {
@@ -130,6 +131,7 @@ const Attr *find_named(NamedAttrs entries, const char *name);
 /* Sorts by name, in place. */
 void sort_named(NamedAttr *items, size_t count);
 
+static inline bool enum_has_angles(const EnumDef *def) { return def->mnemonic && !def->is_bare; }
 /* NULL and false where there is no such case. */
 const char *enum_keyword(const EnumDef *def, uint32_t value);
 bool enum_value(const EnumDef *def, Text keyword, uint32_t *out);

@@ -4,29 +4,17 @@
 #include "dialects/arith/rows.h"
 #include "dialects/builtin/builtin.h"
 #include "dialects/core/rewriter.h"
-#include "dialects/core/text/syntax.h"
+#include "dialects/core/text/printer.h"
 #include "dialects/index/index.h"
 
 static const EnumDef predicate_enum = {
-    .name = "predicate", .width = 32, .cases = int_predicate_cases};
+    .name = "index-predicate",
+    .mnemonic = "index.cmp_predicate",
+    .cases = int_predicate_cases,
+    .is_bare = true,
+};
 
-/* Unlike other enums, its generic form is that of an attribute with no syntax of its own. */
-#define PREDICATE_PREFIX "index<cmp_predicate "
-
-static bool read_predicate(const Attr *attr, uint32_t *out) {
-    size_t prefix = strlen(PREDICATE_PREFIX);
-    Text text = attr->text;
-    return attr->kind == ATTR_OPAQUE && strncmp(text.data, PREDICATE_PREFIX, prefix) == 0 &&
-           enum_value(&predicate_enum, (Text){text.data + prefix, text.length - prefix - 1}, out);
-}
-
-static bool is_predicate(const Attr *attr) { return read_predicate(attr, &(uint32_t){0}); }
-
-static IntPredicate predicate_of(const Op *op) {
-    uint32_t predicate = 0;
-    read_predicate(op_attr(op, "pred"), &predicate);
-    return predicate;
-}
+static IntPredicate predicate_of(const Op *op) { return (IntPredicate)op_int(op, "pred", 0); }
 
 static OpCode arith_code_of(const Op *op) { return *(const OpCode *)op->info->def->data; }
 
@@ -56,21 +44,6 @@ static Status verify_cast(const Op *op) {
                         "to '%s'",
                         type_text(from), type_text(to));
     return STATUS_OK;
-}
-
-static Status parse_predicate(Parser *parser, Slot *const *slots) {
-    Context *context = parser_context(parser);
-    const Attr *number;
-    TRY(parse_enum(parser, &predicate_enum, &number));
-    const char *text = arena_printf(context->scratch, PREDICATE_PREFIX "%s>",
-                                    enum_keyword(&predicate_enum, (uint32_t)number->bits));
-    slots[0]->attr =
-        attr_get(&(Attr){.context = context, .kind = ATTR_OPAQUE, .text = text_of(text)});
-    return STATUS_OK;
-}
-
-static void print_predicate(Printer *printer, const Op *op, UNUSED Slot *const *slots) {
-    print_enum(printer, &predicate_enum, predicate_of(op));
 }
 
 static const Type *without_sign(const Type *type) {
@@ -163,8 +136,8 @@ static const OpDef ops[] = {
             .traits = OP_NO_EFFECTS,
             .operands = "lhs: index, rhs: index",
             .results = "result: i1",
-            .attributes = "pred: predicate-attr",
-            .syntax = "custom<Predicate>($pred) `` `(` $lhs `,` $rhs `)` attr-dict",
+            .attributes = "pred: index-predicate",
+            .syntax = "$pred `` `(` $lhs `,` $rhs `)` attr-dict",
             .fold = fold_cmp,
         },
     [ROW(INDEX_SIZEOF)] =
@@ -207,10 +180,7 @@ const Dialect index_dialect = {
     .name = "index",
     .ops = ops,
     .op_count = COUNT_OF(ops),
-    .rules =
-        (const Rule[]){
-            {"predicate-attr", "an #index<cmp_predicate ...>", .admits_attr = is_predicate}, {0}},
-    .directives = (const Directive[]){{"Predicate", parse_predicate, print_predicate}, {0}},
+    .enums = (const EnumDef *const[]){&predicate_enum, NULL},
     .canonicalizations = PATTERNS(canonicalizations),
     .creates = "arith builtin",
 };

@@ -22,11 +22,12 @@ static const struct EnumCase punctuation_marks[] = {
     {"close", PUNCTUATION_CLOSE},         {0},
 };
 
-const EnumDef combining_kind_enum = {"combining-kind", "vector.kind", 32, false, combining_kinds};
-const EnumDef vector_iterator_enum = {"iterator", "vector.iterator_type", 32, false,
-                                      iterator_types};
-const EnumDef punctuation_enum = {"punctuation", "vector.punctuation", 32, false,
-                                  punctuation_marks};
+const EnumDef combining_kind_enum = {
+    .name = "combining-kind", .mnemonic = "vector.kind", .cases = combining_kinds};
+const EnumDef vector_iterator_enum = {
+    .name = "iterator", .mnemonic = "vector.iterator_type", .cases = iterator_types};
+const EnumDef punctuation_enum = {
+    .name = "punctuation", .mnemonic = "vector.punctuation", .cases = punctuation_marks};
 
 static const EnumDef *const enums[] = {&combining_kind_enum, &vector_iterator_enum,
                                        &punctuation_enum, &fastmath_enum, NULL};

@@ -77,7 +77,7 @@ static const char *sketch_of_part(Arena *arena, const Element *element) {
         return "{ ... }";
     if (part && part->rules.count && starts_with(part->rules.items[0]->name, "symbol"))
         return arena_printf(arena, "@%s", part->name);
-    if (part && part->enum_def && part->enum_def->mnemonic)
+    if (part && part->enum_def && enum_has_angles(part->enum_def))
         return arena_printf(arena, "<%s>", part->name);
     return arena_printf(arena, "%s%s%s", sigils[element->part_kind], name_of_part(element),
                         !part || part->arity == ARITY_ANY ? "..." : "");

@@ -148,6 +148,25 @@ static Status parse_optional_type(Parser *parser, const Type **type) {
     return !*type && consume(parser, ":") ? parse_type(parser, type) : STATUS_OK;
 }
 
+/* Any dialect's #dialect.name<...> may also be written #dialect<name<...>>, and a bare enum is
+ * written #dialect<name case>. If that is what comes next, this reads up to the end of the name. */
+static const EnumDef *open_long_enum(Parser *parser) {
+    Lexer start = parser->lexer;
+    Text dialect = after_sigil(start.token.text);
+    const EnumDef *def = NULL;
+    take_token(parser);
+    if (consume(parser, "<") && next_kind(parser) == TOKEN_KEYWORD) {
+        const char *mnemonic = arena_printf(parser->scratch, "%.*s.%.*s", TEXT_ARG(dialect),
+                                            TEXT_ARG(parser->lexer.token.text));
+        def = find_enum_by_mnemonic(parser->context->registry, text_of(mnemonic));
+    }
+    if (def)
+        take_token(parser);
+    else
+        parser->lexer = start;
+    return def;
+}
+
 static Status parse_hash_attr(Parser *parser, const Type *type, const Attr **out) {
     const Alias *alias;
     TRY(parse_alias_use(parser, &alias));
@@ -160,6 +179,12 @@ static Status parse_hash_attr(Parser *parser, const Type *type, const Attr **out
     if (def) {
         take_token(parser);
         return next_is(parser, "<") ? parse_enum(parser, def, out) : parse_expected(parser, "'<'");
+    }
+    def = open_long_enum(parser);
+    if (def) {
+        TRY(next_kind(parser) == TOKEN_HASH ? parse_expected(parser, "a keyword")
+                                            : parse_enum(parser, def, out));
+        return expect(parser, ">");
     }
     Attr key = {.context = parser->context, .kind = ATTR_OPAQUE};
     TRY(parse_opaque(parser, &key.text));

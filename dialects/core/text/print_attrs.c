@@ -93,6 +93,15 @@ void print_enum(Printer *printer, const EnumDef *def, uint32_t value) {
         }
 }
 
+static void print_enum_attr(Printer *printer, const EnumDef *def, uint32_t value) {
+    const char *name = strchr(def->mnemonic, '.') + 1;
+    put(printer, "#");
+    buffer_append(printer->out, (Text){def->mnemonic, (size_t)(name - 1 - def->mnemonic)});
+    print(printer, def->is_bare ? "<%s " : ".%s<", name);
+    print_enum(printer, def, value);
+    put(printer, ">");
+}
+
 void print_named_attr(Printer *printer, NamedAttr entry) {
     print_keyword_or_string(printer, text_of(entry.name));
     if (entry.value->kind != ATTR_UNIT)
@@ -179,9 +188,7 @@ void print_attr_without_type(Printer *printer, const Attr *attr) {
     case ATTR_STRIDED:
         return print_strided(printer, attr->ints);
     case ATTR_ENUM:
-        print(printer, "#%s<", attr->enum_def->mnemonic);
-        print_enum(printer, attr->enum_def, (uint32_t)attr->bits);
-        return put(printer, ">");
+        return print_enum_attr(printer, attr->enum_def, (uint32_t)attr->bits);
     case ATTR_LOCATION:
         return print(printer, "loc(%s)", attr->text.data);
     case ATTR_OPAQUE:

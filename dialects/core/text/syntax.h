@@ -23,8 +23,8 @@
  *
  * An attribute is written as its rule suggests:
  *
- *     an enum with no mnemonic    slt
- *     an enum with one            <add>, <nnan,ninf>
+ *     an enum with no mnemonic    slt, as is a bare one
+ *     any other enum              <add>, <nnan,ninf>
  *     a dense array               [1, 2]
  *     an integer of a fixed type  4, with no `: i64`
  *     a symbol-name               @name

@@ -58,9 +58,9 @@ static void print_attr_of_part(Writing *w, const Element *element) {
         return;
     switch (element->is_qualified ? FORM_FULL : form_of(printer->context, part)) {
     case FORM_ENUM:
-        put(printer, part->enum_def->mnemonic ? "<" : "");
+        put(printer, enum_has_angles(part->enum_def) ? "<" : "");
         print_enum(printer, part->enum_def, (uint32_t)attr->bits);
-        return put(printer, part->enum_def->mnemonic ? ">" : "");
+        return put(printer, enum_has_angles(part->enum_def) ? ">" : "");
     case FORM_ARRAY:
         put(printer, "[");
         print_array_elements(printer, attr);
