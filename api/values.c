@@ -1,6 +1,19 @@
+#include "dialects/core/numbers.h"
 #include "engine/call.h"
 
 size_t kiln_element_size(kiln_element element) { return element_bytes(element); }
+
+const kiln_element_info *kiln_describe_element(kiln_element element) {
+    return element_bytes(element) ? element_info(element) : NULL;
+}
+
+uint64_t kiln_float_to_bits(kiln_element element, double number) {
+    return element_info(element)->family == KILN_FLOAT ? float_to_bits(element, number) : 0;
+}
+
+double kiln_float_from_bits(kiln_element element, uint64_t bits) {
+    return element_info(element)->family == KILN_FLOAT ? float_from_bits(element, bits) : 0;
+}
 
 void kiln_value_release(kiln_value *value) {
     if (value)

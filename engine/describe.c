@@ -21,26 +21,14 @@ const char *spell_type(Arena *arena, const Type *type) {
     return arena_string(arena, buffer_text(&text));
 }
 
-static kiln_element integer_element(const Type *type) {
-    if (type->width == 1)
-        return KILN_I1;
-    kiln_element narrowest = type->signedness == UNSIGNED ? KILN_U8 : KILN_I8;
-    for (uint32_t step = 0; step < 4; step++)
-        if (type->width == 8U << step)
-            return (kiln_element)(narrowest + step);
-    return KILN_OTHER;
-}
-
 kiln_element element_for(const Type *type) {
-    static const kiln_element floats[] = {[FLOAT_F16] = KILN_F16,
-                                          [FLOAT_BF16] = KILN_BF16,
-                                          [FLOAT_F32] = KILN_F32,
-                                          [FLOAT_F64] = KILN_F64};
-    if (is_int_or_index(type))
-        return is_index(type) ? KILN_INDEX : integer_element(type);
-    if (is_complex(type) && is_float(type->element) && type->element->width >= 32)
-        return type->element->width == 32 ? KILN_COMPLEX_F32 : KILN_COMPLEX_F64;
-    return is_float(type) ? floats[type->float_kind] : KILN_OTHER;
+    if (is_integer(type)) {
+        bool is_unsigned = type->signedness == UNSIGNED || is_bool(type);
+        return find_element(is_unsigned ? KILN_UNSIGNED : KILN_SIGNED, type->width);
+    }
+    if (is_complex(type) && is_float(type->element))
+        return find_element(KILN_COMPLEX, 2 * type->element->width);
+    return is_index(type) ? KILN_INDEX : is_float(type) ? type->float_kind : KILN_OTHER;
 }
 
 static Passing passing_of(const Type *type) {

@@ -122,12 +122,6 @@ static inline bool allows_fastmath(const Op *op, unsigned flags) {
     return (op_int(op, "fastmath", 0) & flags) == flags;
 }
 
-/* The bits of a float that lie below its exponent. */
-static inline uint32_t fraction_bits(FloatKind kind) {
-    return (const uint32_t[]){
-        [FLOAT_F16] = 10, [FLOAT_BF16] = 7, [FLOAT_F32] = 23, [FLOAT_F64] = 52}[kind];
-}
-
 /* The predicate for the operands in the other order, and that for the opposite result. */
 IntPredicate swapped_predicate(IntPredicate predicate);
 IntPredicate inverted_predicate(IntPredicate predicate);

@@ -24,9 +24,9 @@ bool is_int_constant(const Value *value, Int128 wanted) {
 }
 
 bool is_float_constant(const Value *value, double wanted) {
-    Uint128 bits;
-    return constant_bits(value, &bits) &&
-           bits == float_to_bits(element_of(type_of(value))->float_kind, wanted);
+    const Attr *number = scalar_or_splat(constant_of(value));
+    return attr_is(number, ATTR_FLOAT) && attr_float(number) == wanted &&
+           !signbit(attr_float(number)) == !signbit(wanted);
 }
 
 Fold fold_to_bits(const Op *op, Uint128 bits) {

@@ -32,6 +32,10 @@ static inline double operand_float(const Op *op, const Uint128 *in, size_t index
 static inline Uint128 result_bits(const Op *op, double value) {
     return float_to_bits(result_element(op)->float_kind, value);
 }
+/* Whether an arith.extf keeps every value. One to a narrow float may have to round. */
+static inline bool extends_exactly(const Op *extf) {
+    return float_holds(result_element(extf)->float_kind, operand_element(extf, 0)->float_kind);
+}
 static inline Uint128 sign_bit(uint32_t width) { return (Uint128)1 << (width - 1); }
 
 /* `code` is one of arith's binary integer ops. */

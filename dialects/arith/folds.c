@@ -155,7 +155,8 @@ static double apply_float_binary(OpCode code, double a, double b) {
 
 static bool evaluate_float_binary(const Op *op, const Uint128 *in, Uint128 *out) {
     double lhs = operand_float(op, in, BINARY_LHS), rhs = operand_float(op, in, BINARY_RHS);
-    *out = result_bits(op, apply_float_binary(op->code, lhs, rhs));
+    double value = apply_float_binary(op->code, lhs, rhs);
+    *out = result_bits(op, is_byte_float(result_element(op)) ? (float)value : value);
     return true;
 }
 
@@ -194,13 +195,17 @@ Fold fold_float_binary(const Op *op) {
 }
 
 static bool evaluate_negf(const Op *op, const Uint128 *in, Uint128 *out) {
-    *out = in[0] ^ sign_bit(result_element(op)->width);
+    const Type *type = result_element(op);
+    *out = is_byte_float(type) ? result_bits(op, -operand_float(op, in, 0))
+                               : in[0] ^ sign_bit(type->width);
     return true;
 }
 
 Fold fold_negf(const Op *op) {
     const Op *inner = defined_by(operand(op, 0), ARITH_NEGF);
-    return inner ? fold_to_value(operand(inner, 0)) : fold_elements(op, evaluate_negf);
+    if (inner && float_sign(result_element(op)->float_kind))
+        return fold_to_value(operand(inner, 0));
+    return fold_elements(op, evaluate_negf);
 }
 
 Fold fold_comparison_as(const Op *op, IntPredicate predicate) {
@@ -355,7 +360,7 @@ static bool undoes_cast(const Op *outer, const Op *inner) {
     case ARITH_TRUNCI:
         return op_is(inner, ARITH_EXTSI) || op_is(inner, ARITH_EXTUI);
     case ARITH_TRUNCF:
-        return op_is(inner, ARITH_EXTF);
+        return op_is(inner, ARITH_EXTF) && extends_exactly(inner);
     case ARITH_BITCAST:
         return op_is(inner, ARITH_BITCAST);
     case ARITH_INDEX_CAST:

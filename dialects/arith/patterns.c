@@ -146,6 +146,8 @@ static OpCode combined_cast(const Op *outer, const Op *inner) {
     };
     if (outer->code == ARITH_BITCAST && op_is(inner, ARITH_BITCAST))
         return ARITH_BITCAST;
+    if (op_is(inner, ARITH_EXTF) && !extends_exactly(inner))
+        return 0;
     for (size_t i = 0; i < COUNT_OF(chains); i++) {
         if (!op_is(inner, chains[i].inner) || outer->code != chains[i].outer)
             continue;

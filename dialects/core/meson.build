@@ -12,6 +12,7 @@ sources += files(
   'dominance.c',
   'edit.c',
   'effects.c',
+  'elements.c',
   'heap.c',
   'ir.c',
   'map.c',

@@ -80,9 +80,7 @@ const Type *int_type(Context *context, uint32_t width) {
 const Type *bool_type(Context *context) { return int_type(context, 1); }
 
 const Type *float_type(Context *context, FloatKind kind) {
-    static const uint32_t widths[] = {
-        [FLOAT_F16] = 16, [FLOAT_BF16] = 16, [FLOAT_F32] = 32, [FLOAT_F64] = 64};
-    return TYPE(context, TYPE_FLOAT, .width = widths[kind], .float_kind = kind);
+    return TYPE(context, TYPE_FLOAT, .width = element_info(kind)->bits, .float_kind = kind);
 }
 
 const Type *complex_type(const Type *element) {

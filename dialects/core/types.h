@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dialects/core/context.h"
+#include "dialects/core/elements.h"
 
 /* A size, stride or offset known only at run time. */
 #define DYNAMIC INT64_MIN
@@ -21,7 +22,13 @@ typedef enum TypeKind {
 } TypeKind;
 
 typedef enum Signedness { SIGNLESS, SIGNED, UNSIGNED } Signedness;
-typedef enum FloatKind { FLOAT_F16, FLOAT_BF16, FLOAT_F32, FLOAT_F64 } FloatKind;
+
+/* An element whose family is KILN_FLOAT. */
+typedef kiln_element FloatKind;
+#define FLOAT_F16 KILN_F16
+#define FLOAT_BF16 KILN_BF16
+#define FLOAT_F32 KILN_F32
+#define FLOAT_F64 KILN_F64
 
 typedef struct Types {
     const Type *const *items;
@@ -87,6 +94,12 @@ static inline bool is_integer(const Type *type) { return type->kind == TYPE_INTE
 static inline bool is_int_or_index(const Type *type) { return is_integer(type) || is_index(type); }
 static inline bool is_bool(const Type *type) { return is_integer(type) && type->width == 1; }
 static inline bool is_float(const Type *type) { return type->kind == TYPE_FLOAT; }
+/* A float that LLVM has no arithmetic for, and that compiled code holds as an integer. */
+static inline bool is_emulated_float(const Type *type) {
+    return is_float(type) && type->width < 32 && type->float_kind != FLOAT_F16;
+}
+/* A float of 8 bits or fewer. */
+static inline bool is_byte_float(const Type *type) { return is_float(type) && type->width <= 8; }
 static inline bool is_complex(const Type *type) { return type->kind == TYPE_COMPLEX; }
 static inline bool is_vector(const Type *type) { return type->kind == TYPE_VECTOR; }
 static inline bool is_tensor(const Type *type) { return type->kind == TYPE_TENSOR; }

@@ -30,6 +30,9 @@ static double apply_to_floats(const Op *op, const Uint128 *in) {
         return power_by_integer(a, sign_extend(in[1], operand_element(op, 1)->width));
     double b = float_from_bits(kind, (uint64_t)in[1]), c = float_from_bits(kind, (uint64_t)in[2]);
     switch (op->code) {
+    case MATH_ABSF:
+    case MATH_COPYSIGN:
+        return copysign(a, op->code == MATH_ABSF ? 1 : b);
     case MATH_CLAMPF:
         return float_maximum(float_minimum(a, c), b);
     case MATH_FMA:
@@ -52,8 +55,7 @@ static bool classify(const Op *op, const Uint128 *in) {
     case MATH_ISNAN:
         return isnan(value);
     default:
-        return isfinite(value) &&
-               truncate_bits(in[0], type->width - 1) >> fraction_bits(type->float_kind);
+        return isfinite(value) && fabs(value) >= least_normal_float(type->float_kind);
     }
 }
 
@@ -90,7 +92,9 @@ static bool evaluate(const Op *op, const Uint128 *in, Uint128 *out) {
         break;
     case MATH_ABSF:
     case MATH_COPYSIGN:
-        *out = (in[0] & ~sign_bit(width)) | (in[1] & sign_bit(width));
+        *out = is_byte_float(result_element(op))
+                   ? result_bits(op, apply_to_floats(op, in))
+                   : (in[0] & ~sign_bit(width)) | (in[1] & sign_bit(width));
         break;
     case MATH_CTLZ:
     case MATH_CTPOP:

@@ -34,9 +34,12 @@ bool combining_kind_for(OpCode code, CombiningKind *out) {
 
 const Attr *combining_identity(CombiningKind kind, const Type *element) {
     Uint128 sign = (Uint128)1 << (element->width ? element->width - 1 : 0);
+    FloatKind format = element->float_kind;
+    bool has_nan = element_info(format)->specials != KILN_ALL_FINITE;
     switch (kind) {
     case COMBINE_ADD:
-        return is_float(element) ? float_attr(element, -0.0) : int_attr(element, 0);
+        return bits_attr(element,
+                         is_float(element) && float_sign(format) ? float_to_bits(format, -0.0) : 0);
     case COMBINE_MUL:
         return is_float(element) ? float_attr(element, 1) : int_attr(element, 1);
     case COMBINE_MINUI:
@@ -47,12 +50,13 @@ const Attr *combining_identity(CombiningKind kind, const Type *element) {
     case COMBINE_MAXSI:
         return bits_attr(element, sign);
     case COMBINE_MINNUMF:
+        return float_attr(element, has_nan ? NAN : greatest_float(format));
     case COMBINE_MAXNUMF:
-        return float_attr(element, NAN);
+        return float_attr(element, has_nan ? NAN : least_float(format));
     case COMBINE_MINIMUMF:
-        return float_attr(element, INFINITY);
+        return float_attr(element, greatest_float(format));
     case COMBINE_MAXIMUMF:
-        return float_attr(element, -INFINITY);
+        return float_attr(element, least_float(format));
     default:
         return int_attr(element, 0);
     }
@@ -182,8 +186,6 @@ static bool has_only_rows(Values values) {
     return true;
 }
 
-static bool is_bf16(const Type *type) { return is_float(type) && type->float_kind == FLOAT_BF16; }
-
 bool is_primitive_vector_op(const Op *op) {
     if (op_is(op, VECTOR_SHAPE_CAST) || op_is(op, VECTOR_TYPE_CAST))
         return true;
@@ -204,9 +206,9 @@ bool is_primitive_vector_op(const Op *op) {
     case VECTOR_EXTRACT:
         return !is_vector(type_of(result_of(op)));
     case VECTOR_FMA:
-        return !is_bf16(first->element);
+        return !is_emulated_float(first->element);
     case VECTOR_PRINT:
-        return !first || (!is_vector(first) && !is_bf16(first));
+        return !first || (!is_vector(first) && !is_emulated_float(first));
     case VECTOR_TRANSFER_READ:
     case VECTOR_TRANSFER_WRITE:
         return false;

@@ -16,7 +16,7 @@ typedef LIST(ffi_type *) FfiTypes;
 
 static ffi_type *integer_type(const ValueType *type) {
     kiln_element element = type->info.element;
-    bool is_unsigned = element == KILN_I1 || (element >= KILN_U8 && element <= KILN_U64);
+    bool is_unsigned = is_unsigned_element(element);
     switch (type->element_size) {
     case 1:
         return is_unsigned ? &ffi_type_uint8 : &ffi_type_sint8;
@@ -56,21 +56,25 @@ int call_entry_point(const Interface *interface, kiln_c_function entry, void **w
     return (int)status;
 }
 
+static bool is_narrow_float(const ValueType *type) {
+    return !is_array_type(type) && is_float_element(type->info.element) && type->element_size < 4;
+}
+
 static bool is_half(const ValueType *type) {
-    return !is_array_type(type) &&
-           (type->info.element == KILN_F16 || type->info.element == KILN_BF16);
+    return is_narrow_float(type) && type->element_size == 2;
 }
 
 static bool is_complex_scalar(const ValueType *type) {
-    return !is_array_type(type) &&
-           (type->info.element == KILN_COMPLEX_F32 || type->info.element == KILN_COMPLEX_F64);
+    return !is_array_type(type) && is_complex_element(type->info.element);
 }
 
-/* A 16-bit float travels in the low bits of a float's register. */
+/* A 16-bit float travels in the low bits of a float's register, and a narrower one as a byte. */
 static ffi_type *c_scalar_type(const ValueType *type) {
     if (is_complex_scalar(type))
         return type->element_size == 8 ? &ffi_type_complex_float : &ffi_type_complex_double;
-    return is_half(type) ? &ffi_type_float : entry_type(type);
+    if (is_narrow_float(type))
+        return is_half(type) ? &ffi_type_float : &ffi_type_uint8;
+    return entry_type(type);
 }
 
 static size_t field_count(const ValueType *array) {

@@ -53,15 +53,17 @@ LLVMValueRef address_of(Lowering *l, const Value *memref, Values indices) {
 }
 
 LLVMTypeRef stored_type(Lowering *l, const Type *element) {
-    return is_integer(element) ? LLVMIntTypeInContext(l->llvm, 8 * (unsigned)storage_size(element))
-                               : lower_type(l, element);
+    return is_integer(element) || is_emulated_float(element)
+               ? LLVMIntTypeInContext(l->llvm, 8 * (unsigned)storage_size(element))
+               : lower_type(l, element);
 }
 
 LLVMValueRef to_stored(Lowering *l, const Type *element, LLVMValueRef value) {
     LLVMTypeRef type = shaped_like(LLVMTypeOf(value), stored_type(l, element));
     if (type == LLVMTypeOf(value))
         return value;
-    return LLVMBuildIntCast2(l->builder, value, type, element->signedness == SIGNED, "");
+    bool extends_sign = element->signedness == SIGNED && element->width > 8;
+    return LLVMBuildIntCast2(l->builder, value, type, extends_sign, "");
 }
 
 LLVMValueRef from_stored(Lowering *l, const Type *element, LLVMValueRef stored) {

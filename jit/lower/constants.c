@@ -1,17 +1,10 @@
 /* Types and constants. */
 #include "jit/lower/frame.h"
 
-static LLVMTypeRef lower_float_type(Lowering *l, FloatKind kind) {
-    switch (kind) {
-    case FLOAT_F16:
-        return LLVMHalfTypeInContext(l->llvm);
-    case FLOAT_BF16:
-        return l->i16;
-    case FLOAT_F32:
-        return l->f32;
-    default:
-        return l->f64;
-    }
+static LLVMTypeRef lower_float_type(Lowering *l, const Type *type) {
+    if (is_emulated_float(type))
+        return LLVMIntTypeInContext(l->llvm, type->width);
+    return type->width == 16 ? LLVMHalfTypeInContext(l->llvm) : type->width == 32 ? l->f32 : l->f64;
 }
 
 LLVMTypeRef lower_type(Lowering *l, const Type *type) {
@@ -21,7 +14,7 @@ LLVMTypeRef lower_type(Lowering *l, const Type *type) {
     case TYPE_INTEGER:
         return LLVMIntTypeInContext(l->llvm, type->width);
     case TYPE_FLOAT:
-        return lower_float_type(l, type->float_kind);
+        return lower_float_type(l, type);
     case TYPE_COMPLEX: {
         LLVMTypeRef part = lower_type(l, type->element);
         return LLVMStructTypeInContext(l->llvm, (LLVMTypeRef[]){part, part}, 2, false);

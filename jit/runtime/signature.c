@@ -2,42 +2,16 @@
 
 #include "jit/runtime/builtin.h"
 
-typedef struct ElementInfo {
-    const char *name;
-    size_t bytes;
-    kiln_element signless; /* the element that has the same bits */
-} ElementInfo;
-
-static const ElementInfo *element_info(kiln_element element) {
-    static const ElementInfo elements[] = {
-        [KILN_OTHER] = {"?", 0, KILN_OTHER},
-        [KILN_I1] = {"i1", 1, KILN_I1},
-        [KILN_I8] = {"i8", 1, KILN_I8},
-        [KILN_I16] = {"i16", 2, KILN_I16},
-        [KILN_I32] = {"i32", 4, KILN_I32},
-        [KILN_I64] = {"i64", 8, KILN_I64},
-        [KILN_U8] = {"ui8", 1, KILN_I8},
-        [KILN_U16] = {"ui16", 2, KILN_I16},
-        [KILN_U32] = {"ui32", 4, KILN_I32},
-        [KILN_U64] = {"ui64", 8, KILN_I64},
-        [KILN_INDEX] = {"index", 8, KILN_I64},
-        [KILN_F16] = {"f16", 2, KILN_F16},
-        [KILN_BF16] = {"bf16", 2, KILN_BF16},
-        [KILN_F32] = {"f32", 4, KILN_F32},
-        [KILN_F64] = {"f64", 8, KILN_F64},
-        [KILN_COMPLEX_F32] = {"complex<f32>", 8, KILN_COMPLEX_F32},
-        [KILN_COMPLEX_F64] = {"complex<f64>", 16, KILN_COMPLEX_F64},
-    };
-    return &elements[(size_t)element < COUNT_OF(elements) ? element : KILN_OTHER];
+/* The signless element that has the same bits. */
+static kiln_element signless_of(kiln_element element) {
+    if (element == KILN_I1 || is_float_element(element))
+        return element;
+    return find_element(KILN_SIGNED, element_info(element)->bits);
 }
-
-const char *element_name(kiln_element element) { return element_info(element)->name; }
-size_t element_bytes(kiln_element element) { return element_info(element)->bytes; }
 
 bool takes_element(const ValueType *type, kiln_element element) {
     kiln_element wanted = type->info.element;
-    return element == wanted ||
-           (type->is_signless && element_info(element)->signless == element_info(wanted)->signless);
+    return element == wanted || (type->is_signless && signless_of(element) == signless_of(wanted));
 }
 
 static bool matches_word(const ValueType *type, Text word) {
@@ -47,10 +21,10 @@ static bool matches_word(const ValueType *type, Text word) {
         return false;
     if (is_array && element.length == 0)
         return true;
-    for (kiln_element other = KILN_I1; is_array && other <= KILN_COMPLEX_F64; other++)
-        if (text_is(element, element_name(other)))
+    FOR_EACH_ELEMENT (other)
+        if (is_array && text_is(element, element_name(other)))
             return element_bytes(other) == (size_t)type->element_size;
-    kiln_element signless = element_info(type->info.element)->signless;
+    kiln_element signless = signless_of(type->info.element);
     return text_is(element, element_name(signless)) ||
            (signless == KILN_I64 && text_is(element, "index"));
 }

@@ -1,6 +1,7 @@
 /* What is known at run time of the types of arguments, results and globals. */
 #pragma once
 
+#include "dialects/core/elements.h"
 #include "dialects/core/limits.h"
 #include "jit/runtime/array.h"
 
@@ -45,9 +46,6 @@ static inline bool is_foreign_type(const ValueType *type) {
     return type->info.element == KILN_OTHER || type->layout == LAYOUT_OTHER;
 }
 
-/* As MLIR spells it; "?" for what is not an element. */
-const char *element_name(kiln_element element);
-size_t element_bytes(kiln_element element);
 bool takes_element(const ValueType *type, kiln_element element);
 
 /* Whether the signature is the one that the words describe: see Builtin. */

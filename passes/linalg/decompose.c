@@ -77,7 +77,8 @@ static Value *decompose_softmax(Decomposer *d, Op *op) {
     Value *input = operand(op, STRUCTURED_INPUTS), *output = operand(op, STRUCTURED_OUTPUTS);
     size_t rank = rank_of(type_of(input)), dim = (size_t)op_int(op, "dimension", 0);
 
-    Value *greatest = reduce_along(b, input, dim, ARITH_MAXNUMF, -INFINITY);
+    double least = least_float(type_of(input)->element->float_kind);
+    Value *greatest = reduce_along(b, input, dim, ARITH_MAXNUMF, least);
     Op *step = begin_step(b, VALUES(input, greatest, output), rank, dim);
     Value *shifted = arith_binary(b, ARITH_SUBF, argument(b->block, 0), argument(b->block, 1));
     Value *powers = end_step(b, step, BUILD_VALUE(b, MATH_EXP, .operands = VALUES(shifted)));

@@ -16,7 +16,7 @@ Value *multiply_into(Builder *b, CombiningKind kind, Value *lhs, Value *rhs, Val
     if (!is_vector(type))
         return BUILD_VALUE(b, MATH_FMA, .operands = VALUES(lhs, rhs, acc),
                            .result_types = TYPES(type));
-    if (type->element->float_kind != FLOAT_BF16)
+    if (!is_emulated_float(type->element))
         return vector_fma(b, lhs, rhs, acc);
     const Type *wide = with_element(type, float_type(b->context, FLOAT_F32));
     Value *parts[] = {lhs, rhs, acc};

@@ -18,7 +18,7 @@ static void check_round_trip(const kiln_value *value) {
     write_npy(file, value);
     (void)fclose(file);
     kiln_value again = {0};
-    kiln_error *error = read_npy("again", (Text){bytes, length}, &again);
+    kiln_error *error = read_npy("again", (Text){bytes, length}, value->element, &again);
     if (error || !are_equal(value, &again))
         found("an array is not read as it was written: %s", kiln_error_message(error));
     kiln_value_release(&again);
@@ -37,7 +37,7 @@ static void check(kiln_error *error, kiln_value *value) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Text bytes = {(const char *)data, size};
     kiln_value value = {0};
-    check(read_npy("fuzz.npy", bytes, &value), &value);
+    check(read_npy("fuzz.npy", bytes, KILN_OTHER, &value), &value);
     check(read_literal(bytes, NULL, &value), &value);
     return 0;
 }

@@ -4,9 +4,10 @@
 #include "api/cli/values/cursor.h"
 #include "api/cli/values/literal.h"
 #include "api/cli/values/npy.h"
-#include "dialects/core/types.h"
+#include "dialects/core/numbers.h"
 #include "jit/runtime/signature.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -47,13 +48,14 @@ static void fill_at_random(kiln_value *array, Random *random) {
     kiln_element part = part_of(array->element);
     size_t size = kiln_element_size(part);
     size_t bytes = (size_t)count_elements(array) * kiln_element_size(array->element);
+    int bits = (int)element_info(part)->bits - !is_unsigned_element(part);
+    double integers = fmin(ldexp(1, bits), RANDOM_INTEGERS);
     for (char *at = array->data, *end = at + bytes; at < end; at += size) {
         double fraction = erand48(random->state);
-        int64_t integer = (int64_t)(fraction * (part == KILN_I1 ? 2 : RANDOM_INTEGERS));
         if (is_float_element(part))
-            store_float(part, at, 2 * fraction - 1);
+            store_float(part, at, float_sign(part) ? 2 * fraction - 1 : 1 - fraction);
         else
-            memcpy(at, &integer, size);
+            store_integer(part, at, (Int128)(fraction * integers));
     }
 }
 
@@ -98,23 +100,41 @@ static kiln_error *make_literal(const char *text, const kiln_type *wanted, kiln_
     return error ? error : conform("the value", wanted, out);
 }
 
-static kiln_error *round_to_bf16(kiln_value *array) {
+/* Whether the array's numbers are converted to `element`, since NumPy lacks that. */
+static bool stands_in_for(const kiln_value *array, kiln_element element) {
+    if (is_numpy_element(element))
+        return false;
+    return is_float_element(element) ? array->element == KILN_F32
+                                     : array->element == KILN_I8 || array->element == KILN_U8;
+}
+
+static kiln_error *narrow(const char *path, kiln_element element, kiln_value *array) {
     kiln_value wide = *array;
-    CHECK(new_array(KILN_BF16, wide.rank, wide.sizes, array));
-    for (int64_t i = 0, count = count_elements(&wide); i < count; i++)
-        store_float(KILN_BF16, (char *)array->data + 2 * i, ((const float *)wide.data)[i]);
+    CHECK(new_array(element, wide.rank, wide.sizes, array));
+    kiln_error *error = NULL;
+    for (int64_t i = 0, count = count_elements(&wide); i < count && !error; i++) {
+        char *at = (char *)array->data + i * element_bytes(element);
+        double number = load_number(wide.element, element_at(&wide, i));
+        if (is_float_element(element))
+            store_float(element, at, number);
+        else
+            store_integer(element, at, (Int128)number);
+        if (!is_float_element(element) && load_number(element, at) != number)
+            error = bad_value("'%s' holds %g, which does not fit %s", path, number,
+                              element_name(element));
+    }
     kiln_value_release(&wide);
-    return NULL;
+    return error;
 }
 
 static kiln_error *take_elements(const char *path, const kiln_type *wanted, kiln_value *array) {
-    if (wanted->element == KILN_BF16 && array->element == KILN_F32)
-        return round_to_bf16(array);
+    if (stands_in_for(array, wanted->element))
+        return narrow(path, wanted->element, array);
     ValueType type = {.info = *wanted, .is_signless = is_signless(wanted)};
     if (!takes_element(&type, array->element))
         return bad_value("expected %s, but '%s' holds %s; convert it with .astype('%s')",
-                         wanted->text, path, dtype_name(array->element),
-                         dtype_name(wanted->element));
+                         wanted->text, path, element_info(array->element)->dtype,
+                         element_info(wanted->element)->dtype);
     array->element = wanted->element;
     return NULL;
 }
@@ -122,7 +142,8 @@ static kiln_error *take_elements(const char *path, const kiln_type *wanted, kiln
 kiln_error *read_value_file(const char *path, const kiln_type *wanted, kiln_value *out) {
     Input input;
     CHECK(read_input(path, SIZE_MAX / 2, &input));
-    kiln_error *error = read_npy(input.name, input.text, out);
+    kiln_error *error =
+        read_npy(input.name, input.text, wanted ? wanted->element : KILN_OTHER, out);
     free_input(&input);
     CHECK(error);
     if (wanted && (error = take_elements(path, wanted, out)))

@@ -92,7 +92,7 @@ static bool store_floats(const Literal *literal, const Number *number) {
     if (number->is_hex && number->element == KILN_I64 &&
         !literal->is_inferred) { /* the bits, as in MLIR */
         memcpy(literal->next, &number->integer, kiln_element_size(part));
-        return part == literal->element && number->integer >> 8 * kiln_element_size(part) == 0;
+        return part == literal->element && number->integer >> element_info(part)->bits == 0;
     }
     for (int i = 0; i <= is_complex_element(literal->element); i++) {
         char *at = literal->next + i * kiln_element_size(part);
@@ -103,11 +103,10 @@ static bool store_floats(const Literal *literal, const Number *number) {
     return is_complex_element(literal->element) || !is_complex_element(number->element);
 }
 
-static bool store_integer(const Literal *literal, const Number *number) {
-    size_t size = kiln_element_size(literal->element);
-    Int128 range = (Int128)1 << (literal->element == KILN_I1 ? 1 : 8 * size);
+static bool store_whole(const Literal *literal, const Number *number) {
+    Int128 range = (Int128)1 << element_info(literal->element)->bits;
     bool is_unsigned = is_unsigned_element(literal->element);
-    memcpy(literal->next, &number->integer, size);
+    store_integer(literal->element, literal->next, number->integer);
     return !is_float_element(number->element) &&
            number->integer >= (is_unsigned ? 0 : -range / 2) &&
            number->integer < (is_unsigned || literal->is_signless ? range : range / 2);
@@ -127,7 +126,7 @@ static kiln_error *read_element(Literal *literal) {
     }
     while (isspace((unsigned char)after.at[-1]))
         after.at--;
-    if (!(is_float_element(literal->element) ? store_floats : store_integer)(literal, &number))
+    if (!(is_float_element(literal->element) ? store_floats : store_whole)(literal, &number))
         return bad_value("%.*s does not fit %s", (int)(after.at - start), start,
                          element_name(literal->element));
     literal->next += kiln_element_size(literal->element);

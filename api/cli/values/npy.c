@@ -11,33 +11,10 @@
 
 enum { MAGIC_LENGTH = sizeof MAGIC - 1, HEADER_ALIGNMENT = 64 };
 
-static const struct Dtype {
-    const char *code, *name;
-} dtypes[] = {
-    [KILN_I1] = {"b1", "bool"},
-    [KILN_I8] = {"i1", "int8"},
-    [KILN_I16] = {"i2", "int16"},
-    [KILN_I32] = {"i4", "int32"},
-    [KILN_I64] = {"i8", "int64"},
-    [KILN_U8] = {"u1", "uint8"},
-    [KILN_U16] = {"u2", "uint16"},
-    [KILN_U32] = {"u4", "uint32"},
-    [KILN_U64] = {"u8", "uint64"},
-    [KILN_INDEX] = {"i8", "int64"},
-    [KILN_F16] = {"f2", "float16"},
-    [KILN_BF16] = {"f4", "float32"},
-    [KILN_F32] = {"f4", "float32"},
-    [KILN_F64] = {"f8", "float64"},
-    [KILN_COMPLEX_F32] = {"c8", "complex64"},
-    [KILN_COMPLEX_F64] = {"c16", "complex128"},
-};
-
-const char *dtype_name(kiln_element element) { return dtypes[element].name; }
-
 typedef struct Header {
     const char *name;
     Cursor cursor;
-    kiln_element element;
+    kiln_element wanted, element;
     bool is_big_endian, is_fortran, has_order, has_shape;
     int rank;
     int64_t sizes[KILN_MAX_RANK];
@@ -70,12 +47,19 @@ static kiln_error *read_dtype(Header *header) {
     bool has_order = strchr("<>|=", dtype.data[0]);
     Text code = {dtype.data + has_order, dtype.length - has_order};
     header->is_big_endian = dtype.data[0] == '>';
-    for (header->element = KILN_I1; header->element < COUNT_OF(dtypes); header->element++)
-        if (header->element != KILN_BF16 && text_is(code, dtypes[header->element].code))
+    FOR_EACH_ELEMENT (element) {
+        header->element = element;
+        if (is_numpy_element(element) && text_is(code, element_info(element)->npy))
             return NULL;
-    return bad_value("'%s' has the dtype '%.*s'; kiln reads bool, integers, float16 to float64, "
-                     "complex64 and complex128",
-                     header->name, (int)min_i64((int64_t)dtype.length, 20), dtype.data);
+    }
+    header->element = header->wanted;
+    size_t size = text_is(code, "V1") || text_is(code, "f1") ? 1 : text_is(code, "V2") ? 2 : 0;
+    if (size && size == element_bytes(header->wanted) && !is_numpy_element(header->wanted))
+        return NULL;
+    return bad_value(
+        "'%s' has the dtype '%.*s'; kiln reads bool, integers, float16 to float64, "
+        "complex64 and complex128, and the bytes of a narrow type where that is wanted",
+        header->name, (int)min_i64((int64_t)dtype.length, 20), dtype.data);
 }
 
 static kiln_error *read_order(Header *header) {
@@ -170,8 +154,8 @@ static void read_elements(const Header *header, const char *data, size_t length,
         ((char *)out->data)[i] = ((char *)out->data)[i] != 0;
 }
 
-kiln_error *read_npy(const char *name, Text bytes, kiln_value *out) {
-    Header header = {.name = name};
+kiln_error *read_npy(const char *name, Text bytes, kiln_element wanted, kiln_value *out) {
+    Header header = {.name = name, .wanted = wanted};
     CHECK(find_dictionary(&header, bytes));
     CHECK(read_dictionary(&header));
     const char *data = header.cursor.end;
@@ -192,9 +176,9 @@ kiln_error *read_npy(const char *name, Text bytes, kiln_value *out) {
 
 static void write_header(FILE *out, const kiln_value *value) {
     char text[SIZES_TEXT_ROOM + 2 * HEADER_ALIGNMENT];
-    int length =
-        sprintf(text, "{'descr': '%c%s', 'fortran_order': False, 'shape': (",
-                kiln_element_size(value->element) == 1 ? '|' : '<', dtypes[value->element].code);
+    int length = sprintf(text, "{'descr': '%c%s', 'fortran_order': False, 'shape': (",
+                         kiln_element_size(value->element) == 1 ? '|' : '<',
+                         element_info(value->element)->npy);
     for (int d = 0; d < value->rank; d++)
         length += sprintf(text + length, "%s%" PRId64, d ? ", " : "", value->sizes[d]);
     length += sprintf(text + length, "%s), }", value->rank == 1 ? "," : "");
@@ -206,13 +190,14 @@ static void write_header(FILE *out, const kiln_value *value) {
 void write_npy(FILE *out, const kiln_value *value) {
     write_header(out, value);
     size_t size = kiln_element_size(value->element), count = (size_t)count_elements(value);
-    if (value->element != KILN_BF16 && is_dense_value(value)) {
+    bool is_widened = (size_t)(element_info(value->element)->npy[1] - '0') > size;
+    if (!is_widened && is_dense_value(value)) {
         if (count)
             (void)fwrite(element_at(value, 0), size, count, out);
         return;
     }
     for (size_t i = 0; i < count; i++) {
-        if (value->element == KILN_BF16) /* the high half of a float32 */
+        if (is_widened) /* the high half of a float32 */
             (void)fwrite_unlocked("\0", 2, 1, out);
         (void)fwrite_unlocked(element_at(value, (int64_t)i), size, 1, out);
     }

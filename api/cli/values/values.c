@@ -8,9 +8,8 @@
 #include <stdlib.h>
 
 kiln_element part_of(kiln_element element) {
-    return element == KILN_COMPLEX_F32   ? KILN_F32
-           : element == KILN_COMPLEX_F64 ? KILN_F64
-                                         : element;
+    return is_complex_element(element) ? find_element(KILN_FLOAT, element_info(element)->bits / 2)
+                                       : element;
 }
 
 kiln_error *new_array(kiln_element element, int rank, const int64_t *sizes, kiln_value *out) {
@@ -70,10 +69,6 @@ void copy_elements(const kiln_value *value, void *dense) {
         memcpy((char *)dense + i * size, element_at(value, (int64_t)i), run * size);
 }
 
-static FloatKind kind_of(kiln_element element) {
-    return (FloatKind)(FLOAT_F16 + (element - KILN_F16));
-}
-
 static uint64_t load_bits(kiln_element element, const char *at) {
     uint64_t bits = 0;
     memcpy(&bits, at, kiln_element_size(element));
@@ -82,27 +77,31 @@ static uint64_t load_bits(kiln_element element, const char *at) {
 
 Int128 load_integer(kiln_element element, const char *at) {
     uint64_t bits = load_bits(element, at);
-    return is_unsigned_element(element)
-               ? bits
-               : sign_extend(bits, 8 * (uint32_t)kiln_element_size(element));
+    uint32_t width = element_info(element)->bits;
+    return is_unsigned_element(element) ? (Int128)truncate_bits(bits, width)
+                                        : sign_extend(bits, width);
 }
 
 double load_number(kiln_element element, const char *at) {
-    return is_float_element(element) ? float_from_bits(kind_of(element), load_bits(element, at))
+    return is_float_element(element) ? float_from_bits(element, load_bits(element, at))
                                      : (double)load_integer(element, at);
 }
 
+void store_integer(kiln_element element, char *at, Int128 number) {
+    Uint128 bits = truncate_bits((Uint128)number, element_info(element)->bits);
+    memcpy(at, &bits, kiln_element_size(element));
+}
+
 void store_float(kiln_element element, char *at, double number) {
-    uint64_t bits = float_to_bits(kind_of(element), number);
+    uint64_t bits = float_to_bits(element, number);
     memcpy(at, &bits, kiln_element_size(element));
 }
 
 int shortest_digits(kiln_element element, double number) {
-    FloatKind kind = kind_of(element);
     for (int digits = 1; digits < DBL_DECIMAL_DIG; digits++) {
         char text[32];
         (void)snprintf(text, sizeof text, "%.*e", digits - 1, number);
-        if (float_to_bits(kind, strtod(text, NULL)) == float_to_bits(kind, number))
+        if (float_to_bits(element, strtod(text, NULL)) == float_to_bits(element, number))
             return digits;
     }
     return DBL_DECIMAL_DIG;

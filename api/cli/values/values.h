@@ -1,18 +1,13 @@
 /* Makes and reads the values that commands pass to functions. A scalar counts as rank 0. */
 #pragma once
 
+#include "dialects/core/elements.h"
 #include "jit/runtime/error.h"
 
 #include <stdio.h>
 
 #define bad_value(...) make_error(NULL, KILN_BAD_ARGUMENT, __VA_ARGS__)
 
-static inline bool is_complex_element(kiln_element element) { return element >= KILN_COMPLEX_F32; }
-/* Or a complex one. */
-static inline bool is_float_element(kiln_element element) { return element >= KILN_F16; }
-static inline bool is_unsigned_element(kiln_element element) {
-    return element == KILN_I1 || (element >= KILN_U8 && element <= KILN_U64);
-}
 /* Either half of a complex element; any other is its own part. */
 kiln_element part_of(kiln_element element);
 
@@ -33,6 +28,7 @@ void copy_elements(const kiln_value *value, void *dense);
 /* One number in memory; a complex element is two of its parts. */
 Int128 load_integer(kiln_element element, const char *at);
 double load_number(kiln_element element, const char *at);
+void store_integer(kiln_element element, char *at, Int128 number);
 void store_float(kiln_element element, char *at, double number);
 /* The fewest significant digits that tell a finite float from every other of its kind. */
 int shortest_digits(kiln_element element, double number);

@@ -115,11 +115,64 @@ typedef enum kiln_element {
     KILN_F32 = 13,
     KILN_F64 = 14,
     KILN_COMPLEX_F32 = 15,
-    KILN_COMPLEX_F64 = 16
+    KILN_COMPLEX_F64 = 16,
+    /* Since 0.2. Each takes the low bits of a byte, and the other bits are 0. */
+    KILN_I2 = 17,
+    KILN_I4 = 18,
+    KILN_U2 = 19,
+    KILN_U4 = 20,
+    KILN_F8E3M4 = 21,
+    KILN_F8E4M3 = 22,
+    KILN_F8E4M3B11FNUZ = 23,
+    KILN_F8E4M3FN = 24,
+    KILN_F8E4M3FNUZ = 25,
+    KILN_F8E5M2 = 26,
+    KILN_F8E5M2FNUZ = 27,
+    KILN_F8E8M0FNU = 28,
+    KILN_F6E2M3FN = 29,
+    KILN_F6E3M2FN = 30,
+    KILN_F4E2M1FN = 31
 } kiln_element;
 
 /* In bytes; 0 for KILN_OTHER and for what is not an element. */
 KILN_API size_t kiln_element_size(kiln_element element);
+
+typedef enum kiln_family {
+    KILN_NO_FAMILY = 0,
+    KILN_SIGNED = 1,
+    KILN_UNSIGNED = 2, /* also i1 */
+    KILN_FLOAT = 3,
+    KILN_COMPLEX = 4
+} kiln_family;
+
+/* Which bits of a float are not finite numbers. Only the first has infinities. */
+typedef enum kiln_specials {
+    KILN_IEEE = 0,        /* the greatest exponent is for the infinities and NaN */
+    KILN_NAN_IS_ONES = 1, /* NaN has every bit of the exponent and the fraction set */
+    KILN_NAN_IS_SIGN = 2, /* NaN is the sign bit alone, so zero has no sign */
+    KILN_ALL_FINITE = 3
+} kiln_specials;
+
+/* A release may add members at the end. */
+typedef struct kiln_element_info {
+    const char *name;   /* in MLIR */
+    const char *dtype;  /* in NumPy, or in ml_dtypes if `format` is NULL */
+    const char *npy;    /* in the .npy files that the command writes */
+    const char *format; /* in Python's buffer protocol; NULL if it has none */
+    uint32_t dlpack;    /* DLPack's type code */
+    kiln_family family;
+    uint32_t bits, bytes;
+    int32_t exponent_bits, fraction_bits, bias; /* of a float */
+    kiln_specials specials;
+} kiln_element_info;
+
+/* NULL for KILN_OTHER and for what is not an element. Elements are numbered from 1 with no gap.
+ * Since 0.2. */
+KILN_API const kiln_element_info *kiln_describe_element(kiln_element element);
+/* Converts as arith.truncf and arith.extf do, for the floats that C has no type for. The result is
+ * 0 unless the element's family is KILN_FLOAT. Since 0.2. */
+KILN_API uint64_t kiln_float_to_bits(kiln_element element, double number);
+KILN_API double kiln_float_from_bits(kiln_element element, uint64_t bits);
 
 typedef enum kiln_kind { KILN_EMPTY = 0, KILN_SCALAR = 1, KILN_ARRAY = 2 } kiln_kind;
 
@@ -141,8 +194,8 @@ typedef struct kiln_value {
         int8_t i8;
         int16_t i16;
         int32_t i32;
-        int64_t i64; /* also an index */
-        uint8_t u8;
+        int64_t i64;  /* also an index */
+        uint8_t u8;   /* also the bits of anything narrower */
         uint16_t u16; /* also the bits of an f16 or a bf16 */
         uint32_t u32;
         uint64_t u64;

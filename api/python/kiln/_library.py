@@ -5,6 +5,7 @@ import os
 import sys
 from ctypes import POINTER, c_char_p, c_int, c_int32, c_int64, c_size_t, c_uint32, c_uint64, c_void_p
 from pathlib import Path
+from typing import Any
 
 MAX_RANK = 12
 SCALAR, ARRAY = 1, 2
@@ -19,6 +20,13 @@ class Value(ctypes.Structure):
         ("scalar", c_uint64 * 2), ("data", c_void_p),
         ("sizes", c_int64 * MAX_RANK), ("strides", c_int64 * MAX_RANK),
         ("owner", c_void_p), ("reserved", c_uint64 * 2),
+    ]
+
+
+class ElementInfo(ctypes.Structure):
+    _fields_ = [
+        ("name", c_char_p), ("dtype", c_char_p), ("npy", c_char_p), ("format", c_char_p),
+        ("dlpack", c_uint32), ("family", c_int), ("bits", c_uint32), ("bytes", c_uint32),
     ]
 
 
@@ -57,9 +65,12 @@ HostCallback = ctypes.CFUNCTYPE(
 )
 
 # The result, then the parameters: p is a pointer, s a string, i an int, l an int64_t, z a size_t.
-_CODES = {"v": None, "p": c_void_p, "s": c_char_p, "i": c_int, "l": c_int64, "z": c_size_t}
+# u is a uint64_t, and d a double.
+_CODES: dict[str, Any] = {"u": c_uint64, "d": ctypes.c_double}
+_CODES |= {"v": None, "p": c_void_p, "s": c_char_p, "i": c_int, "l": c_int64, "z": c_size_t}
 _PROTOTYPES = {
     "library_version": "s",
+    "describe_element": "pi", "float_to_bits": "uid", "float_from_bits": "diu",
     "error_code": "ip", "error_message": "sp", "error_file": "sp", "error_line": "ip",
     "error_column": "ip", "error_report": "sp", "error_free": "vp", "error_create": "ps",
     "engine_options_create": "pp", "engine_options_destroy": "vp", "engine_options_set": "ppil",

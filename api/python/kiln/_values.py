@@ -4,23 +4,44 @@ import contextlib
 import ctypes
 import functools
 import importlib
-import math
 import numbers
 import sys
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ._errors import Code, Error
-from ._library import Value, lib
+from ._library import ElementInfo, Value, lib
 from . import _native  # After _library, which says where it is.
 
-I8, I64, U8, BF16 = 2, 5, 6, 12
-# By kiln_element. NumPy has no bf16, so that is held as its bits.
-_NAMES = "? i1 i8 i16 i32 i64 ui8 ui16 ui32 ui64 index f16 bf16 f32 f64".split()
-_NAMES += ["complex<f32>", "complex<f64>"]
-_DTYPES = [np.dtype(code) for code in "V1 ? i1 i2 i4 i8 u1 u2 u4 u8 i8 f2 u2 f4 f8 c8 c16".split()]
+SIGNED, UNSIGNED, FLOAT, COMPLEX = 1, 2, 3, 4
+
+
+class Element(NamedTuple):
+    """A row of the library's table. One that NumPy lacks is stored as the bits of an unsigned integer."""
+
+    name: str
+    dtype_name: str
+    family: int
+    bits: int
+    is_in_numpy: bool
+    storage: np.dtype[Any]
+
+
+def _read_elements() -> dict[int, Element]:
+    elements: dict[int, Element] = {}
+    while address := lib.kiln_describe_element(number := len(elements) + 1):
+        row = ElementInfo.from_address(address)
+        dtype = row.dtype.decode()
+        storage = np.dtype(dtype if row.format else f"u{row.bytes}")
+        elements[number] = Element(row.name.decode(), dtype, row.family, row.bits, bool(row.format), storage)
+    return elements
+
+
+_ELEMENTS = _read_elements()
+_OF_ML_DTYPES = {row.dtype_name: element for element, row in _ELEMENTS.items() if not row.is_in_numpy}
+_UNSIGNED_OF_WIDTH = {row.bits: element for element, row in _ELEMENTS.items() if row.family == UNSIGNED}
 
 
 def refuse(role: str, position: int, fault: str) -> NoReturn:
@@ -37,50 +58,43 @@ def refuse_closed() -> NoReturn:
 
 
 @functools.cache
-def _bfloat16() -> Any:
-    try:
-        return importlib.import_module("ml_dtypes").bfloat16
-    except ImportError:
-        return np.uint16
-
-
 def dtype_of(element: int) -> Any:
     """None for an element that no array can hold."""
-    return np.dtype(_bfloat16()) if element == BF16 else _DTYPES[element] if element else None
+    row = _ELEMENTS.get(element)
+    if row and not row.is_in_numpy:
+        with contextlib.suppress(ImportError, AttributeError):
+            return np.dtype(getattr(importlib.import_module("ml_dtypes"), row.dtype_name))
+    return row and row.storage
 
 
-def as_bfloat16(bits: Any) -> NDArray[Any]:
-    return np.asarray(bits).view(_bfloat16())
+def from_bits(bits: Any, element: int) -> NDArray[Any]:
+    array: NDArray[Any] = np.asarray(bits).view(dtype_of(element))
+    return array
 
 
-def _bfloat16_bits(number: float) -> int:
-    """Rounds once, to nearest even."""
-    if math.isfinite(number) and abs(number) < 2.0**128:
-        unit = 2.0 ** (max(math.frexp(number)[1], -125) - 8)
-        number = math.copysign(round(number / unit) * unit, number)
-    return int(np.array(number, np.float32).view(np.uint32)) >> 16
+def _element_of_ml_dtypes(given: object) -> int:
+    """0 unless it is an array or a number of a type that NumPy lacks."""
+    return _OF_ML_DTYPES.get(getattr(getattr(given, "dtype", None), "name", ""), 0)
 
 
 def _number_for(given: Any, element: int) -> Any:
     """What to store for `given`, or None if it would not keep its value. Floats may be rounded."""
-    dtype = _DTYPES[element]
+    row = _ELEMENTS[element]
     if isinstance(given, (np.ndarray, np.generic)) and given.ndim == 0:
         given = given.item()
-    if element == BF16:
-        return _bfloat16_bits(float(given)) if isinstance(given, numbers.Real) else None
-    if dtype.kind in "fc":
-        kind = numbers.Real if dtype.kind == "f" else numbers.Complex
-        return given if isinstance(given, kind) else None
-    if not isinstance(given, numbers.Integral):
+    kind = {FLOAT: numbers.Real, COMPLEX: numbers.Complex}.get(row.family, numbers.Integral)
+    if not isinstance(given, kind):
         return None
-    number, span = int(given), 2 if dtype.kind == "b" else 256**dtype.itemsize
-    if dtype.kind != "i":
-        return number if 0 <= number < span else None
-    return number if -span // 2 <= number < span // 2 else None
+    if row.family in (FLOAT, COMPLEX):
+        return given if row.is_in_numpy else lib.kiln_float_to_bits(element, float(given))
+    number, span = int(given), 1 << row.bits
+    if not 0 <= number + span // 2 * (row.family == SIGNED) < span:
+        return None
+    return number if row.is_in_numpy else number % span
 
 
 def _stored(items: list[Any], element: int, role: str, position: int) -> NDArray[Any]:
-    array = np.empty(len(items), _DTYPES[element])
+    array = np.empty(len(items), _ELEMENTS[element].storage)
     with np.errstate(over="ignore"):
         for i, item in enumerate(items):
             with contextlib.suppress(OverflowError):
@@ -89,17 +103,18 @@ def _stored(items: list[Any], element: int, role: str, position: int) -> NDArray
                     continue
             is_short = isinstance(item, (int, float, np.number)) and -1e40 < item < 1e40
             shown = item if is_short else type(item).__name__
-            refuse(role, position, f"needs {_NAMES[element]}, got {shown}")
+            refuse(role, position, f"needs {_ELEMENTS[element].name}, got {shown}")
     return array
 
 
 def _element_holding(items: list[Any], element: int) -> int:
     """As in MLIR's text, a signless integer may be given as unsigned. The call refuses that for siN."""
-    if not I8 <= element <= I64:
+    row = _ELEMENTS[element]
+    if row.family != SIGNED or row.name == "index":
         return element
-    half = 256**_DTYPES[element].itemsize // 2
+    half = 1 << (row.bits - 1)
     is_unsigned = any(isinstance(item, numbers.Integral) and half <= int(item) < 2 * half for item in items)
-    return element - I8 + U8 if is_unsigned else element
+    return _UNSIGNED_OF_WIDTH[row.bits] if is_unsigned else element
 
 
 def encode(given: object, address: int, role: str, position: int) -> None:
@@ -113,10 +128,14 @@ def encode(given: object, address: int, role: str, position: int) -> None:
 
 def decode(address: int) -> Any:
     value = Value.from_address(address)
-    number = np.frombuffer(bytes(value.scalar), _DTYPES[value.element], 1)
-    if value.element == BF16:
-        return (number.astype(np.uint32) << 16).view(np.float32).item()
-    return number.item()
+    row = _ELEMENTS[value.element]
+    number = np.frombuffer(bytes(value.scalar), row.storage, 1).item()
+    if row.is_in_numpy:
+        return number
+    if row.family == FLOAT:
+        return lib.kiln_float_from_bits(value.element, number)
+    sign = (row.family == SIGNED) << (row.bits - 1)
+    return (number ^ sign) - sign
 
 
 def _export(array: Any) -> object:
@@ -126,31 +145,29 @@ def _export(array: Any) -> object:
         return array.__dlpack__()
 
 
-def adapt(given: Any, element: int, role: str, position: int) -> object:
-    """A buffer or a DLPack capsule, for an object that is not a buffer itself."""
-    if isinstance(given, np.ndarray) and given.dtype.name == "bfloat16":
-        if element not in (0, BF16):
-            refuse(role, position, f"needs elements of {_NAMES[element]}, got bf16")
-        return given.view(np.uint16)
+def adapt(given: Any, element: int, role: str, position: int) -> tuple[object, int]:
+    """For an object that is not a buffer itself: a buffer or a DLPack capsule, and the element whose
+    bits it holds if it has unsigned integers."""
+    if held := _element_of_ml_dtypes(given):
+        return np.asarray(given).view(_ELEMENTS[held].storage), held
     if hasattr(given, "__dlpack__"):
         try:
-            return _export(given)
+            return _export(given), element
         except (BufferError, RuntimeError, TypeError, ValueError) as error:
             refuse(role, position, f"cannot be shared: {error}")
     if not element or not isinstance(given, (list, tuple, numbers.Number)):
         refuse(role, position, f"needs an array, got {type(given).__name__}")
     nested = np.array(given, object)
     items = list(nested.flat)
-    array = _stored(items, _element_holding(items, element), role, position)
+    element = _element_holding(items, element)
+    array = _stored(items, element, role, position)
     array.flags.writeable = False  # A write to this copy would be lost.
-    return array.reshape(nested.shape)
+    return array.reshape(nested.shape), element
 
 
 def borrow(array: object, element: int, role: str) -> tuple[Value, object]:
     """A description of the array, and the object that keeps it good."""
     value = Value()
-    if isinstance(array, np.ndarray) and array.dtype.name == "bfloat16":
-        element = element or BF16
     return value, _native.borrow(array, element, ctypes.addressof(value), role)
 
 

@@ -7,13 +7,6 @@ typedef struct Array {
     Py_ssize_t sizes[KILN_MAX_RANK], strides[KILN_MAX_RANK];
 } Array;
 
-static const char *const formats[] = {
-    [KILN_I1] = "?",  [KILN_I8] = "b",    [KILN_I16] = "h",          [KILN_I32] = "i",
-    [KILN_I64] = "l", [KILN_U8] = "B",    [KILN_U16] = "H",          [KILN_U32] = "I",
-    [KILN_U64] = "L", [KILN_INDEX] = "l", [KILN_F16] = "e",          [KILN_BF16] = "H",
-    [KILN_F32] = "f", [KILN_F64] = "d",   [KILN_COMPLEX_F32] = "Zf", [KILN_COMPLEX_F64] = "Zd",
-};
-
 static int get_buffer(PyObject *object, Py_buffer *view, int flags) {
     Array *array = (Array *)object;
     const kiln_value *value = &array->value;
@@ -23,7 +16,9 @@ static int get_buffer(PyObject *object, Py_buffer *view, int flags) {
         view->obj = NULL;
         return -1;
     }
-    Py_ssize_t item_size = (Py_ssize_t)binding.kiln_element_size(value->element);
+    const kiln_element_info *element = binding.kiln_describe_element(value->element);
+    Py_ssize_t item_size = element->bytes;
+    const char *bits = item_size == 1 ? "B" : "H";
     *view = (Py_buffer){
         .buf = value->data ? value->data : array->sizes, /* NumPy takes NULL for a request */
         .obj = Py_NewRef(object),
@@ -31,7 +26,7 @@ static int get_buffer(PyObject *object, Py_buffer *view, int flags) {
         .itemsize = item_size,
         .readonly = is_read_only,
         .ndim = value->rank,
-        .format = (char *)formats[value->element],
+        .format = (char *)(element->format ? element->format : bits),
         .shape = array->sizes,
         .strides = array->strides,
     };
@@ -59,9 +54,11 @@ PyObject *wrap_array(kiln_value *value, PyObject *lenders) {
     array->value = *value;
     array->lenders = Py_XNewRef(lenders);
     *value = (kiln_value){0};
-    PyObject *result = array->value.element == KILN_BF16
-                           ? PyObject_CallMethod(binding.values, "as_bfloat16", "O", array)
-                           : PyObject_CallFunctionObjArgs(binding.as_array, array, NULL);
+    kiln_element element = array->value.element;
+    PyObject *result =
+        binding.kiln_describe_element(element)->format
+            ? PyObject_CallFunctionObjArgs(binding.as_array, array, NULL)
+            : PyObject_CallMethod(binding.values, "from_bits", "Oi", array, (int)element);
     Py_DECREF((PyObject *)array);
     return result;
 }

@@ -20,30 +20,23 @@ typedef struct DlVersionedTensor {
     DlTensor tensor;
 } DlVersionedTensor;
 
-enum { DL_CPU = 1, DL_READ_ONLY = 1, DL_IS_COPY = 2 };
+enum { DL_CPU = 1, DL_READ_ONLY = 1, DL_IS_COPY = 2, DL_IS_PADDED = 4 };
 
 /* Numbered as DLPack's type codes are. */
-typedef enum Family {
-    SIGNED,
-    UNSIGNED,
-    FLOATING,
-    OPAQUE,
-    BFLOAT,
-    COMPLEX,
-    BOOLEAN,
-    FAMILY_COUNT
-} Family;
+typedef enum Family { SIGNED, UNSIGNED, FLOATING, OPAQUE, COMPLEX = 5, BOOLEAN } Family;
 
-static kiln_element element_for(unsigned family, size_t bytes) {
-    static const kiln_element elements[FAMILY_COUNT][17] = {
-        [SIGNED] = {[1] = KILN_I8, [2] = KILN_I16, [4] = KILN_I32, [8] = KILN_I64},
-        [UNSIGNED] = {[1] = KILN_U8, [2] = KILN_U16, [4] = KILN_U32, [8] = KILN_U64},
-        [FLOATING] = {[2] = KILN_F16, [4] = KILN_F32, [8] = KILN_F64},
-        [BFLOAT] = {[2] = KILN_BF16},
-        [COMPLEX] = {[8] = KILN_COMPLEX_F32, [16] = KILN_COMPLEX_F64},
-        [BOOLEAN] = {[1] = KILN_I1},
-    };
-    return family < FAMILY_COUNT && bytes <= 16 ? elements[family][bytes] : KILN_OTHER;
+static kiln_element element_for(unsigned family, size_t bits) {
+    const kiln_element_info *info;
+    for (kiln_element element = KILN_I1; (info = binding.kiln_describe_element(element)); element++)
+        if (info->dlpack == family && (family == BOOLEAN ? 8 : info->bits) == bits)
+            return element;
+    return KILN_OTHER;
+}
+
+/* The unsigned integer that holds the bits of an element that the buffer protocol lacks. */
+static kiln_element carrier_of(kiln_element element) {
+    const kiln_element_info *info = binding.kiln_describe_element(element);
+    return !info || info->format ? KILN_OTHER : info->bytes == 1 ? KILN_U8 : KILN_U16;
 }
 
 static Family family_of(const char *format) {
@@ -63,9 +56,12 @@ static Family family_of(const char *format) {
 
 /* Both return what is wrong with the array, or NULL. */
 
-static const char *describe_buffer(const Py_buffer *view, kiln_value *out) {
-    out->element =
-        element_for(family_of(view->format ? view->format : "B"), (size_t)view->itemsize);
+static const char *describe_buffer(const Py_buffer *view, kiln_element wanted, kiln_value *out) {
+    const char *format = view->format ? view->format : "B";
+    const kiln_element_info *info = binding.kiln_describe_element(wanted);
+    bool is_wanted = info && info->format && info->bytes == view->itemsize &&
+                     wanted != KILN_INDEX && strcmp(info->format, format) == 0;
+    out->element = is_wanted ? wanted : element_for(family_of(format), 8 * (size_t)view->itemsize);
     if (out->element == KILN_OTHER)
         return "has an element type or byte order that MLIR lacks";
     if (view->ndim > KILN_MAX_RANK)
@@ -85,18 +81,22 @@ static const char *describe_buffer(const Py_buffer *view, kiln_value *out) {
 
 static const char *describe_capsule(PyObject *capsule, kiln_value *out) {
     const DlTensor *tensor = NULL;
+    uint64_t flags = 0;
     if (PyCapsule_IsValid(capsule, "dltensor")) {
         tensor = PyCapsule_GetPointer(capsule, "dltensor");
     } else if (PyCapsule_IsValid(capsule, "dltensor_versioned")) {
         const DlVersionedTensor *versioned = PyCapsule_GetPointer(capsule, "dltensor_versioned");
         tensor = versioned->major == 1 ? &versioned->tensor : NULL;
-        out->flags = tensor && versioned->flags & (DL_READ_ONLY | DL_IS_COPY) ? KILN_READ_ONLY : 0;
+        flags = tensor ? versioned->flags : 0;
     }
     if (!tensor)
         return "gave no DLPack tensor of a known version";
     if (tensor->device_type != DL_CPU)
         return "is not in the CPU's memory";
-    out->element = tensor->lanes == 1 ? element_for(tensor->code, tensor->bits / 8U) : KILN_OTHER;
+    if (tensor->bits < 8 && !(flags & DL_IS_PADDED))
+        return "has packed elements, where kiln needs a byte for each";
+    out->flags = flags & (DL_READ_ONLY | DL_IS_COPY) ? KILN_READ_ONLY : 0;
+    out->element = tensor->lanes == 1 ? element_for(tensor->code, tensor->bits) : KILN_OTHER;
     if (out->element == KILN_OTHER)
         return "has an element type that MLIR lacks";
     if (tensor->rank > KILN_MAX_RANK)
@@ -122,26 +122,27 @@ static bool get_view(PyObject *object, Loan *loan) {
 
 bool borrow_array(PyObject *object, kiln_element wanted, const char *role, size_t position,
                   kiln_value *out, Loan *loan) {
+    int held = (int)wanted; /* what unsigned integers would be the bits of */
     if (!get_view(object, loan)) {
-        PyObject *adapted = PyObject_CallMethod(binding.values, "adapt", "Oisn", object,
-                                                (int)wanted, role, (Py_ssize_t)position);
-        if (!adapted)
+        PyObject *adapted, *pair = PyObject_CallMethod(binding.values, "adapt", "Oisn", object,
+                                                       held, role, (Py_ssize_t)position);
+        bool is_adapted = pair && PyArg_ParseTuple(pair, "Oi", &adapted, &held);
+        if (is_adapted && !get_view(adapted, loan))
+            loan->capsule = Py_NewRef(adapted);
+        Py_XDECREF(pair);
+        if (!is_adapted)
             return false;
-        if (get_view(adapted, loan))
-            Py_DECREF(adapted);
-        else
-            loan->capsule = adapted;
     }
     *out = (kiln_value){.kind = KILN_ARRAY};
-    const char *fault =
-        loan->capsule ? describe_capsule(loan->capsule, out) : describe_buffer(&loan->view, out);
+    const char *fault = loan->capsule ? describe_capsule(loan->capsule, out)
+                                      : describe_buffer(&loan->view, wanted, out);
     if (fault) {
         Py_XDECREF(PyObject_CallMethod(binding.values, "refuse", "sns", role, (Py_ssize_t)position,
                                        fault));
         return false;
     }
-    if (wanted == KILN_BF16 && out->element == KILN_U16)
-        out->element = KILN_BF16;
+    if (out->element == carrier_of((kiln_element)held))
+        out->element = (kiln_element)held;
     return true;
 }
 

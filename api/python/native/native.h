@@ -11,7 +11,7 @@
 #define LIBRARY_FUNCTIONS(X)                                                                       \
     X(kiln_call)                                                                                   \
     X(kiln_call_in)                                                                                \
-    X(kiln_element_size)                                                                           \
+    X(kiln_describe_element)                                                                       \
     X(kiln_engine_destroy)                                                                         \
     X(kiln_generation)                                                                             \
     X(kiln_value_release)

@@ -92,7 +92,10 @@ static Status refuse_number(Parser *parser, Number number, const Type *type, con
 static Status float_bits(Parser *parser, Number number, const Type *type, Uint128 *out) {
     if (number.token.kind == TOKEN_FLOAT) {
         double value = decimal_value(parser->scratch, number.token.text);
-        *out = float_to_bits(type->float_kind, number.is_negative ? -value : value);
+        FloatKind kind = type->float_kind;
+        /* Where there is no zero, upstream reads it as the least number. */
+        bool is_least = is_power_of_two_format(kind) && value < 1.5 * least_float(kind);
+        *out = is_least ? 0 : float_to_bits(kind, number.is_negative ? -value : value);
         return STATUS_OK;
     }
     if (!is_hexadecimal(number.token.text) || number.is_negative)

@@ -1,9 +1,6 @@
 /* Reads types. */
 #include "dialects/core/text/reader.h"
 
-static const char *const float_names[] = {
-    [FLOAT_F16] = "f16", [FLOAT_BF16] = "bf16", [FLOAT_F32] = "f32", [FLOAT_F64] = "f64"};
-
 /* i32, si32 or ui32. */
 static bool is_integer_name(Text name, Signedness *signedness, int64_t *width) {
     *signedness = name.data[0] == 's' ? SIGNED : name.data[0] == 'u' ? UNSIGNED : SIGNLESS;
@@ -19,10 +16,7 @@ static bool is_integer_name(Text name, Signedness *signedness, int64_t *width) {
 }
 
 static bool next_is_other_float(const Parser *parser) {
-    Text name = parser->lexer.token.text;
-    return (name.length > 3 && name.data[0] == 'f' && strchr("468", name.data[1]) &&
-            name.data[2] == 'E') ||
-           next_is(parser, "tf32") || next_is(parser, "f80") || next_is(parser, "f128");
+    return next_is(parser, "tf32") || next_is(parser, "f80") || next_is(parser, "f128");
 }
 
 static Status refuse_type(Parser *parser, Location location, const char *rule, const Type *type) {
@@ -239,11 +233,11 @@ static const Type *next_scalar(const Parser *parser) {
         return width > 0 && width <= MAX_INTEGER_WIDTH
                    ? int_type_with_sign(parser->context, (uint32_t)width, signedness)
                    : NULL;
-    for (size_t kind = 0; kind < COUNT_OF(float_names); kind++)
-        if (next_is(parser, float_names[kind]))
-            return float_type(parser->context, (FloatKind)kind);
     if (next_is(parser, "index"))
         return index_type(parser->context);
+    FOR_EACH_ELEMENT (element)
+        if (element_info(element)->family == KILN_FLOAT && next_is(parser, element_name(element)))
+            return float_type(parser->context, element);
     return next_is(parser, "none") ? none_type(parser->context) : NULL;
 }
 
@@ -259,9 +253,7 @@ bool next_is_type(const Parser *parser) {
 static Status refuse_keyword(Parser *parser) {
     Text name = parser->lexer.token.text;
     if (next_is_other_float(parser))
-        return parse_unsupported(parser,
-                                 "the type '%.*s' is not supported; kiln's floats are f16, bf16, "
-                                 "f32 and f64",
+        return parse_unsupported(parser, "the type '%.*s' is not supported; use f32 or f64",
                                  TEXT_ARG(name));
     if (next_is_type(parser))
         return error_at(parser->context, STATUS_LIMIT, parser_location(parser),
@@ -271,6 +263,9 @@ static Status refuse_keyword(Parser *parser) {
     suggest(&suggestion, text_of("index"));
     for (size_t i = 0; i < COUNT_OF(compounds); i++)
         suggest(&suggestion, text_of(compounds[i].keyword));
+    FOR_EACH_ELEMENT (element)
+        if (element_info(element)->family == KILN_FLOAT && element_info(element)->bits <= 8)
+            suggest(&suggestion, text_of(element_name(element)));
     if (!suggestion.best.data)
         return parse_expected(parser, "a type");
     return parse_error(parser, "unknown type '%.*s'%s", TEXT_ARG(name),

@@ -35,8 +35,7 @@ void print_type(Printer *printer, const Type *type) {
         put(printer, integers[type->signedness]);
         return put_integer(printer, type->width);
     case TYPE_FLOAT:
-        put(printer, type->float_kind == FLOAT_BF16 ? "bf" : "f");
-        return put_integer(printer, type->width);
+        return put(printer, element_name(type->float_kind));
     case TYPE_COMPLEX:
         return print_shaped(printer, "complex<", type);
     case TYPE_VECTOR:

@@ -78,12 +78,14 @@ LLVMValueRef emit_float_binary(Lowering *l, OpCode code, LLVMValueRef lhs, LLVMV
 }
 
 LLVMValueRef emit_negation(Lowering *l, const Type *element, LLVMValueRef value) {
-    if (element->float_kind == FLOAT_BF16)
+    if (is_byte_float(element)) /* whose zero or NaN may have no sign */
+        return round_to(l, element, LLVMBuildFNeg(l->builder, to_working(l, element, value), ""));
+    if (is_emulated_float(element))
         return LLVMBuildXor(l->builder, value, int_like(l, value, (Int128)sign_bit(16)), "");
     return LLVMBuildFNeg(l->builder, value, "");
 }
 
-/* Rounds to odd at f32's precision, so that only the rounding to bf16 counts. This holds for either
+/* Rounds to odd at f32's precision, so that only the next rounding counts. This holds for either
  * sign, since clearing low bits rounds down. */
 static LLVMValueRef keep_leading_bits(Lowering *l, LLVMValueRef value, unsigned width,
                                       bool is_signed) {
@@ -127,15 +129,18 @@ static LLVMValueRef round_by_mode(Lowering *l, const Type *to, Rounding mode, LL
 
 LLVMValueRef emit_cast_to_float(Lowering *l, const Op *op, LLVMValueRef value) {
     const Type *from = operand_element(op, 0), *to = result_element(op);
-    if (op->code == ARITH_EXTF)
-        return (to->width == 64 ? to_f64 : to_working)(l, from, value);
-    if (op->code == ARITH_TRUNCF && rounding_of(op) != ROUND_TO_NEAREST_EVEN)
-        return round_by_mode(l, to, rounding_of(op), to_f64(l, from, value));
-    if (op->code == ARITH_TRUNCF)
-        return round_to(l, to, value);
+    if (is_float(from)) {
+        Rounding mode = rounding_of(op);
+        if (mode == ROUND_TO_NEAREST_EVEN)
+            return round_to(l, to, to_working(l, from, value));
+        if (is_byte_float(to))
+            return f32_to_byte_float(l, to->float_kind, mode,
+                                     round_to_odd_f32(l, to_working(l, from, value)));
+        return round_by_mode(l, to, mode, to_f64(l, from, value));
+    }
 
     bool is_signed = op->code == ARITH_SITOFP;
-    if (to->float_kind == FLOAT_BF16)
+    if (is_emulated_float(to) && element_info(to->float_kind)->exponent_bits == 8) /* as f32's */
         value = keep_leading_bits(l, value, from->width, is_signed);
     LLVMTypeRef working = shaped_like(LLVMTypeOf(value), to->width == 64 ? l->f64 : l->f32);
     return round_to(

@@ -59,10 +59,11 @@ static LLVMValueRef power_by_integer(Lowering *l, const Op *op) {
 
 static LLVMValueRef classify(Lowering *l, const Op *op) {
     const Type *element = operand_element(op, 0);
-    Int128 all = (Int128)sign_bit(element->width) - 1;
-    Int128 least_normal = (Int128)1 << fraction_bits(element->float_kind);
-    Int128 infinity = all - (least_normal - 1);
-    LLVMValueRef bits = LLVMBuildFreeze(l->builder, bits_of(l, lowered_operand(l, op, 0)), "");
+    FloatKind working = element->width == 64 ? FLOAT_F64 : FLOAT_F32;
+    Int128 all = float_sign(working) - 1, infinity = overflow_bits(working);
+    Int128 least_normal = float_to_bits(working, least_normal_float(element->float_kind));
+    LLVMValueRef value = to_working(l, element, lowered_operand(l, op, 0));
+    LLVMValueRef bits = LLVMBuildFreeze(l->builder, bits_of(l, value), "");
     bits = LLVMBuildAnd(l->builder, bits, int_like(l, bits, all), "");
     switch (op->code) {
     case MATH_ISFINITE:

@@ -1,3 +1,4 @@
-sources += files('arith.c', 'complex.c', 'floats.c', 'integers.c', 'math.c', 'numbers.c', 'ub.c')
+sources += files('arith.c', 'byte_floats.c', 'complex.c', 'floats.c', 'integers.c', 'math.c',
+  'numbers.c', 'ub.c')
 sources += files('../../runtime/complex.c')
 subdir('approximate')

@@ -65,7 +65,9 @@ LLVMValueRef to_working(Lowering *l, const Type *element, LLVMValueRef value) {
     LLVMTypeRef floats = shaped_like(LLVMTypeOf(value), l->f32);
     if (element->float_kind == FLOAT_F16)
         return LLVMBuildFPExt(l->builder, value, floats, "");
-    if (element->float_kind != FLOAT_BF16)
+    if (is_byte_float(element))
+        return byte_float_to_f32(l, element->float_kind, value);
+    if (!is_emulated_float(element))
         return value;
     LLVMValueRef bits = LLVMBuildZExt(l->builder, value, integers_like(l, value, 32), "");
     bits = LLVMBuildShl(l->builder, bits, int_like(l, bits, 16), "");
@@ -77,9 +79,9 @@ LLVMValueRef to_f64(Lowering *l, const Type *element, LLVMValueRef value) {
     return LLVMBuildFPCast(l->builder, to_working(l, element, value), doubles, "");
 }
 
-/* Of the two f32 around an f64, the one whose last bit is set: rounding that again, to a type with
- * fewer bits, gives what rounding the f64 would. */
-static LLVMValueRef round_to_odd_f32(Lowering *l, LLVMValueRef value) {
+LLVMValueRef round_to_odd_f32(Lowering *l, LLVMValueRef value) {
+    if (lane_type(LLVMTypeOf(value)) == l->f32)
+        return value;
     LLVMBuilderRef b = l->builder;
     LLVMValueRef nearest = LLVMBuildFPTrunc(b, value, shaped_like(LLVMTypeOf(value), l->f32), "");
     LLVMValueRef back = LLVMBuildFPExt(b, nearest, LLVMTypeOf(value), "");
@@ -107,9 +109,11 @@ static LLVMValueRef round_to_bf16(Lowering *l, LLVMValueRef value) {
 }
 
 LLVMValueRef round_to(Lowering *l, const Type *element, LLVMValueRef value) {
-    if (element->width < 32 && lane_type(LLVMTypeOf(value)) == l->f64)
+    if (element->width < 32)
         value = round_to_odd_f32(l, value);
-    if (element->float_kind == FLOAT_BF16)
+    if (is_byte_float(element))
+        return f32_to_byte_float(l, element->float_kind, ROUND_TO_NEAREST_EVEN, value);
+    if (is_emulated_float(element))
         return round_to_bf16(l, value);
     LLVMTypeRef type = shaped_like(LLVMTypeOf(value), lower_type(l, element));
     return LLVMBuildFPCast(l->builder, value, type, "");

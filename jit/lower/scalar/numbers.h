@@ -1,6 +1,6 @@
 /* What the lowerings of the scalar dialects share. Every value may be a scalar or a vector.
  *
- * f16 and bf16 are computed in f32, their working type, and rounded back after each op. */
+ * Narrower floats are computed in f32, their working type, and rounded back after each op. */
 #pragma once
 
 #include "dialects/arith/evaluate.h"
@@ -32,7 +32,13 @@ LLVMValueRef with_fastmath(LLVMValueRef value, uint32_t fastmath);
 /* From a float of type `element` to its working type, and to f64. */
 LLVMValueRef to_working(Lowering *l, const Type *element, LLVMValueRef value);
 LLVMValueRef to_f64(Lowering *l, const Type *element, LLVMValueRef value);
-/* From f32 or f64 to a type no wider, rounding once, to nearest even. */
+/* Of the two f32 around an f64, the one whose last bit is set: rounding that again, to a type with
+ * fewer bits, gives what rounding the f64 would. An f32 is returned as it is. */
+LLVMValueRef round_to_odd_f32(Lowering *l, LLVMValueRef value);
+/* Defined in byte_floats.c. */
+LLVMValueRef byte_float_to_f32(Lowering *l, FloatKind kind, LLVMValueRef value);
+LLVMValueRef f32_to_byte_float(Lowering *l, FloatKind kind, Rounding mode, LLVMValueRef value);
+/* From f32 or f64 to any float, rounding once, to nearest even. */
 LLVMValueRef round_to(Lowering *l, const Type *element, LLVMValueRef value);
 
 /* Computes a value of its first argument's type, each lane from the same lane of the arguments. */

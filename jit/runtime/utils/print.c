@@ -28,13 +28,9 @@ void write_format(Writer *writer, const char *format, ...) {
 }
 
 double float_at(kiln_element element, const char *bytes) {
-    static const FloatKind kinds[] = {[KILN_F16] = FLOAT_F16,
-                                      [KILN_BF16] = FLOAT_BF16,
-                                      [KILN_F32] = FLOAT_F32,
-                                      [KILN_F64] = FLOAT_F64};
     uint64_t bits = 0;
     memcpy(&bits, bytes, element_bytes(element));
-    return float_from_bits(kinds[element], bits);
+    return float_from_bits(element, bits);
 }
 
 /* A vector<4x4xf32>. */

@@ -141,7 +141,7 @@ MISTAKES = {
     "[1, 2] : f32": "expected f32, but the value has the shape [2]",
     "random:2x : tensor<?xf32>": "as in random:64x8",
     "random:9999999999x9999999999": "there is no room",
-    "1 : i4": "cannot be given from outside",
+    "1 : i3": "cannot be given from outside",
     "1 : f33": "f33",
     "arith.constant 1 : i128": "only a function can hold",
     "%a, %b = arith.constant 1 : i8": "there is 1 result, but 2 are named",

@@ -44,8 +44,8 @@ func.func @f(%value: i32) {
 
 // -----
 
-// CHECK: error: the type 'f8E4M3FN' is not supported
-func.func private @f(tensor<2xf8E4M3FN>)
+// CHECK: error: the type 'tf32' is not supported
+func.func private @f(tensor<2xtf32>)
 
 // -----
 
