@@ -9,8 +9,8 @@ extern const PassDef canonicalize_pass, cse_pass, dce_pass, inline_pass, symbol_
 extern const PassDef flatten_modules_pass, lower_scalars_pass, simplify_casts_pass,
     reconcile_casts_pass;
 /* linalg/ */
-extern const PassDef generalize_pass, keep_writes_pass, decompose_pass, fuse_pass,
-    linalg_to_loops_pass;
+extern const PassDef generalize_pass, keep_writes_pass, decompose_pass, normalize_sums_pass,
+    fuse_pass, linalg_to_loops_pass;
 /* loops/ */
 extern const PassDef lower_affine_pass, parallelize_pass, hoist_pass, widen_loops_pass;
 /* checks/ */

@@ -34,6 +34,7 @@ static const struct Step {
     {&canonicalize_pass, ALWAYS},
     {&cse_pass, ALWAYS},
     {&decompose_pass, AFTER_HOSTS_TOO},
+    {&normalize_sums_pass, AFTER_HOSTS_TOO | LOWERING},
 
     /* Fewer and larger loop nests. */
     {&fuse_pass, TUNED},

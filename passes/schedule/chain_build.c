@@ -92,7 +92,8 @@ static void shrink(Tiling *tiling, size_t i, const Node *store) {
         size = mixed_mul(tiling->b, size, extents.at[loop]);
     }
     Value *reused = reusable_memory(tiling, i, store, shrunk.access);
-    shrunk.access.base = reused ? reused : scratch_row(tiling->b, store->type, size);
+    const Type *element = type_of(store->access->base)->element;
+    shrunk.access.base = reused ? reused : scratch_row(tiling->b, element, size);
     PUSH(tiling->b->context->scratch, &tiling->shrunk, shrunk);
 }
 

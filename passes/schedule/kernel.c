@@ -34,6 +34,7 @@ Kernel kernel_storing(const Kernel *kernel, const Node *node, Access *access) {
     FOR_EACH_NODE (other, &storing) {
         if (writes_memory(other) || other->kind == NODE_PREFETCH)
             cancel_node(other);
+        other->is_staged = false;
     }
     add_node(&storing, (Node){NODE_STORE, node->type, 1, {number}, .access = access});
     return storing;

@@ -37,6 +37,7 @@ typedef struct Access {
     /* In a packed operand, the loop along the lanes jumps by `panel_stride` after this many. */
     int64_t panel_width;
     Mixed panel_stride;
+    Mixed to_excess; /* from where a compensated sum rests to where its excess does */
 } Access;
 
 typedef enum NodeKind {
@@ -45,7 +46,7 @@ typedef enum NodeKind {
     NODE_LOAD,     /* at `access`, and further by its operand if it has one */
     NODE_OP,       /* `code` with `attributes`; if it has no type, a check */
     NODE_PARTIAL,  /* a reduction's value so far */
-    NODE_TOTAL,    /* its value in the end; partial results may rest at `access` */
+    NODE_TOTAL,    /* its value in the end; partial results may rest at `access`, if they fit */
     NODE_STORE,    /* of its operand, at `access` */
     NODE_PREFETCH, /* a hint that `access`, which may be out of bounds, is needed soon */
 } NodeKind;
@@ -64,6 +65,7 @@ typedef struct Node {
     OpCode code;
     NamedAttrs attributes;
     bool takes_pairs; /* a product of i32s that each hold two i16s: the sum of both products */
+    bool is_staged;   /* computed ahead, for a strip of rows at a time */
     Location location;
     /* Set by analyse_kernel: */
     LoopSet loops; /* that its value depends on */

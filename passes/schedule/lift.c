@@ -4,6 +4,7 @@
 #include "dialects/core/effects.h"
 #include "dialects/linalg/linalg.h"
 #include "dialects/memref/memref.h"
+#include "passes/linalg/sums.h"
 #include "passes/schedule/overlap.h"
 
 enum { LARGEST_BODY = 2000 };
@@ -258,13 +259,29 @@ static bool lift_arguments(Lifter *lifter, Access *accesses) {
     return true;
 }
 
-static void lift_output(Lifter *lifter, size_t output, Access *access) {
+/* The total is kept in the wide type, and rounded as it is stored. */
+static size_t lift_widened_sum(Lifter *lifter, const Sum *sum, const Type *narrow, Access *access) {
+    Kernel *kernel = lifter->kernel;
+    const Type *wide = type_of(sum->partial);
+    size_t partial = node_of(lifter, sum->partial), next = node_of(lifter, result_of(sum->add));
+    kernel->nodes.items[partial] = (Node){NODE_PARTIAL, .type = wide};
+    size_t initial = add_node(kernel, (Node){NODE_LOAD, narrow, .access = access});
+    initial = add_op(kernel, ARITH_EXTF, wide, initial, NO_NODE);
+    size_t total =
+        add_node(kernel, (Node){NODE_TOTAL, wide, 3, {partial, initial, next}, .access = access});
+    return add_op(kernel, ARITH_TRUNCF, narrow, total, NO_NODE);
+}
+
+static void lift_output(Lifter *lifter, size_t output, Access *access, bool is_strict) {
     Kernel *kernel = lifter->kernel;
     const Block *body = lifter->nest.body;
     Value *old = argument(body, lifter->nest.inputs.count + output);
     const Type *type = type_of(old);
     size_t value = node_of(lifter, body->last->operands.items[output]);
-    if (kernel->reductions) {
+    Sum sum;
+    if (kernel->reductions && !is_strict && as_sum(&lifter->nest, output, &sum) && sum.is_widened) {
+        value = lift_widened_sum(lifter, &sum, type, access);
+    } else if (kernel->reductions) {
         size_t initial = add_node(kernel, (Node){NODE_LOAD, type, .access = access});
         value = add_node(
             kernel,
@@ -292,7 +309,7 @@ bool lift_kernel(const PassOptions *options, Symbols *symbols, Map *layouts, Op 
         if (out->nodes.count > LARGEST_BODY || !lift_op(&lifter, op))
             return false;
     for (size_t i = 0; i < nest->outputs.count; i++)
-        lift_output(&lifter, i, &accesses[nest->inputs.count + i]);
+        lift_output(&lifter, i, &accesses[nest->inputs.count + i], options->strict_fp);
     normalize_loops(out);
     return is_self_consistent(out);
 }

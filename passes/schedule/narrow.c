@@ -61,7 +61,7 @@ static bool sum_as_floats(const Kernel *kernel, const Node *total, Kernel *float
     floats->longest_block = EXACT_IN_F32 / max_i64(largest, 1);
     end_with_sum(floats, kernel, total, ARITH_ADDF,
                  add_op(floats, ARITH_MULF, f32, factors[0], factors[1]));
-    return floats->longest_block >= SHORTEST_BLOCK && can_pause(floats);
+    return floats->longest_block >= SHORTEST_BLOCK;
 }
 
 static bool fits_half(const Kernel *kernel, const Node *node) {

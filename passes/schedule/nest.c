@@ -6,6 +6,11 @@
 #include "passes/schedule/rewrites.h"
 #include "passes/schedule/tile.h"
 
+enum {
+    TILES_PER_STRIP = 16,  /* of rows whose operands are staged together */
+    MOST_RESTING = 1 << 18 /* totals that one thread keeps in scratch memory */
+};
+
 typedef struct Nest {
     Builder *b;
     const Plan *plan;
@@ -60,6 +65,44 @@ static void build_rows(const Nest *nest, const Kernel *kernel) {
     build_row_tiles(nest, kernel, whole, nest->end_row, 1, false);
 }
 
+/* Takes the task's rows `size` at a time, each in a scope for scratch memory of its own. */
+typedef struct Strip {
+    Sweep sweep;
+    TaskScope scope;
+    Rows rows;
+} Strip;
+
+static Strip strip_begin(Nest *nest, int64_t size) {
+    Builder *b = nest->b;
+    Sweep sweep = sweep_begin(b, nest->first_row, nest->end_row, size, NO_VALUES);
+    nest->first_row = sweep.index;
+    nest->end_row = mixed_min(b, mixed_add(b, sweep.index, mixed_int(size)), nest->end_row);
+    return (Strip){sweep, tasks_begin(b, mixed_int(1), mixed_int(0), false),
+                   (Rows){nest->plan->row_loops, nest->first_row, nest->end_row}};
+}
+
+static void strip_end(Builder *b, Strip strip) {
+    tasks_end(b, strip.scope);
+    sweep_end(b, strip.sweep, NO_VALUES);
+}
+
+static void build_block(Nest nest, Kernel *block) {
+    bool stages = false;
+    FOR_EACH_NODE (node, block) {
+        stages |= node->is_staged;
+    }
+    if (nest.plan->packs)
+        fill_panels(nest.b, block, nest.plan, &nest.panels);
+    if (!stages) {
+        build_rows(&nest, block);
+        return;
+    }
+    Strip strip = strip_begin(&nest, TILES_PER_STRIP * nest.plan->rows);
+    stage_strip(nest.b, nest.plan->target, block, strip.rows);
+    build_rows(&nest, block);
+    strip_end(nest.b, strip);
+}
+
 static Value *both(Builder *b, Value *so_far, IntPredicate predicate, Mixed lhs, Mixed rhs) {
     Value *holds = arith_cmpi(b, predicate, mixed_value(b, lhs), mixed_value(b, rhs));
     return so_far ? arith_binary(b, ARITH_ANDI, so_far, holds) : holds;
@@ -82,11 +125,30 @@ static void build_blocks(Nest nest, Kernel *kernel) {
         nest.is_last =
             both(b, nest.is_last, CMPI_SGE, mixed_add(b, sweep.index, mixed_int(size)), extent);
     }
-    if (nest.plan->packs)
-        fill_panels(b, kernel, nest.plan, &nest.panels);
-    build_rows(&nest, kernel);
+    build_block(nest, kernel);
     while (sweeps.count)
         sweep_end(b, sweeps.items[--sweeps.count], NO_VALUES);
+}
+
+/* Totals that cannot rest in the output, or be stored straight to it, go through scratch memory. */
+static void build_columns(Nest nest, Kernel *kernel) {
+    const Plan *plan = nest.plan;
+    bool finishes_apart = needs_finishing(kernel, plan);
+    bool pauses = has_reduction_blocks(kernel, plan);
+    if (!finishes_apart &&
+        (!pauses || (!plan->compensates && can_pause_in_place(kernel, plan->lane_loop)))) {
+        build_blocks(nest, kernel);
+        return;
+    }
+    int64_t columns = plan->blocks[plan->lane_loop];
+    columns = columns ? columns : max_i64(estimate(kernel->extents[plan->lane_loop]), 1);
+    Strip strip = strip_begin(&nest, round_up(ceil_div_i64(MOST_RESTING, columns), plan->rows));
+    move_totals(nest.b, kernel, plan, strip.rows, pauses && plan->compensates);
+    Kernel finishing = finishes_apart ? split_off_finish(kernel) : (Kernel){0};
+    build_blocks(nest, kernel);
+    if (finishes_apart)
+        build_for_rows(nest.b, plan->target, &finishing, strip.rows);
+    strip_end(nest.b, strip);
 }
 
 /* Tasks go by group, which is an outer index and a block of columns, and then by chunk of rows. */
@@ -141,7 +203,7 @@ static void build_group(Nest nest, const Kernel *whole, const Division *division
         narrow_loop(b, &kernel, lane_loop, start,
                     block_length(b, whole->extents[lane_loop], start, block));
     }
-    build_blocks(nest, &kernel);
+    build_columns(nest, &kernel);
 }
 
 /* The tasks of one group in a range are done together, so that they pack once. */

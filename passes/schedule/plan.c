@@ -1,5 +1,7 @@
 #include "passes/schedule/plan.h"
 
+#include "passes/linalg/sums.h"
+
 enum {
     MOST_CLAMPED_ROWS = 8, /* each takes a general register for its address */
     ROWS_WORTH_PACKING = 16,
@@ -11,6 +13,10 @@ enum {
     PAGE = 4096,
     SMALL_TILE = 16, /* accumulators, beside which counting the steps shows */
     FMA_LATENCY = 4,
+    /* In steps of one accumulator. A product has many, so ending a run costs it more. */
+    SUM_RUN = 64,
+    PRODUCT_RUN = 512,
+    LONGEST_PLAIN_PRODUCT = 1024,
 };
 
 static int64_t count_totals(const Kernel *kernel) {
@@ -142,22 +148,67 @@ static int64_t even_block(Mixed extent, int64_t most) {
     return ceil_div_i64(extent.constant, ceil_div_i64(extent.constant, most));
 }
 
-/* Cuts the reduction into blocks of at most `depth` points, in order, and returns their size. */
-static int64_t block_reductions(const Kernel *kernel, Plan *plan, int64_t depth) {
-    if (!can_pause(kernel))
-        return estimated_extent(kernel, kernel->reductions);
+/* Cuts `loops` into pieces of at most `depth` points, in order, and returns their size. */
+static int64_t cut_loops(const Kernel *kernel, LoopSet loops, int64_t depth, int64_t *sizes) {
     int64_t inner = 1;
-    depth = kernel->longest_block ? min_i64(depth, kernel->longest_block) : depth;
-    for (LoopSet left = kernel->reductions; left; left &= ~only_loop(last_loop(left))) {
-        size_t loop = last_loop(left);
+    for (; loops; loops &= ~only_loop(last_loop(loops))) {
+        size_t loop = last_loop(loops);
         Mixed extent = kernel->extents[loop];
-        int64_t size = even_block(extent, max_i64(depth / inner, 1));
-        plan->blocks[loop] = size;
-        inner *= size;
-        if (!mixed_is(extent, size))
+        sizes[loop] = even_block(extent, max_i64(depth / inner, 1));
+        inner *= sizes[loop];
+        if (!mixed_is(extent, sizes[loop]))
             depth = 1;
     }
     return inner;
+}
+
+static bool is_tiled_product(const Kernel *kernel, const Plan *plan) {
+    return has_reuse(kernel) && !has_loop(kernel->reductions, plan->lane_loop);
+}
+
+static bool has_long_sum(const Kernel *kernel, const Plan *plan) {
+    bool has_sum = false;
+    FOR_EACH_NODE (node, kernel) {
+        has_sum |= is_sum(kernel, node);
+    }
+    int64_t steps = estimated_extent(kernel, kernel->reductions);
+    steps /= has_loop(kernel->reductions, plan->lane_loop) ? tile_width(plan) : 1;
+    return has_sum &&
+           (!are_static(kernel, kernel->reductions) ||
+            steps > (is_tiled_product(kernel, plan) ? LONGEST_PLAIN_PRODUCT : LONGEST_PLAIN_SUM));
+}
+
+static int64_t run_length(const Kernel *kernel, const Plan *plan) {
+    return is_tiled_product(kernel, plan) ? PRODUCT_RUN : SUM_RUN;
+}
+
+static int64_t block_reductions(const Kernel *kernel, Plan *plan, int64_t depth) {
+    depth = kernel->longest_block ? min_i64(depth, kernel->longest_block) : depth;
+    depth = has_long_sum(kernel, plan) ? min_i64(depth, run_length(kernel, plan)) : depth;
+    return cut_loops(kernel, kernel->reductions, depth, plan->blocks);
+}
+
+/* A block is no longer than a run, so only a reduction that has no blocks is cut here. */
+static void plan_runs(const Kernel *kernel, Plan *plan) {
+    plan->compensates = has_long_sum(kernel, plan);
+    if (!plan->compensates || has_reduction_blocks(kernel, plan))
+        return;
+    int64_t steps = run_length(kernel, plan), width = tile_width(plan);
+    if (has_loop(kernel->reductions, plan->lane_loop)) {
+        Mixed extent = kernel->extents[plan->lane_loop];
+        int64_t size = round_up(even_block(extent, steps * width), width);
+        plan->runs[plan->lane_loop] = size;
+        steps = is_static(extent) && extent.constant <= size ? steps * width / size : 1;
+    }
+    cut_loops(kernel, kernel->reductions & ~only_loop(plan->lane_loop), steps, plan->runs);
+}
+
+bool has_reduction_blocks(const Kernel *kernel, const Plan *plan) {
+    FOR_EACH_LOOP (loop, kernel->reductions) {
+        if (plan->blocks[loop])
+            return true;
+    }
+    return false;
 }
 
 typedef struct Shared {
@@ -214,7 +265,8 @@ static void plan_streams(const Kernel *kernel, Plan *plan) {
     int64_t columns = estimate(kernel->extents[plan->lane_loop]);
     if (columns <= 2 * tile_width(plan))
         return;
-    block_reductions(kernel, plan, STREAMED_DEPTH * plan->rows);
+    int64_t depth = STREAMED_DEPTH * plan->rows; /* twice that where each pause moves two values */
+    block_reductions(kernel, plan, has_long_sum(kernel, plan) ? 2 * depth : depth);
     plan->blocks[plan->lane_loop] =
         round_up(kernel->residence == IN_MEMORY ? 4096 : min_i64(max_i64(columns / 4, 512), 2048),
                  tile_width(plan));
@@ -282,13 +334,18 @@ static void plan_reduction(const Target *target, const Kernel *kernel, Plan *pla
         plan->blocks[plan->lane_loop] = round_up(LONGEST_RUN / 8, tile_width(plan));
 }
 
+static void drop_needless_cuts(const Kernel *kernel, int64_t *sizes) {
+    for (size_t loop = 0; loop < kernel->loop_count; loop++)
+        if (is_static(kernel->extents[loop]) && sizes[loop] >= kernel->extents[loop].constant)
+            sizes[loop] = 0;
+}
+
 static void finish_plan(const Kernel *kernel, Plan *plan) {
     Mixed columns = kernel->extents[plan->lane_loop];
     plan->tail = is_static(columns) ? columns.constant % tile_width(plan) : DYNAMIC;
-    for (size_t loop = 0; loop < kernel->loop_count; loop++)
-        if (is_static(kernel->extents[loop]) &&
-            plan->blocks[loop] >= kernel->extents[loop].constant)
-            plan->blocks[loop] = 0;
+    drop_needless_cuts(kernel, plan->blocks);
+    plan_runs(kernel, plan);
+    drop_needless_cuts(kernel, plan->runs);
     plan->tail_vectors = plan->packs && plan->vectors > 2 ? 2 : 1;
     size_t inner = last_loop(kernel->reductions);
     if (inner == NO_LOOP || inner == plan->lane_loop)
@@ -303,13 +360,16 @@ static void finish_plan(const Kernel *kernel, Plan *plan) {
 
 /* Whether it reads short pieces of many rows. */
 static bool jumps_about(const Kernel *kernel, const Plan *plan) {
-    return plan->transposes || plan->packs ||
-           (has_reuse(kernel) && !has_loop(kernel->reductions, plan->lane_loop));
+    return plan->transposes || plan->packs || is_tiled_product(kernel, plan);
 }
 
 Plan plan_kernel(const Target *target, const Kernel *kernel) {
-    Plan plan = {
-        .rows = 1, .vectors = 1, .tiles_per_task = 1, .unroll = 1, .has_fma = target->has_fma};
+    Plan plan = {.rows = 1,
+                 .vectors = 1,
+                 .tiles_per_task = 1,
+                 .unroll = 1,
+                 .has_fma = target->has_fma,
+                 .target = target};
     choose_lanes(target, kernel, &plan);
     plan.prefetches_streams =
         plan.lanes > 1 && is_in_memory(target, kernel, parallel_loops(kernel) | kernel->reductions,

@@ -21,6 +21,11 @@ typedef struct Plan {
     bool transposes;        /* loads that are contiguous along the rows, a square at a time */
 
     int64_t blocks[MAX_KERNEL_LOOPS]; /* of the lane loop and the reductions; 0 for all at once */
+    /* A long sum is made in runs. Each starts from zero, and is added to the total with
+     * compensation. A run ends with its block, or sooner where `runs` cuts the reductions as
+     * `blocks` does. */
+    bool compensates;
+    int64_t runs[MAX_KERNEL_LOOPS];
     bool packs; /* for each block, what all rows share, into panels as wide as a tile */
     bool prefetches_panels;
     bool prefetches_streams; /* or where it packs, what the panels are filled from */
@@ -28,6 +33,7 @@ typedef struct Plan {
     int64_t unroll;          /* of the innermost reduction loop, where it divides the extent */
     int64_t cycles;          /* a rough cost of one vector at one point */
     bool has_fma;
+    const Target *target; /* NULL in a plan for packing */
 } Plan;
 
 static inline int64_t tile_width(const Plan *plan) { return plan->lanes * plan->vectors; }
@@ -38,6 +44,8 @@ Plan plan_kernel(const Target *target, const Kernel *kernel);
 void choose_lanes(const Target *target, const Kernel *kernel, Plan *plan);
 /* For a kernel that fills a panel for the plan `user`. Its last loop is the lane loop. */
 Plan plan_packing(const Kernel *packing, const Plan *user);
+
+bool has_reduction_blocks(const Kernel *kernel, const Plan *plan);
 
 /* Whether the node can be computed ahead into a panel. */
 bool is_packable(const Kernel *kernel, const Plan *plan, const Node *node);

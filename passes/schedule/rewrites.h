@@ -7,14 +7,30 @@
  * the kernel and its plan, or neither. */
 void speed_narrow_products(Builder *b, const Target *target, Kernel *kernel, Plan *plan);
 
+/* A range of the points of some loops, counted as one. */
+typedef struct Rows {
+    LoopSet loops;
+    Mixed first, end;
+} Rows;
+
 /* stage.c: computes ahead, into scratch memory, what a tile's rows would otherwise convert or fetch
- * from afar for each tile of columns. */
+ * from afar for each tile of columns. What is large or dynamic is only marked `is_staged`. */
 void stage_row_operands(Builder *b, const Target *target, Kernel *kernel, const Plan *plan,
                         bool may_use_threads);
+/* Computes the marked nodes for those rows, and makes `block` load them. */
+void stage_strip(Builder *b, const Target *target, Kernel *block, Rows rows);
 
-/* stage.c: where a product's results do not lie along its lanes, makes it store them to scratch
- * memory that does. `finishing` is then the kernel that takes them from there. */
+/* stage.c: whether a product's results do not lie along its lanes. They then go to scratch memory
+ * that does, and a second kernel finishes them from there. */
+bool needs_finishing(const Kernel *kernel, const Plan *plan);
+/* Makes the totals of those rows rest in scratch memory. */
+void move_totals(Builder *b, Kernel *kernel, const Plan *plan, Rows rows, bool keeps_excess);
+/* Makes the kernel store its totals where they rest, and returns the kernel that finishes them. */
+Kernel split_off_finish(Kernel *kernel);
+/* All three for the whole result. False if it needs no finishing, or is large or dynamic. */
 bool stage_results(Builder *b, Kernel *kernel, const Plan *plan, Kernel *finishing);
+/* Builds the kernel for those rows only. */
+void build_for_rows(Builder *b, const Target *target, const Kernel *kernel, Rows rows);
 
 /* split.c: where a long reduction has too few results to share out, builds tasks that each reduce a
  * fixed part of it, and leaves the kernel that combines them. False if it does not apply. */

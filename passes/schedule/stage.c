@@ -1,6 +1,10 @@
+/* Staging moves operands and results through scratch memory that lies as the tiles want it. What is
+ * small and static is staged whole. Anything else is staged by nest.c, a piece at a time. */
 #include "passes/schedule/nest.h"
 #include "passes/schedule/overlap.h"
 #include "passes/schedule/rewrites.h"
+
+enum { LARGEST_STAGED_WHOLE = 1 << 21 }; /* elements */
 
 static bool is_row_operand(const Kernel *kernel, const Plan *plan, const Node *node) {
     return !has_loop(node->loops, plan->lane_loop) && node->loops & plan->row_loops &&
@@ -55,6 +59,11 @@ static bool has_equal_strides(const Node *load) {
     return false;
 }
 
+static bool is_read_again(const Kernel *kernel, const Node *load, int64_t reach[2]) {
+    return static_reach(kernel, load->access, reach) &&
+           reach[1] - reach[0] + 1 < estimated_extent(kernel, load->loops);
+}
+
 /* Makes `stage` run once over the elements from the lowest to the highest, and `copy` lie alike. */
 static Mixed stage_by_element(Kernel *stage, const Node *load, const int64_t reach[2],
                               Access *copy) {
@@ -86,17 +95,20 @@ static Mixed stage_by_point(Builder *b, Kernel *stage, LoopSet loops, Access *co
     return size;
 }
 
-static void stage_operand(Builder *b, const Target *target, Kernel *kernel, const Plan *plan,
-                          Node *node, bool may_use_threads) {
+static void replace_by_load(Builder *b, Node *node, const Access *copy) {
+    *node = (Node){NODE_LOAD, node->type, .loops = node->loops,
+                   .access = COPY_ARRAY(b->context->scratch, Access, copy, 1)};
+}
+
+/* False if the operand is too large. */
+static bool stage_whole(Builder *b, const Target *target, Kernel *kernel, Node *node,
+                        bool may_use_threads) {
     const Node *load = leading_load(kernel, node);
-    bool is_plain = node->kind == NODE_LOAD;
-    if (!load || (is_plain && !is_far(target, kernel, plan, load)))
-        return;
-    int64_t reach[2];
-    bool is_reread = static_reach(kernel, load->access, reach) &&
-                     reach[1] - reach[0] + 1 < estimated_extent(kernel, load->loops);
-    if (is_reread ? is_plain : has_equal_strides(load))
-        return;
+    int64_t reach[2], count = estimated_extent(kernel, node->loops);
+    bool is_reread = is_read_again(kernel, load, reach);
+    if (!are_static(kernel, node->loops) || (!is_reread && has_equal_strides(load)) ||
+        (is_reread ? reach[1] - reach[0] + 1 : count) > LARGEST_STAGED_WHOLE)
+        return false;
     Access copy = {0};
     Kernel stage = kernel_storing(kernel, node, &copy);
     Mixed size = is_reread ? stage_by_element(&stage, load, reach, &copy)
@@ -105,63 +117,140 @@ static void stage_operand(Builder *b, const Target *target, Kernel *kernel, cons
     stage.nodes.items[stage.nodes.count - 1].access->base = copy.base;
     analyse_kernel(&stage);
     build_kernel(b, target, &stage, may_use_threads);
-    *node = (Node){NODE_LOAD, node->type, .loops = node->loops,
-                   .access = COPY_ARRAY(b->context->scratch, Access, &copy, 1)};
+    replace_by_load(b, node, &copy);
+    return true;
+}
+
+static bool wants_staging(const Target *target, const Kernel *kernel, const Plan *plan,
+                          const Node *node) {
+    if (!plan->packs || estimate(kernel->extents[plan->lane_loop]) < tile_width(plan) ||
+        !is_last_such(kernel, plan, node, is_row_operand))
+        return false;
+    const Node *load = leading_load(kernel, node);
+    int64_t reach[2];
+    return load && (node->kind != NODE_LOAD ||
+                    (is_far(target, kernel, plan, load) && !is_read_again(kernel, load, reach) &&
+                     !has_equal_strides(load)));
 }
 
 void stage_row_operands(Builder *b, const Target *target, Kernel *kernel, const Plan *plan,
                         bool may_use_threads) {
-    if (!plan->packs || estimate(kernel->extents[plan->lane_loop]) < tile_width(plan))
-        return;
     FOR_EACH_NODE (node, kernel) {
-        if (is_last_such(kernel, plan, node, is_row_operand))
-            stage_operand(b, target, kernel, plan, node, may_use_threads);
+        node->is_staged = wants_staging(target, kernel, plan, node) &&
+                          !stage_whole(b, target, kernel, node, may_use_threads);
     }
     analyse_kernel(kernel);
 }
 
+/* Makes `access` dense over `rows`, with the loops `inner` within each. Returns its size. */
+static Mixed lay_out_rows(Builder *b, const Kernel *kernel, Rows rows, LoopSet inner,
+                          Access *access) {
+    Mixed size = mixed_int(1), row_size = iterations_of(b, kernel, inner);
+    for (LoopSet left = inner | rows.loops; left;) {
+        size_t loop = last_loop(left & inner ? left & inner : left);
+        left &= ~only_loop(loop);
+        access->strides[loop] = size;
+        size = mixed_mul(b, size, kernel->extents[loop]);
+    }
+    access->offset = mixed_sub(b, mixed_int(0), mixed_mul(b, rows.first, row_size));
+    return mixed_mul(b, mixed_sub(b, rows.end, rows.first), row_size);
+}
+
+/* It takes a stretch of the last row loop at a time. */
+void build_for_rows(Builder *b, const Target *target, const Kernel *kernel, Rows rows) {
+    size_t last = last_loop(rows.loops);
+    LoopSet others = rows.loops & ~only_loop(last);
+    Mixed length = kernel->extents[last], one = mixed_int(1);
+    Mixed end = mixed_div(b, mixed_add(b, rows.end, mixed_sub(b, length, one)), length);
+    Sweep lines = sweep_begin(b, others ? mixed_div(b, rows.first, length) : mixed_int(0),
+                              others ? end : one, 1, NO_VALUES);
+    Kernel line = copy_kernel(kernel);
+    Point point = {0};
+    delinearize(b, kernel, others, lines.index, &point);
+    FOR_EACH_LOOP (loop, others) {
+        narrow_loop(b, &line, loop, point.at[loop], one);
+    }
+    Mixed start = mixed_mul(b, lines.index, length);
+    Mixed from = mixed_max(b, mixed_sub(b, rows.first, start), mixed_int(0));
+    Mixed to = mixed_min(b, mixed_sub(b, rows.end, start), length);
+    narrow_loop(b, &line, last, from, mixed_sub(b, to, from));
+    line.residence = IN_CACHE;
+    build_kernel(b, target, &line, false);
+    sweep_end(b, lines, NO_VALUES);
+}
+
+void stage_strip(Builder *b, const Target *target, Kernel *block, Rows rows) {
+    FOR_EACH_NODE (node, block) {
+        if (!node->is_staged)
+            continue;
+        Access copy = {0};
+        LoopSet steps = node->loops & block->reductions;
+        Mixed size = lay_out_rows(b, block, rows, steps, &copy);
+        copy.base = scratch_row(b, node->type, size);
+        Kernel stage = kernel_storing(block, node, &copy);
+        FOR_EACH_LOOP (loop, parallel_loops(&stage) & ~steps & ~rows.loops) {
+            stage.extents[loop] = mixed_int(1);
+        }
+        analyse_kernel(&stage);
+        build_for_rows(b, target, &stage, rows);
+        replace_by_load(b, node, &copy);
+    }
+    analyse_kernel(block);
+}
+
+void move_totals(Builder *b, Kernel *kernel, const Plan *plan, Rows rows, bool keeps_excess) {
+    LoopSet columns = only_loop(plan->lane_loop);
+    FOR_EACH_NODE (node, kernel) {
+        if (node->kind != NODE_TOTAL)
+            continue;
+        Access *home = node->access;
+        *home = (Access){0};
+        Mixed size = lay_out_rows(b, kernel, rows, columns, home);
+        home->to_excess = keeps_excess && is_sum(kernel, node) ? size : mixed_int(0);
+        home->base = scratch_row(b, node->type, mixed_add(b, size, home->to_excess));
+    }
+}
+
 static bool stores_along(const Kernel *kernel, size_t loop) {
     FOR_EACH_NODE (node, kernel) {
-        if (writes_memory(node) && !mixed_is(node->access->strides[loop], 1))
+        if (node->kind == NODE_STORE && !mixed_is(node->access->strides[loop], 1))
             return false;
     }
     return true;
 }
 
-static Access dense_along(Builder *b, const Kernel *kernel, size_t lane_loop, const Type *type) {
-    Access access = {0};
-    Mixed size = kernel->extents[lane_loop];
-    access.strides[lane_loop] = mixed_int(1);
-    for (LoopSet left = parallel_loops(kernel) & ~only_loop(lane_loop); left;
-         left &= ~only_loop(last_loop(left))) {
-        access.strides[last_loop(left)] = size;
-        size = mixed_mul(b, size, kernel->extents[last_loop(left)]);
-    }
-    access.base = scratch_row(b, type, size);
-    return access;
+bool needs_finishing(const Kernel *kernel, const Plan *plan) {
+    return plan->packs && plan->row_loops && !stores_along(kernel, plan->lane_loop);
 }
 
-bool stage_results(Builder *b, Kernel *kernel, const Plan *plan, Kernel *finishing) {
-    if (!plan->packs || !plan->row_loops || stores_along(kernel, plan->lane_loop))
-        return false;
-    *finishing = copy_kernel(kernel);
-    for (size_t i = 0; i < finishing->nodes.count; i++) {
-        Node *node = &finishing->nodes.items[i];
+Kernel split_off_finish(Kernel *kernel) {
+    Kernel finishing = copy_kernel(kernel);
+    for (size_t i = 0; i < finishing.nodes.count; i++) {
+        Node *node = &finishing.nodes.items[i];
         if (node->kind == NODE_STORE)
             cancel_node(&kernel->nodes.items[i]);
         if (node->kind != NODE_TOTAL)
             continue;
-        *node->access = *kernel->nodes.items[i].access =
-            dense_along(b, kernel, plan->lane_loop, node->type);
         *node = (Node){NODE_LOAD, node->type, .access = node->access};
         add_node(kernel, (Node){NODE_STORE, node->type, 1, {i}, .access = node->access});
     }
     FOR_EACH_LOOP (loop, kernel->reductions) {
-        finishing->extents[loop] = mixed_int(1);
+        finishing.extents[loop] = mixed_int(1);
     }
-    finishing->reductions = 0;
-    finishing->longest_block = 0;
-    analyse_kernel(finishing);
+    finishing.reductions = 0;
+    finishing.longest_block = 0;
+    analyse_kernel(&finishing);
     analyse_kernel(kernel);
+    return finishing;
+}
+
+bool stage_results(Builder *b, Kernel *kernel, const Plan *plan, Kernel *finishing) {
+    LoopSet loops = parallel_loops(kernel), others = loops & ~only_loop(plan->lane_loop);
+    if (!needs_finishing(kernel, plan) || !are_static(kernel, loops) ||
+        estimated_extent(kernel, loops) > LARGEST_STAGED_WHOLE)
+        return false;
+    move_totals(b, kernel, plan, (Rows){others, mixed_int(0), iterations_of(b, kernel, others)},
+                false);
+    *finishing = split_off_finish(kernel);
     return true;
 }

@@ -3,6 +3,7 @@
  * may repeat and an update may be in place. */
 #include "dialects/arith/arith.h"
 #include "dialects/vector/vector.h"
+#include "passes/linalg/sums.h"
 #include "passes/schedule/tile.h"
 
 #define FOR_EACH_TOTAL(total, tile)                                                                \
@@ -121,15 +122,33 @@ static Values step_through(const Tile *outer, LoopSet loops, Values partials) {
 
 typedef enum Source { FROM_INITIAL, FROM_MEMORY, FROM_IDENTITY } Source;
 
+static const Type *type_in_tile(const Tile *tile, const Node *node) {
+    return is_vector_node(tile, node) ? vector_type(INTS(tile->plan->lanes), node->type)
+                                      : node->type;
+}
+
 static Value *start_value(const Tile *tile, const Node *total, Source source, Cell cell) {
     if (source == FROM_INITIAL)
         return value_like(tile, part_of(tile, total, TOTAL_INITIAL), total, cell);
     if (source == FROM_MEMORY)
         return build_load(tile, total, cell);
-    const Type *type = part_of(tile, total, TOTAL_PARTIAL)->type;
-    const Attr *identity = combining_identity(combiner_of(tile->kernel, total), type);
-    return arith_constant(tile->b,
-                          splat_attr(vector_type(INTS(tile->plan->lanes), type), identity));
+    const Type *type = type_in_tile(tile, part_of(tile, total, TOTAL_PARTIAL));
+    if (is_sum(tile->kernel, total))
+        return sum_identity(tile->b, type);
+    const Attr *identity = combining_identity(combiner_of(tile->kernel, total), type->element);
+    return arith_constant(tile->b, splat_attr(type, identity));
+}
+
+static bool has_excess(const Tile *tile, const Node *total) {
+    return tile->plan->compensates && is_sum(tile->kernel, total);
+}
+
+/* Between blocks, a sum's excess rests at a fixed distance from the sum. */
+static Node excess_of(const Tile *tile, const Node *total) {
+    Node excess = *total;
+    excess.access = COPY_ARRAY(tile->b->context->scratch, Access, total->access, 1);
+    excess.access->offset = mixed_add(tile->b, total->access->offset, total->access->to_excess);
+    return excess;
 }
 
 static Values start_values(const Tile *outer, Source source) {
@@ -145,21 +164,37 @@ static Values start_values(const Tile *outer, Source source) {
     return VALUES_OF(values);
 }
 
+/* A compensated sum leaves its total where it rests until the block has been summed. */
+static Values resume_values(const Tile *outer) {
+    Tile tile = nested_tile(outer);
+    ValueList values = {0};
+    FOR_EACH_TOTAL (total, &tile) {
+        bool restarts = has_excess(&tile, total);
+        Node excess = excess_of(&tile, total);
+        FOR_EACH_CELL (cell, &tile) {
+            if (restarts && tile.plan->packs) {
+                build_prefetch(&tile, total, cell);
+                build_prefetch(&tile, &excess, cell);
+            }
+            Value *value = start_value(&tile, total, restarts ? FROM_IDENTITY : FROM_MEMORY, cell);
+            PUSH(tile.b->context->scratch, &values, value);
+        }
+    }
+    return VALUES_OF(values);
+}
+
 static Values start_or_resume(const Tile *tile, Value *is_first) {
     if (!is_first)
         return start_values(tile, FROM_INITIAL);
     TypeList types = {0};
     FOR_EACH_TOTAL (total, tile) {
-        bool is_vector = is_vector_node(tile, total);
-        const Type *type =
-            is_vector ? vector_type(INTS(tile->plan->lanes), total->type) : total->type;
         FOR_EACH_CELL (cell, tile) {
-            PUSH(tile->b->context->scratch, &types, type);
+            PUSH(tile->b->context->scratch, &types, type_in_tile(tile, total));
         }
     }
     Op *branch = scf_if_begin(tile->b, is_first, TYPES_OF(types));
     scf_else(tile->b, branch, start_values(tile, FROM_INITIAL));
-    return scf_if_end(tile->b, branch, start_values(tile, FROM_MEMORY));
+    return scf_if_end(tile->b, branch, resume_values(tile));
 }
 
 static void finish(const Tile *outer, Values totals) {
@@ -206,23 +241,118 @@ static Value *combine_vectors(Builder *b, OpCode code, Values vectors) {
                         combine_vectors(b, code, values_from(vectors, vectors.count / 2)));
 }
 
+/* The shape of the state. Lanes that run across a reduction end with one vector for each row. */
+static Tile state_tile(const Tile *tile) {
+    Tile shape = *tile;
+    shape.vectors = is_across(tile) ? 1 : tile->vectors;
+    return shape;
+}
+
+/* The state that runs are added to: the totals, then the excesses of those that are compensated. */
+static Values start_state(const Tile *shape, Source source) {
+    ValueList excesses = {0};
+    FOR_EACH_TOTAL (total, shape) {
+        for (int64_t i = 0; has_excess(shape, total) && i < shape->rows * shape->vectors; i++)
+            PUSH(shape->b->context->scratch, &excesses,
+                 no_excess(shape->b, type_in_tile(shape, part_of(shape, total, TOTAL_PARTIAL))));
+    }
+    return values_join(shape->b->context, start_values(shape, source), VALUES_OF(excesses));
+}
+
+static bool restarts(const Tile *tile, const Node *total) {
+    return is_across(tile) || has_excess(tile, total);
+}
+
+/* Steps through the tile's reduction loops. A total that restarts gives what it gains there; any
+ * other goes on from `state`. */
+static Values step_run(const Tile *tile, Values state) {
+    ValueList start = {0}, gains = {0};
+    Arena *scratch = tile->b->context->scratch;
+    FOR_EACH_TOTAL (total, tile) {
+        FOR_EACH_CELL (cell, tile) {
+            Value *value = restarts(tile, total) ? start_value(tile, total, FROM_IDENTITY, cell)
+                                                 : state.items[start.count];
+            PUSH(scratch, &start, value);
+        }
+    }
+    LoopSet loops = tile->kernel->reductions & ~only_loop(tile->plan->lane_loop);
+    Values ends = step_through(tile, loops, VALUES_OF(start));
+    if (!is_across(tile))
+        return ends;
+    size_t width = (size_t)tile->vectors;
+    FOR_EACH_TOTAL (total, tile) {
+        for (int64_t row = 0; row < tile->rows; row++) {
+            Value *lanes = combine_vectors(tile->b, part_of(tile, total, TOTAL_NEXT)->code,
+                                           values_slice(ends, gains.count * width, width));
+            PUSH(scratch, &gains, lanes);
+        }
+    }
+    return VALUES_OF(gains);
+}
+
+/* The first run's own rounding is not worth keeping. */
+static Values add_gains(const Tile *tile, Values state, Values gains, bool is_first) {
+    Builder *b = tile->b;
+    Tile shape = state_tile(tile);
+    Value **next = COPY_ARRAY(b->context->scratch, Value *, state.items, state.count);
+    size_t at = 0, excess = gains.count;
+    FOR_EACH_TOTAL (total, tile) {
+        OpCode code = part_of(tile, total, TOTAL_NEXT)->code;
+        FOR_EACH_CELL (cell, &shape) {
+            Value *gain = gains.items[at];
+            if (has_excess(tile, total) && !is_first) {
+                Compensated sum = add_compensated(b, (Compensated){next[at], next[excess]}, gain);
+                next[at++] = sum.sum;
+                next[excess++] = sum.excess;
+            } else {
+                next[at] = restarts(tile, total) ? arith_binary(b, code, next[at], gain) : gain;
+                at++;
+            }
+        }
+    }
+    return (Values){next, state.count};
+}
+
+/* Cuts `loops` into runs, and adds each run to the state. `so_far` is 0 in the first run. */
+static Values add_runs(const Tile *outer, LoopSet loops, Mixed so_far, Values state) {
+    Builder *b = outer->b;
+    if (!loops) {
+        Values gains = step_run(outer, state);
+        if (!outer->plan->compensates)
+            return add_gains(outer, state, gains, true);
+        Value *is_first = arith_cmpi(b, CMPI_EQ, mixed_value(b, so_far), arith_index(b, 0));
+        Op *branch = scf_if_begin(b, is_first, types_of(state));
+        scf_else(b, branch, add_gains(outer, state, gains, true));
+        return scf_if_end(b, branch, add_gains(outer, state, gains, false));
+    }
+    size_t loop = (size_t)__builtin_ctz(loops);
+    int64_t size = outer->plan->runs[loop];
+    loops &= ~only_loop(loop);
+    if (!size)
+        return add_runs(outer, loops, so_far, state);
+    Kernel run = copy_kernel(outer->kernel);
+    Tile tile = *outer;
+    tile.kernel = &run;
+    Mixed extent = run.extents[loop];
+    Sweep sweep = sweep_begin(b, mixed_int(0), extent, size, state);
+    narrow_loop(b, &run, loop, sweep.index, block_length(b, extent, sweep.index, size));
+    so_far = mixed_add(b, so_far, sweep.index);
+    return sweep_end(b, sweep, add_runs(&tile, loops, so_far, sweep.carried));
+}
+
 static void build_across(const Tile *tile) {
-    LoopSet others = tile->kernel->reductions & ~only_loop(tile->plan->lane_loop);
-    Values partials = step_through(tile, others, start_values(tile, FROM_IDENTITY));
-    Tile column = *tile;
-    column.vectors = 1;
+    Tile column = state_tile(tile);
+    Values lanes =
+        add_runs(tile, tile->kernel->reductions, mixed_int(0), start_state(&column, FROM_IDENTITY));
     Values initial = start_values(&column, FROM_INITIAL);
     ValueList totals = {0};
-    size_t width = (size_t)tile->vectors;
     FOR_EACH_TOTAL (total, tile) {
         OpCode code = part_of(tile, total, TOTAL_NEXT)->code;
         FOR_EACH_CELL (cell, &column) {
-            Value *lanes =
-                combine_vectors(tile->b, code, values_slice(partials, totals.count * width, width));
-            Value *all = vector_reduction(tile->b, combiner_of(tile->kernel, total), lanes, NULL,
-                                          FASTMATH_REASSOC);
-            PUSH(tile->b->context->scratch, &totals,
-                 arith_binary(tile->b, code, initial.items[totals.count], all));
+            Value *all = vector_reduction(tile->b, combiner_of(tile->kernel, total),
+                                          lanes.items[totals.count], NULL, FASTMATH_REASSOC);
+            all = arith_binary(tile->b, code, initial.items[totals.count], all);
+            PUSH(tile->b->context->scratch, &totals, all);
         }
     }
     finish(&column, VALUES_OF(totals));
@@ -234,10 +364,52 @@ static void build_skipping(const Tile *tile) {
     finish(&scalar, step_through(tile, others, start_values(&scalar, FROM_INITIAL)));
 }
 
-static Values reduce(const Tile *tile, Value *is_first) {
+/* Adds what each compensated sum has gained in this block to where it rests, and stores its excess.
+ * The first block has gone on from the initial values, and leaves no excess. */
+static Values add_to_resting(const Tile *tile, Values ends, bool is_first) {
+    Arena *scratch = tile->b->context->scratch;
+    Value **totals = COPY_ARRAY(scratch, Value *, ends.items, ends.count), **next = totals;
+    FOR_EACH_TOTAL (total, tile) {
+        if (!has_excess(tile, total)) {
+            next += tile->rows * tile->vectors;
+            continue;
+        }
+        Node excess = excess_of(tile, total);
+        ValueList excesses = {0};
+        FOR_EACH_CELL (cell, tile) {
+            Compensated sum = {*next, no_excess(tile->b, type_of(*next))};
+            if (!is_first) {
+                sum.sum = build_load(tile, total, cell);
+                sum.excess = build_load(tile, &excess, cell);
+                sum = add_compensated(tile->b, sum, *next);
+            }
+            *next++ = sum.sum;
+            PUSH(scratch, &excesses, sum.excess);
+        }
+        build_stores(tile, &excess, VALUES_OF(excesses));
+    }
+    return (Values){totals, ends.count};
+}
+
+static Values compensate_block(const Tile *tile, Value *is_first, Value *is_last, Values ends) {
+    Builder *b = tile->b;
+    Op *branch = scf_if_begin(b, is_first, types_of(ends));
+    Op *only_block = scf_if_begin(b, is_last, NO_TYPES);
+    scf_else(b, only_block, NO_VALUES);
+    add_to_resting(tile, ends, true);
+    scf_if_end(b, only_block, NO_VALUES);
+    scf_else(b, branch, ends);
+    return scf_if_end(b, branch, add_to_resting(tile, ends, false));
+}
+
+static Values reduce(const Tile *tile, Value *is_first, Value *is_last) {
     LoopSet loops = tile->kernel->reductions;
-    if (!tile->kernel->longest_block)
-        return step_through(tile, loops, start_or_resume(tile, is_first));
+    if (tile->plan->compensates && !is_first)
+        return add_runs(tile, loops, mixed_int(0), start_state(tile, FROM_INITIAL));
+    if (!tile->kernel->longest_block) {
+        Values ends = step_through(tile, loops, start_or_resume(tile, is_first));
+        return tile->plan->compensates ? compensate_block(tile, is_first, is_last, ends) : ends;
+    }
     Values gains = step_through(tile, loops, start_values(tile, FROM_IDENTITY));
     Values before = start_or_resume(tile, is_first);
     ValueList totals = {0};
@@ -257,5 +429,5 @@ void build_tile(const Tile *tile, Value *is_first, Value *is_last) {
     else if (is_across(tile))
         build_across(tile);
     else
-        finish_or_pause(tile, is_last, reduce(tile, is_first));
+        finish_or_pause(tile, is_last, reduce(tile, is_first, is_last));
 }

@@ -1,6 +1,7 @@
 #include "passes/schedule/traits.h"
 
 #include "dialects/arith/arith.h"
+#include "dialects/complex/complex.h"
 #include "dialects/math/math.h"
 #include "passes/schedule/overlap.h"
 
@@ -111,14 +112,33 @@ size_t interleaved_loop(const Kernel *kernel, const Node *store, size_t lane_loo
                : NO_LOOP;
 }
 
-bool can_pause(const Kernel *kernel) {
+bool can_pause_in_place(const Kernel *kernel, size_t lane_loop) {
     FOR_EACH_NODE (total, kernel) {
+        if (total->kind != NODE_TOTAL)
+            continue;
+        if (type_of(total->access->base)->element != total->type ||
+            !mixed_is(total->access->strides[lane_loop], 1))
+            return false;
         FOR_EACH_NODE (load, kernel) {
-            if (total->kind == NODE_TOTAL && load->kind == NODE_LOAD &&
-                load->phases != PHASE_START && !(load->loops & kernel->reductions) &&
-                nodes_conflict(total, load))
+            if (load->kind == NODE_LOAD && load->phases != PHASE_START &&
+                !(load->loops & kernel->reductions) && nodes_conflict(total, load))
                 return false;
         }
     }
     return true;
+}
+
+bool is_sum(const Kernel *kernel, const Node *node) {
+    if (node->kind != NODE_TOTAL || !kernel->may_reorder || kernel->longest_block)
+        return false;
+    size_t partial = node->operands[TOTAL_PARTIAL], next = node->operands[TOTAL_NEXT], uses = 0;
+    const Node *add = node_operand(kernel, node, TOTAL_NEXT);
+    if ((add->code != ARITH_ADDF && add->code != COMPLEX_ADD) ||
+        (add->operands[0] != partial && add->operands[1] != partial))
+        return false;
+    FOR_EACH_NODE (user, kernel) {
+        for (size_t i = 0; user != node && i < user->operand_count; i++)
+            uses += user->operands[i] == partial || user->operands[i] == next;
+    }
+    return uses == 1;
 }

@@ -22,8 +22,12 @@ int64_t contiguous_run(const Kernel *kernel, const Node *node, LoopSet among);
 /* The short loop whose elements fill the gaps between a store's lanes, or NO_LOOP. */
 size_t interleaved_loop(const Kernel *kernel, const Node *store, size_t lane_loop);
 
-/* Partial results may rest in memory unless that would overwrite something still to be read. */
-bool can_pause(const Kernel *kernel);
+/* Whether partial results may rest at the totals' accesses: they fit there, lie along the lanes,
+ * and overwrite nothing that is still to be read. */
+bool can_pause_in_place(const Kernel *kernel, size_t lane_loop);
+/* Whether the node is the total of a float or complex sum that may be reordered, and whose value so
+ * far nothing else sees. */
+bool is_sum(const Kernel *kernel, const Node *node);
 /* The operand that the total's last op combines with the partial value, if that op is associative
  * and commutative and nothing else sees the partial value; else NULL. */
 const Node *reduced_term(const Kernel *kernel, const Node *total);
