@@ -1,5 +1,7 @@
 #include "jit/repairs.h"
 
+#include "jit/fences.h"
+
 #include <limits.h>
 #include <stdbool.h>
 #include <string.h>
@@ -58,23 +60,39 @@ static void load_whole_bytes(LLVMBuilderRef builder, LLVMValueRef load) {
     LLVMInstructionEraseFromParent(load);
 }
 
-static void repair_block(LLVMBuilderRef builder, LLVMBasicBlockRef block, unsigned masked_store) {
+/* A constant that was hidden from the optimizer. The back end needs it to pick its instructions. */
+static void reveal_if_constant(LLVMValueRef fence) {
+    if (!LLVMIsConstant(LLVMGetOperand(fence, 0)))
+        return;
+    LLVMReplaceAllUsesWith(fence, LLVMGetOperand(fence, 0));
+    LLVMInstructionEraseFromParent(fence);
+}
+
+static bool calls(LLVMValueRef instruction, const char *intrinsic) {
+    size_t length;
+    return LLVMIsAIntrinsicInst(instruction) &&
+           strncmp(LLVMGetValueName2(LLVMGetCalledValue(instruction), &length), intrinsic,
+                   strlen(intrinsic)) == 0;
+}
+
+static void repair_block(LLVMBuilderRef builder, LLVMBasicBlockRef block) {
     for (LLVMValueRef at = LLVMGetFirstInstruction(block), next; at; at = next) {
         next = LLVMGetNextInstruction(at);
         if (LLVMIsALoadInst(at))
             load_whole_bytes(builder, at);
-        else if (LLVMIsAIntrinsicInst(at) &&
-                 LLVMGetIntrinsicID(LLVMGetCalledValue(at)) == masked_store)
+        else if (calls(at, "llvm.masked.store"))
             store_if_lone(builder, at);
+        else if (calls(at, "llvm.arithmetic.fence"))
+            reveal_if_constant(at);
+        else
+            fill_registers(builder, at);
     }
 }
 
 void repair_for_back_end(LLVMModuleRef module) {
-    static const char name[] = "llvm.masked.store";
-    unsigned masked_store = LLVMLookupIntrinsicID(name, strlen(name));
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
     for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f))
         for (LLVMBasicBlockRef b = LLVMGetFirstBasicBlock(f); b; b = LLVMGetNextBasicBlock(b))
-            repair_block(builder, b, masked_store);
+            repair_block(builder, b);
     LLVMDisposeBuilder(builder);
 }

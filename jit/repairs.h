@@ -1,4 +1,5 @@
-/* Rewrites instructions that LLVM 22's x86 back end gets wrong. */
+/* Rewrites instructions that LLVM 22's x86 back end gets wrong, or would run on lanes that hold
+ * anything. */
 #pragma once
 
 #include <llvm-c/Core.h>

@@ -55,6 +55,8 @@ LLVMValueRef call_libm(Lowering *l, const char *name, LLVMTypeRef result, Args a
     if (is_new) {
         add_attribute_with(l, LLVMGetCalledValue(call), "memory", NO_MEMORY_EFFECTS);
         add_attribute(l, LLVMGetCalledValue(call), "willreturn");
+        /* LLVM would rewrite a function that it knows, and it takes fmod never to give a NaN. */
+        add_attribute(l, LLVMGetCalledValue(call), "nobuiltin");
     }
     return call;
 }

@@ -2,9 +2,13 @@
 
 #include "dialects/arith/arith.h"
 #include "dialects/core/effects.h"
+#include "dialects/math/math.h"
 #include "dialects/memref/memref.h"
 #include "dialects/scf/scf.h"
 #include "dialects/vector/vector.h"
+#include "passes/vector/idle_lanes.h"
+
+#include <math.h>
 
 typedef struct Copier {
     Builder *b;
@@ -14,6 +18,7 @@ typedef struct Copier {
     Value *masks[MAX_COPIES];
     size_t depth; /* in masked blocks, of which each copy has its own */
     Map held;     /* for a revisited memref, what its element is by now */
+    Map quiet;    /* for a vector that is NaN wherever some mask is off, that mask */
 } Copier;
 
 static const Type *in_lanes(const Copier *c, const Type *type) {
@@ -62,20 +67,59 @@ static void widen_access(Copier *c, size_t copy, const Op *op) {
         at[d] = mapped(&c->values[copy], written.items[d]);
     Values indices = {at, written.count};
     const Type *type = in_lanes(c, type_of(memref)->element);
-    if (op_is(op, MEMREF_STORE))
+    if (op_is(op, MEMREF_STORE)) {
         vector_maskedstore(c->b, lanes_of(c, copy, operand(op, STORE_VALUE)), memref, indices,
                            mask);
-    else
-        map_put(&c->values[copy], result_of(op),
-                vector_maskedload(c->b, type, memref, indices, mask, NULL));
+        return;
+    }
+    Value *idle = mask && is_float(type->element) ? arith_float(c->b, type, NAN) : NULL;
+    Value *loaded = vector_maskedload(c->b, type, memref, indices, mask, idle);
+    map_put(&c->values[copy], result_of(op), loaded);
+    if (idle)
+        map_put(&c->quiet, loaded, mask);
+}
+
+/* Whether a NaN in any operand gives a NaN, and raises nothing. */
+static bool passes_nan_quietly(const Op *op) {
+    return op_is(op, ARITH_ADDF) || op_is(op, ARITH_SUBF) || op_is(op, ARITH_MULF) ||
+           op_is(op, ARITH_DIVF) || op_is(op, MATH_FMA) || op_is(op, MATH_SQRT);
+}
+
+static Value *filled_with(Copier *c, Value *mask, Value *value, double number) {
+    const Type *type = type_of(value);
+    return fill_idle_lanes(c->b, mask, value,
+                           is_float(type->element) ? arith_float(c->b, type, number)
+                                                   : arith_int(c->b, type, 1));
+}
+
+/* Gives the lanes that are off operands that raise no exception. Plain arithmetic on what was
+ * loaded has a NaN there already, and costs nothing. */
+static void calm_idle_lanes(Copier *c, const Op *op, Value *mask, ValueList *inputs) {
+    if (!passes_nan_quietly(op)) {
+        for (size_t i = 0; i < inputs->count; i++)
+            if (variation_of(c->survey, op->operands.items[i]) != SAME)
+                inputs->items[i] =
+                    filled_with(c, mask, inputs->items[i], op_is(op, MATH_ATANH) ? 0 : 1);
+        return;
+    }
+    for (size_t i = 0; i < inputs->count; i++)
+        if (map_get(&c->quiet, inputs->items[i]) == mask)
+            return;
+    Value **last = &inputs->items[inputs->count - 1];
+    *last = filled_with(c, mask, *last, NAN);
 }
 
 static void widen_elementwise(Copier *c, size_t copy, const Op *op) {
     ValueList inputs = {0};
     push_lanes(c, copy, op->operands, &inputs);
+    Value *mask = c->masks[copy];
+    if (mask && inputs.count && may_raise(op->code, type_of(inputs.items[0])))
+        calm_idle_lanes(c, op, mask, &inputs);
     Op *wide = BUILD(c->b, op->code, .operands = VALUES_OF(inputs), .attributes = op->attributes,
                      .result_types = types_in_lanes(c, op->results, 1));
     map_values(&c->values[copy], op->results, wide->results);
+    if (mask && passes_nan_quietly(op))
+        map_put(&c->quiet, result_of(wide), mask);
 }
 
 /* The element goes from copy to copy in a register. */
@@ -207,7 +251,7 @@ static Values copy_block(Copier *c, const Block *block) {
 void build_abreast(Builder *b, const Survey *survey, Width width, Value *first, Value *count) {
     const Block *body = body_of(survey->loop, 0);
     Map empty = {.arena = b->context->scratch};
-    Copier c = {.b = b, .survey = survey, .width = width, .held = empty};
+    Copier c = {.b = b, .survey = survey, .width = width, .held = empty, .quiet = empty};
     for (size_t copy = 0; copy < width.copies; copy++) {
         Value *offset = arith_index(b, (int64_t)copy * width.lanes);
         c.values[copy] = empty;

@@ -5,6 +5,7 @@
 #include "dialects/memref/memref.h"
 #include "dialects/vector/vector.h"
 #include "passes/schedule/tile.h"
+#include "passes/vector/idle_lanes.h"
 
 enum {
     PANEL_LEAD = 8,  /* steps of the reduction by which prefetches run ahead */
@@ -60,11 +61,34 @@ static Value *lane_offsets(const Tile *tile, const Node *node) {
                       splat_index(tile, lane_stride(tile, node)));
 }
 
+/* Whether it computes with floats, or fills a panel for a kernel that may. */
+static bool minds_idle_lanes(const Kernel *kernel) {
+    FOR_EACH_NODE (node, kernel) {
+        if (node->kind == NODE_STORE && node->access->panel_width)
+            return true;
+        if (node->kind == NODE_OP && node->operand_count &&
+            may_raise(node->code, node_operand(kernel, node, 0)->type))
+            return true;
+    }
+    return false;
+}
+
+/* Lanes outside the loop repeat the first, so they raise no exception that it does not. */
+static Value *repeat_first_lane(const Tile *tile, Cell cell, Value *vector) {
+    Builder *b = tile->b;
+    Value *mask = minds_idle_lanes(tile->kernel) ? mask_of(tile, cell) : NULL;
+    if (!mask)
+        return vector;
+    return fill_idle_lanes(
+        b, mask, vector, vector_broadcast(b, vector_extract(b, vector, INTS(0)), type_of(vector)));
+}
+
 Value *build_index(const Tile *tile, const Node *node, Cell cell) {
     Mixed position = position_of(tile, node->access, cell);
     if (!is_vector_node(tile, node))
         return mixed_value(tile->b, position);
-    return arith_addi(tile->b, splat_index(tile, position), lane_offsets(tile, node));
+    return repeat_first_lane(
+        tile, cell, arith_addi(tile->b, splat_index(tile, position), lane_offsets(tile, node)));
 }
 
 static Value *load_from(Builder *b, Value *view, Mixed position, int64_t lanes, Value *mask) {
@@ -106,6 +130,10 @@ static Mixed live_lanes(const Tile *tile, Cell cell) {
     return cell.vector + 1 < tile->vectors ? mixed_int(tile->plan->lanes) : tile->last_lanes;
 }
 
+static bool is_spread(Mixed stride) {
+    return is_static(stride) && stride.constant > 1 && stride.constant <= MAX_SPREAD;
+}
+
 static Value *load_spread(const Tile *tile, const Node *node, Mixed position, Cell cell) {
     Builder *b = tile->b;
     int64_t lanes = tile->plan->lanes, stride = lane_stride(tile, node).constant;
@@ -136,12 +164,30 @@ static Value *load_transposed(const Tile *tile, const Node *node, Cell cell) {
     }
     transpose_square(b, square, size);
     for (int64_t row = 0; row < size; row++)
-        *value_slot(tile, node, (Cell){row, cell.vector}) = square[row];
-    return square[cell.row];
+        *value_slot(tile, node, (Cell){row, cell.vector}) =
+            repeat_first_lane(tile, cell, square[row]);
+    return *value_slot(tile, node, cell);
 }
 
 static Value *mask_for(const Tile *tile, const Node *node, Cell cell) {
     return node->access->panel_width ? NULL : mask_of(tile, cell);
+}
+
+/* `scattered` has each lane's further offset, or is NULL. */
+static Value *load_lanes(const Tile *tile, const Node *node, Cell cell, Mixed position,
+                         Value *scattered) {
+    Builder *b = tile->b;
+    Mixed stride = lane_stride(tile, node);
+    if (scattered)
+        return vector_gather(b, flat_view(b, node->access), VALUES(mixed_value(b, position)),
+                             arith_addi(b, lane_offsets(tile, node), scattered),
+                             mask_of(tile, cell), NULL);
+    if (mixed_is(stride, 1))
+        return load_run(b, node, position, tile->plan->lanes, mask_for(tile, node, cell));
+    if (is_spread(stride))
+        return load_spread(tile, node, position, cell);
+    return load_from(b, view_from(b, node->access, position, stride), mixed_int(0),
+                     tile->plan->lanes, mask_of(tile, cell));
 }
 
 Value *build_load(const Tile *tile, const Node *node, Cell cell) {
@@ -158,18 +204,10 @@ Value *build_load(const Tile *tile, const Node *node, Cell cell) {
     if (node->access->panel_width && tile->plan->prefetches_panels && starts_line(tile, node, cell))
         prefetch(b, node->access,
                  mixed_add(b, position, mixed_int(PANEL_LEAD * tile_width(tile->plan))));
-    if (!scattered && mixed_is(stride, 1))
-        return load_run(b, node, position, tile->plan->lanes, mask_for(tile, node, cell));
-    if (!scattered && is_static(stride) && stride.constant > 1 && stride.constant <= MAX_SPREAD)
-        return load_spread(tile, node, position, cell);
-    if (is_transposed(tile, node))
+    if (!mixed_is(stride, 1) && !is_spread(stride) && is_transposed(tile, node))
         return load_transposed(tile, node, cell);
-    if (!scattered)
-        return load_from(b, view_from(b, node->access, position, stride), mixed_int(0),
-                         tile->plan->lanes, mask_of(tile, cell));
-    return vector_gather(b, flat_view(b, node->access), VALUES(mixed_value(b, position)),
-                         arith_addi(b, lane_offsets(tile, node), scattered), mask_of(tile, cell),
-                         NULL);
+    Value *lanes = load_lanes(tile, node, cell, position, scattered);
+    return node->access->panel_width ? lanes : repeat_first_lane(tile, cell, lanes);
 }
 
 static void store_cell(const Tile *tile, const Node *node, Cell cell, Value *value) {

@@ -4,6 +4,10 @@
 #include "dialects/core/text/printer.h"
 #include "dialects/vector/vector.h"
 #include "passes/passes.h"
+#include "passes/vector/idle_lanes.h"
+#include "passes/vector/pieces.h"
+
+#include <math.h>
 
 /* Stretches `value` over `shape`, along whose dimensions `dims` its own run. */
 static Value *spread(Builder *b, Value *value, Ints dims, Ints shape) {
@@ -23,7 +27,14 @@ static Value *spread(Builder *b, Value *value, Ints dims, Ints shape) {
 static Value *identity_where_off(Builder *b, const Op *op, Value *mask, Value *value) {
     const Type *type = type_of(value);
     const Attr *identity = combining_identity(combining_kind_of(op), type->element);
-    return arith_select(b, mask, value, arith_constant(b, splat_attr(type, identity)));
+    return fill_idle_lanes(b, mask, value, arith_constant(b, splat_attr(type, identity)));
+}
+
+/* A product with a NaN raises no exception. */
+static Value *nan_where_off(Builder *b, Value *mask, Value *factor) {
+    const Type *type = type_of(factor);
+    return is_float(type->element) ? fill_idle_lanes(b, mask, factor, arith_float(b, type, NAN))
+                                   : factor;
 }
 
 static Ints dims_of(Context *context, AffineMap map) {
@@ -46,8 +57,8 @@ static Status mask_contract(Builder *b, Op *op, Value *mask) {
             factor = arith_cast(b, cast, factor, with_element(type_of(factor), type->element));
         factors[group] = spread(b, factor, dims_of(b->context, contraction_map(op, group)), sizes);
     }
-    Value *products =
-        arith_binary(b, combining_op(COMBINE_MUL, type->element), factors[0], factors[1]);
+    Value *products = arith_binary(b, combining_op(COMBINE_MUL, type->element), factors[0],
+                                   nan_where_off(b, mask, factors[1]));
     set_operand(op, VPRODUCT_LHS, identity_where_off(b, op, mask, products));
     set_operand(
         op, VPRODUCT_RHS,
@@ -56,6 +67,21 @@ static Status mask_contract(Builder *b, Op *op, Value *mask) {
     const Attr *acc = op_attr(op, "indexing_maps")->items.items[VPRODUCT_ACC];
     set_attr(op, "indexing_maps", array_attr(b->context, ATTRS(whole, whole, acc)));
     return STATUS_OK;
+}
+
+static void mask_outerproduct(Builder *b, Op *op, Value *mask) {
+    Ints shape = type_of(mask)->shape;
+    CombiningKind kind = combining_kind_of(op);
+    Value *lhs = spread(b, operand(op, VPRODUCT_LHS), INTS(0), shape);
+    Value *rhs = vector_broadcast(b, operand(op, VPRODUCT_RHS), type_of(lhs));
+    Value *acc = operand(op, VPRODUCT_ACC), *result;
+    rhs = nan_where_off(b, mask, rhs);
+    if (!acc || kind == COMBINE_ADD)
+        result = multiply_into(b, kind, lhs, rhs, acc);
+    else
+        result = combine(b, kind,
+                         identity_where_off(b, op, mask, combine(b, COMBINE_MUL, lhs, rhs)), acc);
+    op_replace(op, VALUES(acc ? arith_select(b, mask, result, acc) : result));
 }
 
 static void narrow_mask(Builder *b, Op *op, size_t group, Value *mask) {
@@ -95,11 +121,12 @@ static Status apply_mask(Op *op, Value *mask, Value *pass_thru) {
                                   type_text(type_of(result_of(op))));
         if (op_is(op, VECTOR_CONTRACT))
             return mask_contract(&b, op, mask);
-        if (op_is(op, VECTOR_OUTERPRODUCT))
-            pass_thru = operand(op, VPRODUCT_ACC);
-        else
-            set_operand(op, VREDUCE_SOURCE,
-                        identity_where_off(&b, op, mask, operand(op, VREDUCE_SOURCE)));
+        if (op_is(op, VECTOR_OUTERPRODUCT)) {
+            mask_outerproduct(&b, op, mask);
+            return STATUS_OK;
+        }
+        set_operand(op, VREDUCE_SOURCE,
+                    identity_where_off(&b, op, mask, operand(op, VREDUCE_SOURCE)));
     }
     if (pass_thru)
         select_after(op, mask, pass_thru);

@@ -1,5 +1,6 @@
 sources += files(
   'accesses.c',
+  'idle_lanes.c',
   'large.c',
   'large_accesses.c',
   'large_values.c',

@@ -3,7 +3,9 @@
  * A broken `nnan` or `ninf` promise makes a float poison. So wherever a float becomes an integer
  * that could reach a branch or an address, it is frozen. */
 #include "dialects/core/text/printer.h"
+#include "jit/fences.h"
 #include "jit/lower/scalar/numbers.h"
+#include "passes/vector/idle_lanes.h"
 
 LLVMValueRef emit_arith(Lowering *l, OpCode code, const Type *element, LLVMValueRef lhs,
                         LLVMValueRef rhs, uint32_t fastmath) {
@@ -63,6 +65,12 @@ static LLVMValueRef compare_floats(Lowering *l, const Op *op) {
         sides[i] = to_working(l, operand_element(op, i), lowered_operand(l, op, i));
         sides[i] = may_be_poison ? sides[i] : frozen(l, sides[i]);
     }
+    /* LLVM takes a select on a comparison with a constant for a minimum or a maximum, and merges
+     * two of those even if they treat a NaN differently. */
+    if (LLVMIsConstant(sides[0]) != LLVMIsConstant(sides[1])) {
+        LLVMValueRef *bound = &sides[LLVMIsConstant(sides[1])];
+        *bound = build_fence(l->builder, *bound);
+    }
     LLVMValueRef holds =
         LLVMBuildFCmp(l->builder, predicates[cmpf_predicate(op)], sides[0], sides[1], "");
     return with_fastmath(holds, may_be_poison ? fastmath_of(op) : 0);
@@ -120,6 +128,20 @@ static void lower_extended(Lowering *l, const Op *op) {
     define(l, op->results.items[1], LLVMBuildTrunc(b, high, type, ""));
 }
 
+/* Where the condition is a mask, LLVM must not see which lanes of the first value are idle. */
+static Status lower_select(Lowering *l, const Op *op) {
+    LLVMValueRef condition = lowered_operand(l, op, SELECT_CONDITION);
+    bool is_mask = op_attr(op, FILLS_IDLE_LANES) || LLVMIsConstant(condition);
+    if (!is_mask || count_lanes(LLVMTypeOf(condition)) == 1 || !is_float(result_element(op))) {
+        define_select(l, result_of(op), condition, operand(op, SELECT_IF_TRUE),
+                      operand(op, SELECT_IF_FALSE));
+        return STATUS_OK;
+    }
+    LLVMValueRef active = build_fence(l->builder, lowered_operand(l, op, SELECT_IF_TRUE));
+    LLVMValueRef chosen = choose(l, condition, active, lowered_operand(l, op, SELECT_IF_FALSE));
+    return define_result(l, op, build_fence(l->builder, chosen));
+}
+
 Status lower_arith(Lowering *l, const Op *op) {
     switch (op->code) {
     case ARITH_CONSTANT:
@@ -133,9 +155,7 @@ Status lower_arith(Lowering *l, const Op *op) {
         return define_result(l, op,
                              emit_negation(l, result_element(op), lowered_operand(l, op, 0)));
     case ARITH_SELECT:
-        define_select(l, result_of(op), lowered_operand(l, op, SELECT_CONDITION),
-                      operand(op, SELECT_IF_TRUE), operand(op, SELECT_IF_FALSE));
-        return STATUS_OK;
+        return lower_select(l, op);
     case ARITH_ADDUI_EXTENDED:
     case ARITH_MULSI_EXTENDED:
     case ARITH_MULUI_EXTENDED:

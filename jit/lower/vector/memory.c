@@ -3,6 +3,7 @@
 #include "jit/lower/vector/memory.h"
 
 #include "dialects/memref/memref.h"
+#include "jit/fences.h"
 
 #include <llvm/Config/llvm-config.h>
 
@@ -34,8 +35,8 @@ static LLVMValueRef emit_masked(Lowering *l, const Access *a, const char *intrin
                                 LLVMValueRef address, unsigned alignment) {
     LLVMValueRef items[4];
     size_t count = 0;
-    if (is_store(a))
-        items[count++] = a->data;
+    if (is_store(a)) /* LLVM must not see which lanes are idle */
+        items[count++] = a->mask ? build_fence(l->builder, a->data) : a->data;
     items[count++] = address;
     if (LLVM_VERSION_MAJOR < 22)
         items[count++] = const_i32(l, (int32_t)alignment);

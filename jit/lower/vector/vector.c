@@ -1,6 +1,7 @@
 /* Lowers the vector ops that lower-vectors leaves: those on 1-D vectors, casts of shape, and prints
  * of scalars. */
 #include "dialects/arith/arith.h"
+#include "jit/fences.h"
 #include "jit/lower/vector/memory.h"
 
 static unsigned lanes_of(LLVMValueRef vector) { return LLVMGetVectorSize(LLVMTypeOf(vector)); }
@@ -40,6 +41,9 @@ static LLVMValueRef emit_shuffle(Lowering *l, const Op *op) {
     second = emit_lane_range(l, second, 0, (unsigned)width);
     LLVMValueRef shuffled = LLVMBuildShuffleVector(
         l->builder, first, second, LLVMConstVector(mask, (unsigned)picks.count), "");
+    /* LLVM would move arithmetic to before the shuffle, and so do it on the lanes left behind. */
+    if (is_float(type_of(result_of(op))->element) && (int64_t)picks.count < width)
+        shuffled = build_fence(l->builder, shuffled);
     return has_poison ? LLVMBuildFreeze(l->builder, shuffled, "") : shuffled;
 }
 
