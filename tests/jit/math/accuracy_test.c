@@ -1,15 +1,20 @@
-/* The math functions against libm's long double ones, over their whole range and special values.
+/* The math functions against libm's long double ones, over their whole range and special values, in
+ * each rounding mode, and the exceptions that they raise against those that libm raises.
  * KILN_MATH_SAMPLES sets how many random arguments each gets, and has the worst errors printed. */
 #include "dialects/core/base.h"
 #include "tests/support/numbers.h"
 
 #include <criterion/criterion.h>
+#include <fenv.h>
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { BATCH = 1 << 13, MAX_ULP = 4 };
+enum { BATCH = 1 << 13, MAX_ULP = 4, MAX_DIRECTED_ULP = 8 };
+enum { SERIOUS = FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW };
+
+static const int modes[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
 
 static long double reciprocal_root(long double x) { return 1 / sqrtl(x); }
 
@@ -84,7 +89,9 @@ typedef struct Trial {
     const char *cpu;
     int opt_level;
     double x[BATCH], y[BATCH];
-    double worst;
+    long double exact[BATCH];
+    int mode;
+    double worst[2]; /* when rounding to nearest, and otherwise */
 } Trial;
 
 static double special(size_t i) { return (i % 2 ? -1 : 1) * specials[i / 2 % COUNT_OF(specials)]; }
@@ -137,10 +144,15 @@ static double error_in_ulp(const Trial *trial, double got, long double exact) {
     double nearest = trial->is_f64 ? (double)exact : (float)exact;
     if (isnan(got) || isnan(nearest))
         return isnan(got) && isnan(nearest) ? 0 : INFINITY;
-    if (!signbit(got) != !signbit(nearest) || (exact == 0 && got != 0))
+    bool is_directed = trial->mode != FE_TONEAREST;
+    if (got == 0 && exact == 0 && trial->mode == FE_DOWNWARD) /* where 1 - 1 is -0 */
+        return 0;
+    if (!signbit(got) != !signbit(nearest) || (exact == 0 && got != 0 && !is_directed))
         return INFINITY;
     if (got == nearest && (isinf(got) || exact == 0))
         return 0;
+    if (is_directed && isinf(nearest) && !isinf(exact)) /* may stop at the greatest */
+        exact = copysignl(trial->is_f64 ? DBL_MAX : FLT_MAX, exact);
     /* Infinity counts as the float after the greatest. */
     long double value =
         isinf(got) ? copysignl(ldexpl(1, trial->is_f64 ? DBL_MAX_EXP : FLT_MAX_EXP), got) : got;
@@ -180,27 +192,82 @@ static void apply(kiln_module *module, const char *name, Trial *trial, double *o
                               kiln_array(KILN_F64, trial->y, 1, &size),
                               kiln_array(KILN_F64, out, 1, &size)};
     must_succeed(kiln_lookup(module, name, &function));
-    must_succeed(kiln_call(function, arguments, COUNT_OF(arguments), NULL, 0));
+    fesetround(trial->mode);
+    kiln_error *error = kiln_call(function, arguments, COUNT_OF(arguments), NULL, 0);
+    fesetround(FE_TONEAREST);
+    must_succeed(error);
 }
 
-static void check_batch(Trial *trial, kiln_module *module) {
+static void check_values(Trial *trial, kiln_module *module) {
     static double by_vector[BATCH], by_scalar[BATCH];
-    const Function *function = trial->function;
+    bool is_directed = trial->mode != FE_TONEAREST;
     apply(module, "vectors", trial, by_vector);
     apply(module, "scalars", trial, by_scalar);
     for (size_t i = 0; i < BATCH; i++) {
-        double x = trial->x[i], y = trial->y[i], got = by_vector[i];
-        double error =
-            error_in_ulp(trial, got, function->unary ? function->unary(x) : function->binary(x, y));
+        double got = by_vector[i], error = error_in_ulp(trial, got, trial->exact[i]);
         bool agrees = isnan(got) ? isnan(by_scalar[i])
                                  : got == by_scalar[i] && signbit(got) == signbit(by_scalar[i]);
-        trial->worst = fmax(trial->worst, error);
-        if (error <= MAX_ULP && agrees)
+        if (!agrees)
+            error = fmax(error, error_in_ulp(trial, by_scalar[i], trial->exact[i]));
+        trial->worst[is_directed] = fmax(trial->worst[is_directed], error);
+        if (is_directed ? error <= MAX_DIRECTED_ULP : error <= MAX_ULP && agrees)
             continue;
-        cr_expect_fail("f%d %s(%a, %a) is %a, %.2f ulp out; as a scalar it is %a",
-                       trial->is_f64 ? 64 : 32, function->op, x, y, got, error, by_scalar[i]);
+        cr_expect_fail("f%d %s(%a, %a) is %a in mode %#x, %.2f ulp out; as a scalar it is %a",
+                       trial->is_f64 ? 64 : 32, trial->function->op, trial->x[i], trial->y[i], got,
+                       trial->mode, error, by_scalar[i]);
         return;
     }
+}
+
+/* Fills in the exact result, and returns what C's function raises on the way to it. */
+static int evaluate(Trial *trial, size_t i) {
+    const Function *function = trial->function;
+    double x = trial->x[i], y = trial->y[i];
+    long double exact = function->unary ? function->unary(x) : function->binary(x, y);
+    bool is_finite = isfinite(x) && (function->unary || isfinite(y));
+    trial->exact[i] = exact;
+    if (isnan(exact) || isnan(x) || (function->binary && isnan(y)))
+        return FE_INVALID;
+    if (!isinf(trial->is_f64 ? (double)exact : (float)exact))
+        return 0;
+    bool is_pole = x == 0 || fabs(x) == 1;
+    if (is_pole || !is_finite)
+        return is_pole ? FE_DIVBYZERO : 0;
+    trial->exact[i] = fmaxl(-LDBL_MAX, fminl(exact, LDBL_MAX));
+    return FE_OVERFLOW;
+}
+
+/* Runs the arguments that may raise just `allowed`, with a harmless one in place of the others. */
+static void check_exceptions(const Trial *trial, kiln_module *module, const int *raises,
+                             int allowed) {
+    static Trial chosen;
+    static double out[BATCH];
+    double harmless = trial->function->unary == acoshl ? 2 : 0.5;
+    for (size_t i = 0; i < BATCH; i++) {
+        chosen.x[i] = raises[i] == allowed ? trial->x[i] : harmless;
+        chosen.y[i] = raises[i] == allowed ? trial->y[i] : harmless;
+    }
+    chosen.mode = FE_TONEAREST;
+    feclearexcept(SERIOUS);
+    apply(module, "vectors", &chosen, out);
+    apply(module, "scalars", &chosen, out);
+    int raised = fetestexcept(SERIOUS & ~allowed);
+    cr_expect_eq(raised, 0, "f%d %s raises %#x where C raises %#x", trial->is_f64 ? 64 : 32,
+                 trial->function->op, raised, allowed);
+}
+
+static void check_batch(Trial *trial, kiln_module *module) {
+    static const int exceptions[] = {0, FE_INVALID, FE_DIVBYZERO, FE_OVERFLOW};
+    static int raises[BATCH];
+    for (size_t i = 0; i < BATCH; i++)
+        raises[i] = evaluate(trial, i);
+    /* The quick path is the C library's own code. */
+    for (size_t i = 0; i < (trial->opt_level ? COUNT_OF(modes) : 1); i++) {
+        trial->mode = modes[i];
+        check_values(trial, module);
+    }
+    for (size_t i = 0; trial->opt_level && i < COUNT_OF(exceptions); i++)
+        check_exceptions(trial, module, raises, exceptions[i]);
 }
 
 static void run_trial(kiln_engine *engine, Trial *trial, size_t samples) {
@@ -214,7 +281,6 @@ static void run_trial(kiln_engine *engine, Trial *trial, size_t samples) {
     kiln_module *module = load_for_cpu(engine, text, trial->cpu, trial->opt_level);
     free(text);
     uint64_t seed = 1;
-    trial->worst = 0;
     for (size_t done = 0; done < samples; done += BATCH) {
         choose_arguments(trial, done == 0, &seed);
         check_batch(trial, module);
@@ -231,8 +297,8 @@ static void check_functions(const char *cpu, int opt_level) {
             .function = &functions[i / 2], .is_f64 = i % 2, .cpu = cpu, .opt_level = opt_level};
         run_trial(engine, &trial, samples ? strtoull(samples, NULL, 10) : BATCH);
         if (samples)
-            printf("%s -O%d %s f%d %.2f\n", cpu ? cpu : "host", opt_level, trial.function->op,
-                   trial.is_f64 ? 64 : 32, trial.worst);
+            printf("%s -O%d %s f%d %.2f %.2f\n", cpu ? cpu : "host", opt_level, trial.function->op,
+                   trial.is_f64 ? 64 : 32, trial.worst[0], trial.worst[1]);
     }
     fflush(stdout);
     kiln_engine_destroy(engine);

@@ -2,7 +2,7 @@
  * has `has_avx512`. LLVM has no portable name for them. */
 #include "jit/lower/scalar/approximate/lanes.h"
 
-enum { REGISTER_BITS = 512, MAX_REGISTERS = 8, CURRENT_ROUNDING = 4 };
+enum { REGISTER_BITS = 512, MAX_REGISTERS = 8, CURRENT_ROUNDING = 4, NEAREST_AND_QUIET = 8 };
 
 bool fills_native_registers(const Cpu *cpu, size_t bits) {
     return cpu->has_avx512 && bits >= REGISTER_BITS && bits <= MAX_REGISTERS * REGISTER_BITS &&
@@ -16,18 +16,31 @@ static Real shuffle_run(Lowering *l, Real a, Real b, size_t first, size_t count)
     return LLVMBuildShuffleVector(l->builder, a, b, LLVMConstVector(positions, count), "");
 }
 
+/* Calls an intrinsic for each register of those arguments that are vectors. The first is one. */
+static Real by_register(Lanes *m, const char *instruction, Args args) {
+    Lowering *l = m->l;
+    size_t lanes = count_lanes(LLVMTypeOf(args.items[0])), half = lanes / 2;
+    if (lanes * (m->is_f64 ? 64 : 32) == REGISTER_BITS) {
+        const char *name = arena_printf(l->arena, "llvm.x86.avx512.%s.%s.512", instruction,
+                                        m->is_f64 ? "pd" : "ps");
+        return call_intrinsic(l, name, NO_OVERLOADS, args);
+    }
+    Real parts[2];
+    for (size_t i = 0; i < 2; i++) {
+        Args part = {NEW_ARRAY(l->arena, LLVMValueRef, args.count), args.count};
+        for (size_t j = 0; j < args.count; j++) {
+            LLVMValueRef whole = args.items[j];
+            bool is_split = count_lanes(LLVMTypeOf(whole)) == lanes;
+            part.items[j] = is_split ? shuffle_run(l, whole, whole, i * half, half) : whole;
+        }
+        parts[i] = by_register(m, instruction, part);
+    }
+    return shuffle_run(l, parts[0], parts[1], 0, lanes);
+}
+
 /* `y` and `control` are NULL for an instruction that has none. */
 static Real run(Lanes *m, const char *instruction, Real x, Real y, LLVMValueRef control) {
     Lowering *l = m->l;
-    size_t lanes = count_lanes(LLVMTypeOf(x)), half = lanes / 2;
-    if (lanes * (m->is_f64 ? 64 : 32) > REGISTER_BITS) {
-        Real parts[2];
-        for (size_t i = 0; i < 2; i++) {
-            Real y_part = y ? shuffle_run(l, y, y, i * half, half) : NULL;
-            parts[i] = run(m, instruction, shuffle_run(l, x, x, i * half, half), y_part, control);
-        }
-        return shuffle_run(l, parts[0], parts[1], 0, lanes);
-    }
     LLVMValueRef all_lanes = const_int(l, m->is_f64 ? l->i8 : l->i16, -1);
     Args args = ARGS(x, y, control, LLVMConstNull(LLVMTypeOf(x)), all_lanes,
                      const_i32(l, CURRENT_ROUNDING));
@@ -35,9 +48,12 @@ static Real run(Lanes *m, const char *instruction, Real x, Real y, LLVMValueRef 
     for (size_t i = 0; i < args.count; i++)
         if (args.items[i])
             args.items[given++] = args.items[i];
-    const char *name = arena_printf(l->arena, "llvm.x86.avx512.mask.%s.%s.512", instruction,
-                                    m->is_f64 ? "pd" : "ps");
-    return call_intrinsic(l, name, NO_OVERLOADS, (Args){args.items, given});
+    return by_register(m, arena_printf(l->arena, "mask.%s", instruction),
+                       (Args){args.items, given});
+}
+
+Real native_quiet_fma(Lanes *m, Real a, Real b, Real c) {
+    return by_register(m, "vfmadd", ARGS(a, b, c, const_i32(m->l, NEAREST_AND_QUIET)));
 }
 
 Real native_scale(Lanes *m, Real x, Real n) { return run(m, "scalef", x, n, NULL); }

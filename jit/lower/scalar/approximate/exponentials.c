@@ -1,19 +1,27 @@
 /* The functions that stand on e^x = 2^n e^r, where n is whole and r is small. */
 #include "jit/lower/scalar/approximate/functions.h"
 
-/* Keeps x where n can be put into the exponents of two floats; the ends give 0 and infinity. */
-static Real within_range(Lanes *m, Real x, double unit) {
-    x = at_least(m, x, -(m->bias + m->fraction_bits + 2) * unit);
+/* These keep x where n can be put into the exponents of two floats. The ends give 0 and infinity.
+ */
+static Real above_underflow(Lanes *m, Real x, double unit) {
+    return at_least(m, x, -2 * m->bias * unit);
+}
+
+static Real below_overflow(Lanes *m, Real x, double unit) {
     return at_most(m, x, (m->bias + 2) * unit);
 }
 
 /* `unit` is the x that doubles the result. A native scale takes any n, NaN too, as long as what it
- * scales is positive: so it takes one step to confine r, where it takes two to confine x. */
+ * scales is positive: so it takes one step to confine r, where it takes two to confine x. Elsewhere
+ * r grows past the upper end, so that an infinite x gives infinity without an overflow. */
 static Real exponential(Lanes *m, Real x, double unit, Series unit_pieces, Series series) {
+    Lanes reducing = *m;
+    reducing.is_quiet = m->is_native;
     if (!m->is_native)
-        x = within_range(m, x, unit);
-    Whole n = nearest_whole(m, x, 1 / unit, 2 * m->bias);
-    Real r = reduce(m, x, n.value, unit_pieces);
+        x = above_underflow(m, x, unit);
+    Real bounded = m->is_native ? x : below_overflow(m, x, unit);
+    Whole n = nearest_whole(&reducing, bounded, 1 / unit, 2 * m->bias);
+    Real r = reduce(&reducing, x, n.value, unit_pieces);
     if (m->is_native)
         r = native_confine(m, r, 0.5);
     return scale(m, multiply_add(m, polynomial(m, series, r), r, number(m, 1)), n);
@@ -29,7 +37,7 @@ Real inline_exp2(Lanes *m, Real x) {
 
 Real precise_exp(Lanes *m, Precise x) {
     const double *ln2 = m->coefficients->ln2.items;
-    Real high = within_range(m, x.high, M_LN2);
+    Real high = below_overflow(m, above_underflow(m, x.high, M_LN2), M_LN2);
     Real low = where(m, LLVMBuildFCmp(m->b, LLVMRealOEQ, high, x.high, ""), x.low, number(m, 0));
     Whole n = nearest_whole(m, high, M_LOG2E, 2 * m->bias);
     high = times_plus(m, n.value, -ln2[0], high);
@@ -43,8 +51,7 @@ Real precise_exp(Lanes *m, Precise x) {
 
 /* (e^x - 1) / 4, which stays finite for as long as sinh and cosh do. */
 static Real quarter_expm1(Lanes *m, Real x) {
-    x = at_most(m, x, (m->bias + 2.25) * M_LN2);
-    Whole n = nearest_whole(m, x, M_LOG2E, m->bias - 2);
+    Whole n = nearest_whole(m, at_most(m, x, (m->bias + 2.25) * M_LN2), M_LOG2E, m->bias - 2);
     Real r = reduce(m, x, n.value, m->coefficients->ln2), power = power_of_two(m, n.bits);
     Real rest = linear_plus_series(m, m->coefficients->expm1, r);
     return multiply_add(m, power, rest, plus(m, power, -0.25));
@@ -60,8 +67,9 @@ Real inline_expm1(Lanes *m, Real x) {
 }
 
 Real inline_sinh(Lanes *m, Real x) {
-    Real quarter = quarter_expm1(m, magnitude(m, x)), half = times(m, quarter, 2);
-    Real result = sum(m, half, quotient(m, quarter, plus(m, half, 0.5)));
+    Real quarter = quarter_expm1(m, magnitude(m, x)), finite = at_most(m, quarter, 0x1p60);
+    Real result =
+        times_plus(m, quarter, 2, quotient(m, finite, times_plus(m, finite, 2, number(m, 0.5))));
     return unless_tiny(m, x, with_sign_of(m, result, x));
 }
 

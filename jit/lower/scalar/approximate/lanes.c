@@ -1,5 +1,7 @@
 #include "jit/lower/scalar/approximate/lanes.h"
 
+#include "jit/fences.h"
+
 Lanes lanes_of(Lowering *l, LLVMTypeRef type) {
     bool is_f64 = lane_type(type) == l->f64;
     return (Lanes){
@@ -17,18 +19,22 @@ Lanes lanes_of(Lowering *l, LLVMTypeRef type) {
 }
 
 Real multiply_add(Lanes *m, Real a, Real b, Real c) {
+    if (m->is_quiet)
+        return native_quiet_fma(m, a, b, c);
     return m->has_fma ? intrinsic(m->l, "llvm.fma", ARGS(a, b, c)) : sum(m, product(m, a, b), c);
 }
 
 Real at_most(Lanes *m, Real a, double limit) {
-    return where(m, is(m, a, LLVMRealOGT, limit), number(m, limit), a);
+    return where(m, is(m, a, LLVMRealOGT, limit), build_fence(m->b, number(m, limit)), a);
 }
 
 Real at_least(Lanes *m, Real a, double limit) {
-    return where(m, is(m, a, LLVMRealOLT, limit), number(m, limit), a);
+    return where(m, is(m, a, LLVMRealOLT, limit), build_fence(m->b, number(m, limit)), a);
 }
 
-Real unless_nan(Lanes *m, Real a) { return where(m, is(m, a, LLVMRealORD, 0), a, number(m, 0)); }
+Real one_where(Lanes *m, Mask mask, Real a) {
+    return where(m, mask, build_fence(m->b, number(m, 1)), a);
+}
 
 /* Every `stride`th coefficient from `first`, in powers[0]. A long chain of dependent steps would
  * leave the CPU waiting, so it is halved into its even and odd terms, in the next power. */
@@ -88,10 +94,23 @@ Precise exact_product(Lanes *m, Real a, Real b) {
     return (Precise){high, multiply_add(m, x.low, y.low, low)};
 }
 
+/* Adds a half, in a sum so large that it has only a few bits of fraction, and clears those. */
+static Whole nearest_whole_by_bits(Lanes *m, Real x, double factor, int offset) {
+    enum { KEPT = 10 };
+    double shift = ldexp(1.5, m->fraction_bits - KEPT) + offset;
+    LLVMValueRef bits = bits_of(m->l, times_plus(m, x, factor, number(m, shift + 0.5)));
+    Real shifted = from_bits(m, LLVMBuildAnd(m->b, bits, int_like(m->l, bits, -(1 << KEPT)), ""));
+    return (Whole){plus(m, shifted, -shift),
+                   LLVMBuildLShr(m->b, bits, int_like(m->l, bits, KEPT), "")};
+}
+
 Whole nearest_whole(Lanes *m, Real x, double factor, int offset) {
+    if (!m->l->options->cpu.has_rounding)
+        return nearest_whole_by_bits(m, x, factor, offset);
     double shift = ldexp(1.5, m->fraction_bits) + offset; /* leaves no bit for a fraction */
-    Real shifted = times_plus(m, x, factor, number(m, shift));
-    return (Whole){plus(m, shifted, -shift), bits_of(m->l, shifted)};
+    Real scaled = m->is_quiet ? times_plus(m, x, factor, number(m, -0.0)) : times(m, x, factor);
+    Real whole = intrinsic(m->l, "llvm.roundeven", ARGS(scaled));
+    return (Whole){whole, bits_of(m->l, plus(m, whole, shift))};
 }
 
 Real reduce(Lanes *m, Real x, Real n, Series pieces) {
@@ -112,12 +131,13 @@ Real scale(Lanes *m, Real x, Whole n) {
     return product(m, x, power_of_two(m, LLVMBuildSub(m->b, n.bits, half, "")));
 }
 
-/* `x` is positive and finite. */
+/* The result has a use only if `x` is positive and finite. */
 static Split split_finite(Lanes *m, Real x) {
     Lowering *l = m->l;
     double unit = ldexp(1, m->fraction_bits), shift = unit + m->bias;
-    Mask is_subnormal = is(m, x, LLVMRealOLT, ldexp(1, 1 - m->bias));
-    LLVMValueRef bits = bits_of(l, where(m, is_subnormal, times(m, x, unit), x));
+    Mask is_subnormal = is(m, magnitude(m, x), LLVMRealOLT, ldexp(1, 1 - m->bias));
+    LLVMValueRef bits = bits_of(
+        l, product(m, x, one_where(m, LLVMBuildNot(m->b, is_subnormal, ""), number(m, unit))));
     /* Adding half of the fraction's range carries into the exponent from 3/2 up. */
     bits = LLVMBuildAdd(m->b, bits, int_like(l, bits, (Int128)unit / 2), "");
     LLVMValueRef fraction = LLVMBuildAnd(m->b, bits, int_like(l, bits, (Int128)unit - 1), "");

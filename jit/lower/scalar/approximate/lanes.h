@@ -1,5 +1,9 @@
 /* The arithmetic that the inline math functions are written in. It builds LLVM IR, with no fastmath
- * flags, on values of one type: f32, f64 or a vector of either. */
+ * flags, on values of one type: f32, f64 or a vector of either.
+ *
+ * The functions run in their caller's rounding mode, and perhaps with exceptions unmasked. So no
+ * step counts on rounding to nearest, and a lane whose result will be replaced is first given an
+ * argument that raises nothing. */
 #pragma once
 
 #include "jit/lower/scalar/approximate/coefficients.h"
@@ -19,6 +23,7 @@ typedef struct Lanes {
     int fraction_bits, bias;
     bool has_fma;
     bool is_native; /* the functions of avx512.c apply */
+    bool is_quiet;  /* multiply_add is native_quiet_fma */
 } Lanes;
 
 Lanes lanes_of(Lowering *l, LLVMTypeRef type);
@@ -52,8 +57,8 @@ static inline Real times_plus(Lanes *m, Real a, double b, Real c) {
 /* Both keep a NaN. */
 Real at_most(Lanes *m, Real a, double limit);
 Real at_least(Lanes *m, Real a, double limit);
-/* `a`, or 0 where it is NaN. */
-Real unless_nan(Lanes *m, Real a);
+/* `a`, or 1 where `mask` holds. LLVM cannot move what uses this to before the choice. */
+Real one_where(Lanes *m, Mask mask, Real a);
 
 Real polynomial(Lanes *m, Series series, Real x);
 /* x + x^2 P(x), and x + x^3 P(x^2). */
@@ -74,7 +79,8 @@ typedef struct Whole {
     LLVMValueRef bits; /* whose lowest are the value plus the offset, as an integer */
 } Whole;
 
-/* The whole number nearest x times `factor`, which is below 2^22 or else has no use. */
+/* The whole number nearest x times `factor`, in any rounding mode. It must be below 2^12 in
+ * f32, or 2^22 if the CPU has FMA or the type is f64. */
 Whole nearest_whole(Lanes *m, Real x, double factor, int offset);
 /* x minus n times the constant that `pieces` add up to. */
 Real reduce(Lanes *m, Real x, Real n, Series pieces);
@@ -95,6 +101,8 @@ Split split_float(Lanes *m, Real x);
 bool fills_native_registers(const Cpu *cpu, size_t bits);
 Real native_scale(Lanes *m, Real x, Real n);
 Split native_split(Lanes *m, Real x);
+/* Rounds to nearest in any mode, and raises no exception. */
+Real native_quiet_fma(Lanes *m, Real a, Real b, Real c);
 /* +0 is greater than -0. It ignores a NaN. */
 Real native_maximum(Lanes *m, Real x, Real y);
 /* x, brought within +-limit; the limit for a NaN. */

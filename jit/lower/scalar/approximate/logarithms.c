@@ -33,40 +33,57 @@ Real inline_log10(Lanes *m, Real x) {
     return times_plus(m, split.exponent, unit[0], low);
 }
 
+/* Past this, adding 1 changes no logarithm. Its square is finite. */
+static const double large = 0x1p60;
+
+/* log(u) for u = 1 + x, corrected by what that sum lost. If x is less than an ulp of 1, a sum that
+ * is rounded away from 1 is too far off to correct, but x itself is the answer. */
 Real inline_log1p(Lanes *m, Real x) {
-    Real u = plus(m, x, 1), lost = difference(m, x, plus(m, u, -1));
-    Real correction = unless_nan(m, quotient(m, lost, u));
-    return with_sign_of(m, sum(m, inline_log(m, u), correction), x);
+    Real bounded = at_most(m, x, large), u = plus(m, bounded, 1);
+    Real lost = difference(m, bounded, plus(m, u, -1));
+    Real correction = quotient(m, lost, at_least(m, u, 0.5));
+    Real logarithm = inline_log(m, where(m, is(m, x, LLVMRealOGT, large), x, u));
+    Mask is_tiny = is(m, magnitude(m, x), LLVMRealOLT, ldexp(1, -m->fraction_bits));
+    return where(m, is_tiny, x, sum(m, logarithm, correction));
 }
 
-/* log(1 + argument); or log(2a) where a is so large that `argument` may have overflowed. */
+/* log(1 + argument); or log(2a) where a is large. */
 static Real area(Lanes *m, Real a, Real argument) {
-    Mask is_large = is(m, a, LLVMRealOGT, 0x1p60);
+    Mask is_large = is(m, a, LLVMRealOGT, large);
     Real logarithm = inline_log1p(m, where(m, is_large, a, argument));
     return where(m, is_large, plus(m, logarithm, M_LN2), logarithm);
 }
 
 Real inline_asinh(Lanes *m, Real x) {
-    Real a = magnitude(m, x), square = product(m, a, a);
+    Real a = at_most(m, magnitude(m, x), large), square = product(m, a, a);
     Real excess = quotient(m, square, plus(m, square_root(m, plus(m, square, 1)), 1));
-    return with_sign_of(m, area(m, a, sum(m, a, excess)), x);
+    return with_sign_of(m, area(m, magnitude(m, x), sum(m, a, excess)), x);
 }
 
+/* Below 1, the root is of a negative number. */
 Real inline_acosh(Lanes *m, Real x) {
-    Real t = where(m, is(m, x, LLVMRealOLT, 1), number(m, -NAN), plus(m, x, -1));
+    Real t = plus(m, at_least(m, at_most(m, x, large), 0), -1);
     return area(m, x, sum(m, t, square_root(m, multiply_add(m, t, t, times(m, t, 2)))));
 }
 
+/* The gap is -0 at 1 when rounding down, so it is not what gives the quotient its sign. */
 Real inline_atanh(Lanes *m, Real x) {
-    Real a = magnitude(m, x), gap = difference(m, number(m, 1), a);
-    return with_sign_of(m, times(m, inline_log1p(m, quotient(m, times(m, a, 2), gap)), 0.5), x);
+    Real a = at_most(m, magnitude(m, x), 2), gap = magnitude(m, plus(m, a, -1));
+    Real twice = where(m, is(m, a, LLVMRealOGT, 1), number(m, -NAN), times(m, a, 2));
+    return with_sign_of(m, times(m, inline_log1p(m, quotient(m, twice, gap)), 0.5), x);
+}
+
+static Mask is_zero_or_infinite(Lanes *m, Real a) {
+    return LLVMBuildOr(m->b, is(m, a, LLVMRealOEQ, 0), is(m, a, LLVMRealOEQ, INFINITY), "");
 }
 
 /* An estimate, and one step of Newton's method. */
 Real inline_cbrt(Lanes *m, Real x) {
-    Real a = magnitude(m, x), root = inline_exp2(m, times(m, inline_log2(m, a), 1.0 / 3));
-    Real excess = unless_nan(m, difference(m, root, quotient(m, a, product(m, root, root))));
-    return with_sign_of(m, times_plus(m, excess, -1.0 / 3, root), x);
+    Mask is_own_root = is_zero_or_infinite(m, magnitude(m, x));
+    Real a = one_where(m, is_own_root, magnitude(m, x));
+    Real root = inline_exp2(m, times(m, inline_log2(m, a), 1.0 / 3));
+    Real excess = difference(m, root, quotient(m, a, product(m, root, root)));
+    return where(m, is_own_root, x, with_sign_of(m, times_plus(m, excess, -1.0 / 3, root), x));
 }
 
 static Precise precise_product(Lanes *m, Precise a, Real b) {
@@ -116,16 +133,30 @@ static Mask is_whole(Lanes *m, Real x) {
     return LLVMBuildFCmp(m->b, LLVMRealOEQ, plus(m, plus(m, a, unit), -unit), a, "");
 }
 
+/* |x|^y, where `a` is |x|, taking the limit if either is at an end of its range. */
+static Real power_or_limit(Lanes *m, Real a, Real y, Real bounded_y) {
+    LLVMBuilderRef b = m->b;
+    Mask is_limit = LLVMBuildOr(b, is_zero_or_infinite(m, a),
+                                is(m, magnitude(m, y), LLVMRealOEQ, INFINITY), "");
+    is_limit = LLVMBuildAnd(b, is_limit, is(m, a, LLVMRealONE, 1), "");
+    is_limit = LLVMBuildAnd(b, is_limit, is(m, y, LLVMRealORD, 0), "");
+    Mask vanishes = LLVMBuildXor(b, is(m, a, LLVMRealOGT, 1), is(m, y, LLVMRealOGT, 0), "");
+    return where(m, is_limit, where(m, vanishes, number(m, 0), number(m, INFINITY)),
+                 positive_power(m, one_where(m, is_limit, a), bounded_y));
+}
+
 Real inline_pow(Lanes *m, Real x, Real y) {
+    LLVMBuilderRef b = m->b;
     /* Any greater y is even, and takes any base but +-1 to zero or infinity. */
-    y = at_least(m, at_most(m, y, 0x1p70), -0x1p70);
-    Real power = positive_power(m, magnitude(m, x), y);
-    Real by_whole = where(m, is_whole(m, times(m, y, 0.5)), power, with_sign_of(m, power, x));
-    Mask is_negative = is(m, x, LLVMRealOLT, 0);
-    Mask has_no_root = LLVMBuildAnd(m->b, is_negative, is(m, x, LLVMRealOGT, -INFINITY), "");
-    Real by_fraction = where(m, has_no_root, number(m, -NAN), power);
-    power = where(m, is_whole(m, y), by_whole, by_fraction);
-    Mask has_base_one = is(m, x, LLVMRealOEQ, 1);
-    return where(m, LLVMBuildOr(m->b, has_base_one, is(m, y, LLVMRealOEQ, 0), ""), number(m, 1),
-                 power);
+    Real bounded = at_least(m, at_most(m, y, 0x1p70), -0x1p70);
+    Mask is_fraction = LLVMBuildNot(b, is_whole(m, bounded), "");
+    Mask has_no_root =
+        LLVMBuildAnd(b, is(m, x, LLVMRealOLT, 0), is(m, x, LLVMRealOGT, -INFINITY), "");
+    has_no_root = LLVMBuildAnd(b, has_no_root, is_fraction, "");
+    Real power = power_or_limit(m, one_where(m, has_no_root, magnitude(m, x)), y, bounded);
+    Mask is_positive = LLVMBuildOr(b, is_fraction, is_whole(m, times(m, bounded, 0.5)), "");
+    power = where(m, is_positive, power, with_sign_of(m, power, x));
+    power = where(m, has_no_root, number(m, -NAN), power);
+    Mask is_one = LLVMBuildOr(b, is(m, x, LLVMRealOEQ, 1), is(m, y, LLVMRealOEQ, 0), "");
+    return where(m, is_one, number(m, 1), power);
 }

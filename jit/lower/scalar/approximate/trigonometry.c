@@ -17,9 +17,14 @@ static Real reduce_without_fma(Lanes *m, Real a, Real n) {
     return sum(m, third.high, times_plus(m, n, -pieces[3], sum(m, second.low, third.low)));
 }
 
+/* A greater angle needs more digits of pi than are at hand. */
+static double greatest_angle(const Lanes *m) {
+    return m->is_f64 ? 0x1p22 : m->has_fma ? 0x1p15 : 0x1p11;
+}
+
 static Angle reduce_angle(Lanes *m, Real x) {
     const Coefficients *c = m->coefficients;
-    Real a = magnitude(m, x);
+    Real a = at_most(m, magnitude(m, x), greatest_angle(m));
     Whole n = nearest_whole(m, a, M_2_PI, 0);
     Real r = m->has_fma ? reduce(m, a, n.value, c->half_pi) : reduce_without_fma(m, a, n.value),
          square = product(m, r, r);
@@ -41,12 +46,11 @@ static LLVMValueRef as_sign(Lanes *m, LLVMValueRef bits, int position) {
     return LLVMBuildShl(m->b, bits, int_like(m->l, bits, (m->is_f64 ? 63 : 31) - position), "");
 }
 
-/* A huge angle needs more digits of pi than are at hand: libm takes those lanes, if there are any.
- */
+/* libm takes the lanes whose angles are too great, if there are any. */
 static Real unless_huge(Lanes *m, Real x, Real result, const char *name) {
     Lowering *l = m->l;
-    double limit = m->is_f64 ? 0x1p22 : m->has_fma ? 0x1p15 : 0x1p11;
-    Mask is_huge = LLVMBuildFreeze(m->b, is(m, magnitude(m, x), LLVMRealOGT, limit), "");
+    Mask is_huge =
+        LLVMBuildFreeze(m->b, is(m, magnitude(m, x), LLVMRealOGT, greatest_angle(m)), "");
     LLVMBasicBlockRef from[] = {LLVMGetInsertBlock(m->b), new_block(l)}, done = new_block(l);
     LLVMBuildCondBr(m->b,
                     intrinsic(l, "llvm.expect", ARGS(any_lane(l, is_huge), const_int(l, l->i1, 0))),
@@ -106,15 +110,18 @@ Real inline_atan(Lanes *m, Real x) {
 }
 
 Real inline_atan2(Lanes *m, Real x, Real y) {
-    Real rise = magnitude(m, x), run = magnitude(m, y), angle = first_quadrant(m, rise, run);
+    Real rise = magnitude(m, x), run = magnitude(m, y);
+    Mask is_diagonal = LLVMBuildFCmp(m->b, LLVMRealOEQ, rise, run, "");
+    Real angle = first_quadrant(m, one_where(m, is_diagonal, rise), run);
     Real diagonal = where(m, is(m, rise, LLVMRealOEQ, 0), rise, number(m, M_PI_4));
-    angle = where(m, LLVMBuildFCmp(m->b, LLVMRealOEQ, rise, run, ""), diagonal, angle);
+    angle = where(m, is_diagonal, diagonal, angle);
     return with_sign_of(m, mirrored(m, angle, y), x);
 }
 
 /* sqrt(1 - x^2) */
 static Real other_side(Lanes *m, Real x) {
-    Precise square = exact_product(m, x, x);
+    Real a = at_most(m, magnitude(m, x), 2);
+    Precise square = exact_product(m, a, a);
     return square_root(m, difference(m, difference(m, number(m, 1), square.high), square.low));
 }
 
