@@ -1,5 +1,6 @@
-/* Learns from inotify when files have been saved. It follows a file's folder and not the file,
- * which an editor may replace. One thread at a time uses a notifier. */
+/* Learns from inotify when files have been saved. An editor may replace a file, and a deployment
+ * any folder or link on the way to it, so all of those are watched. One thread at a time uses a
+ * notifier. */
 #pragma once
 
 #include "jit/runtime/error.h"
@@ -7,15 +8,19 @@
 #include <limits.h>
 #include <sys/queue.h>
 
-/* A name in a folder. */
-typedef struct Spot {
-    int folder; /* a watch descriptor, or -1 */
-    char name[NAME_MAX + 1];
-} Spot;
+enum { MAX_MARKS = 128 };
+
+/* The watch descriptors of all that a path leads through. */
+typedef struct Trail {
+    int folder, file;        /* where it ends; each is -1 if it is missing */
+    char name[NAME_MAX + 1]; /* of the file in that folder */
+    int marks[MAX_MARKS];    /* those two, and each folder and link before them */
+    size_t count;
+} Trail;
 
 typedef struct FollowedFile {
-    char *path;    /* absolute */
-    Spot spots[2]; /* the path's own, and where its symbolic links lead */
+    char *path; /* absolute */
+    Trail trail;
     bool has_changed, is_being_written;
     TAILQ_ENTRY(FollowedFile) link;
 } FollowedFile;

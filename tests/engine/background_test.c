@@ -1,5 +1,6 @@
 #include "tests/support/host.h"
 
+#include <fcntl.h>
 #include <semaphore.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -168,6 +169,68 @@ Test(background, a_watch_waits_for_its_file_and_survives_a_new_folder) {
     cr_assert(rename("b", "a") == 0 && next_outcome() == 2);
     save("a/f.mlir", 3);
     cr_assert_eq(next_outcome(), 3);
+}
+
+static void relink(const char *target, const char *path) {
+    cr_assert(symlink(target, "new link") == 0 && rename("new link", path) == 0);
+}
+
+Test(background, a_watch_follows_a_link_to_a_folder_as_it_is_switched) {
+    cr_assert(mkdir("v1", 0700) == 0 && mkdir("v2", 0700) == 0 && mkdir("map", 0700) == 0);
+    save("v1/f.mlir", 1);
+    save("v2/f.mlir", 2);
+    relink("v1", "current");
+    relink("../current/f.mlir", "map/f.mlir");
+    kiln_watch *direct = watch("current/f.mlir");
+    cr_assert_eq(next_outcome(), 1);
+    relink("v2", "current");
+    cr_assert_eq(next_outcome(), 2);
+    kiln_watch_stop(direct);
+    watch("map/f.mlir");
+    cr_assert_eq(next_outcome(), 2);
+    relink(formatted("%s/v1", test_folder), "current");
+    cr_assert_eq(next_outcome(), 1);
+    save("v2/f.mlir", 3);
+    save("v1/f.mlir", 4);
+    cr_assert_eq(next_outcome(), 4);
+}
+
+static void replace_tree(int value) {
+    cr_assert(mkdir("new", 0700) == 0 && mkdir("new/b", 0700) == 0);
+    save("new/b/f.mlir", value);
+    (void)rename("a", formatted("old%d", value));
+    cr_assert_eq(rename("new", "a"), 0);
+}
+
+Test(background, a_watch_survives_a_new_grandparent_of_its_file_or_its_links_target) {
+    replace_tree(0);
+    relink("a/b/f.mlir", "link.mlir");
+    const char *paths[] = {"a/b/f.mlir", "link.mlir"};
+    for (int i = 0; i < 2; i++) {
+        kiln_watch *started = watch(paths[i]);
+        cr_assert_eq(next_outcome(), i);
+        replace_tree(i + 1);
+        cr_assert_eq(next_outcome(), i + 1);
+        kiln_watch_stop(started);
+    }
+}
+
+Test(background, a_watch_sees_a_save_by_linking) {
+    save("f.mlir", 1);
+    watch("f.mlir");
+    cr_assert_eq(next_outcome(), 1);
+    int file = open(".", O_TMPFILE | O_WRONLY, 0600);
+    cr_assert(dprintf(file, "%s", constant_module("f", 2)) > 0 && unlink("f.mlir") == 0);
+    cr_assert_eq(linkat(AT_FDCWD, formatted("/proc/self/fd/%d", file), AT_FDCWD, "f.mlir",
+                        AT_SYMLINK_FOLLOW),
+                 0);
+    cr_assert(close(file) == 0 && next_outcome() == 2);
+    save("f.tmp", 3);
+    cr_assert(unlink("f.mlir") == 0 && link("f.tmp", "f.mlir") == 0 && unlink("f.tmp") == 0);
+    cr_assert_eq(next_outcome(), 3);
+    cr_assert_eq(link("f.mlir", "alias"), 0);
+    save("alias", 4);
+    cr_assert_eq(next_outcome(), 4);
 }
 
 static void tell_and_stop(void *started, kiln_module *module, const kiln_error *error) {
