@@ -8,6 +8,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -68,11 +69,25 @@ typedef struct Census {
     int64_t bytes;
 } Census;
 
+/* A writer keeps its unfinished entry locked, so one that is not was left by a process that died.
+ */
+static bool remove_if_abandoned(int folder, const char *name) {
+    if (strlen(name) == KEY_DIGITS + strlen(SUFFIX))
+        return false;
+    int file = openat(folder, name, O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    bool is_removed = flock(file, LOCK_SH | LOCK_NB) == 0 && unlinkat(folder, name, 0) == 0;
+    close(file);
+    return is_removed;
+}
+
 static Status take_census(void *data) {
     Census *census = data;
     struct stat status;
     for (const struct dirent *item; (item = readdir(census->folder));) {
         if (!is_entry_name(item->d_name) ||
+            remove_if_abandoned(dirfd(census->folder), item->d_name) ||
             fstatat(dirfd(census->folder), item->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0)
             continue;
         Entry entry = {.bytes = status.st_size,
@@ -126,7 +141,7 @@ static void make_folder(const char *folder) {
     }
 }
 
-/* Closes `file`. Sets errno on failure. */
+/* Sets errno on failure. */
 static bool write_entry(FILE *file, Fingerprint key, const Text *pieces, size_t count) {
     XXH3_state_t *state = XXH3_createState();
     bool is_whole = state && XXH3_128bits_reset_withSeed(state, key.low64) == XXH_OK;
@@ -138,7 +153,7 @@ static bool write_entry(FILE *file, Fingerprint key, const Text *pieces, size_t 
         is_whole = fwrite(&sum, sizeof sum, 1, file) == 1;
     }
     XXH3_freeState(state);
-    return fclose(file) == 0 && is_whole;
+    return is_whole && fflush(file) == 0;
 }
 
 kiln_error *cache_store(Cache *cache, Fingerprint key, const Text *pieces, size_t count) {
@@ -154,13 +169,15 @@ kiln_error *cache_store(Cache *cache, Fingerprint key, const Text *pieces, size_
     int descriptor = mkostemp(unfinished, O_CLOEXEC);
     if (descriptor < 0)
         return system_error(cache->heap, "write to the cache", cache->folder);
+    flock(descriptor, LOCK_EX | LOCK_NB);
     FILE *file = fdopen(descriptor, "w");
-    if (!file)
-        close(descriptor);
     /* An entry that is gone before it is renamed has been evicted by another process. */
-    if (!file || !write_entry(file, key, pieces, count) ||
-        (rename(unfinished, path) != 0 && errno != ENOENT)) {
-        kiln_error *error = system_error(cache->heap, "write to the cache", cache->folder);
+    bool is_stored = file && write_entry(file, key, pieces, count) &&
+                     (rename(unfinished, path) == 0 || errno == ENOENT);
+    kiln_error *error =
+        is_stored ? NULL : system_error(cache->heap, "write to the cache", cache->folder);
+    (void)(file ? fclose(file) : close(descriptor));
+    if (error) {
         unlink(unfinished);
         return error;
     }

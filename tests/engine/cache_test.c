@@ -4,6 +4,7 @@
 #include <glob.h>
 #include <math.h>
 #include <stdio.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -226,4 +227,16 @@ Test(cache, processes_store_fetch_and_evict_in_one_folder_at_once) {
     }
     for (int i = 0, status; i < PROCESSES; i++)
         cr_assert(wait(&status) > 0 && status == 0);
+}
+
+Test(cache, a_store_removes_what_a_killed_writer_left_and_not_what_a_live_one_holds) {
+    const char *left = "cache/0123456789abcdef0123456789abcdef.kiln-killed";
+    const char *held = "cache/0123456789abcdef0123456789abcdef.kiln-living";
+    cr_assert_eq(mkdir("cache", 0700), 0);
+    write_text_file(left, "half of an entry");
+    int writer = open(held, O_WRONLY | O_CREAT, 0600);
+    cr_assert_eq(flock(writer, LOCK_EX), 0);
+    use_cache("cache", PLENTY);
+    cr_assert(!is_hit("m", constant_module("f", 1)) && is_hit("m", constant_module("f", 1)));
+    cr_assert(access(left, F_OK) != 0 && access(held, F_OK) == 0 && close(writer) == 0);
 }
