@@ -5,6 +5,7 @@
 #include "api/cli/analysis.h"
 #include "api/cli/repl/session.h"
 #include "dialects/bufferization/bufferization.h"
+#include "dialects/core/dominance.h"
 #include "dialects/linalg/linalg.h"
 #include "dialects/memref/memref.h"
 #include "dialects/scf/scf.h"
@@ -15,7 +16,7 @@ typedef struct Reading {
     Session *session;
     Step *step;
     OpCode code;
-    bool lacks_clause;
+    bool lacks_clause, has_new_input;
 } Reading;
 
 /* The last clause of these may come on a line of its own. */
@@ -28,6 +29,36 @@ static bool lacks_clause(const Op *op) {
     return !outputs.count || (is_tensor(type_of(outputs.items[0])) && !op->results.count);
 }
 
+/* False if it is one already. */
+static bool add_input(Session *session, Step *step, const Variable *variable) {
+    for (size_t i = 0; i < step->inputs.count; i++)
+        if (step->inputs.items[i].name == variable->name)
+            return false;
+    PUSH(session->arena, &step->inputs, *variable);
+    for (size_t i = 0; i < variable->count; i++)
+        PUSH(session->arena, &step->operands, variable->items[i].origin);
+    return true;
+}
+
+/* The use of a variable that a region defines again reads as a use ahead of that definition. Once
+ * the variable is an argument, the parser reports the redefinition. */
+static bool add_redefined_variable(const Reading *reading, const Op *whole) {
+    Dominance dominance = {0};
+    WALK (op, parent_of(whole)) {
+        for (size_t i = 0; i < op->operands.count; i++) {
+            const Value *value = op->operands.items[i];
+            if (!value->name || value_dominates(&dominance, value, op))
+                continue;
+            Session *session = reading->session;
+            const char *name = arena_printf(session->scratch, "%%%s", value->name);
+            const Variable *variable = find_variable(session, text_of(name));
+            if (variable && add_input(session, reading->step, variable))
+                return true;
+        }
+    }
+    return false;
+}
+
 static Status describe_op(Op *module, void *data) {
     Reading *reading = data;
     Arena *arena = reading->session->arena;
@@ -37,6 +68,8 @@ static Status describe_op(Op *module, void *data) {
         return error_at(context_of(module), STATUS_INVALID, (Location){0}, "expected an op");
     if (has_trait(op, OP_TERMINATOR))
         return op_error(op, "ends a region, and cannot stand alone");
+    if ((reading->has_new_input = add_redefined_variable(reading, op)))
+        return STATUS_OK;
     reading->code = op->code;
     reading->lacks_clause = lacks_clause(op);
     for (size_t i = 0; i < op->results.count; i++) {
@@ -49,17 +82,6 @@ static Status describe_op(Op *module, void *data) {
         PUSH(arena, &reading->step->result_types, spell_type(arena, type));
     }
     return STATUS_OK;
-}
-
-/* False if it is one already. */
-static bool add_input(Session *session, Step *step, const Variable *variable) {
-    for (size_t i = 0; i < step->inputs.count; i++)
-        if (step->inputs.items[i].name == variable->name)
-            return false;
-    PUSH(session->arena, &step->inputs, *variable);
-    for (size_t i = 0; i < variable->count; i++)
-        PUSH(session->arena, &step->operands, variable->items[i].origin);
-    return true;
 }
 
 /* For a name that is no variable's, the nearest: the parser will suggest it. */
@@ -88,6 +110,7 @@ static kiln_error *read_op(Reading *reading) {
     Passage op = reading->step->op->passage;
     for (;;) {
         Frame frame = frame_for_reading(session->scratch, reading->step);
+        reading->has_new_input = false;
         kiln_error *error = read_in_frame(reading, frame);
         const char *at = error ? blamed_byte(session, op, error) : NULL;
         if (at == end_of(op.text)) { /* once more, so that the message names no closing brace */
@@ -95,7 +118,7 @@ static kiln_error *read_op(Reading *reading) {
             session->wants_more = true;
             return blame(session, op, at, read_in_frame(reading, (Frame){frame.head, NULL}));
         }
-        if (!add_blamed_variable(session, reading->step, at)) {
+        if (!reading->has_new_input && !add_blamed_variable(session, reading->step, at)) {
             session->wants_more =
                 error ? at == op.text.data && lacks_outputs(op.text) : reading->lacks_clause;
             return error;
