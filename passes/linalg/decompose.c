@@ -14,7 +14,7 @@ enum { SMALL_PAD_ELEMENTS = 1024 };
 
 typedef struct Decomposer {
     Builder builder;
-    bool is_tuned;
+    bool is_tuned, is_strict;
 } Decomposer;
 
 static Mixed mixed_sub(Builder *b, Mixed lhs, Mixed rhs) {
@@ -55,36 +55,46 @@ static Op *begin_step(Builder *b, Values operands, size_t rank, size_t dim) {
                          .reductions = (uint32_t)(maps[last].count < rank) << dim});
 }
 
-/* A new array, of the same kind as `array`. */
-static Value *reduce_along(Builder *b, Value *array, size_t dim, OpCode combine, double initial) {
+static Value *element_as(Builder *b, size_t number, const Type *type) {
+    return linalg_convert(b, argument(b->block, number), type, false);
+}
+
+/* A new array of `element`, of the same kind as `array`. */
+static Value *reduce_along(Builder *b, Value *array, size_t dim, const Type *element, OpCode combine, double initial) {
     const Type *type = type_of(array);
     MixedList sizes = {0};
     for (size_t d = 0; d < rank_of(type); d++)
         if (d != dim)
             sizes.items[sizes.count++] = mixed_size(b, array, d);
     Value *rows = is_tensor(type)
-                      ? tensor_empty_of(b, &sizes, type->element)
-                      : memref_alloc(b, memref_type(static_part(b->context, &sizes), type->element),
+                      ? tensor_empty_of(b, &sizes, element)
+ : memref_alloc(b, memref_type(static_part(b->context, &sizes), element),
                                      dynamic_part(b->context, &sizes));
-    Value *filled = linalg_fill(b, arith_float(b, type->element, initial), rows);
+    Value *filled = linalg_fill(b, arith_float(b, element, initial), rows);
     Op *step = begin_step(b, VALUES(array, filled ? filled : rows), rank_of(type), dim);
     return end_step(b, step,
-                    arith_binary(b, combine, argument(b->block, 0), argument(b->block, 1)));
+                    arith_binary(b, combine, element_as(b, 0, element), argument(b->block, 1)));
 }
 
+/* A narrow softmax works in f32, and rounds only the powers and the results. */
 static Value *decompose_softmax(Decomposer *d, Op *op) {
     Builder *b = &d->builder;
     Value *input = operand(op, STRUCTURED_INPUTS), *output = operand(op, STRUCTURED_OUTPUTS);
     size_t rank = rank_of(type_of(input)), dim = (size_t)op_int(op, "dimension", 0);
 
-    double least = least_float(type_of(input)->element->float_kind);
-    Value *greatest = reduce_along(b, input, dim, ARITH_MAXNUMF, least);
+    const Type *given = type_of(input)->element, *wide = given;
+    if (given->width < 32 && !d->is_strict)
+        wide = float_type(b->context, FLOAT_F32);
+
+    Value *greatest = reduce_along(b, input, dim, wide, ARITH_MAXNUMF, least_float(wide->float_kind));
     Op *step = begin_step(b, VALUES(input, greatest, output), rank, dim);
-    Value *shifted = arith_binary(b, ARITH_SUBF, argument(b->block, 0), argument(b->block, 1));
-    Value *powers = end_step(b, step, BUILD_VALUE(b, MATH_EXP, .operands = VALUES(shifted)));
-    Value *sum = reduce_along(b, powers, dim, ARITH_ADDF, 0);
+    Value *shifted = arith_binary(b, ARITH_SUBF, element_as(b, 0, wide), argument(b->block, 1));
+    Value *power = BUILD_VALUE(b, MATH_EXP, .operands = VALUES(shifted));
+    Value *powers = end_step(b, step, linalg_convert(b, power, given, false));
+    Value *sum = reduce_along(b, powers, dim, wide, ARITH_ADDF, 0);
     step = begin_step(b, VALUES(sum, powers), rank, dim);
-    end_step(b, step, arith_binary(b, ARITH_DIVF, argument(b->block, 1), argument(b->block, 0)));
+    Value *share = arith_binary(b, ARITH_DIVF, element_as(b, 1, wide), argument(b->block, 0));
+    end_step(b, step, linalg_convert(b, share, given, false));
     if (step->results.count)
         return result_of(step);
     BUILD(b, MEMREF_DEALLOC, .operands = VALUES(greatest));
@@ -384,7 +394,7 @@ static void decompose_op(Pass *pass, Op *op) {
     for (size_t i = 0; i < COUNT_OF(decompositions); i++) {
         if (decompositions[i].code != op->code)
             continue;
-        Decomposer d = {builder_before(op), pass->options->opt_level > 0};
+        Decomposer d = {builder_before(op), pass->options->opt_level > 0, pass->options->strict_fp};
         Value *result = decompositions[i].decompose(&d, op);
         if (result)
             replace_uses(result_of(op), tensor_cast(&d.builder, result, type_of(result_of(op))));

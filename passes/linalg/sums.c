@@ -13,46 +13,90 @@
 
 static OpCode add_for(const Type *type) { return is_complex(type) ? COMPLEX_ADD : ARITH_ADDF; }
 
-static Value *complex_of(Builder *b, const Type *type, Value *real, Value *imaginary) {
-    return BUILD_VALUE(b, COMPLEX_CREATE, .operands = VALUES(real, imaginary),
-                       .result_types = TYPES(type));
+/* A value that is not complex is its own one part. */
+static size_t part_count(const Type *type) { return is_complex(type) ? 2 : 1; }
+
+static const Type *part_type(const Type *type) { return is_complex(type) ? type->element : type; }
+
+static Value *part_of(Builder *b, Value *value, size_t part) {
+    if (!is_complex(type_of(value)))
+        return value;
+    return BUILD_VALUE(b, part ? COMPLEX_IM : COMPLEX_RE, .operands = VALUES(value),
+                       .result_types = TYPES(type_of(value)->element));
+}
+
+static Value *from_parts(Builder *b, const Type *type, Value *const parts[2]) {
+    if (!is_complex(type))
+        return parts[0];
+    return BUILD_VALUE(b, COMPLEX_CREATE, .operands = {parts, 2}, .result_types = TYPES(type));
 }
 
 static Value *filled_with(Builder *b, const Type *type, double value) {
-    if (!is_complex(type))
-        return arith_float(b, type, value);
-    Value *part = arith_float(b, type->element, value);
-    return complex_of(b, type, part, part);
+    Value *part = arith_float(b, part_type(type), value);
+    return from_parts(b, type, (Value *[]){part, part});
+}
+
+static Value *converted(Builder *b, OpCode cast, Value *value, const Type *type) {
+    if (type_of(value) == type)
+        return value;
+    Value *parts[2] = {0};
+    for (size_t i = 0; i < part_count(type); i++)
+        parts[i] = arith_cast(b, cast, part_of(b, value, i), part_type(type));
+    return from_parts(b, type, parts);
+}
+
+const Type *with_parts_of(const Type *type, FloatKind kind) {
+    const Type *part = float_type(type->context, kind);
+    return is_complex(type) ? complex_type(part) : part;
 }
 
 Value *sum_identity(Builder *b, const Type *type) { return filled_with(b, type, -0.0); }
 
 Value *no_excess(Builder *b, const Type *type) { return filled_with(b, type, 0.0); }
 
-static Compensated add_to_part(Builder *b, OpCode part, Compensated so_far, Value *term) {
-    Value *items[] = {so_far.sum, so_far.excess, term};
-    for (size_t i = 0; i < COUNT_OF(items); i++)
-        items[i] = BUILD_VALUE(b, part, .operands = VALUES(items[i]),
-                               .result_types = TYPES(type_of(term)->element));
-    return add_compensated(b, (Compensated){items[0], items[1]}, items[2]);
+static Value *subtract(Builder *b, Value *lhs, Value *rhs) {
+    return arith_binary(b, is_complex(type_of(lhs)) ? COMPLEX_SUB : ARITH_SUBF, lhs, rhs);
+}
+
+Value *sum_add(Builder *b, Value *lhs, Value *rhs) {
+    return arith_binary(b, add_for(type_of(lhs)), lhs, rhs);
+}
+
+/* An infinite sum has no excess. Taking off what was computed for it would give NaN. */
+static Value *excess_if_finite(Builder *b, Value *sum, Value *excess) {
+    const Type *type = type_of(excess);
+    Value *parts[2] = {0};
+    for (size_t i = 0; i < part_count(type); i++) {
+        Value *size = BUILD_VALUE(b, MATH_ABSF, .operands = VALUES(part_of(b, sum, i)));
+        Value *is_finite = arith_cmpf(b, CMPF_ONE, size, arith_float(b, type_of(size), INFINITY));
+        parts[i] = arith_select(b, is_finite, part_of(b, excess, i), no_excess(b, part_type(type)));
+    }
+    return from_parts(b, type, parts);
 }
 
 Compensated add_compensated(Builder *b, Compensated so_far, Value *term) {
-    const Type *type = type_of(term);
-    if (is_complex(type)) {
-        Compensated re = add_to_part(b, COMPLEX_RE, so_far, term);
-        Compensated im = add_to_part(b, COMPLEX_IM, so_far, term);
-        return (Compensated){complex_of(b, type, re.sum, im.sum),
-                             complex_of(b, type, re.excess, im.excess)};
-    }
-    Value *wanted = arith_binary(b, ARITH_SUBF, term, so_far.excess);
-    Value *sum = arith_binary(b, ARITH_ADDF, so_far.sum, wanted);
-    Value *gained = arith_binary(b, ARITH_SUBF, sum, so_far.sum);
-    Value *excess = arith_binary(b, ARITH_SUBF, gained, wanted);
-    /* An infinite sum has no excess, or the next step would make it NaN. */
-    Value *is_finite = arith_cmpf(b, CMPF_ONE, BUILD_VALUE(b, MATH_ABSF, .operands = VALUES(sum)),
-                                  arith_float(b, type, INFINITY));
-    return (Compensated){sum, arith_select(b, is_finite, excess, no_excess(b, type))};
+    Value *wanted = subtract(b, term, so_far.excess), *sum = sum_add(b, so_far.sum, wanted);
+    Value *excess = subtract(b, subtract(b, sum, so_far.sum), wanted);
+    return (Compensated){sum, excess_if_finite(b, sum, excess)};
+}
+
+Compensated add_and_track(Builder *b, Compensated so_far, Value *term) {
+    Value *sum = sum_add(b, so_far.sum, term), *excess = subtract(b, subtract(b, sum, so_far.sum), term);
+    excess = widen_float(b, excess, type_of(so_far.excess));
+    return (Compensated){sum, sum_add(b, so_far.excess, excess)};
+}
+
+Value *without_excess(Builder *b, Compensated tracked) {
+    Value *sum = widen_float(b, tracked.sum, type_of(tracked.excess));
+    return subtract(b, sum, excess_if_finite(b, sum, tracked.excess));
+}
+
+Value *widen_float(Builder *b, Value *value, const Type *type) {
+    return converted(b, ARITH_EXTF, value, type);
+}
+
+Value *round_float(Builder *b, Value *value, const Type *type) {
+    return converted(b, ARITH_TRUNCF, value, type);
 }
 
 static bool rounds_to_nearest(const Op *op) {
@@ -146,20 +190,16 @@ static bool find_carriers(const Structured *nest, size_t output, Carriers *carri
     return next != partial && map_get(&carriers->has, next);
 }
 
-static Value *converted(Builder *b, OpCode cast, Value *value, const Type *type) {
-    return type_of(value) == type ? value : arith_cast(b, cast, value, type);
-}
-
 static Value *wide_product(Builder *b, const Op *product, const Type *wide) {
-    Value *lhs = converted(b, ARITH_EXTF, product->operands.items[0], wide);
-    Value *rhs = converted(b, ARITH_EXTF, product->operands.items[1], wide);
+    Value *lhs = widen_float(b, product->operands.items[0], wide);
+    Value *rhs = widen_float(b, product->operands.items[1], wide);
     return arith_binary(b, ARITH_MULF, lhs, rhs);
 }
 
 /* A product is not rounded before it is added, as if the two were fused. */
 static Value *wide_term(Builder *b, Value *term, const Type *wide) {
     const Op *product = type_of(term) == wide ? NULL : defined_by(term, ARITH_MULF);
-    return product ? wide_product(b, product, wide) : converted(b, ARITH_EXTF, term, wide);
+    return product ? wide_product(b, product, wide) : widen_float(b, term, wide);
 }
 
 /* Makes the op that gives a carrier compute in `wide`. */
@@ -207,9 +247,9 @@ static void normalize_sum(Pass *pass, const Structured *nest, size_t output) {
         widen_carrier(&carriers, carriers.values.items[i], wide);
     Op *yield = nest->body->last;
     b = builder_before(yield);
-    Value *next = arith_binary(&b, add_for(wide), converted(&b, ARITH_EXTF, partial, wide),
+    Value *next = sum_add(&b, widen_float(&b, partial, wide),
                                yield->operands.items[output]);
-    set_operand(yield, output, converted(&b, ARITH_TRUNCF, next, type));
+    set_operand(yield, output, round_float(&b, next, type));
 }
 
 static Status normalize_sums(Pass *pass, Op *function) {

@@ -1,7 +1,7 @@
 /* Replaces each structured op on memrefs by the scf.for nest that defines it: the loops in order,
  * loads, the body, stores. Needs shapes and bounds to have been checked.
  *
- * A sum that is widened or compensated keeps the extra state in buffers beside its output. The
+ * A sum that is narrow or long keeps a wider value or its excess in a buffer beside the output. The
  * output is still stored at each point, for whatever else may read that memory. */
 #include "dialects/affine/affine.h"
 #include "dialects/arith/arith.h"
@@ -15,7 +15,7 @@ typedef struct Accumulator {
     Sum sum;
     Value *output;
     AffineMap map;
-    size_t first_loop;    /* the outermost that may come back to an element of the output */
+    size_t first_loop;    /* the buffers are filled before this loop, and used up after it */
     DimSet dims;          /* of the output, which move within that loop and so are the buffers' */
     Value *wide, *excess; /* either may be NULL */
 } Accumulator;
@@ -29,12 +29,12 @@ static bool is_long(const Structured *nest, uint32_t loops) {
     return terms == DYNAMIC || terms > LONGEST_PLAIN_SUM;
 }
 
-static Value *buffer_beside(Builder *b, const Accumulator *acc) {
+static Value *buffer_beside(Builder *b, const Accumulator *acc, const Type *element) {
     MixedList sizes = {0};
     for (size_t dim = 0; dim < acc->map.count; dim++)
         if (has_dim(acc->dims, dim))
             sizes.items[sizes.count++] = mixed_size(b, acc->output, dim);
-    return memref_alloc(b, memref_type(static_part(b->context, &sizes), type_of(acc->sum.term)),
+    return memref_alloc(b, memref_type(static_part(b->context, &sizes), element),
                         dynamic_part(b->context, &sizes));
 }
 
@@ -47,15 +47,20 @@ static Accumulators find_accumulators(const PassOptions *options, Builder *b,
             all_loops(nest->loop_count) & ~loops_spanned_by(acc.map) & ~unit_loops(nest);
         if (!summed || !as_sum(nest, i, &acc.sum))
             continue;
-        acc.first_loop = (size_t)__builtin_ctz(summed);
+        /* The loop just outside the sum is covered too, so that it can still be vectorized. */
+        uint32_t outside = all_loops((size_t)__builtin_ctz(summed)) & ~unit_loops(nest);
+        acc.first_loop = (size_t)(outside ? 31 - __builtin_clz(outside) : __builtin_ctz(summed));
         for (size_t dim = 0; dim < acc.map.count; dim++) {
             AffineMap index = acc.map;
             index.results += dim;
             index.count = 1;
             acc.dims |= loops_used_by(index) >> acc.first_loop ? 1U << dim : 0;
         }
-        acc.wide = acc.sum.is_widened ? buffer_beside(b, &acc) : NULL;
-        acc.excess = options->opt_level && is_long(nest, summed) ? buffer_beside(b, &acc) : NULL;
+        const Type *type = type_of(acc.sum.term);
+        if (acc.sum.is_widened)
+            acc.wide = buffer_beside(b, &acc, type);
+        if (options->opt_level && is_long(nest, summed))
+            acc.excess = buffer_beside(b, &acc, with_parts_of(type, FLOAT_F64));
         if (acc.wide || acc.excess)
             PUSH(b->context->scratch, &found, acc);
     }
@@ -70,45 +75,61 @@ static Values place_beside(Builder *b, const Accumulator *acc, Values indices) {
     return VALUES_OF(kept);
 }
 
-/* Fills the buffers. `point` has the indices of the loops outside `first_loop`. */
-static void start_sum(Builder *b, const Accumulator *acc, Values point) {
+static void start_element(Builder *b, const Accumulator *acc, Values element) {
+    Values place = place_beside(b, acc, element);
+    if (acc->wide) {
+        Value *initial = memref_load(b, acc->output, element);
+        memref_store(b, widen_float(b, initial, type_of(acc->wide)->element), acc->wide, place);
+    }
+    if (acc->excess)
+        memref_store(b, no_excess(b, type_of(acc->excess)->element), acc->excess, place);
+}
+
+static void finish_element(Builder *b, const Accumulator *acc, Values element) {
+    Values place = place_beside(b, acc, element);
+    Value *sum = acc->wide ? memref_load(b, acc->wide, place) : memref_load(b, acc->output, element);
+    sum = without_excess(b, (Compensated){sum, memref_load(b, acc->excess, place)});
+    memref_store(b, round_float(b, sum, type_of(acc->output)->element), acc->output, element);
+}
+
+/* Visits the output's elements that the buffers cover. `point` has the outer loops' indices. */
+static void visit_elements(Builder *b, const Accumulator *acc, Values point,
+                           void (*visit)(Builder *b, const Accumulator *acc, Values element)) {
     Values outer = expand_affine_map(b, acc->map, point);
     Value **indices = COPY_ARRAY(b->context->scratch, Value *, outer.items, outer.count);
+    Value *zero = arith_index(b, 0), *one = arith_index(b, 1);
     Loop loops[MAX_RANK];
     size_t depth = 0;
     for (size_t dim = 0; dim < outer.count; dim++)
         if (has_dim(acc->dims, dim)) {
-            loops[depth] = scf_for_begin(b, arith_index(b, 0), memref_dim(b, acc->output, dim),
-                                         arith_index(b, 1), NO_VALUES);
+            loops[depth] = scf_for_begin(b, zero, memref_dim(b, acc->output, dim), one, NO_VALUES);
             indices[dim] = loops[depth++].index;
         }
-    Values element = {indices, outer.count}, place = place_beside(b, acc, element);
-    const Type *type = type_of(acc->sum.term);
-    if (acc->wide)
-        memref_store(b, arith_cast(b, ARITH_EXTF, memref_load(b, acc->output, element), type),
-                     acc->wide, place);
-    if (acc->excess)
-        memref_store(b, no_excess(b, type), acc->excess, place);
+    visit(b, acc, (Values){indices, outer.count});
     while (depth)
         scf_for_end(b, loops[--depth], NO_VALUES);
 }
 
 /* Rewrites the body's addition. */
 static void accumulate(const Accumulator *acc, Values point) {
-    Sum sum = acc->sum;
-    Builder b = builder_before(sum.add);
+    Builder b = builder_before(acc->sum.add);
     Values place = place_beside(&b, acc, expand_affine_map(&b, acc->map, point));
-    Compensated total = {acc->wide ? memref_load(&b, acc->wide, place) : sum.partial, NULL};
+    Compensated total = {acc->wide ? memref_load(&b, acc->wide, place) : acc->sum.partial, NULL};
     if (acc->excess) {
         total.excess = memref_load(&b, acc->excess, place);
-        total = add_compensated(&b, total, sum.term);
+        total = add_and_track(&b, total, acc->sum.term);
         memref_store(&b, total.excess, acc->excess, place);
     } else {
-        total.sum = arith_binary(&b, ARITH_ADDF, total.sum, sum.term);
+        total.sum = sum_add(&b, total.sum, acc->sum.term);
     }
     if (acc->wide)
         memref_store(&b, total.sum, acc->wide, place);
-    op_replace(sum.add, VALUES(total.sum));
+    op_replace(acc->sum.add, VALUES(total.sum));
+}
+
+static void free_buffer(Builder *b, Value *buffer) {
+    if (buffer)
+        BUILD(b, MEMREF_DEALLOC, .operands = VALUES(buffer));
 }
 
 static void build_point(Builder *b, const Structured *nest, Values point) {
@@ -139,7 +160,6 @@ static void lower_to_loops(const PassOptions *options, const Structured *nest) {
     Value *extents[MAX_LOOPS], *point[MAX_LOOPS];
     Loop loops[MAX_LOOPS];
     uint32_t units = unit_loops(nest);
-    size_t depth = 0;
     for (size_t loop = 0; loop < nest->loop_count; loop++) {
         extents[loop] = has_dim(units, loop) ? NULL : loop_extent(&b, nest, loop);
         point[loop] = zero;
@@ -149,21 +169,26 @@ static void lower_to_loops(const PassOptions *options, const Structured *nest) {
     for (size_t loop = 0; loop < nest->loop_count; loop++) {
         for (size_t i = 0; i < sums.count; i++)
             if (sums.items[i].first_loop == loop)
-                start_sum(&b, &sums.items[i], at);
+                visit_elements(&b, &sums.items[i], at, start_element);
         if (extents[loop]) {
-            loops[depth] = scf_for_begin(&b, zero, extents[loop], one, NO_VALUES);
-            point[loop] = loops[depth++].index;
+            loops[loop] = scf_for_begin(&b, zero, extents[loop], one, NO_VALUES);
+            point[loop] = loops[loop].index;
         }
     }
     for (size_t i = 0; i < sums.count; i++)
         accumulate(&sums.items[i], at);
     build_point(&b, nest, at);
-    while (depth)
-        scf_for_end(&b, loops[--depth], NO_VALUES);
-    for (size_t i = 0; i < 2 * sums.count; i++) {
-        Value *buffer = i % 2 ? sums.items[i / 2].wide : sums.items[i / 2].excess;
-        if (buffer)
-            BUILD(&b, MEMREF_DEALLOC, .operands = VALUES(buffer));
+    for (size_t loop = nest->loop_count; loop-- > 0;) {
+        if (extents[loop])
+            scf_for_end(&b, loops[loop], NO_VALUES);
+        point[loop] = zero;
+        for (size_t i = 0; i < sums.count; i++)
+            if (sums.items[i].first_loop == loop && sums.items[i].excess)
+                visit_elements(&b, &sums.items[i], at, finish_element);
+    }
+    for (size_t i = 0; i < sums.count; i++) {
+        free_buffer(&b, sums.items[i].wide);
+        free_buffer(&b, sums.items[i].excess);
     }
     op_erase(nest->op);
 }

@@ -180,3 +180,13 @@ def test_a_product_stages_a_block_at_a_time(engine, name):
     wanted = np.einsum(spec.replace(",", "").replace(";", ","), *(x.astype("f4") for x in inputs), optimize=True)
     np.testing.assert_array_equal(out, wanted.astype(summed))
     assert context.statistics.peak_bytes < 6 << 20
+
+
+@pytest.mark.parametrize("level", [0, 2])
+def test_a_narrow_softmax_may_total_more_than_its_type_holds(level):
+    with kiln.Engine(opt_level=level) as engine:
+        module = engine.load("""func.func @f(%x: tensor<?xf16>) -> tensor<?xf16> {
+          %r = linalg.softmax dimension(0) ins(%x : tensor<?xf16>) outs(%x : tensor<?xf16>) -> tensor<?xf16>
+          return %r : tensor<?xf16>
+        }""")
+        np.testing.assert_array_equal(module.f(np.ones(1 << 17, "f2")), 2.0**-17)
