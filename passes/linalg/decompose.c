@@ -60,7 +60,8 @@ static Value *element_as(Builder *b, size_t number, const Type *type) {
 }
 
 /* A new array of `element`, of the same kind as `array`. */
-static Value *reduce_along(Builder *b, Value *array, size_t dim, const Type *element, OpCode combine, double initial) {
+static Value *reduce_along(Builder *b, Value *array, size_t dim, const Type *element,
+                           OpCode combine, double initial) {
     const Type *type = type_of(array);
     MixedList sizes = {0};
     for (size_t d = 0; d < rank_of(type); d++)
@@ -68,7 +69,7 @@ static Value *reduce_along(Builder *b, Value *array, size_t dim, const Type *ele
             sizes.items[sizes.count++] = mixed_size(b, array, d);
     Value *rows = is_tensor(type)
                       ? tensor_empty_of(b, &sizes, element)
- : memref_alloc(b, memref_type(static_part(b->context, &sizes), element),
+                      : memref_alloc(b, memref_type(static_part(b->context, &sizes), element),
                                      dynamic_part(b->context, &sizes));
     Value *filled = linalg_fill(b, arith_float(b, element, initial), rows);
     Op *step = begin_step(b, VALUES(array, filled ? filled : rows), rank_of(type), dim);
@@ -86,7 +87,8 @@ static Value *decompose_softmax(Decomposer *d, Op *op) {
     if (given->width < 32 && !d->is_strict)
         wide = float_type(b->context, FLOAT_F32);
 
-    Value *greatest = reduce_along(b, input, dim, wide, ARITH_MAXNUMF, least_float(wide->float_kind));
+    Value *greatest =
+        reduce_along(b, input, dim, wide, ARITH_MAXNUMF, least_float(wide->float_kind));
     Op *step = begin_step(b, VALUES(input, greatest, output), rank, dim);
     Value *shifted = arith_binary(b, ARITH_SUBF, element_as(b, 0, wide), argument(b->block, 1));
     Value *power = BUILD_VALUE(b, MATH_EXP, .operands = VALUES(shifted));

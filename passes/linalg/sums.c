@@ -81,7 +81,8 @@ Compensated add_compensated(Builder *b, Compensated so_far, Value *term) {
 }
 
 Compensated add_and_track(Builder *b, Compensated so_far, Value *term) {
-    Value *sum = sum_add(b, so_far.sum, term), *excess = subtract(b, subtract(b, sum, so_far.sum), term);
+    Value *sum = sum_add(b, so_far.sum, term),
+          *excess = subtract(b, subtract(b, sum, so_far.sum), term);
     excess = widen_float(b, excess, type_of(so_far.excess));
     return (Compensated){sum, sum_add(b, so_far.excess, excess)};
 }
@@ -247,8 +248,7 @@ static void normalize_sum(Pass *pass, const Structured *nest, size_t output) {
         widen_carrier(&carriers, carriers.values.items[i], wide);
     Op *yield = nest->body->last;
     b = builder_before(yield);
-    Value *next = sum_add(&b, widen_float(&b, partial, wide),
-                               yield->operands.items[output]);
+    Value *next = sum_add(&b, widen_float(&b, partial, wide), yield->operands.items[output]);
     set_operand(yield, output, round_float(&b, next, type));
 }
 

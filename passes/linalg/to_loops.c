@@ -87,7 +87,8 @@ static void start_element(Builder *b, const Accumulator *acc, Values element) {
 
 static void finish_element(Builder *b, const Accumulator *acc, Values element) {
     Values place = place_beside(b, acc, element);
-    Value *sum = acc->wide ? memref_load(b, acc->wide, place) : memref_load(b, acc->output, element);
+    Value *sum =
+        acc->wide ? memref_load(b, acc->wide, place) : memref_load(b, acc->output, element);
     sum = without_excess(b, (Compensated){sum, memref_load(b, acc->excess, place)});
     memref_store(b, round_float(b, sum, type_of(acc->output)->element), acc->output, element);
 }

@@ -4,7 +4,10 @@
  *         each block of the reduction
  *             pack the panels
  *             each tile of rows
- *                 each tile of columns */
+ *                 each tile of columns
+ *
+ * Where totals or row operands go through scratch memory, the rows are taken a strip at a time:
+ * around the blocks for totals, and within each block for operands. */
 #pragma once
 
 #include "passes/schedule/plan.h"
