@@ -140,11 +140,16 @@ typedef struct Queue {
 static void *work_through(void *data) {
     Queue *queue = data;
     const CodeOptions *options = queue->options;
-    bool optimizes = options->opt_level > 0;
-    LLVMTargetMachineRef machine = borrow_machine(options->machines, &options->cpu, optimizes);
-    for (size_t i; (i = atomic_fetch_add(&queue->next, 1)) < queue->count;)
-        run_job(&queue->jobs[i], machine, options);
-    return_machine(options->machines, machine, optimizes);
+    LLVMTargetMachineRef machines[2] = {0}; /* by whether they optimize */
+    for (size_t i; (i = atomic_fetch_add(&queue->next, 1)) < queue->count;) {
+        bool optimizes = queue->jobs[i].optimizes;
+        if (!machines[optimizes])
+            machines[optimizes] = borrow_machine(options->machines, &options->cpu, optimizes);
+        run_job(&queue->jobs[i], machines[optimizes], options);
+    }
+    for (size_t optimizes = 0; optimizes < COUNT_OF(machines); optimizes++)
+        if (machines[optimizes])
+            return_machine(options->machines, machines[optimizes], optimizes);
     return NULL;
 }
 

@@ -15,6 +15,7 @@ typedef enum Stage { STAGE_VERIFY, STAGE_OPTIMIZE, STAGE_EMIT, STAGE_COUNT } Sta
 /* One module, in an LLVM context of its own. The rest starts as zeros. */
 typedef struct Job {
     LLVMModuleRef module;
+    bool optimizes; /* or else it goes to the quick back end */
     LLVMMemoryBufferRef output;
     char error[400]; /* empty unless it failed */
     double seconds[STAGE_COUNT];

@@ -82,7 +82,8 @@ static void hand_over_units(Compilation *c) {
         if (!unit->lowering.module)
             continue;
         close_unit(unit);
-        c->jobs[i] = (Job){.module = unit->lowering.module};
+        c->jobs[i] = (Job){.module = unit->lowering.module,
+                           .optimizes = c->options->opt_level && i < c->plan.first_quick_unit};
         unit->lowering.module = NULL;
     }
 }

@@ -1,21 +1,39 @@
 #include "jit/long_blocks.h"
 
-#include <stddef.h>
+#include <string.h>
 
-enum { MAX_BLOCK_LENGTH = 512 };
+enum { MAX_BLOCK_LENGTH = 512, STORE_LENGTH = 8, COPY_LENGTH = 32 };
+
+/* The schedulers' time is cubic in a block's stores, and a short copy becomes several. */
+static size_t length_of(LLVMValueRef instruction) {
+    if (LLVMIsAMemIntrinsic(instruction))
+        return COPY_LENGTH;
+    return LLVMIsAStoreInst(instruction) ? STORE_LENGTH : 1;
+}
 
 /* The instruction before which the block should be cut, or NULL. */
 static LLVMValueRef find_cut(LLVMBasicBlockRef block) {
     size_t length = 0;
     LLVMValueRef at = LLVMGetFirstInstruction(block);
     for (; at && length < MAX_BLOCK_LENGTH; at = LLVMGetNextInstruction(at))
-        length = LLVMIsAPHINode(at) || LLVMIsAAllocaInst(at) ? 0 : length + 1;
+        length = LLVMIsAPHINode(at) || LLVMIsAAllocaInst(at) ? 0 : length + length_of(at);
     return at;
 }
 
 static void move_to_builder(LLVMBuilderRef builder, LLVMValueRef instruction) {
     LLVMInstructionRemoveFromParent(instruction);
     LLVMInsertIntoBuilder(builder, instruction);
+}
+
+/* The back end joins the blocks again before its last scheduler runs, but that stops at a label.
+ * This intrinsic is a label and nothing else. */
+static void build_label(LLVMBuilderRef builder, LLVMModuleRef module) {
+    static const char name[] = "llvm.codeview.annotation";
+    LLVMContextRef llvm = LLVMGetModuleContext(module);
+    LLVMValueRef label =
+        LLVMGetIntrinsicDeclaration(module, LLVMLookupIntrinsicID(name, strlen(name)), NULL, 0);
+    LLVMValueRef no_text = LLVMMetadataAsValue(llvm, LLVMMDNodeInContext2(llvm, NULL, 0));
+    LLVMBuildCall2(builder, LLVMGlobalGetValueType(label), label, &no_text, 1, "");
 }
 
 /* The head moves out, so that the phis of the block's successors stay right. They would be changed
@@ -32,8 +50,9 @@ static void split_before(LLVMBuilderRef builder, LLVMBasicBlockRef block, LLVMVa
     LLVMPositionBuilderAtEnd(builder, head);
     while (LLVMGetFirstInstruction(block) != cut)
         move_to_builder(builder, LLVMGetFirstInstruction(block));
+    build_label(builder, LLVMGetGlobalParent(LLVMGetBasicBlockParent(block)));
     LLVMBuildBr(builder, block);
-    /* A block whose address is taken is not merged again. */
+    /* A block whose address is taken is not merged before instructions are selected. */
     LLVMBlockAddress(LLVMGetBasicBlockParent(block), block);
 }
 

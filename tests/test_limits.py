@@ -237,3 +237,13 @@ TOO_LARGE = {
 def test_an_array_that_cannot_fit_is_an_error_at_its_place(name):
     status, _, said = kiln(TOO_LARGE[name], "run", "-")
     assert status == 1 and "allocate" in said and said.split(":")[1].isdigit()
+
+
+def test_a_chain_of_functions_that_are_each_called_once_is_inlined_in_little_memory():
+    link = """func.func private @f$j(%x: index) -> index {
+        %y = call @f$i(%x) : (index) -> index
+        %z = arith.addi %x, %y : index
+        return %z : index }"""
+    text = main("%r = call @f10000(%n) : (index) -> index",
+                "func.func private @f0(%x: index) -> index { return %x : index }" + steps(10_000, link))
+    assert kiln(text, "run", "-", "-O0")[:2] == (0, "10001")

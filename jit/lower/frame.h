@@ -1,9 +1,9 @@
 /* What the files of this folder share, beyond what every dialect's lowering sees.
  *
  * Every routine takes the call's context and returns 0 or STATUS_TRAPPED. A function then takes a
- * slot for each result and the parts of its arguments. The parts of a memref are those of its
- * scalars that its type leaves open; any other value is its own one part. A slot is memory that
- * holds a value as abi.h lays it out. */
+ * slot for each result and the parts of its arguments, or a record of these if they are many. The
+ * parts of a memref are those of its scalars that its type leaves open; any other value is its own
+ * one part. A slot is memory that holds a value as abi.h lays it out. */
 #pragma once
 
 #include "jit/lower/lower.h"
@@ -107,6 +107,12 @@ LLVMValueRef descriptor_in(Lowering *l, const Type *type, LLVMValueRef slot);
 void load_slot(Lowering *l, const Type *type, LLVMValueRef slot, PartList *parts);
 void store_slot(Lowering *l, const Type *type, LLVMValueRef slot, const LLVMValueRef *parts);
 LLVMValueRef slot_holding(Lowering *l, Value *value);
+/* A record holds parts side by side, as a C struct would. */
+LLVMTypeRef record_type(Lowering *l, PartTypes fields);
+LLVMValueRef *load_fields(Lowering *l, LLVMTypeRef record, LLVMValueRef address, size_t first,
+                          size_t end);
+void store_fields(Lowering *l, LLVMTypeRef record, LLVMValueRef address, size_t first,
+                  PartList fields);
 
 /* layouts.c */
 

@@ -3,6 +3,9 @@
 #include "jit/abi.h"
 #include "jit/lower/frame.h"
 
+/* LLVM's time is quadratic in the parameters of a function and of a call. */
+enum { MAX_PARAMETERS = 64 };
+
 static void store_slots(Lowering *l, Types types, const LLVMValueRef *slots,
                         const LLVMValueRef *parts) {
     for (size_t i = 0; i < types.count; i++) {
@@ -103,10 +106,26 @@ static LLVMValueRef *receive_arguments(Lowering *l, Types types, LLVMValueRef *p
     return parameters;
 }
 
+/* Opens the routine, and gives what it is passed after the context. */
+static LLVMValueRef *open_function(Lowering *l, Frame *frame, Routine *routine, PartTypes passed) {
+    if (passed.count > MAX_PARAMETERS) {
+        open_routine(l, frame, routine, OVERLOADS(l->ptr, l->ptr));
+        return load_fields(l, record_type(l, passed), LLVMGetParam(frame->function, 1), 0,
+                           passed.count);
+    }
+    LLVMTypeRef types[1 + MAX_PARAMETERS] = {l->ptr};
+    for (size_t i = 0; i < passed.count; i++)
+        types[1 + i] = passed.items[i];
+    open_routine(l, frame, routine, (Overloads){types, 1 + passed.count});
+    LLVMValueRef *parameters = NEW_ARRAY(l->arena, LLVMValueRef, 1 + passed.count);
+    LLVMGetParams(frame->function, parameters);
+    return parameters + 1;
+}
+
 Status lower_function(Lowering *l, Routine *routine) {
     const Type *signature = signature_of(routine->op);
     PartTypes types = {0};
-    for (size_t i = 0; i < 1 + signature->results.count; i++)
+    for (size_t i = 0; i < signature->results.count; i++)
         PUSH(l->arena, &types, l->ptr);
     for (size_t i = 0; i < signature->inputs.count; i++)
         if (goes_by_address(signature->inputs.items[i]))
@@ -114,10 +133,8 @@ Status lower_function(Lowering *l, Routine *routine) {
         else
             push_part_types(l, &types, TYPES(signature->inputs.items[i]));
     Frame frame;
-    open_routine(l, &frame, routine, (Overloads){types.items, types.count});
-    LLVMValueRef *parameters = NEW_ARRAY(l->arena, LLVMValueRef, types.count);
-    LLVMGetParams(frame.function, parameters);
-    frame.results = parameters + 1;
+    LLVMValueRef *passed = open_function(l, &frame, routine, types);
+    frame.results = passed;
 
     /* A function that calls nothing cannot be what makes a call deep or endless. */
     if (routine->has_calls || routine->has_kernels) {
@@ -126,18 +143,32 @@ Status lower_function(Lowering *l, Routine *routine) {
     }
     Scope scope;
     open_scope(l, &scope, false);
-    LLVMValueRef *given = parameters + 1 + signature->results.count;
+    LLVMValueRef *given = passed + signature->results.count;
     TRY(lower_function_body(l, receive_arguments(l, signature->inputs, given)));
     close_scope(l, &scope);
     close_routine(l, const_i32(l, 0));
     return STATUS_OK;
 }
 
+static LLVMValueRef record_holding(Lowering *l, PartList fields) {
+    PartTypes types = {0};
+    for (size_t i = 0; i < fields.count; i++)
+        PUSH(l->arena, &types, LLVMTypeOf(fields.items[i]));
+    LLVMTypeRef record = record_type(l, types);
+    LLVMValueRef address = stack_temporary(l, record);
+    store_fields(l, record, address, 0, fields);
+    return address;
+}
+
 void emit_call(Lowering *l, LLVMValueRef function, Args slots, Args arguments) {
-    PartList args = {0};
+    PartList passed = {0}, args = {0};
+    bool is_packed = slots.count + arguments.count > MAX_PARAMETERS;
     PUSH(l->arena, &args, l->frame->context);
     for (size_t i = 0; i < slots.count + arguments.count; i++)
-        PUSH(l->arena, &args, i < slots.count ? slots.items[i] : arguments.items[i - slots.count]);
+        PUSH(l->arena, is_packed ? &passed : &args,
+             i < slots.count ? slots.items[i] : arguments.items[i - slots.count]);
+    if (is_packed)
+        PUSH(l->arena, &args, record_holding(l, passed));
     propagate_trap(l, call_pointer(l, function, l->i32, ARGS_OF(args)));
 }
 

@@ -4,44 +4,21 @@
 #include "jit/abi.h"
 #include "jit/lower/frame.h"
 
-#include <llvm-c/Target.h>
-
 const Launch *launch_of(Lowering *l, const Op *op) { return map_get(&l->unit->plan->launches, op); }
 
-typedef struct Record {
-    LLVMTypeRef type;
-    unsigned inputs, count; /* of its fields */
-} Record;
+typedef struct Fields {
+    LLVMTypeRef record;
+    size_t inputs, count;
+} Fields;
 
-static Record record_of(Lowering *l, const Launch *launch) {
-    PartTypes fields = {0};
+static Fields fields_of(Lowering *l, const Launch *launch) {
+    PartTypes types = {0};
     if (launch->kernel->is_shared)
-        PUSH(l->arena, &fields, l->ptr);
-    push_part_types(l, &fields, types_of(launch->captures));
-    unsigned inputs = (unsigned)fields.count;
-    push_part_types(l, &fields, types_of(launch->kernel->op->results));
-    return (Record){LLVMStructTypeInContext(l->llvm, fields.items, (unsigned)fields.count, false),
-                    inputs, (unsigned)fields.count};
-}
-
-static LLVMValueRef field_address(Lowering *l, Record record, LLVMValueRef address, unsigned i) {
-    return byte_offset(l, address,
-                       LLVMOffsetOfElement(LLVMGetModuleDataLayout(l->module), record.type, i));
-}
-
-static LLVMValueRef *load_fields(Lowering *l, Record record, LLVMValueRef address, unsigned first,
-                                 unsigned end) {
-    LLVMValueRef *fields = NEW_ARRAY(l->arena, LLVMValueRef, end - first);
-    for (unsigned i = first; i < end; i++)
-        fields[i - first] = load_word(l, LLVMStructGetTypeAtIndex(record.type, i),
-                                      field_address(l, record, address, i), 0);
-    return fields;
-}
-
-static void store_fields(Lowering *l, Record record, LLVMValueRef address, unsigned first,
-                         PartList fields) {
-    for (unsigned i = 0; i < fields.count; i++)
-        store_word(l, fields.items[i], field_address(l, record, address, first + i), 0);
+        PUSH(l->arena, &types, l->ptr);
+    push_part_types(l, &types, types_of(launch->captures));
+    size_t inputs = types.count;
+    push_part_types(l, &types, types_of(launch->kernel->op->results));
+    return (Fields){record_type(l, types), inputs, types.count};
 }
 
 Status lower_kernel(Lowering *l, Routine *routine) {
@@ -51,9 +28,9 @@ Status lower_kernel(Lowering *l, Routine *routine) {
     open_routine(l, &frame, routine,
                  op->code == RT_PARALLEL ? OVERLOADS(l->ptr, l->ptr, l->i64, l->i64)
                                          : OVERLOADS(l->ptr, l->ptr));
-    Record record = record_of(l, launch);
+    Fields layout = fields_of(l, launch);
     LLVMValueRef address = LLVMGetParam(frame.function, 1);
-    LLVMValueRef *fields = load_fields(l, record, address, 0, record.inputs);
+    LLVMValueRef *fields = load_fields(l, layout.record, address, 0, layout.inputs);
     if (routine->is_shared)
         frame.sites = *fields++;
     define_parts(l, launch->captures, fields);
@@ -66,7 +43,7 @@ Status lower_kernel(Lowering *l, Routine *routine) {
         PartList results = {0};
         TRY(lower_op(l, op));
         push_parts(l, &results, op->results);
-        store_fields(l, record, address, record.inputs, results);
+        store_fields(l, layout.record, address, layout.inputs, results);
     }
     close_routine(l, const_i32(l, 0));
     return STATUS_OK;
@@ -96,9 +73,9 @@ Status lower_launch(Lowering *l, const Op *op) {
     if (launch->kernel->is_shared)
         PUSH(l->arena, &fields, site_table(l, launch->kernel, op));
     push_parts(l, &fields, launch->captures);
-    Record record = record_of(l, launch);
-    LLVMValueRef address = stack_temporary(l, record.type);
-    store_fields(l, record, address, 0, fields);
+    Fields layout = fields_of(l, launch);
+    LLVMValueRef address = stack_temporary(l, layout.record);
+    store_fields(l, layout.record, address, 0, fields);
     LLVMValueRef kernel = routine_address(l, launch->kernel);
     if (op->code == RT_PARALLEL)
         propagate_trap(l, call_runtime(l, "rt_parallel", l->i32,
@@ -106,6 +83,7 @@ Status lower_launch(Lowering *l, const Op *op) {
                                             lowered(l, operand(op, TASKS_COST)))));
     else
         emit_call(l, kernel, NO_ARGS, ARGS(address));
-    define_parts(l, op->results, load_fields(l, record, address, record.inputs, record.count));
+    define_parts(l, op->results,
+                 load_fields(l, layout.record, address, layout.inputs, layout.count));
     return STATUS_OK;
 }

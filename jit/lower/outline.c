@@ -2,11 +2,13 @@
 
 #include "dialects/kiln/kiln.h"
 #include "dialects/scf/scf.h"
+#include "jit/lower/pressure.h"
 
 #define PIECE "kiln.piece"
 
 /* In ops. A call costs more in a loop, so a block there may be longer. */
 enum { SHORTEST_PIECE = 32, LONGEST_PIECE = 500, LONGEST_BLOCK = 1000, LONGEST_BODY = 4000 };
+enum { OPS_TO_PASS = 3 }; /* one value, in or out */
 
 typedef struct Outliner {
     Arena *arena;
@@ -67,13 +69,34 @@ Op *enclose_region(Builder *b, Region *region, Values first) {
     return whole;
 }
 
-static void wrap(OpList run) {
+static Op *wrap(OpList run) {
     Builder b = builder_after(run.items[run.count - 1]);
     Region region = {0};
     block_insert(block_create(b.context, NO_TYPES), &region, NULL);
     for (size_t i = 0; i < run.count; i++)
         op_insert(run.items[i], region.first, NULL);
-    set_attr(enclose_region(&b, &region, NO_VALUES), PIECE, unit_attr(b.context));
+    Op *piece = enclose_region(&b, &region, NO_VALUES);
+    set_attr(piece, PIECE, unit_attr(b.context));
+    return piece;
+}
+
+static void unwrap(Op *piece) {
+    Op *yield = body_of(piece, 0)->last;
+    inline_block(yield->block, NO_VALUES, piece);
+    op_replace(piece, yield->operands);
+    op_erase(yield);
+}
+
+/* Returns the weight that is left. A wide block is not optimized, so it gains only from a piece
+ * that takes more ops out of it than are needed to pass the piece's values. */
+static size_t try_piece(OpList run, size_t weight, bool is_wide) {
+    if (weight < SHORTEST_PIECE)
+        return weight;
+    Op *piece = wrap(run);
+    if (!is_wide || OPS_TO_PASS * (captured_values(piece).count + piece->results.count) < weight)
+        return 1;
+    unwrap(piece);
+    return weight;
 }
 
 static bool can_go_first(const Op *op) {
@@ -86,6 +109,7 @@ static bool can_go_first(const Op *op) {
 /* Returns the weight that is left. */
 static size_t cut_into_pieces(const Outliner *outliner, const Weighed *ops, size_t count,
                               bool may_repeat) {
+    bool is_wide = is_wide_block(ops->op->block);
     OpList run = {0};
     size_t left = 0, weight = 0;
     for (const Weighed *it = ops; it < ops + count; it++) {
@@ -99,9 +123,7 @@ static size_t cut_into_pieces(const Outliner *outliner, const Weighed *ops, size
         }
         if (!stays && weight < LONGEST_PIECE)
             continue;
-        if (weight >= SHORTEST_PIECE)
-            wrap(run);
-        left += weight >= SHORTEST_PIECE ? 1 : weight;
+        left += try_piece(run, weight, is_wide);
         run.count = weight = 0;
     }
     return left;
@@ -134,5 +156,6 @@ static size_t outline_within(const Outliner *outliner, Op *op, bool may_repeat) 
 
 void outline_long_blocks(Op *function, KernelTest is_kernel) {
     gather_sections(function);
+    split_long_switches(function);
     outline_within(&(Outliner){context_of(function)->scratch, is_kernel}, function, false);
 }

@@ -13,6 +13,9 @@ bool is_piece(const Op *op);
 /* Moves what it can of a body of very many blocks into scf.execute_region ops in the first. */
 void gather_sections(Op *function);
 
+/* Makes a tree of short switches from each scf.index_switch of very many ops. */
+void split_long_switches(Op *function);
+
 /* An scf.execute_region of blocks that no op owns, the last of which has no terminator yet. It
  * yields `first`, then each of their values that is used elsewhere. */
 Op *enclose_region(Builder *b, Region *region, Values first);

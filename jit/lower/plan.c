@@ -6,6 +6,7 @@
 #include "dialects/scf/scf.h"
 #include "jit/abi.h"
 #include "jit/lower/outline.h"
+#include "jit/lower/pressure.h"
 
 /* In ops. An object costs about as much as a small one's code; LLVM slows on a large one. */
 enum { MIN_UNIT_WEIGHT = 300, MAX_UNIT_WEIGHT = 4000, UNITS_PER_THREAD = 4 };
@@ -94,7 +95,7 @@ static bool can_stand_alone(const Op *loop) {
     WALK (op, loop)
         if (has_trait(op, OP_TAKES_STACK) || op->code == RT_ALLOC_RESULT)
             return false;
-    return !has_many_loops(loop);
+    return !has_many_loops(loop) && !is_wide_op(loop);
 }
 
 static Status scan_op(Routine *routine, const Op *op) {
@@ -136,6 +137,7 @@ static Status scan_body(Plan *plan, Routine *routine, KernelTest is_kernel) {
 static Routine *new_routine(Plan *plan, RoutineKind kind, const Op *op, const char *symbol) {
     Routine *routine = NEW(plan->arena, Routine);
     *routine = (Routine){.kind = kind, .op = op, .symbol = symbol, .weight = 10};
+    routine->is_wide = plan->options->opt_level && is_wide_op(op);
     return routine;
 }
 
@@ -177,7 +179,7 @@ static Status plan_launch(Plan *plan, const Op *op, KernelTest is_kernel) {
     Text owner = symbol_name(ancestor_with(op, OP_FUNCTION));
     key.routine = launch->kernel =
         new_routine(plan, ROUTINE_KERNEL, op, object_symbol(plan->arena, prefix, owner));
-    TRY(scan_body(plan, key.routine, is_kernel));
+    TRY(scan_body(plan, key.routine, key.routine->is_wide ? can_be_kernel : is_kernel));
     PUSH(plan->arena, &plan->routines, key.routine);
     if (!key.routine->has_kernels && !plan->options->debug_info)
         set_add(&plan->kernels, hash, COPY_ARRAY(plan->arena, KnownKernel, &key, 1));
@@ -206,7 +208,8 @@ static Status plan_function(Plan *plan, Op *function, bool is_called) {
     Routine *body =
         new_routine(plan, ROUTINE_FUNCTION, function, object_symbol(plan->arena, "func.", name));
     TRY(scan_signature(body));
-    KernelTest is_kernel = has_many_loops(function) ? can_be_kernel : is_always_kernel;
+    KernelTest is_kernel =
+        body->is_wide || has_many_loops(function) ? can_be_kernel : is_always_kernel;
     outline_long_blocks(function, is_kernel);
     TRY(scan_body(plan, body, is_kernel));
     PUSH(plan->arena, &plan->routines, body);
@@ -235,11 +238,14 @@ static size_t unit_weight(const Plan *plan) {
     return (size_t)min_i64(max_i64(share, MIN_UNIT_WEIGHT), MAX_UNIT_WEIGHT);
 }
 
-static void assign_units(Plan *plan) {
-    size_t limit = unit_weight(plan), filled = 0;
-    plan->unit_count = 1;
+/* Deals the routines that are for one of the two back ends into new units. Text is not dealt, since
+ * it is shown as one module. */
+static void assign_units(Plan *plan, bool is_quick) {
+    size_t limit = unit_weight(plan), filled = limit;
     for (size_t i = 0; i < plan->routines.count; i++) {
         Routine *routine = plan->routines.items[i];
+        if (is_quick != (routine->is_wide && plan->options->form == CODE_OBJECT))
+            continue;
         if (filled >= limit) {
             plan->unit_count++;
             filled = 0;
@@ -260,6 +266,9 @@ Status plan_module(Op *module, const CodeOptions *options, Plan *out) {
     FOR_EACH_OP (op, body_of(module, 0))
         if (op->code == FUNC_FUNC)
             TRY(plan_function(out, op, map_get(&callees, op) != NULL));
-    assign_units(out);
+    assign_units(out, false);
+    out->first_quick_unit = out->unit_count;
+    assign_units(out, true);
+    out->unit_count += !out->unit_count; /* a module of no code is one empty unit */
     return STATUS_OK;
 }

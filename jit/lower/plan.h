@@ -26,6 +26,7 @@ typedef struct Routine {
     size_t weight;      /* its ops, without those of its kernels */
     size_t spill_bytes; /* a generous guess at what its values take of the stack */
     bool has_loops, has_written_loops, has_calls, has_kernels;
+    bool is_wide;   /* so it is not optimized, and its loops are kernels that are */
     bool is_shared; /* so each launch passes it a table of `sites` */
     LIST(TrapSite) sites;
 } Routine;
@@ -45,6 +46,7 @@ typedef struct Plan {
     Map launches;             /* from an op to its Launch, if it has one */
     HashSet kernels;
     size_t unit_count;
+    size_t first_quick_unit; /* it and those after it hold the wide routines */
 } Plan;
 
 /* A frame may take this much before the stack's limit is checked. */

@@ -28,7 +28,7 @@ static void set_attributes(Lowering *l, LLVMValueRef function, const Routine *ro
         add_text_attribute(l, function, "frame-pointer", "all");
     if (l->options->opt_level == 0)
         return;
-    if (is_glue(l, routine)) {
+    if (routine->is_wide || is_glue(l, routine)) {
         add_attribute(l, function, "noinline");
         add_attribute(l, function, "optnone");
     } else {

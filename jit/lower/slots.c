@@ -2,6 +2,8 @@
 #include "jit/abi.h"
 #include "jit/lower/frame.h"
 
+#include <llvm-c/Target.h>
+
 size_t descriptor_size(size_t rank) { return sizeof(Descriptor) + 2 * rank * sizeof(int64_t); }
 
 size_t slot_size(const Type *type) {
@@ -99,4 +101,27 @@ LLVMValueRef slot_holding(Lowering *l, Value *value) {
     LLVMValueRef slot = temporary_slot(l, type_of(value));
     store_slot(l, type_of(value), slot, parts_of(l, VALUES(value)));
     return slot;
+}
+
+LLVMTypeRef record_type(Lowering *l, PartTypes fields) {
+    return LLVMStructTypeInContext(l->llvm, fields.items, (unsigned)fields.count, false);
+}
+
+static size_t field_offset(Lowering *l, LLVMTypeRef record, size_t i) {
+    return LLVMOffsetOfElement(LLVMGetModuleDataLayout(l->module), record, (unsigned)i);
+}
+
+LLVMValueRef *load_fields(Lowering *l, LLVMTypeRef record, LLVMValueRef address, size_t first,
+                          size_t end) {
+    LLVMValueRef *fields = NEW_ARRAY(l->arena, LLVMValueRef, end - first);
+    for (size_t i = first; i < end; i++)
+        fields[i - first] = load_word(l, LLVMStructGetTypeAtIndex(record, (unsigned)i), address,
+                                      field_offset(l, record, i));
+    return fields;
+}
+
+void store_fields(Lowering *l, LLVMTypeRef record, LLVMValueRef address, size_t first,
+                  PartList fields) {
+    for (size_t i = 0; i < fields.count; i++)
+        store_word(l, fields.items[i], address, field_offset(l, record, first + i));
 }

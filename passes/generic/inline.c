@@ -1,6 +1,7 @@
-/* Inlines callees of one block, innermost first, then erases those that are left unused.
- * Each call in the input is replaced at most once, by a body of bounded size, so the module grows
- * by a constant factor at most. A call that closes a cycle stays. */
+/* Inlines callees of one block, then erases those that are left unused.
+ * Small callees are copied innermost first. A larger one has one caller, and waits until all is
+ * decided; these are then copied outermost first, so that a chain of them copies each op once.
+ * The module grows by a constant factor at most. A call that closes a cycle stays. */
 #include "dialects/core/symbols.h"
 #include "passes/generic/symbol_dce.h"
 #include "passes/passes.h"
@@ -12,7 +13,8 @@ typedef struct Function {
     OpList calls;
     size_t next_call, caller_count;
     bool is_entered, is_done;
-    /* Once it is done: */
+    bool is_waiting; /* to take the place of its only call */
+    /* Once it is done, and counting the callees that are waiting: */
     size_t size, depth;
     bool takes_stack;
 } Function;
@@ -45,12 +47,19 @@ static size_t depth_of(const Op *op) {
     return depth;
 }
 
-static void measure(Function *function) {
+/* What `op` calls, if that is waiting to take its place. */
+static const Function *waiting_at(Inliner *inliner, const Op *op) {
+    const Function *callee = has_trait(op, OP_CALL) ? target_of(inliner, op) : NULL;
+    return callee && callee->is_waiting ? callee : NULL;
+}
+
+static void measure(Inliner *inliner, Function *function) {
     WALK (op, function->op) {
-        size_t depth = depth_of(op);
-        function->size++;
+        const Function *callee = waiting_at(inliner, op);
+        size_t depth = depth_of(op) + (callee ? callee->depth - 1 : 0);
+        function->size += callee ? callee->size - 1 : 1; /* its return is left out */
         function->depth = depth > function->depth ? depth : function->depth;
-        function->takes_stack |= has_trait(op, OP_TAKES_STACK);
+        function->takes_stack |= callee ? callee->takes_stack : has_trait(op, OP_TAKES_STACK);
     }
     function->is_done = true;
 }
@@ -70,17 +79,35 @@ static bool should_inline(const Op *call, const Function *caller, const Function
            (!callee->takes_stack || (is_sole_use && runs_once(call)));
 }
 
+static void inline_call(Inliner *inliner, Op *call, const Function *callee) {
+    Builder b = builder_before(call);
+    Map mapping = {.arena = inliner->scratch};
+    op_replace(call, build_block_copy(&b, body_of(callee->op, 0), call->operands, &mapping));
+}
+
 static void inline_calls(Inliner *inliner, Function *caller) {
     for (size_t i = 0; i < caller->calls.count; i++) {
         Op *call = caller->calls.items[i];
-        const Function *callee = target_of(inliner, call);
+        Function *callee = target_of(inliner, call);
         if (!should_inline(call, caller, callee))
             continue;
-        Builder b = builder_before(call);
-        Map mapping = {.arena = inliner->scratch};
-        op_replace(call, build_block_copy(&b, body_of(callee->op, 0), call->operands, &mapping));
+        if (callee->size > LARGEST_COPIED)
+            callee->is_waiting = true;
+        else
+            inline_call(inliner, call, callee);
     }
-    measure(caller);
+    measure(inliner, caller);
+}
+
+/* The walk goes on into each copy, which may hold more calls of the kind. */
+static void inline_waiting(Inliner *inliner, Op *function) {
+    for (Op *before = function, *op; (op = walk_next(function, before));) {
+        const Function *callee = waiting_at(inliner, op);
+        if (callee)
+            inline_call(inliner, op, callee);
+        else
+            before = op;
+    }
 }
 
 static void visit_callees_first(Inliner *inliner, Function *start) {
@@ -110,11 +137,15 @@ static Status inline_functions(Pass *pass, Op *module) {
             continue;
         Function *caller = function_of(&inliner, around);
         callee->caller_count++;
+        if (!caller->calls.count)
+            PUSH(pass->scratch, &callers, caller);
         PUSH(pass->scratch, &caller->calls, op);
-        PUSH(pass->scratch, &callers, caller);
     }
     for (size_t i = 0; i < callers.count; i++)
         visit_callees_first(&inliner, callers.items[i]);
+    for (size_t i = 0; i < callers.count; i++)
+        if (!callers.items[i]->is_waiting)
+            inline_waiting(&inliner, callers.items[i]->op);
     return erase_unused_symbols(pass, module);
 }
 

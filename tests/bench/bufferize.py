@@ -1,11 +1,12 @@
 #!/usr/bin/env python3
-"""Times bufferization on programs of several forms, each at two sizes.
+"""Counts the instructions of bufferization on programs of several forms, each at two sizes.
 
-Fails unless ten times the ops take at most fifteen times as long. A time is that of the passes
-bufferize, place-buffers and free-buffers, and the least of several runs.
+Fails unless ten times the ops take at most fifteen times as many. Valgrind counts those of the passes
+bufferize, place-buffers and free-buffers, so every run gives the same figures.
 """
 
 import argparse
+import re
 import subprocess
 import sys
 from collections.abc import Callable
@@ -81,11 +82,12 @@ FORMS = {name: chain(step) for name, step in STEPS.items()}
 FORMS.update(calls=calls, all_live=all_live, concat=concat)
 
 
-def milliseconds(kiln: str, program: str) -> float:
-    command = [kiln, "opt", "-", f"--passes={','.join(PASSES)}", "--time-passes"]
+def instructions(kiln: str, program: str) -> int:
+    command = ["valgrind", "--tool=callgrind", "--toggle-collect=run_pass", "--callgrind-out-file=/dev/null",
+               kiln, "opt", "-", f"--passes={','.join(PASSES)}"]
     said = subprocess.run(command, input=HEADER + program, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE,
                           text=True, check=True).stderr
-    return sum(float(time) for time, _, name in map(str.split, said.splitlines()) if name in PASSES)
+    return int(re.findall(r"Collected : (\d+)", said)[0])
 
 
 def main() -> int:
@@ -93,16 +95,14 @@ def main() -> int:
     parser.add_argument("forms", nargs="*", default=list(FORMS), help=", ".join(FORMS))
     parser.add_argument("--kiln", default="build/kiln")
     parser.add_argument("--steps", type=int, default=1000, help="in the smaller program")
-    parser.add_argument("--runs", type=int, default=5)
     options = parser.parse_args()
     worst = 0.0
+    print("Work is in millions of instructions.")
     print(f"{'form':12} {options.steps:9} {10 * options.steps:9} steps")
     for name in options.forms:
-        programs = [FORMS[name](options.steps * scale) for scale in (1, 10)]
-        laps = [[milliseconds(options.kiln, each) for each in programs] for _ in range(options.runs)]
-        small, large = map(min, zip(*laps))
+        small, large = (instructions(options.kiln, FORMS[name](options.steps * scale)) for scale in (1, 10))
         worst = max(worst, large / small)
-        print(f"{name:12} {small:6.1f} ms {large:6.1f} ms {large / small:5.1f}x", flush=True)
+        print(f"{name:12} {small / 1e6:9.1f} {large / 1e6:9.1f} {large / small:5.1f}x", flush=True)
     return int(worst > 15)
 
 

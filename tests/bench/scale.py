@@ -1,11 +1,13 @@
 #!/usr/bin/python3
 """Loads each kind of input at one size and at ten times that, and fails if the second costs more than
-fifteen times the CPU time or memory of the first. Then loads a 500 MB dense_resource, and fails if
+fifteen times the work or memory of the first. Then loads a 500 MB dense_resource, and fails if
 that takes more than one copy beside its text.
 
     PYTHONPATH=build/api/python tests/bench/scale.py [--only a,b] [--levels 0,2] [--show NAME]
 
-Each load is in a process of its own, after a small one that warms LLVM up. Time is the least of a few.
+Each load is in a process of its own, after a small one that warms LLVM up. Work is instructions where
+the machine counts them, and else CPU time. It is the least of a few loads, with the two sizes taken in
+turn so that both meet the same neighbours.
 """
 
 import argparse
@@ -13,16 +15,16 @@ import ctypes
 import re
 import signal
 import sys
-import time
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from pathlib import Path
 from typing import Callable
 
 import kiln
+from work import Meter
 
 MOST_GROWTH = 15
-MOST_SECONDS = 10
-T, M = "tensor<64x64xf32>", "memref<?xf32>"
+MOST_SECONDS = 10  # of CPU time, for one load
+T, D, M = "tensor<64x64xf32>", "tensor<?xf32>", "memref<?xf32>"
 
 
 def repeat(count: int, step: str) -> str:
@@ -67,6 +69,70 @@ def hexadecimal(count: int) -> str:
 def blob(count: int) -> list[str]:
     data = f'{{-# dialect_resources: {{builtin: {{w: "0x04000000{hexadecimal(count)}"}}}} #-}}'
     return constant(count, "dense_resource<w>", data)
+
+
+def listed(count: int, item: str) -> str:
+    return ", ".join(repeat(count, item).splitlines())
+
+
+def private_chain(count: int) -> list[str]:
+    """Each function but the last is private, and has one caller."""
+    text = LEAF + repeat(count, CALLER)
+    return [text.replace("func.func", "func.func private", count)]
+
+
+def results(count: int) -> list[str]:
+    """As in an optimizer's step, each result comes from arguments of its own."""
+    return [f"""func.func @f({listed(count, f"%w$i: {D}, %g$i: {D}")}) -> ({listed(count, D)}) {{
+        {repeat(count, f"%r$i = arith.subf %w$i, %g$i : {D}")}
+        return {listed(count, "%r$i")} : {listed(count, D)}
+    }}"""]
+
+
+def switch(count: int) -> list[str]:
+    case = """case $i { %c = arith.constant $j.0 : f32
+        %y = arith.mulf %x, %c : f32
+        scf.yield %y : f32 }"""
+    return [f"""func.func @f(%i: index, %x: f32) -> f32 {{
+        %r = scf.index_switch %i -> f32 {repeat(count, case)} default {{ scf.yield %x : f32 }}
+        return %r : f32
+    }}"""]
+
+
+def in_a_loop(arguments: str, header: str, body: str, after: str = "") -> list[str]:
+    return [f"""func.func @f(%n: index, %x: f32, {arguments}) {{
+        %zero = arith.constant 0 : index
+        %one = arith.constant 1 : index
+        {header.replace("$loop", "scf.for %k = %zero to %n step %one")} {{ {body} }}
+        {after}
+        return
+    }}"""]
+
+
+def iter_args(count: int) -> list[str]:
+    types, whole = listed(count, "f32"), f"memref<{count}xf32>"
+    header = repeat(count, INDEX + f"%s$i = memref.load %m[%c$i] : {whole}")
+    header += f"%r:{count} = $loop iter_args({listed(count, '%a$i = %s$i')}) -> ({types})"
+    body = repeat(count, "%b$i = arith.mulf %a$i, %x : f32") + f"scf.yield {listed(count, '%b$i')} : {types}"
+    return in_a_loop(f"%m: {whole}", header, body, repeat(count, f"memref.store %r#$i, %m[%c$i] : {whole}"))
+
+
+def memrefs(count: int) -> list[str]:
+    return in_a_loop(listed(count, f"%m$i: {M}"), "$loop", repeat(count, f"""%a$i = memref.load %m$i[%k] : {M}
+        %b$i = arith.mulf %a$i, %x : f32
+        memref.store %b$i, %m$i[%k] : {M}"""))
+
+
+def concat(piece: str, whole: str) -> Callable[[int], list[str]]:
+    """In `whole`, $i is the number of pieces."""
+    def texts(count: int) -> list[str]:
+        joined = whole.replace("$i", str(count))
+        return [f"""func.func @f({listed(count, f"%p$i: {piece}")}) -> {joined} {{
+            %r = tensor.concat dim(0) {listed(count, "%p$i")} : ({listed(count, piece)}) -> {joined}
+            return %r : {joined}
+        }}"""]
+
+    return texts
 
 
 INDEX = "%c$i = arith.constant $i : index\n"
@@ -122,6 +188,13 @@ KINDS: dict[str, tuple[int, Callable[[int], list[str]]]] = {
     "layers": (30, chain(T, f"""%p$i = linalg.matmul ins(%v$i, %w : {T}, {T}) outs(%v0 : {T}) -> {T}
         %v$j = arith.maximumf %p$i, %v$i : {T}""")),
     "functions": (300, many(CALLER, LEAF)),
+    "private": (1000, private_chain),
+    "results": (100, results),
+    "switch": (2000, switch),
+    "iter_args": (300, iter_args),
+    "memrefs": (100, memrefs),
+    "concat": (200, concat("tensor<1x64xf32>", "tensor<$ix64xf32>")),
+    "ragged": (200, concat(D, D)),
     "globals": (300, many("""memref.global @g$i : memref<2xi32> = dense<[$i, $j]>
         func.func @f$i() -> i32 {
           %one = arith.constant 1 : index
@@ -142,8 +215,9 @@ def memory(field: str) -> int:
 
 
 def load(name: str, size: int, level: int) -> tuple[float, int]:
-    """CPU seconds, and the most bytes in use beyond the text."""
-    signal.alarm(MOST_SECONDS)  # a limit on CPU time would coarsen its clock to the kernel's tick
+    """The work, and the most bytes in use beyond the text."""
+    signal.setitimer(signal.ITIMER_PROF, MOST_SECONDS)
+    meter = Meter()
     make = KINDS[name][1]
     texts = [text.encode() for text in make(size)]
     with kiln.Engine(threads=1, opt_level=level) as engine:
@@ -151,44 +225,42 @@ def load(name: str, size: int, level: int) -> tuple[float, int]:
             engine.load(text, name=str(i))
         ctypes.CDLL(None).malloc_trim(0)
         Path("/proc/self/clear_refs").write_text("5")
-        before, start = memory("VmRSS"), time.process_time()
+        before, start = memory("VmRSS"), meter.read()
         for i, data in enumerate(texts):
             engine.load(data, name=str(i))
-        return time.process_time() - start, memory("VmHWM") - before
+        return meter.read() - start, memory("VmHWM") - before
 
 
-def cost(name: str, size: int, level: int, repeats: int) -> tuple[float, int]:
-    costs = []
-    for _ in range(repeats):
-        with ProcessPoolExecutor(1) as pool:
-            try:
-                costs.append(pool.submit(load, name, size, level).result())
-            except BrokenProcessPool:
-                return float("inf"), 0
-    return min(costs)
+def cost(name: str, size: int, level: int) -> tuple[float, int]:
+    with ProcessPoolExecutor(1) as pool:
+        try:
+            return pool.submit(load, name, size, level).result()
+        except BrokenProcessPool:
+            return float("inf"), 0
 
 
 def grows_in_step(name: str, level: int, repeats: int) -> bool:
     size = KINDS[name][0]
-    small, large = cost(name, size, level, repeats), cost(name, 10 * size, level, repeats)
+    laps = [(cost(name, size, level), cost(name, 10 * size, level)) for _ in range(repeats)]
+    small, large = map(min, zip(*laps))
     slower, larger = large[0] / small[0], large[1] / small[1]
     passes = max(slower, larger) <= MOST_GROWTH
-    print(f"{name:13} -O{level} {size:9,} {small[0] * 1e3:7.0f} {large[0] * 1e3:7.0f} {slower:6.1f}"
+    print(f"{name:13} -O{level} {size:9,} {small[0]:7.0f} {large[0]:7.0f} {slower:6.1f}"
           f"{small[1] / 1e6:8.1f}{large[1] / 1e6:8.1f}{larger:6.1f}{'' if passes else '  FAILS'}", flush=True)
     return passes
 
 
 def copies_once() -> bool:
     size = 500_000_000
-    seconds, peak = cost("resource", size // 4, 2, 1)
-    print(f"A 500 MB resource loads in {seconds:.2f} s, with {peak / 1e6:.0f} MB beside its text.")
-    return peak < 1.05 * size
+    _, peak = cost("resource", size // 4, 2)
+    print(f"A 500 MB resource loads with {peak / 1e6:.0f} MB beside its text.")
+    return 0 < peak < 1.05 * size
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__,
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--only", help=", ".join(KINDS))
+    parser.add_argument("--only", metavar="A,B", help="of " + ", ".join(KINDS))
     parser.add_argument("--levels", default="0,2")
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--show", metavar="NAME", help="print the larger text of that kind")
@@ -197,7 +269,8 @@ def main() -> int:
         size, make = KINDS[options.show]
         print(*make(10 * size), sep="\n// -----\n")
         return 0
-    print(f"{'':17} {'size':>9} {'ms':>7} {'at 10x':>7} {'ratio':>6}{'MB':>8}{'at 10x':>8}{'ratio':>6}")
+    print(f"Work is in {Meter().unit}.")
+    print(f"{'':17} {'size':>9} {'work':>7} {'at 10x':>7} {'ratio':>6}{'MB':>8}{'at 10x':>8}{'ratio':>6}")
     passed = [grows_in_step(name, int(level), options.repeats)
               for name in (options.only.split(",") if options.only else KINDS)
               for level in options.levels.split(",")]
