@@ -60,12 +60,33 @@ static void load_whole_bytes(LLVMBuilderRef builder, LLVMValueRef load) {
     LLVMInstructionEraseFromParent(load);
 }
 
-/* A constant that was hidden from the optimizer. The back end needs it to pick its instructions. */
-static void reveal_if_constant(LLVMValueRef fence) {
-    if (!LLVMIsConstant(LLVMGetOperand(fence, 0)))
+static void replace(LLVMValueRef instruction, LLVMValueRef value) {
+    LLVMReplaceAllUsesWith(instruction, value);
+    LLVMInstructionEraseFromParent(instruction);
+}
+
+static bool is_on_constants(LLVMValueRef instruction) {
+    for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
+        if (!LLVMIsConstant(LLVMGetOperand(instruction, i)))
+            return false;
+    return true;
+}
+
+/* LLVM's vectorizer makes a splat of a hidden constant by inserting it and then shuffling. */
+static void fold_if_splat(LLVMValueRef shuffle) {
+    LLVMValueRef insert = LLVMGetOperand(shuffle, 0);
+    if (!LLVMIsAInsertElementInst(insert) || !is_on_constants(insert) ||
+        !LLVMIsNull(LLVMGetOperand(insert, 2)))
         return;
-    LLVMReplaceAllUsesWith(fence, LLVMGetOperand(fence, 0));
-    LLVMInstructionEraseFromParent(fence);
+    unsigned lanes = LLVMGetNumMaskElements(shuffle);
+    for (unsigned i = 0; i < lanes; i++)
+        if (LLVMGetMaskValue(shuffle, i) != 0)
+            return;
+    LLVMTypeRef i32 = LLVMInt32TypeInContext(LLVMGetTypeContext(LLVMTypeOf(shuffle)));
+    LLVMValueRef first = LLVMConstInsertElement(
+        LLVMGetOperand(insert, 0), LLVMGetOperand(insert, 1), LLVMGetOperand(insert, 2));
+    replace(shuffle,
+            LLVMConstShuffleVector(first, first, LLVMConstNull(LLVMVectorType(i32, lanes))));
 }
 
 static bool calls(LLVMValueRef instruction, const char *intrinsic) {
@@ -82,8 +103,10 @@ static void repair_block(LLVMBuilderRef builder, LLVMBasicBlockRef block) {
             load_whole_bytes(builder, at);
         else if (calls(at, "llvm.masked.store"))
             store_if_lone(builder, at);
-        else if (calls(at, "llvm.arithmetic.fence"))
-            reveal_if_constant(at);
+        else if (calls(at, "llvm.arithmetic.fence") && is_on_constants(at))
+            replace(at, LLVMGetOperand(at, 0)); /* it picks instructions by seeing constants */
+        else if (LLVMIsAShuffleVectorInst(at))
+            fold_if_splat(at);
         else
             fill_registers(builder, at);
     }

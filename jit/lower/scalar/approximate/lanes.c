@@ -135,18 +135,19 @@ Real scale(Lanes *m, Real x, Whole n) {
 static Split split_finite(Lanes *m, Real x) {
     Lowering *l = m->l;
     double unit = ldexp(1, m->fraction_bits), shift = unit + m->bias;
-    Mask is_subnormal = is(m, magnitude(m, x), LLVMRealOLT, ldexp(1, 1 - m->bias));
-    LLVMValueRef bits = bits_of(
-        l, product(m, x, one_where(m, LLVMBuildNot(m->b, is_subnormal, ""), number(m, unit))));
+    /* Makes a subnormal normal. Were the other factor 1, LLVM might scale every lane up and choose
+     * afterwards, which overflows. */
+    Mask is_small = is(m, magnitude(m, x), LLVMRealOLT, 1);
+    Real factor = where(m, is_small, number(m, unit), build_fence(m->b, number(m, 0.5)));
+    LLVMValueRef bits = bits_of(l, product(m, x, factor));
     /* Adding half of the fraction's range carries into the exponent from 3/2 up. */
     bits = LLVMBuildAdd(m->b, bits, int_like(l, bits, (Int128)unit / 2), "");
     LLVMValueRef fraction = LLVMBuildAnd(m->b, bits, int_like(l, bits, (Int128)unit - 1), "");
     LLVMValueRef field = LLVMBuildLShr(m->b, bits, int_like(l, bits, m->fraction_bits), "");
     Real shifted = from_bits(m, LLVMBuildOr(m->b, field, bits_of(l, number(m, unit)), ""));
     Real mantissa = from_bits(m, LLVMBuildAdd(m->b, fraction, bits_of(l, number(m, 0.75)), ""));
-    return (Split){mantissa, difference(m, shifted,
-                                        where(m, is_subnormal, number(m, shift + m->fraction_bits),
-                                              number(m, shift)))};
+    Real excess = where(m, is_small, number(m, shift + m->fraction_bits), number(m, shift - 1));
+    return (Split){mantissa, difference(m, shifted, excess)};
 }
 
 Split split_float(Lanes *m, Real x) {

@@ -117,14 +117,25 @@ static Precise precise_log(Lanes *m, Real x) {
     return (Precise){total.high, sum(m, sum(m, low, linear.low), total.low)};
 }
 
-/* `a` is not negative. For f32, the precision that the exponent needs comes from f64. */
-static Real positive_power(Lanes *m, Real a, Real y) {
-    if (m->is_f64)
-        return precise_exp(m, precise_product(m, precise_log(m, a), y));
+/* a^y, where `a` is not negative. The precision that the exponent needs comes from f64. */
+static Real power_of_f32(Lanes *m, Real a, Real y) {
     Lanes wide = lanes_of(m->l, shaped_like(m->type, m->l->f64));
     Real exponent = inline_log2(&wide, LLVMBuildFPExt(m->b, a, wide.type, ""));
     exponent = product(&wide, exponent, LLVMBuildFPExt(m->b, y, wide.type, ""));
     return LLVMBuildFPTrunc(m->b, inline_exp2(&wide, exponent), m->type, "");
+}
+
+/* The same. Sums in twice the precision take no infinity, so the limits are set apart. */
+static Real power_of_f64(Lanes *m, Real a, Real y) {
+    LLVMBuilderRef b = m->b;
+    Mask is_limit = LLVMBuildOr(b, is_zero_or_infinite(m, a),
+                                is(m, magnitude(m, y), LLVMRealOEQ, INFINITY), "");
+    is_limit = LLVMBuildAnd(b, is_limit, LLVMBuildFCmp(b, LLVMRealORD, a, y, ""), "");
+    Mask vanishes = LLVMBuildXor(b, is(m, a, LLVMRealOGT, 1), is(m, y, LLVMRealOGT, 0), "");
+    /* Any greater y takes any base but 1 to zero or infinity. */
+    y = at_least(m, at_most(m, y, 0x1p70), -0x1p70);
+    return where(m, is_limit, where(m, vanishes, number(m, 0), number(m, INFINITY)),
+                 precise_exp(m, precise_product(m, precise_log(m, one_where(m, is_limit, a)), y)));
 }
 
 static Mask is_whole(Lanes *m, Real x) {
@@ -133,30 +144,16 @@ static Mask is_whole(Lanes *m, Real x) {
     return LLVMBuildFCmp(m->b, LLVMRealOEQ, plus(m, plus(m, a, unit), -unit), a, "");
 }
 
-/* |x|^y, where `a` is |x|, taking the limit if either is at an end of its range. */
-static Real power_or_limit(Lanes *m, Real a, Real y, Real bounded_y) {
-    LLVMBuilderRef b = m->b;
-    Mask is_limit = LLVMBuildOr(b, is_zero_or_infinite(m, a),
-                                is(m, magnitude(m, y), LLVMRealOEQ, INFINITY), "");
-    is_limit = LLVMBuildAnd(b, is_limit, is(m, a, LLVMRealONE, 1), "");
-    is_limit = LLVMBuildAnd(b, is_limit, is(m, y, LLVMRealORD, 0), "");
-    Mask vanishes = LLVMBuildXor(b, is(m, a, LLVMRealOGT, 1), is(m, y, LLVMRealOGT, 0), "");
-    return where(m, is_limit, where(m, vanishes, number(m, 0), number(m, INFINITY)),
-                 positive_power(m, one_where(m, is_limit, a), bounded_y));
-}
-
+/* x^0 and 1^y are both computed as 1^1, so that no infinity or NaN meets a zero. */
 Real inline_pow(Lanes *m, Real x, Real y) {
     LLVMBuilderRef b = m->b;
-    /* Any greater y is even, and takes any base but +-1 to zero or infinity. */
-    Real bounded = at_least(m, at_most(m, y, 0x1p70), -0x1p70);
-    Mask is_fraction = LLVMBuildNot(b, is_whole(m, bounded), "");
+    Mask is_fraction = LLVMBuildNot(b, is_whole(m, y), "");
+    Mask is_positive = LLVMBuildOr(b, is_fraction, is_whole(m, times(m, y, 0.5)), "");
     Mask has_no_root =
         LLVMBuildAnd(b, is(m, x, LLVMRealOLT, 0), is(m, x, LLVMRealOGT, -INFINITY), "");
-    has_no_root = LLVMBuildAnd(b, has_no_root, is_fraction, "");
-    Real power = power_or_limit(m, one_where(m, has_no_root, magnitude(m, x)), y, bounded);
-    Mask is_positive = LLVMBuildOr(b, is_fraction, is_whole(m, times(m, bounded, 0.5)), "");
-    power = where(m, is_positive, power, with_sign_of(m, power, x));
-    power = where(m, has_no_root, number(m, -NAN), power);
-    Mask is_one = LLVMBuildOr(b, is(m, x, LLVMRealOEQ, 1), is(m, y, LLVMRealOEQ, 0), "");
-    return where(m, is_one, number(m, 1), power);
+    Real a = one_where(m, is(m, y, LLVMRealOEQ, 0), magnitude(m, x));
+    y = one_where(m, is(m, a, LLVMRealOEQ, 1), y);
+    a = where(m, LLVMBuildAnd(b, has_no_root, is_fraction, ""), number(m, -NAN), a);
+    Real power = (m->is_f64 ? power_of_f64 : power_of_f32)(m, a, y);
+    return where(m, is_positive, power, with_sign_of(m, power, x));
 }
