@@ -82,7 +82,7 @@ def _number_for(given: Any, element: int) -> Any:
     row = _ELEMENTS[element]
     if isinstance(given, (np.ndarray, np.generic)) and given.ndim == 0:
         given = given.item()
-    kind = {FLOAT: numbers.Real, COMPLEX: numbers.Complex}.get(row.family, numbers.Integral)
+    kind: Any = {FLOAT: numbers.Real, COMPLEX: numbers.Complex}.get(row.family, numbers.Integral)
     if not isinstance(given, kind):
         return None
     if row.family in (FLOAT, COMPLEX):
