@@ -6,8 +6,8 @@
 /* generic/ */
 extern const PassDef canonicalize_pass, cse_pass, dce_pass, inline_pass, symbol_dce_pass;
 /* scalar/ */
-extern const PassDef flatten_modules_pass, lower_scalars_pass, simplify_casts_pass,
-    reconcile_casts_pass;
+extern const PassDef erase_signs_pass, flatten_modules_pass, lower_scalars_pass,
+    simplify_casts_pass, reconcile_casts_pass;
 /* linalg/ */
 extern const PassDef generalize_pass, keep_writes_pass, decompose_pass, normalize_sums_pass,
     fuse_pass, linalg_to_loops_pass;

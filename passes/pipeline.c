@@ -24,6 +24,7 @@ static const struct Step {
     /* Fewer kinds of op. Shapes are checked before a rewrite can lose sight of one. */
     {&flatten_modules_pass, AFTER_HOSTS_TOO},
     {&symbol_dce_pass, ALWAYS},
+    {&erase_signs_pass, LOWERING},
     {&simplify_casts_pass, AFTER_HOSTS_TOO},
     {&lower_affine_pass, AFTER_HOSTS_TOO},
     {&lower_masks_pass, AFTER_HOSTS_TOO},

@@ -1,1 +1,1 @@
-sources += files('flatten_modules.c', 'lower_scalars.c', 'reconcile_casts.c')
+sources += files('erase_signs.c', 'flatten_modules.c', 'lower_scalars.c', 'reconcile_casts.c')

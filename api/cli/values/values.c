@@ -98,6 +98,8 @@ void store_float(kiln_element element, char *at, double number) {
 }
 
 int shortest_digits(kiln_element element, double number) {
+    if (kiln_element_size(element) == 1) /* whose 448 would otherwise show as 450 */
+        element = KILN_F32;
     for (int digits = 1; digits < DBL_DECIMAL_DIG; digits++) {
         char text[32];
         (void)snprintf(text, sizeof text, "%.*e", digits - 1, number);

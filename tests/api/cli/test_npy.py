@@ -1,6 +1,7 @@
 """NumPy itself writes the files that kiln reads, and reads those that it writes."""
 
 import io
+import json
 import os
 import resource
 import subprocess
@@ -136,3 +137,23 @@ def test_arrays_print_as_numpy_prints_them(repl):
         np.save(f"{i}.npy", array)
     shown = repl("".join(f":read %a {i}.npy\n" for i in range(len(arrays)))).stdout.split("%a : ")[1:]
     assert [text.split("=\n")[1] for text in shown] == [np.array2string(a, separator=", ") + "\n" for a in arrays]
+
+
+@pytest.mark.parametrize("type, wide, numbers, stored", [
+    ("f8E4M3FN", "f4", [1.5, -448], b"\x3c\xfe"), ("f4E2M1FN", "f4", [0.5, -6], b"\x01\x0f"),
+    ("i4", "i1", [-8, 7], b"\x08\x07"), ("ui2", "u1", [0, 3], b"\x00\x03"),
+])
+def test_a_narrow_type_is_stored_as_ml_dtypes_stores_it(kiln, type, wide, numbers, stored):
+    np.save("wide.npy", np.array(numbers, wide))
+    np.save("bytes.npy", np.frombuffer(stored, "V1"))
+    run, text = ("run", "-O0", "-", "--arg"), identity(f"tensor<2x{type}>")
+    for value in "wide.npy", "bytes.npy", str(numbers):
+        kiln(*run, value, "--out", "out.npy", text=text)
+        assert np.load("out.npy").tobytes() == stored
+    assert json.loads(kiln(*run, "bytes.npy", text=text).stdout) == numbers
+
+
+def test_a_number_that_does_not_fit_a_narrow_integer_is_refused(kiln):
+    np.save("wide.npy", np.array([9], "i1"))
+    done = kiln("run", "-O0", "-", "--arg", "wide.npy", text=identity("tensor<1xi4>"), status=1)
+    assert "holds 9, which does not fit i4" in done.stderr
