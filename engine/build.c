@@ -121,6 +121,10 @@ static Status note_symbol(void *data, Op *op) {
     if (parent_of(op) == build->module)
         map_put(&build->written, symbol_name(op).data, written);
     set_attr(op, DIRECT_CALL, NULL);
+    /* Nothing else can define a private global, so one that is to be written is scratch memory. */
+    if (op->code == MEMREF_GLOBAL && !is_public(op) && !op_attr(op, "constant") &&
+        !op_attr(op, "initial_value"))
+        set_attr(op, "initial_value", unit_attr(build->context));
     /* The host and later versions see its contents, even if this text never uses it. */
     if (op->code == MEMREF_GLOBAL ? !op_attr(op, "constant") : op_attr(op, "is_mutable") != NULL)
         set_attr(op, "sym_visibility", NULL);

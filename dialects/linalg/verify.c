@@ -152,8 +152,6 @@ static Status verify_contraction(const Structured *nest) {
         return op_error(nest->op, "needs a loop that is in both inputs and not in the output");
     if (nest->reductions & ~(lhs & rhs))
         return op_error(nest->op, "has a loop that is in one input and not in the output");
-    if ((lhs | rhs) != all_loops(nest->loop_count))
-        return op_error(nest->op, "has a loop that is in neither input");
     return STATUS_OK;
 }
 

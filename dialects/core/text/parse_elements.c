@@ -231,7 +231,8 @@ static Status scatter(Parser *parser, const Type *type, const char *limit, char 
     int64_t count = rank ? (int64_t)(coordinates.count / rank) : 1;
     Text values = {0};
     TRY(parse_literal(parser, tensor_type(INTS(count), type->element), limit, &values));
-    for (size_t i = 0; i < (size_t)count; i++) {
+    for (size_t i = (size_t)count;
+         i-- > 0;) { /* of a position given twice, the first value stays */
         int64_t position = 0;
         for (size_t dim = 0; dim < rank; dim++) {
             int64_t at = coordinates.items[i * rank + dim];
