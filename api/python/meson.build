@@ -10,5 +10,6 @@ if not import('fs').exists(python_headers / 'Python.h')
   subdir_done()
 endif
 
-binding_sources = files('native/array.c', 'native/borrow.c', 'native/call.c', 'native/module.c')
+binding_sources = files('native/array.c', 'native/borrow.c', 'native/call.c', 'native/interrupt.c',
+  'native/module.c')
 subdir('kiln')

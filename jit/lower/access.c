@@ -66,7 +66,10 @@ LLVMValueRef to_stored(Lowering *l, const Type *element, LLVMValueRef value) {
     return LLVMBuildIntCast2(l->builder, value, type, extends_sign, "");
 }
 
+/* A host's byte is true unless it is 0, as it is in C and NumPy. */
 LLVMValueRef from_stored(Lowering *l, const Type *element, LLVMValueRef stored) {
+    if (is_bool(element))
+        return LLVMBuildIsNotNull(l->builder, stored, "");
     LLVMTypeRef type = shaped_like(LLVMTypeOf(stored), lower_type(l, element));
     return type == LLVMTypeOf(stored) ? stored : LLVMBuildTrunc(l->builder, stored, type, "");
 }

@@ -7,21 +7,27 @@ typedef struct Array {
     Py_ssize_t sizes[KILN_MAX_RANK], strides[KILN_MAX_RANK];
 } Array;
 
+/* Whether the elements lie in the order that a request needs. One that takes no strides needs C's.
+ */
+static bool has_wanted_order(const Py_buffer *view, int flags) {
+    if ((flags & PyBUF_STRIDES) != PyBUF_STRIDES ||
+        (flags & PyBUF_C_CONTIGUOUS) == PyBUF_C_CONTIGUOUS)
+        return PyBuffer_IsContiguous(view, 'C');
+    if ((flags & PyBUF_F_CONTIGUOUS) == PyBUF_F_CONTIGUOUS)
+        return PyBuffer_IsContiguous(view, 'F');
+    return (flags & PyBUF_ANY_CONTIGUOUS) != PyBUF_ANY_CONTIGUOUS ||
+           PyBuffer_IsContiguous(view, 'A');
+}
+
 static int get_buffer(PyObject *object, Py_buffer *view, int flags) {
     Array *array = (Array *)object;
     const kiln_value *value = &array->value;
     bool is_read_only = value->flags & KILN_READ_ONLY;
-    if ((flags & PyBUF_STRIDES) != PyBUF_STRIDES || (is_read_only && flags & PyBUF_WRITABLE)) {
-        PyErr_SetString(PyExc_BufferError, "the array has strides, and may be read-only");
-        view->obj = NULL;
-        return -1;
-    }
     const kiln_element_info *element = binding.kiln_describe_element(value->element);
     Py_ssize_t item_size = element->bytes;
     const char *bits = item_size == 1 ? "B" : "H";
     *view = (Py_buffer){
         .buf = value->data ? value->data : array->sizes, /* NumPy takes NULL for a request */
-        .obj = Py_NewRef(object),
         .len = item_size,
         .itemsize = item_size,
         .readonly = is_read_only,
@@ -35,6 +41,13 @@ static int get_buffer(PyObject *object, Py_buffer *view, int flags) {
         array->strides[d] = value->strides[d] * item_size;
         view->len *= value->sizes[d];
     }
+    bool is_in_order = has_wanted_order(view, flags);
+    if (!is_in_order || (is_read_only && flags & PyBUF_WRITABLE)) {
+        PyErr_SetString(PyExc_BufferError,
+                        is_in_order ? "the array is read-only" : "the array is not contiguous");
+        return -1;
+    }
+    view->obj = Py_NewRef(object);
     return 0;
 }
 

@@ -20,7 +20,8 @@ typedef struct DlVersionedTensor {
     DlTensor tensor;
 } DlVersionedTensor;
 
-enum { DL_CPU = 1, DL_READ_ONLY = 1, DL_IS_COPY = 2, DL_IS_PADDED = 4 };
+enum { DL_READ_ONLY = 1, DL_IS_COPY = 2, DL_IS_PADDED = 4 };
+enum { DL_CPU = 1, DL_CUDA_HOST = 3, DL_ROCM_HOST = 11 }; /* the last two are pinned */
 
 /* Numbered as DLPack's type codes are. */
 typedef enum Family { SIGNED, UNSIGNED, FLOATING, OPAQUE, COMPLEX = 5, BOOLEAN } Family;
@@ -91,7 +92,8 @@ static const char *describe_capsule(PyObject *capsule, kiln_value *out) {
     }
     if (!tensor)
         return "gave no DLPack tensor of a known version";
-    if (tensor->device_type != DL_CPU)
+    if (tensor->device_type != DL_CPU && tensor->device_type != DL_CUDA_HOST &&
+        tensor->device_type != DL_ROCM_HOST)
         return "is not in the CPU's memory";
     if (tensor->bits < 8 && !(flags & DL_IS_PADDED))
         return "has packed elements, where kiln needs a byte for each";
@@ -152,8 +154,22 @@ void end_loan(Loan *loan) {
     Py_CLEAR(loan->capsule);
 }
 
-PyObject *extend_loan(const Loan *loan) {
-    if (loan->view.obj)
-        return PyMemoryView_FromObject(loan->view.obj);
+static void release_view(PyObject *capsule) {
+    Py_buffer *view = PyCapsule_GetPointer(capsule, NULL);
+    PyBuffer_Release(view);
+    PyMem_Free(view);
+}
+
+/* The view itself is kept, since a second request may be refused, or be given other memory. */
+PyObject *extend_loan(Loan *loan) {
+    if (loan->view.obj) {
+        Py_buffer *view = PyMem_Malloc(sizeof *view);
+        if (!view || !(loan->capsule = PyCapsule_New(view, NULL, release_view))) {
+            PyMem_Free(view);
+            return PyErr_NoMemory();
+        }
+        *view = loan->view;
+        loan->view.obj = NULL;
+    }
     return Py_NewRef(loan->capsule ? loan->capsule : Py_None);
 }

@@ -144,7 +144,15 @@ static PyObject *take_results(const Call *call) {
     return results;
 }
 
-static PyObject *run(Callable *self, kiln_context *context, const Call *call) {
+/* Raises `error`, unless that is NULL. */
+static bool succeeded(Callable *self, kiln_error *error) {
+    if (error)
+        Py_XDECREF(PyObject_CallMethod((PyObject *)self, "_fail", "K",
+                                       (unsigned long long)(uintptr_t)error));
+    return !error;
+}
+
+static kiln_error *call_unlocked(Callable *self, kiln_context *context, const Call *call) {
     kiln_value *results = call->values + call->argument_count;
     PyThreadState *thread = PyEval_SaveThread();
     kiln_error *error =
@@ -153,9 +161,43 @@ static PyObject *run(Callable *self, kiln_context *context, const Call *call) {
                 : binding.kiln_call(self->function, call->values, call->argument_count, results,
                                     call->result_count);
     PyEval_RestoreThread(thread);
-    if (error)
-        return PyObject_CallMethod((PyObject *)self, "_fail", "K",
-                                   (unsigned long long)(uintptr_t)error);
+    return error;
+}
+
+static bool call_interruptibly(Callable *self, kiln_context *context, const Call *call) {
+    Interruptible interruptible = {.context = context};
+    allow_interrupt(&interruptible);
+    bool may_start = PyErr_CheckSignals() == 0;
+    kiln_error *error = may_start ? call_unlocked(self, context, call) : NULL;
+    if (!end_interruptible(&interruptible) || !error)
+        return may_start && succeeded(self, error);
+    binding.kiln_error_free(error);
+    if (PyErr_CheckSignals() == 0) /* a callback has already had Python's own exception */
+        PyErr_SetNone(PyExc_KeyboardInterrupt);
+    return false;
+}
+
+/* Only a call in a known context can be cancelled. One from a callback finds none idle. */
+static bool call_in_idle_context(Callable *self, const Call *call) {
+    Lifetime *lifetime = self->lifetime;
+    kiln_context *context = lifetime->idle_context;
+    if (!context && !succeeded(self, binding.kiln_context_create(lifetime->engine, &context)))
+        return false;
+    lifetime->idle_context = NULL;
+    bool has_run = call_interruptibly(self, context, call);
+    if (lifetime->idle_context)
+        binding.kiln_context_destroy(lifetime->idle_context);
+    lifetime->idle_context = context;
+    return has_run;
+}
+
+static PyObject *run(Callable *self, kiln_context *context, const Call *call) {
+    bool has_run = !is_main_thread() ? succeeded(self, call_unlocked(self, context, call))
+                   : context         ? call_interruptibly(self, context, call)
+                                     : call_in_idle_context(self, call);
+    if (!has_run)
+        return NULL;
+    kiln_value *results = call->values + call->argument_count;
     PyObject *result = take_results(call);
     for (size_t i = 0; i < call->result_count; i++)
         binding.kiln_value_release(&results[i]);

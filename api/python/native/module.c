@@ -158,7 +158,7 @@ __attribute__((visibility("default"))) PyObject *PyInit__native(void) {
     PyObject *module = PyModule_Create(&definition);
     binding.array_type = module ? add_type(module, &array_spec) : NULL;
     binding.lifetime_type = binding.array_type ? add_type(module, &lifetime_spec) : NULL;
-    if (!binding.lifetime_type || !add_type(module, &callable_spec))
+    if (!binding.lifetime_type || !add_type(module, &callable_spec) || !prepare_interrupts())
         Py_CLEAR(module);
     return module;
 }

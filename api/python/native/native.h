@@ -6,13 +6,19 @@
 #include <Python.h>
 
 #include <kiln/kiln.h>
+#include <stdatomic.h>
 
 /* The library is opened at run time, and privately, so that its LLVM meets no other. */
 #define LIBRARY_FUNCTIONS(X)                                                                       \
     X(kiln_call)                                                                                   \
     X(kiln_call_in)                                                                                \
+    X(kiln_context_cancel)                                                                         \
+    X(kiln_context_create)                                                                         \
+    X(kiln_context_destroy)                                                                        \
+    X(kiln_context_resume)                                                                         \
     X(kiln_describe_element)                                                                       \
     X(kiln_engine_destroy)                                                                         \
+    X(kiln_error_free)                                                                             \
     X(kiln_generation)                                                                             \
     X(kiln_value_release)
 
@@ -32,6 +38,7 @@ extern Binding binding;
 /* Puts off destroying an engine until nothing is using it. The GIL guards its fields. */
 typedef struct Lifetime {
     PyObject_HEAD kiln_engine *engine;
+    kiln_context *idle_context; /* for the main thread's next call, or NULL */
     size_t users;
     bool is_closed;
 } Lifetime;
@@ -40,10 +47,24 @@ typedef struct Lifetime {
 bool lifetime_enter(Lifetime *lifetime);
 void lifetime_leave(Lifetime *lifetime);
 
+/* A call of the main thread's, which Ctrl-C cancels. It starts with its context and zeros. */
+typedef struct Interruptible {
+    kiln_context *context;
+    struct Interruptible *outer;
+    atomic_bool is_cancelled;
+} Interruptible;
+
+/* Raises on failure. */
+bool prepare_interrupts(void);
+bool is_main_thread(void);
+void allow_interrupt(Interruptible *call);
+/* Returns whether Ctrl-C came. The context is then ready for another call. */
+bool end_interruptible(Interruptible *call);
+
 /* What keeps an array's memory in place. All zeros holds nothing. */
 typedef struct Loan {
     Py_buffer view;
-    PyObject *capsule; /* of a DLPack tensor */
+    PyObject *capsule; /* of a DLPack tensor, or of the view once the loan is extended */
 } Loan;
 
 /* Describes `object` as an array, with no copy. `wanted` settles what its element type leaves open.
@@ -52,7 +73,7 @@ bool borrow_array(PyObject *object, kiln_element wanted, const char *role, size_
                   kiln_value *out, Loan *loan);
 void end_loan(Loan *loan);
 /* An object that keeps the same memory in place for as long as it lives. */
-PyObject *extend_loan(const Loan *loan);
+PyObject *extend_loan(Loan *loan);
 
 /* A NumPy array that takes over `value`, even on failure, and keeps `lenders` (or NULL) alive. */
 PyObject *wrap_array(kiln_value *value, PyObject *lenders);
