@@ -30,7 +30,13 @@ kiln_error *kiln_define_callback(kiln_engine *engine, const char *name, const ch
 
 kiln_error *kiln_add_library(kiln_engine *engine, const char *path) {
     REQUIRE(engine != NULL && path != NULL && path[0] != '\0');
-    return add_library(engine, path);
+    return add_library(engine, path, KILN_ABI_UNSTATED);
+}
+
+kiln_error *kiln_add_library_with_abi(kiln_engine *engine, const char *path, kiln_abi abi) {
+    REQUIRE(engine != NULL && path != NULL && path[0] != '\0');
+    REQUIRE(abi == KILN_ABI_UNSTATED || abi == KILN_ABI_C || abi == KILN_ABI_MLIR);
+    return add_library(engine, path, abi);
 }
 
 size_t kiln_collect(kiln_engine *engine) {

@@ -76,6 +76,10 @@ kiln_error *kiln_unload(kiln_module *module) {
     return unload_module(module);
 }
 
+kiln_error *kiln_module_release(kiln_module *module) {
+    return module ? release_module(module) : NULL;
+}
+
 kiln_error *kiln_lookup(kiln_module *module, const char *name, kiln_function **out) {
     REQUIRE(module != NULL && name != NULL && out != NULL);
     return look_up_function(module, text_of(name), out);

@@ -75,11 +75,15 @@ kiln_error *kiln_load_options_create(kiln_load_options **out) {
 
 void kiln_load_options_destroy(kiln_load_options *options) { destroy_load_options(options); }
 
-static bool *switch_for(Settings *settings, kiln_load_setting setting) {
+static bool *switch_for(kiln_load_options *options, kiln_load_setting setting) {
+    Settings *settings = &options->settings;
     bool *const switches[] = {
-        [KILN_BOUNDS_CHECKS] = &settings->bounds_checks, [KILN_STRICT_FP] = &settings->strict_fp,
-        [KILN_DEBUG_INFO] = &settings->debug_info,       [KILN_PERF_MAP] = &settings->perf_map,
+        [KILN_BOUNDS_CHECKS] = &settings->bounds_checks,
+        [KILN_STRICT_FP] = &settings->strict_fp,
+        [KILN_DEBUG_INFO] = &settings->debug_info,
+        [KILN_PERF_MAP] = &settings->perf_map,
         [KILN_VERIFY_EACH] = &settings->verify_each,
+        [KILN_WATCH_MAY_BREAK] = &options->watch_may_break,
     };
     return (size_t)setting < COUNT_OF(switches) ? switches[setting] : NULL;
 }
@@ -94,7 +98,7 @@ kiln_error *kiln_load_options_set(kiln_load_options *options, kiln_load_setting 
         options->settings.opt_level = value ? 2 : 0;
         return NULL;
     }
-    bool *on = switch_for(&options->settings, setting);
+    bool *on = switch_for(options, setting);
     if (!on)
         return make_error(NULL, KILN_BAD_ARGUMENT, "%d is not a setting of a load", setting);
     REQUIRE(value == 0 || value == 1);

@@ -95,6 +95,7 @@ static void refresh(Background *background, kiln_watch *watch) {
         read_whole_file(background->engine->heap, watch->file.path, MAX_TEXT_BYTES, &file);
     Request request = *watch->request;
     request.source.text = error ? text_of(error->message) : (Text){file->data, file->bytes};
+    request.source.keeps_handles = !request.source.options->watch_may_break;
     Fingerprint print = fingerprint_of(request.source.text);
     if (!same_fingerprint(print, watch->last_tried) && has_settled(background, watch)) {
         kiln_code code = load_and_tell(background->engine, &request, error);

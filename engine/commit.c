@@ -13,6 +13,37 @@ typedef struct Changes {
     Change *first, *end;
 } Changes;
 
+static void free_module(const Heap *heap, void *item) {
+    kiln_module *module = item;
+    timeline_free(&module->versions, heap);
+    table_free(&module->handles, heap_release);
+    heap_release(heap, module);
+}
+
+/* A running call or a pin reaches a module only through a retired version: one of its own, or one
+ * that imported from it. */
+static bool is_within_reach(const kiln_module *module) {
+    for (const Version *version = LIST_FIRST(&module->engine->retired); version;
+         version = LIST_NEXT(version, link)) {
+        if (version->module == module)
+            return true;
+        for (size_t i = 0; i < version->imports.count; i++)
+            if (timeline_holds(&version->imports.items[i].symbol->home, module))
+                return true;
+    }
+    return false;
+}
+
+static void free_released(kiln_engine *engine) {
+    for (kiln_module *module = LIST_FIRST(&engine->released), *next; module; module = next) {
+        next = LIST_NEXT(module, link);
+        if (!is_within_reach(module)) {
+            LIST_REMOVE(module, link);
+            free_module(engine->heap, module);
+        }
+    }
+}
+
 static size_t collect_locked(kiln_engine *engine) {
     size_t left = 0;
     for (Version *version = LIST_FIRST(&engine->retired), *next; version; version = next) {
@@ -23,6 +54,7 @@ static size_t collect_locked(kiln_engine *engine) {
         else
             discard_version(version);
     }
+    free_released(engine);
     return left;
 }
 
@@ -33,8 +65,41 @@ size_t collect_versions(kiln_engine *engine) {
     return left;
 }
 
+static kiln_error *check_handle(const Version *new, const Export *old) {
+    const Heap *heap = new->engine->heap;
+    const Export *function = table_find(&new->exports_by_name, &old->key);
+    Place place = {.file = new->info.name};
+    if (!function)
+        return make_error_at(heap, KILN_LINK_ERROR, place,
+                             "the host uses '@%s', which would no longer be defined",
+                             old->info.name);
+    if (strcmp(function->signature.text, old->signature.text) != 0)
+        return make_error_at(heap, KILN_LINK_ERROR, place,
+                             "the host uses '@%s' as %s, which would become %s", old->info.name,
+                             old->signature.text, function->signature.text);
+    return NULL;
+}
+
+static bool is_empty(const Version *version) {
+    return version->info.function_count == 0 && version->info.global_count == 0;
+}
+
+static kiln_error *check_handles(const Change *change) {
+    const Version *old = change->old, *new = change->new;
+    if (!old || !new || !new->keeps_handles)
+        return NULL;
+    for (size_t i = 0; i < old->exports.count; i++)
+        if (table_find(&change->module->handles, &old->exports.items[i].key))
+            CHECK(check_handle(new, &old->exports.items[i]));
+    if (is_empty(new) && !is_empty(old))
+        return make_error_at(new->engine->heap, KILN_LINK_ERROR, (Place){.file = new->info.name},
+                             "the module would lose all of its functions and globals");
+    return NULL;
+}
+
 static kiln_error *check_and_link(Changes changes) {
     for (Change *change = changes.first; change != changes.end; change++) {
+        CHECK(check_handles(change));
         CHECK(check_symbols(change->new));
         CHECK(check_symbols(change->old));
     }
@@ -100,13 +165,6 @@ static kiln_error *apply(kiln_engine *engine, Changes changes) {
     return error;
 }
 
-static void free_module(const Heap *heap, void *item) {
-    kiln_module *module = item;
-    timeline_free(&module->versions, heap);
-    table_free(&module->handles, heap_release);
-    heap_release(heap, module);
-}
-
 static kiln_module *module_named(kiln_engine *engine, Text name) {
     kiln_module *module = table_find_text(&engine->modules, name);
     if (!module && (module = new_named(engine->heap, sizeof *module, name))) {
@@ -167,11 +225,28 @@ kiln_error *commit_drafts(kiln_engine *engine, Version *const *drafts, size_t co
     return error;
 }
 
+static kiln_error *unload_locked(kiln_module *module) {
+    Change change = {module, timeline_at(&module->versions, LATEST), NULL};
+    return change.old ? apply(module->engine, (Changes){&change, &change + 1}) : NULL;
+}
+
 kiln_error *unload_module(kiln_module *module) {
     kiln_engine *engine = module->engine;
     pthread_mutex_lock(&engine->lock);
-    Change change = {module, timeline_at(&module->versions, LATEST), NULL};
-    kiln_error *error = change.old ? apply(engine, (Changes){&change, &change + 1}) : NULL;
+    kiln_error *error = unload_locked(module);
+    unlock_and_sweep(engine);
+    return error;
+}
+
+kiln_error *release_module(kiln_module *module) {
+    kiln_engine *engine = module->engine;
+    pthread_mutex_lock(&engine->lock);
+    kiln_error *error = unload_locked(module);
+    if (!error) {
+        table_remove(&engine->modules, &module->key);
+        LIST_INSERT_HEAD(&engine->released, module, link);
+        free_released(engine);
+    }
     unlock_and_sweep(engine);
     return error;
 }
@@ -183,6 +258,7 @@ void destroy_modules(kiln_engine *engine) {
         while (!LIST_EMPTY(lists[i]))
             discard_version(LIST_FIRST(lists[i]));
     unlock_and_sweep(engine);
+    free_released(engine);
     table_free(&engine->symbols, NULL);
     table_free(&engine->modules, free_module);
 }

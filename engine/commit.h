@@ -12,6 +12,7 @@ MUST_USE kiln_error *commit_drafts(kiln_engine *engine, Version *const *drafts, 
 /* Some may be NULL, or listed twice. */
 void destroy_drafts(Version *const *drafts, size_t count);
 MUST_USE kiln_error *unload_module(kiln_module *module);
+MUST_USE kiln_error *release_module(kiln_module *module);
 /* Returns how many retired versions are left. */
 size_t collect_versions(kiln_engine *engine);
 void destroy_modules(kiln_engine *engine);

@@ -70,6 +70,10 @@ static ValueType describe_type(Arena *arena, const Type *written, const Type *lo
         .is_signless = is_int_or_index(element) && element->signedness == SIGNLESS,
         .passing = passing_of(lowered),
     };
+    if (is_integer(written) && type.passing == PASS_INTEGER) {
+        type.integer_bits = (uint8_t)written->width;
+        type.extends_sign = !is_bool(written) && written->signedness != UNSIGNED;
+    }
     if (is_array) {
         type.info.rank = lowered->is_unranked ? KILN_UNRANKED : (int32_t)rank_of(lowered);
         describe_layout(lowered, &type);
@@ -104,6 +108,9 @@ static Signature describe_signature(const Describer *d, const Op *function) {
         bool is_declared_memref = is_declaration(function) && is_memref(type->inputs.items[i]);
         if (is_declared_memref || argument_attr(function, i, MAY_BE_WRITTEN))
             argument->info.flags |= KILN_WRITTEN;
+        if (argument_attr(function, i, "llvm.zeroext") ||
+            argument_attr(function, i, "llvm.signext"))
+            argument->extends_sign = !argument_attr(function, i, "llvm.zeroext");
     }
     return signature;
 }

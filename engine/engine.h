@@ -21,6 +21,7 @@ struct kiln_module {
     _Atomic uint64_t generation;
     Table handles; /* of kiln_function */
     bool is_changing;
+    LIST_ENTRY(kiln_module) link; /* once it is released */
 };
 
 struct kiln_function {
@@ -52,6 +53,8 @@ struct kiln_engine {
     struct HostFunction *all_hosts;
     struct Library *libraries;
     Versions drafts, current, retired, discarded;
+    LIST_HEAD(, kiln_module)
+    released; /* by the host, while retired versions may still reach them */
     struct Background *background;
 };
 

@@ -18,6 +18,7 @@ typedef struct HostFunction {
 
 typedef struct Library {
     void *handle;
+    kiln_abi abi;
     struct Library *next;
 } Library;
 
@@ -65,6 +66,7 @@ kiln_error *define_host(kiln_engine *engine, const char *name, const char *signa
     }
     host->provider = provider;
     host->provider.is_hosts = true;
+    host->provider.abi = KILN_ABI_C;
     pthread_mutex_lock(&engine->lock);
     HostFunction *old = table_find(&engine->hosts, &host->key);
     if (old)
@@ -80,14 +82,14 @@ static bool starts_with(const char *string, const char *prefix) {
     return strncmp(string, prefix, strlen(prefix)) == 0;
 }
 
-kiln_error *add_library(kiln_engine *engine, const char *path) {
+kiln_error *add_library(kiln_engine *engine, const char *path, kiln_abi abi) {
     const char *slash = strrchr(path, '/'), *file = slash ? slash + 1 : path;
     if (starts_with(file, "libmlir_runner_utils.") || starts_with(file, "libmlir_c_runner_utils."))
         return NULL;
-    return open_library(engine, path, &(void *){0});
+    return open_library(engine, path, abi, &(void *){0});
 }
 
-kiln_error *open_library(kiln_engine *engine, const char *path, void **out) {
+kiln_error *open_library(kiln_engine *engine, const char *path, kiln_abi abi, void **out) {
     Library *library = heap_zeroed(engine->heap, 1, sizeof *library);
     if (!library)
         return out_of_memory();
@@ -97,8 +99,10 @@ kiln_error *open_library(kiln_engine *engine, const char *path, void **out) {
     }
     pthread_mutex_lock(&engine->lock);
     Library **end = &engine->libraries;
-    while (*end)
-        end = &(*end)->next;
+    for (; *end; end = &(*end)->next)
+        if ((*end)->handle == library->handle && abi != KILN_ABI_UNSTATED)
+            (*end)->abi = abi;
+    library->abi = abi;
     *end = library;
     *out = library->handle;
     pthread_mutex_unlock(&engine->lock);
@@ -119,8 +123,9 @@ void destroy_hosts(kiln_engine *engine) {
     }
 }
 
-static Provider c_function(void *address) {
+static Provider c_function(void *address, kiln_abi abi) {
     return (Provider){.kind = address ? PROVIDER_C_FUNCTION : PROVIDER_NONE,
+                      .abi = abi,
                       .function = (kiln_c_function)address};
 }
 
@@ -134,10 +139,10 @@ static Provider find_hosts(const kiln_engine *engine, Text name, Convention conv
         host = table_find_text(&engine->hosts, text_of(symbol));
     if (host)
         return host->provider;
-    void *address = NULL;
-    for (const Library *l = engine->libraries; l && is_c_name && !address; l = l->next)
-        address = dlsym(l->handle, symbol);
-    return c_function(address);
+    Provider found = {0};
+    for (const Library *l = engine->libraries; l && is_c_name && !found.function; l = l->next)
+        found = c_function(dlsym(l->handle, symbol), l->abi);
+    return found;
 }
 
 static Provider find_kilns(const kiln_engine *engine, Text name) {
@@ -153,7 +158,7 @@ static Provider find_kilns(const kiln_engine *engine, Text name) {
     const char *arguments, *results;
     if (!libm_signature(name, &arguments, &results))
         return (Provider){0};
-    Provider provider = c_function(libm_function(engine->linker, name.data));
+    Provider provider = c_function(libm_function(engine->linker, name.data), KILN_ABI_C);
     provider.argument_words = arguments;
     provider.result_words = results;
     return provider;
@@ -204,5 +209,12 @@ kiln_error *check_provider(const Import *import) {
         return make_error_at(heap, KILN_UNSUPPORTED, import->place,
                              "'@%s' is declared as %s, which cannot be passed to the host", name,
                              declared->text);
+    if (provider->kind == PROVIDER_C_FUNCTION && provider->abi == KILN_ABI_UNSTATED &&
+        needs_bridge(ffi_type_of(import->interface)))
+        return make_error_at(heap, KILN_LINK_ERROR, import->place,
+                             "'@%s' is declared as %s, which C and upstream MLIR pass differently: "
+                             "say which compiled its library, with kiln_add_library_with_abi or "
+                             "Python's add_library(path, abi=\"c\" or \"mlir\")",
+                             name, declared->text);
     return NULL;
 }

@@ -6,9 +6,9 @@
 /* `signature` is as the host wrote it, or NULL. */
 MUST_USE kiln_error *define_host(kiln_engine *engine, const char *name, const char *signature,
                                  Provider provider);
-MUST_USE kiln_error *add_library(kiln_engine *engine, const char *path);
+MUST_USE kiln_error *add_library(kiln_engine *engine, const char *path, kiln_abi abi);
 /* The same, giving dlopen's handle. */
-MUST_USE kiln_error *open_library(kiln_engine *engine, const char *path, void **out);
+MUST_USE kiln_error *open_library(kiln_engine *engine, const char *path, kiln_abi abi, void **out);
 void destroy_hosts(kiln_engine *engine);
 
 /* The host's function, else a library's, else kiln's own. `name` ends in NUL. */

@@ -135,6 +135,7 @@ static kiln_error *start_afresh(Load *load) {
     if (!load->draft)
         return out_of_memory();
     load->draft->text_print = load->text_print;
+    load->draft->keeps_handles = load->source->keeps_handles;
     return NULL;
 }
 

@@ -9,7 +9,8 @@ typedef struct Source {
     const kiln_load_options *options;
     /* A verified module to copy in place of reading `text`, which its locations still refer to. */
     const Op *built;
-    Text built_text; /* stands for it in the cache's key */
+    Text built_text;    /* stands for it in the cache's key */
+    bool keeps_handles; /* the load fails if it would break a handle that the host has */
 } Source;
 
 MUST_USE kiln_error *prepare_source(kiln_engine *engine, const Source *source, Version **out);

@@ -56,6 +56,7 @@ kiln_load_options *copy_load_options(const kiln_load_options *options) {
     if (!copy)
         return NULL;
     copy->settings = options->settings;
+    copy->watch_may_break = options->watch_may_break;
     copy->warn = options->warn;
     copy->warn_user = options->warn_user;
     bool is_whole = replace_string(&copy->cpu, options->cpu) && set_trace(copy, options->trace);

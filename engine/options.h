@@ -31,6 +31,7 @@ typedef struct Settings {
 /* Belongs to no engine, so its memory is the C library's. */
 struct kiln_load_options {
     Settings settings;
+    bool watch_may_break;
     char *cpu;
     kiln_warning_callback warn;
     void *warn_user;

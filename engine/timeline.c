@@ -1,5 +1,12 @@
 #include "engine/timeline.h"
 
+bool timeline_holds(const Timeline *timeline, const void *value) {
+    const Moment *moment = timeline->latest;
+    while (moment && moment->value != value)
+        moment = moment->earlier;
+    return moment != NULL;
+}
+
 bool timeline_reserve(Timeline *timeline, const Heap *heap) {
     if (!timeline->reserved)
         timeline->reserved = heap_zeroed(heap, 1, sizeof(Moment));

@@ -27,6 +27,8 @@ static inline void *timeline_at(const Timeline *timeline, uint64_t epoch) {
     return moment ? moment->value : NULL;
 }
 
+/* Whether it remembers having had that value. */
+bool timeline_holds(const Timeline *timeline, const void *value);
 /* Makes sure that the next timeline_set needs no memory. */
 MUST_USE bool timeline_reserve(Timeline *timeline, const Heap *heap);
 /* Also forgets what came before `oldest`, the earliest epoch that any reader may still ask for. */

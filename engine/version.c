@@ -113,6 +113,22 @@ static void index_globals(Version *version) {
     version->info.global_count = list.count;
 }
 
+#define BRIDGE_PREFIX "bridge."
+
+static Status prepare_c_call(Version *version, Import *import) {
+    Arena *arena = &version->arena;
+    kiln_abi abi = import->provider.abi;
+    import->interface = c_interface(arena, &import->signature, import->convention, abi);
+    if (!import->interface || abi != KILN_ABI_MLIR || !needs_bridge(ffi_type_of(import->interface)))
+        return STATUS_OK;
+    import->bridge = object_symbol(arena, BRIDGE_PREFIX, import->name);
+    Text object;
+    TRY(compile_bridge(arena, version->engine->machines, &version->engine->cpu,
+                       ffi_type_of(import->interface), import->bridge, &object));
+    PUSH(arena, &version->objects, object);
+    return STATUS_OK;
+}
+
 static Status index_version(void *data) {
     Version *version = data;
     index_globals(version);
@@ -121,8 +137,7 @@ static Status index_version(void *data) {
         Import *import = &version->imports.items[i];
         import->version = version;
         if (import->provider.kind == PROVIDER_C_FUNCTION)
-            import->interface =
-                c_interface(&version->arena, &import->signature, import->convention);
+            TRY(prepare_c_call(version, import));
     }
     return STATUS_OK;
 }
@@ -158,6 +173,8 @@ static Status list_symbols(void *data) {
         give(linking, IMPORT_PREFIX, import->name, import);
         if (import->is_direct)
             give(linking, DIRECT_PREFIX, import->name, (void *)import->provider.function);
+        if (import->bridge)
+            PUSH(&linking->arena, &linking->request.wanted, (LinkSymbol){.name = import->bridge});
     }
     linking->entries = NEW_ARRAY(&linking->arena, const char *, version->exports.count);
     for (size_t i = 0; i < version->exports.count; i++) {
@@ -186,6 +203,11 @@ kiln_error *link_version(Version *version, const Version *previous) {
     for (size_t i = 0; !error && i < version->exports.count; i++)
         version->exports.items[i].info.entry =
             (kiln_c_function)linked_address(&linking.request, linking.entries[i]);
+    for (size_t i = 0; !error && i < version->imports.count; i++) {
+        const Import *import = &version->imports.items[i];
+        if (import->bridge)
+            use_bridge(import->interface, (Bridge)linked_address(&linking.request, import->bridge));
+    }
     arena_free(&linking.arena);
     return error;
 }

@@ -35,6 +35,7 @@ typedef enum ProviderKind {
 /* What a declaration is bound to. */
 typedef struct Provider {
     ProviderKind kind;
+    kiln_abi abi;                              /* of a C function */
     bool is_hosts;                             /* and so comes before any module */
     const char *signature;                     /* if the host stated one */
     const char *argument_words, *result_words; /* if kiln knows them: see Builtin */
@@ -56,7 +57,8 @@ typedef struct Import {
 
     Provider provider;
     Version *version;
-    const Interface *interface;
+    Interface *interface;
+    const char *bridge; /* the symbol of what calls it in place of libffi, or NULL */
     struct Symbol *symbol;
     LIST_ENTRY(Import) link;
 } Import;
@@ -104,6 +106,7 @@ struct kiln_draft {
     Table exports_by_name, globals_by_name;
     LIST(const Global *) mutable_globals;
     bool names_nothing; /* why it failed: an option names what the text lacks */
+    bool keeps_handles; /* see Source */
     Image *image;
     kiln_module *module;
     uint64_t retired_at; /* 0 until then; `info.generation` is the epoch in which it began */

@@ -71,6 +71,13 @@ static int refuse_option(const Command *command, const char *option) {
     return usage_error(command, "unknown option '%s'", option);
 }
 
+static int take_paths(Arena *arena, Strings *paths) {
+    for (char *list = optarg, *path; (path = strsep(&list, ","));)
+        if (*path)
+            PUSH(arena, paths, path);
+    return GO_ON;
+}
+
 int take_common_option(const Command *command, int option, char **argv, Settings *settings) {
     int64_t level;
     switch (option) {
@@ -92,11 +99,10 @@ int take_common_option(const Command *command, int option, char **argv, Settings
         return GO_ON;
     case OPTION_THREADS:
         return take_count(command, "--threads", MAX_THREADS, &settings->threads);
-    case OPTION_LIBRARIES:
-        for (char *list = optarg, *path; (path = strsep(&list, ","));)
-            if (*path)
-                PUSH(settings->arena, &settings->libraries, path);
-        return GO_ON;
+    case OPTION_MLIR_LIBRARIES:
+        return take_paths(settings->arena, &settings->mlir_libraries);
+    case OPTION_C_LIBRARIES:
+        return take_paths(settings->arena, &settings->c_libraries);
     case OPTION_PERF_MAP:
         settings->perf_map = true;
         return GO_ON;

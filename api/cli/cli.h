@@ -33,7 +33,7 @@ typedef struct Settings {
     const char *cpu;
     bool bounds_checks, strict_fp, verify_each, debug_info, perf_map;
     int64_t threads;
-    Strings libraries, plugins;
+    Strings mlir_libraries, c_libraries, plugins;
     Registry registry; /* with the plugins' dialects, once an engine has them */
     bool traces_patterns, prints_after_all;
     const char *print_after; /* names of passes, with commas between */
@@ -44,7 +44,8 @@ enum {
     OPTION_NO_BOUNDS_CHECKS,
     OPTION_STRICT_FP,
     OPTION_THREADS,
-    OPTION_LIBRARIES,
+    OPTION_MLIR_LIBRARIES,
+    OPTION_C_LIBRARIES,
     OPTION_PERF_MAP,
     OPTION_PLUGIN,
     OPTION_TRACE_PATTERNS,
@@ -78,11 +79,13 @@ enum {
 /* A command that runs code has these in place of those. */
 #define ENGINE_OPTIONS                                                                             \
     COMMON_OPTIONS, TAKES_VALUE("threads", OPTION_THREADS),                                        \
-        TAKES_VALUE("shared-libs", OPTION_LIBRARIES), IS_FLAG("perf-map", OPTION_PERF_MAP)
+        TAKES_VALUE("shared-libs", OPTION_MLIR_LIBRARIES),                                         \
+        TAKES_VALUE("c-libs", OPTION_C_LIBRARIES), IS_FLAG("perf-map", OPTION_PERF_MAP)
 #define ENGINE_HELP                                                                                \
     COMMON_HELP                                                                                    \
     "  --threads N           use at most N threads; by default, one for each core\n"               \
-    "  --shared-libs A,B     libraries that declared functions may come from\n"                    \
+    "  --shared-libs A,B     libraries of declared functions, called as mlir-runner does\n"        \
+    "  --c-libs A,B          likewise, called by the rules of C\n"                                 \
     "  --perf-map            let perf name the compiled functions\n"
 
 /* What an option's handler returns when the command is not over; else it is an exit status. */

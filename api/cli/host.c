@@ -22,14 +22,20 @@ static kiln_error *create_engine(Host *host, kiln_engine_options *options) {
     return kiln_engine_create(options, &host->engine);
 }
 
+static kiln_error *add_libraries(kiln_engine *engine, Strings paths, kiln_abi abi) {
+    for (size_t i = 0; i < paths.count; i++)
+        CHECK(kiln_add_library_with_abi(engine, paths.items[i], abi));
+    return NULL;
+}
+
 kiln_error *start_host(Host *host) {
     kiln_engine_options *options;
     CHECK(kiln_engine_options_create(&options));
     kiln_error *error = create_engine(host, options);
     kiln_engine_options_destroy(options);
     CHECK(error);
-    for (size_t i = 0; i < host->settings.libraries.count; i++)
-        CHECK(kiln_add_library(host->engine, host->settings.libraries.items[i]));
+    CHECK(add_libraries(host->engine, host->settings.mlir_libraries, KILN_ABI_MLIR));
+    CHECK(add_libraries(host->engine, host->settings.c_libraries, KILN_ABI_C));
     CHECK(add_plugins(host->engine, &host->settings));
     return kiln_context_create(host->engine, &host->context);
 }

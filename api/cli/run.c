@@ -95,6 +95,7 @@ static kiln_error *watch(Run *run) {
     sem_init(&run->is_reloaded, 0, 0);
     kiln_load_options_on_warning(program->options, report_in_watched_file, run);
     paint(stderr, FAINT, "kiln: watching %s; Ctrl-C stops\n", program->path);
+    CHECK(kiln_load_options_set(program->options, KILN_WATCH_MAY_BREAK, 1));
     CHECK(kiln_watch_file(program->host.engine, program->path, program->options, after_reload, run,
                           NULL));
     for (int runs = 0;;) {

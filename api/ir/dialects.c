@@ -313,7 +313,7 @@ kiln_error *kiln_define_dialect(kiln_engine *engine, const kiln_dialect_def *dia
 kiln_error *kiln_add_plugin(kiln_engine *engine, const char *path) {
     REQUIRE(engine != NULL && path != NULL && path[0] != '\0');
     void *library;
-    CHECK(open_library(engine, path, &library));
+    CHECK(open_library(engine, path, KILN_ABI_C, &library));
     __typeof__(kiln_plugin_init) *init =
         (__typeof__(kiln_plugin_init) *)dlsym(library, "kiln_plugin_init");
     if (!init)

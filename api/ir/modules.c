@@ -82,7 +82,8 @@ static kiln_error *source_of(kiln_ir *ir, Source *out) {
     Buffer text = {.arena = context->scratch};
     if (self->engine->cache.folder)
         print_ir(&text, self->module, (PrintOptions){.is_generic = true, .has_locations = true});
-    *out = (Source){context->source_name, context->source, NULL, self->module, buffer_text(&text)};
+    *out = (Source){context->source_name, context->source, .built = self->module,
+                    .built_text = buffer_text(&text)};
     return NULL;
 }
 

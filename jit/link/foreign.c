@@ -2,12 +2,12 @@
 
 #include "jit/runtime/context.h"
 
-#include <ffi.h>
-
 struct Interface {
     ffi_cif cif;
     const Signature *signature;
     Convention convention;
+    kiln_abi abi;
+    Bridge bridge;
     bool returns_through_pointer;
     size_t result_bytes, *result_offsets;
 };
@@ -93,9 +93,12 @@ static ffi_type *struct_of(Arena *arena, FfiTypes members) {
     return type;
 }
 
+/* libffi has no 16-bit float, but picks a member's register by its kind, and its place by its size.
+ */
 static ffi_type *member_type(Arena *arena, const ValueType *type) {
+    static const ffi_type half = {.size = 2, .alignment = 2, .type = FFI_TYPE_FLOAT};
     if (!is_array_type(type))
-        return is_half(type) ? &ffi_type_uint16 : c_scalar_type(type);
+        return is_half(type) ? (ffi_type *)&half : c_scalar_type(type);
     FfiTypes fields = {0};
     push_fields(arena, &fields, type);
     return struct_of(arena, fields);
@@ -131,12 +134,13 @@ static bool c_can_pass(const ValueType *types, size_t count) {
     return true;
 }
 
-Interface *c_interface(Arena *arena, const Signature *signature, Convention convention) {
+Interface *c_interface(Arena *arena, const Signature *signature, Convention convention,
+                       kiln_abi abi) {
     if (!c_can_pass(signature->arguments, signature->argument_count) ||
         !c_can_pass(signature->results, signature->result_count))
         return NULL;
     Interface *interface = NEW(arena, Interface);
-    *interface = (Interface){.signature = signature, .convention = convention};
+    *interface = (Interface){.signature = signature, .convention = convention, .abi = abi};
     ffi_type *result = lay_out_results(arena, interface);
     FfiTypes types = {0};
     if (interface->returns_through_pointer)
@@ -145,23 +149,44 @@ Interface *c_interface(Arena *arena, const Signature *signature, Convention conv
         const ValueType *type = &signature->arguments[i];
         if (is_array_type(type) && convention == DESCRIPTOR_FIELDS)
             push_fields(arena, &types, type);
+        else if (type->integer_bits)
+            PUSH(arena, &types, &ffi_type_sint64);
         else
             PUSH(arena, &types, is_array_type(type) ? &ffi_type_pointer : c_scalar_type(type));
     }
     return prepare(interface, result, types);
 }
 
+const ffi_cif *ffi_type_of(const Interface *interface) { return &interface->cif; }
+
+void use_bridge(Interface *interface, Bridge bridge) { interface->bridge = bridge; }
+
 /* An argument as C gets it. */
 typedef struct Passed {
     UnrankedDescriptor unranked;
     void *address;
     uint32_t half;
+    uint64_t integer;
     AnyDescriptor descriptor;
 } Passed;
+
+/* An integer fills its register, or its word on the stack. */
+static uint64_t extend(const ValueType *type, const void *slot) {
+    uint64_t bits = 0;
+    memcpy(&bits, slot, (size_t)type->element_size);
+    int unused = 64 - type->integer_bits;
+    bits <<= unused;
+    return type->extends_sign ? (uint64_t)((int64_t)bits >> unused) : bits >> unused;
+}
 
 /* Returns the word after those that it adds. */
 static void **pass(const ValueType *type, Convention convention, void *slot, Passed *passed,
                    void **word) {
+    if (type->integer_bits) {
+        passed->integer = extend(type, slot);
+        *word = &passed->integer;
+        return word + 1;
+    }
     if (!is_array_type(type)) {
         passed->half = is_half(type) ? *(uint16_t *)slot : 0;
         *word = is_half(type) ? &passed->half : slot;
@@ -196,8 +221,14 @@ int call_c_function(kiln_context *context, const Site *site, const Interface *in
     for (size_t i = 0; i < signature->argument_count; i++)
         word =
             pass(&signature->arguments[i], interface->convention, arguments[i], &passed[i], word);
-    ffi_call((ffi_cif *)&interface->cif, function, returned, words);
-    for (size_t i = 0; i < signature->result_count; i++)
+    if (interface->bridge)
+        interface->bridge(function, returned, words);
+    else
+        ffi_call((ffi_cif *)&interface->cif, function, returned, words);
+    for (size_t i = 0; i < signature->result_count; i++) {
         results[i] = returned + interface->result_offsets[i];
+        if (signature->results[i].integer_bits == 1 && interface->abi != KILN_ABI_C)
+            *(uint8_t *)results[i] &= 1; /* LLVM leaves anything in the other bits */
+    }
     return 0;
 }

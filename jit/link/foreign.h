@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dialects/core/arena.h"
+#include "jit/link/bridge.h"
 #include "jit/runtime/signature.h"
 
 typedef struct Interface Interface;
@@ -14,7 +15,11 @@ int call_entry_point(const Interface *interface, kiln_c_function entry, void **w
 typedef enum Convention { DESCRIPTOR_FIELDS, DESCRIPTOR_POINTERS } Convention;
 
 /* NULL if C has no way to pass one of the types. */
-Interface *c_interface(Arena *arena, const Signature *signature, Convention convention);
+Interface *c_interface(Arena *arena, const Signature *signature, Convention convention,
+                       kiln_abi abi);
+const ffi_cif *ffi_type_of(const Interface *interface);
+/* Later calls go through `bridge`, and not through libffi. */
+void use_bridge(Interface *interface, Bridge bridge);
 /* `arguments` are as rt_call_import's. Sets each of `results` to the like, in scratch memory. */
 int call_c_function(kiln_context *context, const Site *site, const Interface *interface,
                     kiln_c_function function, void *const *arguments, void **results);

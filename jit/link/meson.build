@@ -1,5 +1,6 @@
 sources += files(
   'announce.c',
+  'bridge.c',
   'elf.c',
   'foreign.c',
   'linker.c',

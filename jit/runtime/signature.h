@@ -20,6 +20,8 @@ typedef struct ValueType {
     kiln_type info; /* as the user wrote it; the rest is as it was compiled */
     int64_t element_size, alignment;
     bool is_signless;
+    uint8_t integer_bits; /* of an integer that an entry point takes by value; else 0 */
+    bool extends_sign;    /* as C is passed such an integer */
     Passing passing;
     Layout layout;
     int64_t offset, sizes[MAX_RANK], strides[MAX_RANK]; /* each may be DYNAMIC */

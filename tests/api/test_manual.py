@@ -30,6 +30,15 @@ def test_the_c_examples(page, tmp_path):
     assert subprocess.run(["./a.out"], cwd=tmp_path, timeout=60).returncode == 0
 
 
+def test_the_first_example_is_also_c_plus_plus():
+    program = "\n".join([
+        "#include <kiln/kiln.h>", "#include <assert.h>", "#include <string.h>", "void check(kiln_error *);",
+        "int main() {", examples("embedding.md", "c")[0], "}",
+    ])
+    subprocess.run(["c++", "-Wall", "-pedantic", "-Werror", "-fsyntax-only", f"-I{SOURCE}/api/include", "-xc++", "-"],
+                   input=program, text=True, check=True)
+
+
 @pytest.mark.parametrize("page", ["python.md", "../README.md"])
 def test_the_python_examples(page):
     script = "\n".join(examples(page, "python"))

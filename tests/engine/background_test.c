@@ -116,6 +116,27 @@ Test(background, a_watch_reports_a_bad_save_and_then_its_repair) {
     cr_assert_eq(next_outcome(), 1);
 }
 
+Test(background, a_watch_refuses_a_save_that_would_break_a_handle_unless_it_may) {
+    const char *saves[] = {"", "func.func @renamed() { return }", "func.func @f() { return }"};
+    save("f.mlir", 1);
+    kiln_module *module;
+    SUCCEEDS(kiln_load_file(engine, "f.mlir", load_options, &module));
+    kiln_watch *careful = watch("f.mlir");
+    write_text_file("f.mlir", "// nothing");
+    cr_assert_eq(next_outcome(), -KILN_LINK_ERROR);
+    kiln_function *f = function_in(module, "f");
+    for (size_t i = 0; i < COUNT_OF(saves); i++) {
+        write_text_file("f.mlir", saves[i]);
+        cr_assert(next_outcome() == -KILN_LINK_ERROR && i32_of(f) == 1, "%s", saves[i]);
+    }
+    kiln_watch_stop(careful);
+    write_text_file("f.mlir", saves[1]);
+    SUCCEEDS(kiln_load_options_set(load_options, KILN_WATCH_MAY_BREAK, 1));
+    watch("f.mlir");
+    cr_assert_eq(next_outcome(), KILN_OK);
+    FAILS(try_call(f, NULL, 0), KILN_NOT_FOUND, "no longer has");
+}
+
 Test(background, a_watch_tries_the_same_text_again_after_a_link_error) {
     const char *text = "func.func private @g() -> i32\n"
                        "func.func @f() -> i32 { %x = call @g() : () -> i32\n return %x : i32 }";

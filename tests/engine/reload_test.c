@@ -172,3 +172,24 @@ Test(reload, an_unloaded_module_gives_errors_until_it_is_loaded_again) {
     FAILS(kiln_lookup(module, "f", &f), KILN_NOT_FOUND, "'m' has been unloaded");
     cr_assert(load("m", constant_module("f", 2)) == module && i32_of(f) == 2);
 }
+
+Test(reload, a_released_module_stays_within_reach_of_a_pinned_importer) {
+    kiln_module *library = load("library", constant_module("g", 1));
+    kiln_module *user =
+        load("user", "func.func private @g() -> i32\n"
+                     "func.func @f() -> i32 { %x = call @g() : () -> i32\n return %x : i32 }");
+    FAILS(kiln_module_release(library), KILN_LINK_ERROR, "'user' calls '@g'");
+    const kiln_version *version;
+    kiln_context *context;
+    SUCCEEDS(kiln_pin(user, &version));
+    SUCCEEDS(kiln_context_create(engine, &context));
+    SUCCEEDS(kiln_module_release(user));
+    SUCCEEDS(kiln_module_release(library));
+    cr_assert_eq(i32_of(function_in(load("library", constant_module("g", 2)), "g")), 2);
+    int (*f)(kiln_context *, int32_t *) =
+        (int (*)(kiln_context *, int32_t *))kiln_find_function(version, "f")->entry;
+    cr_assert_neq(f(context, &(int32_t){0}), 0);
+    FAILS(kiln_context_error(context), KILN_LINK_ERROR, "has changed or gone");
+    kiln_unpin(version);
+    cr_assert_eq(kiln_collect(engine), 0);
+}

@@ -1,4 +1,5 @@
-/* Resident memory stays flat over reloads, engines and trapped calls: growth [full]
+/* Resident memory stays flat over reloads, released modules, engines and trapped calls: growth
+ * [full]
  *
  * Growth is measured from a tenth of the way in. `full` runs ten times as long. */
 #include "samples/check.h"
@@ -22,7 +23,7 @@ static long resident_bytes(void) {
 }
 
 /* Names, types and constants all differ from one number to the next. */
-static void reload(Host *host, int number) {
+static void load_as(Host *host, const char *name, int number) {
     char text[1024];
     snprintf(text, sizeof text,
              "!g = memref<%dxf32>\n memref.global @g%d : !g = dense<%d.0>\n"
@@ -34,7 +35,7 @@ static void reload(Host *host, int number) {
              "func.func @named%d() { return }",
              2 + number % 500, number, number, number, number);
     check(kiln_load_options_set(host->options, KILN_OPT_LEVEL, number % 16 ? 0 : 2));
-    check(kiln_load(host->engine, "m", text, strlen(text), host->options, &host->module));
+    check(kiln_load(host->engine, name, text, strlen(text), host->options, &host->module));
 }
 
 static kiln_error *call(Host *host, int64_t index) {
@@ -47,8 +48,17 @@ static kiln_error *call(Host *host, int64_t index) {
 }
 
 static void reload_and_call(Host *host, int number) {
-    reload(host, number);
+    load_as(host, "m", number);
     check(call(host, 1));
+}
+
+static void answer_a_query(Host *host, int number) {
+    Host own = *host;
+    char name[32];
+    snprintf(name, sizeof name, "query %d", number);
+    load_as(&own, name, number);
+    check(call(&own, 1));
+    check(kiln_module_release(own.module));
 }
 
 static void use_an_engine(Host *host, int number) {
@@ -73,6 +83,7 @@ int main(int argc, char **argv) {
         void (*run)(Host *host, int number);
         int count;
     } trials[] = {{"reloads", reload_and_call, 1000},
+                  {"released modules", answer_a_query, 400},
                   {"engines", use_an_engine, 50},
                   {"trapped calls", trap, 10000}};
     int scale = argc > 1 && strcmp(argv[1], "full") == 0 ? 10 : 1, status = 0;

@@ -308,20 +308,34 @@ KILN_API KILN_MUST_USE kiln_error *kiln_define_callback(kiln_engine *engine, con
                                                         kiln_callback callback, void *user);
 
 /* Opens a shared library, whose functions `name` or `_mlir_ciface_name` declarations may bind to.
- * Upstream's two runner libraries are built in, so their paths are accepted and not opened. */
+ * Upstream's two runner libraries are built in, so their paths are accepted and not opened.
+ * A load fails if it calls one of them in a way that depends on the library's kiln_abi. */
 KILN_API KILN_MUST_USE kiln_error *kiln_add_library(kiln_engine *engine, const char *path);
+
+/* What compiled a library. The two pass a complex<f32>, and return most small groups of results, in
+ * different registers. Since 0.2. */
+typedef enum kiln_abi {
+    KILN_ABI_UNSTATED = 0,
+    KILN_ABI_C = 1,   /* a C compiler, for which several results are a struct */
+    KILN_ABI_MLIR = 2 /* upstream MLIR, through LLVM */
+} kiln_abi;
+
+/* As kiln_add_library. It may also state the ABI of a library that was added before. Since 0.2. */
+KILN_API KILN_MUST_USE kiln_error *kiln_add_library_with_abi(kiln_engine *engine, const char *path,
+                                                             kiln_abi abi);
 
 /* ---- Loading ---- */
 
 /* Code that gdb or perf was told of keeps its memory until the engine is destroyed, since both
  * confuse it with whatever has the address next. */
 typedef enum kiln_load_setting {
-    KILN_OPT_LEVEL = 1,     /* 0 compiles quickest; 1 to 3 all mean the default, 2 */
-    KILN_BOUNDS_CHECKS = 2, /* 1 by default; the settings below are 0 */
-    KILN_STRICT_FP = 3,     /* reductions keep their order, and fuse no multiply and add */
-    KILN_DEBUG_INFO = 4,    /* gdb sees the module's functions and lines */
-    KILN_PERF_MAP = 5,      /* its functions are listed in /tmp/perf-PID.map */
-    KILN_VERIFY_EACH = 6    /* the IR is verified after every pass */
+    KILN_OPT_LEVEL = 1,      /* 0 compiles quickest; 1 to 3 all mean the default, 2 */
+    KILN_BOUNDS_CHECKS = 2,  /* 1 by default; the settings below are 0 */
+    KILN_STRICT_FP = 3,      /* reductions keep their order, and fuse no multiply and add */
+    KILN_DEBUG_INFO = 4,     /* gdb sees the module's functions and lines */
+    KILN_PERF_MAP = 5,       /* its functions are listed in /tmp/perf-PID.map */
+    KILN_VERIFY_EACH = 6,    /* the IR is verified after every pass */
+    KILN_WATCH_MAY_BREAK = 7 /* a watch takes saves that break handles. Since 0.2 */
 } kiln_load_setting;
 
 /* Runs on the loading thread. `warning` is borrowed, and its code is KILN_OK. */
@@ -387,8 +401,10 @@ KILN_API KILN_MUST_USE kiln_error *kiln_load_in_background(kiln_engine *engine, 
 /* Keeps the module `path` up to date with its file: loads it in the background whenever its text
  * differs from what was last loaded or tried, and so at once if it has not been loaded. `callback`
  * and `out` may be NULL. A watch does not carry over into the child of a fork.
- * Ownership: `*out` lasts until kiln_watch_stop or the engine's end, and so must both `user`s.
- * Failure: the file's folder is missing. A missing file is reported to the callback, and awaited.
+ * Unless the options have KILN_WATCH_MAY_BREAK, a save is refused with KILN_LINK_ERROR if it
+ * removes or retypes a function that the host has looked up, or leaves the module empty. Ownership:
+ * `*out` lasts until kiln_watch_stop or the engine's end, and so must both `user`s. Failure: the
+ * file's folder is missing. A missing file is reported to the callback, and awaited.
  */
 KILN_API KILN_MUST_USE kiln_error *kiln_watch_file(kiln_engine *engine, const char *path,
                                                    const kiln_load_options *options,
@@ -401,6 +417,12 @@ KILN_API void kiln_watch_stop(kiln_watch *watch);
 /* Running calls finish. Its handles stay valid, and give errors until the name is loaded again.
  * Failure: another module imports from it. */
 KILN_API KILN_MUST_USE kiln_error *kiln_unload(kiln_module *module);
+
+/* Unloads the module, and frees its handle and those of its functions. Running calls finish, and
+ * pins and results stay valid. A later load of its name gives a new handle. Since 0.2.
+ * Threads: no other thread may be passing one of those handles to kiln.
+ * Failure: another module imports from it. */
+KILN_API KILN_MUST_USE kiln_error *kiln_module_release(kiln_module *module);
 
 /* Frees the replaced code that no call or pin still uses, as every load does, and the spare memory.
  * Returns how many replaced versions are still in use. */

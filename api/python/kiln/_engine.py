@@ -7,9 +7,11 @@ import functools
 import itertools
 import numbers
 import os
+import re
 import sys
 import threading
 import warnings
+import weakref
 from typing import Any, Callable, Iterator, Mapping, NamedTuple, TextIO
 
 from numpy.typing import NDArray
@@ -27,6 +29,8 @@ Weights = Mapping[str, object]
 
 _THREADS = 1
 _OPT_LEVEL, _BOUNDS_CHECKS, _STRICT_FP, _DEBUG_INFO, _PERF_MAP = 1, 2, 3, 4, 5
+_WATCH_MAY_BREAK = 7
+_ABIS = {None: 0, "c": 1, "mlir": 2}
 _THREAD_LIMIT, _MEMORY_LIMIT = 1, 2
 
 
@@ -64,6 +68,13 @@ def _encode(text: str | bytes) -> bytes:
         return text.encode(errors="surrogateescape") if isinstance(text, str) else text
     except UnicodeEncodeError as error:
         raise Error(Code.BAD_ARGUMENT, str(error)) from None
+
+
+def _module_name(given: Path) -> str:
+    name = text_of(c_string(given)) if isinstance(given, str) else os.fsdecode(c_string(given))
+    if re.fullmatch(r"<module \d+>", name):
+        raise Error(Code.BAD_ARGUMENT, f"names such as '{name}' are kept for modules that have none")
+    return name
 
 
 def _check_callable(given: object) -> None:
@@ -197,18 +208,27 @@ class Engine:
     def _loaded(self, name: str, address: int) -> Module:
         module = self._modules.setdefault(address, Module(Handle(self._session, address, name)))
         vars(module).clear()  # Forgets the functions that may be gone.
+        self._session.free_orphans()
         return module
 
     def load(
         self, text: str | bytes, name: str | None = None, *, weights: Weights | None = None
     ) -> Module:
-        """Compiles MLIR text, replacing any module of that name. Without a name it is a new module."""
-        raw, name = _encode(text), f"<module {next(self._serial)}>" if name is None else name
-        return self._loaded(name, self._compile(lib.kiln_load, name, weights, raw, len(raw)))
+        """Compiles MLIR text, replacing any module of that name.
+
+        Without a name it is a new module, which lasts until nothing refers to it or to its functions.
+        """
+        raw, known_as = _encode(text), f"<module {next(self._serial)}>" if name is None else _module_name(name)
+        address = self._compile(lib.kiln_load, known_as, weights, raw, len(raw))
+        if name is not None:
+            return self._loaded(known_as, address)
+        handle = Handle(self._session, address, known_as)
+        weakref.finalize(handle, self._session.release, address).atexit = False
+        return Module(handle)
 
     def load_file(self, path: Path, *, weights: Weights | None = None) -> Module:
         """The same for a file, whose path is the module's name."""
-        name = os.fsdecode(c_string(path))
+        name = _module_name(path)
         return self._loaded(name, self._compile(lib.kiln_load_file, name, weights))
 
     def load_together(self, texts: Mapping[str, str | bytes]) -> dict[str, Module]:
@@ -218,17 +238,23 @@ class Engine:
             with contextlib.ExitStack() as on_failure:
                 for i, (name, text) in enumerate(texts.items()):
                     raw = _encode(text)
-                    drafts[i] = self._compile(lib.kiln_prepare, name, None, raw, len(raw))
+                    drafts[i] = self._compile(lib.kiln_prepare, _module_name(name), None, raw, len(raw))
                     on_failure.callback(lib.kiln_draft_destroy, drafts[i])
                 on_failure.pop_all()
             check(lib.kiln_commit(engine, drafts, len(drafts), addresses))
         return {name: self._loaded(name, address) for name, address in zip(texts, addresses)}
 
-    def watch(self, path: Path, on_load: OnLoad, *, weights: Weights | None = None) -> Watch:
-        """Loads the file whenever its text changes, and gives `on_load` the module or the Error."""
+    def watch(
+        self, path: Path, on_load: OnLoad, *, weights: Weights | None = None, may_break: bool = False
+    ) -> Watch:
+        """Loads the file whenever its text changes, and gives `on_load` the module or the Error.
+
+        Without `may_break`, a save is refused if it removes or retypes a function that has been used.
+        """
         _check_callable(on_load)
-        name = os.fsdecode(c_string(path))
+        name = _module_name(path)
         with self._load_options(weights or {}) as options:
+            _set(lib.kiln_load_options_set, options, {_WATCH_MAY_BREAK: bool(may_break)})
             return Watch(self._session, name, options, functools.partial(self._loaded, name), on_load)
 
     def _handle_of(self, module: Module) -> Handle:
@@ -241,6 +267,7 @@ class Engine:
         with self._session.lifetime:
             check(lib.kiln_unload(self._handle_of(module).address))
         vars(module).clear()
+        self._session.free_orphans()
 
     def globals(self, module: Module) -> dict[str, NDArray[Any]]:
         """Views of the module's globals, through which the mutable ones can be written."""
@@ -262,10 +289,15 @@ class Engine:
         with self._session.lifetime as engine:
             check(lib.kiln_define_callback(engine, c_string(name), raw_signature, callback, None))
 
-    def add_library(self, path: Path) -> None:
-        """Lets declarations in later loads bind to a shared library's functions."""
+    def add_library(self, path: Path, *, abi: str | None = None) -> None:
+        """Lets declarations in later loads bind to a shared library's functions.
+
+        `abi` says what compiled it, "c" or "mlir". Without it, a call that depends on that is refused.
+        """
+        if abi not in tuple(_ABIS):
+            raise Error(Code.BAD_ARGUMENT, f'abi must be "c" or "mlir", not {abi!r}')
         with self._session.lifetime as engine:
-            check(lib.kiln_add_library(engine, c_string(path)))
+            check(lib.kiln_add_library_with_abi(engine, c_string(path), _ABIS[abi]))
 
     def context(self, *, threads: int = 0, memory_limit: int = 0) -> Context:
         """A limit of 0 is no limit."""

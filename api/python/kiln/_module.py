@@ -1,5 +1,6 @@
 """Modules, their functions, and the descriptions of both."""
 
+import collections
 import contextlib
 import ctypes
 from dataclasses import dataclass
@@ -47,6 +48,23 @@ class Session:
         self.callbacks = [printer]
         self.closers: set[Callable[[], None]] = set()
         self.failures = Failures()
+        self._orphans: collections.deque[int] = collections.deque()
+
+    def release(self, module: int) -> None:
+        """Frees a module that Python no longer refers to, once no other module imports from it."""
+        self._orphans.append(module)
+        self.free_orphans()
+
+    def free_orphans(self) -> None:
+        """Freeing one may let another go. The collector may run this on any thread, also within itself."""
+        with contextlib.suppress(Error, IndexError), self.lifetime:  # A closed engine has freed them.
+            untried = len(self._orphans)
+            while untried:
+                module = self._orphans.popleft()
+                if refusal := lib.kiln_module_release(module):
+                    lib.kiln_error_free(refusal)
+                    self._orphans.append(module)
+                untried = untried - 1 if refusal else len(self._orphans)
 
 
 @dataclass(frozen=True)

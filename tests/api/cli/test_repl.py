@@ -289,3 +289,8 @@ def test_help_gives_the_syntax_of_every_op(repl, kiln):
     shown = repl("".join(f":help {name}\n" for name in names)).stdout
     assert [name for name in names if not re.search(rf"^  (%.* = )?{name}\b", shown, re.MULTILINE)] == []
     assert "%result = arith.cmpi predicate, %lhs, %rhs : type(lhs)" in shown
+
+
+def test_a_region_that_defines_a_variable_it_uses_is_told_so(repl):
+    done = repl("%a = 1 : index\nscf.for %i = %a to %a step %a {\n  %a = arith.addi %i, %i : index\n}\n", status=1)
+    assert "<stdin>:3:3: error: redefinition of '%a'" in done.stderr

@@ -134,6 +134,32 @@ def test_weights_are_held_until_their_module_goes(engine):
     assert watcher() is None
 
 
+def test_a_module_with_no_name_goes_with_its_last_reference_and_its_last_importer(engine):
+    table = np.array([5, 6], np.float32)
+    at, watcher = engine.load(TABLE, weights={"table": table}).at, weakref.ref(table)
+    del table
+    assert at(1) == 6
+    first = engine.load("""func.func private @at(index) -> f32
+      func.func @first(%i: index) -> f32 { %x = call @at(%i) : (index) -> f32 return %x : f32 }""").first
+    del at
+    assert first(0) == 5 and watcher() is not None
+    del first
+    assert watcher() is None
+    with pytest.raises(kiln.Error, match="kept for modules that have none"):
+        engine.load("", name="<module 1>")
+
+
+@pytest.mark.parametrize("may_break", [False, True])
+def test_a_watch_retypes_a_used_function_only_if_it_may(engine, tmp_path, may_break):
+    path, news = tmp_path / "f.mlir", queue.SimpleQueue()
+    path.write_text(constant("f", 1))
+    f = engine.load_file(path).f
+    with engine.watch(path, news.put, may_break=may_break):
+        path.write_text(constant("f", 2.5, "f64"))
+        assert isinstance(news.get(timeout=60), kiln.Module if may_break else kiln.Error)
+    assert f() == (2.5 if may_break else 1)
+
+
 def test_a_host_function_may_keep_its_arguments_and_call_back(engine):
     seven, kept = engine.load(constant("seven", 7)).seven, []
 

@@ -1,0 +1,20 @@
+/* Calls a function as code that upstream compiled would.
+ *
+ * Upstream leaves a struct to LLVM, which gives each member a register of its own, and has more
+ * registers for results than C does. libffi knows only C's rules, so LLVM compiles this call. */
+#pragma once
+
+#include "dialects/core/arena.h"
+#include "jit/machines.h"
+
+#include <ffi.h>
+
+/* As ffi_call, for the one type that it was compiled for. */
+typedef void (*Bridge)(void (*function)(void), void *result, void **words);
+
+/* Whether LLVM's rules and C's may pass a function of that type something in different places. */
+bool needs_bridge(const ffi_cif *type);
+
+/* An object in `arena` that defines the Bridge `symbol`. */
+MUST_USE Status compile_bridge(Arena *arena, Machines *machines, const struct Cpu *cpu,
+                               const ffi_cif *type, const char *symbol, Text *object);
