@@ -9,6 +9,7 @@
 #include "passes/loops/promote.h"
 #include "passes/loops/split.h"
 #include "passes/passes.h"
+#include "passes/vector/idle_lanes.h"
 
 /* In ops: of a loop that is looked at, and of all the copies of its body. */
 enum { MAX_LOOP_SIZE = 400, MAX_COPIED_SIZE = 240 };
@@ -170,15 +171,26 @@ static void widen_innermost_apart(Widener *w, Op *op) {
     op_erase(op);
 }
 
+/* Whether a branch in the loop holds an op that may raise a floating-point exception. */
+static bool guards_arithmetic(const Op *loop) {
+    WALK (op, loop)
+        if (has_trait(op, OP_ELEMENTWISE) && op->operands.count && parent_of(op) != loop &&
+            may_raise(op->code, type_of(op->operands.items[0])))
+            return true;
+    return false;
+}
+
 /* LLVM does this too, but tests for overlap on each entry, and leaves scalar iterations at the end.
- * That shows only in a loop that is entered often, so no other is worth two versions. */
+ * That shows only in a loop that is entered often, so no other is worth two versions. It also
+ * computes both sides of a branch in every lane, whatever that raises. */
 static void widen_innermost(Widener *w, const Candidate *loop) {
     Op *op = loop->survey.loop;
-    if (!w->target->has_cheap_masks || !suits_lanes(w, loop))
+    bool is_guarded = guards_arithmetic(op);
+    if (!(w->target->has_cheap_masks || is_guarded) || !suits_lanes(w, loop))
         return;
     Builder b = builder_before(op);
     Value *lie_apart = build_lie_apart(&b, &loop->survey);
-    if (!is_true(lie_apart) && !ancestor_with(op, OP_LOOP))
+    if (!is_true(lie_apart) && !ancestor_with(op, OP_LOOP) && !is_guarded)
         return;
     Op *apart = begin_if(&b, lie_apart);
     build_innermost(w, &b, loop);

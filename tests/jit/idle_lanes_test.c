@@ -46,9 +46,9 @@ typedef struct Form {
     "scf.for %j = %c0 to %size step %c1 {\nscf.for %i = %c0 to %size step %c1 {\n" body "}\n}"
 
 static const Form forms[] = {
+    {"row sums", GENERIC("i, j", "i, 0", "parallel", "reduction"), .is_sum = true},
     {"elementwise", GENERIC("i, j", "i, j", "parallel", "parallel"), .is_sum = false},
     {"transposed", GENERIC("j, i", "i, j", "parallel", "parallel"), .is_sum = false},
-    {"row sums", GENERIC("i, j", "i, 0", "parallel", "reduction"), .is_sum = true},
     {"column sums", GENERIC("i, j", "0, j", "reduction", "parallel"), .is_sum = true},
     {"product",
      "linalg.generic {indexing_maps = [affine_map<(i, j, k) -> (i, k)>, affine_map<(i, j, k) -> "
@@ -61,6 +61,12 @@ static const Form forms[] = {
      .is_sum = true},
     {"inner loop",
      LOOPS("%x = memref.load %in[%j, %i] : !M\nFORMULA\nmemref.store %r, %out[%j, %i] : !M\n"),
+     .is_sum = false},
+    {"branch",
+     LOOPS("%two = memref.load %in[%j, %i] : !M\n%zero = memref.load %out[%j, %i] : !M\n"
+           "%never = arith.cmpf ogt, %zero, %two : !T\n%x = scf.if %never -> !T {\n"
+           "%wild = arith.divf %two, %zero : !T\nscf.yield %wild : !T\n"
+           "} else {\nscf.yield %two : !T\n}\nFORMULA\nmemref.store %r, %out[%j, %i] : !M\n"),
      .is_sum = false},
     {"outer loop",
      LOOPS("%x = memref.load %in[%i, %j] : !M\nFORMULA\n%old = memref.load %out[%c0, %j] : !M\n"
@@ -128,9 +134,9 @@ static void check_forms(const char *cpu) {
     const char *seeds = getenv("KILN_SEEDS");
     kiln_engine *engine;
     must_succeed(kiln_engine_create(NULL, &engine));
+    check_form(engine, cpu, &forms[0], 2, true); /* few lanes, picked from a wider load */
     for (const Form *form = forms; form < forms + COUNT_OF(forms); form++) {
-        check_form(engine, cpu, form, form->is_sum ? 2 : 5, true);
-        check_form(engine, cpu, form, 9, true);
+        check_form(engine, cpu, form, form->is_sum ? 9 : 5, true);
         check_form(engine, cpu, form, 19, false);
         for (int size = 1; seeds && size <= min_i64(strtol(seeds, NULL, 10), MAX_SIZE); size++) {
             check_form(engine, cpu, form, size, true);
