@@ -46,6 +46,15 @@ Mixed block_length(Builder *b, Mixed extent, Mixed start, int64_t size) {
     return mixed_min(b, mixed_sub(b, extent, start), mixed_int(size));
 }
 
+Mixed piece_length(Builder *b, Mixed extent, Mixed start, Mixed size) {
+    return is_static(size) ? block_length(b, extent, start, size.constant)
+                           : mixed_min(b, mixed_sub(b, extent, start), size);
+}
+
+Mixed longest_piece(Builder *b, Mixed extent, Mixed size) {
+    return mixed_is(size, 0) ? extent : mixed_min(b, extent, size);
+}
+
 static bool is_product_within(Mixed product, Mixed a, Mixed b, int depth);
 
 static bool is_same_within(Mixed a, Mixed b, int depth) {
@@ -78,11 +87,15 @@ bool is_product(Mixed product, Mixed a, Mixed b) {
 }
 
 Sweep sweep_begin(Builder *b, Mixed first, Mixed end, int64_t step, Values initial) {
-    if (is_static(first) && is_static(end) && end.constant > first.constant &&
-        end.constant - first.constant <= step)
+    return sweep_by(b, first, end, mixed_int(step), initial);
+}
+
+Sweep sweep_by(Builder *b, Mixed first, Mixed end, Mixed step, Values initial) {
+    if (is_static(first) && is_static(end) && is_static(step) && end.constant > first.constant &&
+        end.constant - first.constant <= step.constant)
         return (Sweep){.index = first, .carried = initial};
     Loop loop =
-        scf_for_begin(b, mixed_value(b, first), mixed_value(b, end), arith_index(b, step), initial);
+        scf_for_begin(b, mixed_value(b, first), mixed_value(b, end), mixed_value(b, step), initial);
     set_attr(loop.op, SCHEDULED_LOOP, unit_attr(b->context));
     return (Sweep){loop, mixed_of(loop.index), loop.carried};
 }

@@ -23,6 +23,9 @@ Mixed mixed_ceil_div(Builder *b, Mixed lhs, int64_t rhs);
 Mixed mixed_advance(Builder *b, Mixed base, Mixed index, Mixed stride);
 /* The length of the block of `size` at `start`; static if the blocks divide `extent` evenly. */
 Mixed block_length(Builder *b, Mixed extent, Mixed start, int64_t size);
+/* For blocks whose `size` may be dynamic, or 0 for all at once. */
+Mixed piece_length(Builder *b, Mixed extent, Mixed start, Mixed size);
+Mixed longest_piece(Builder *b, Mixed extent, Mixed size);
 
 /* Both look through products, and say false when in doubt. */
 bool same_index(Mixed a, Mixed b);
@@ -36,6 +39,8 @@ typedef struct Sweep {
 } Sweep;
 
 Sweep sweep_begin(Builder *b, Mixed first, Mixed end, int64_t step, Values initial);
+/* The same, with a positive step that may be dynamic. */
+Sweep sweep_by(Builder *b, Mixed first, Mixed end, Mixed step, Values initial);
 Values sweep_end(Builder *b, Sweep sweep, Values yielded);
 
 /* A range of tasks: on the thread pool if that may pay, else all of them in a scope of their own.

@@ -112,18 +112,17 @@ static Value *both(Builder *b, Value *so_far, IntPredicate predicate, Mixed lhs,
 static void build_blocks(Nest nest, Kernel *kernel) {
     Builder *b = nest.b;
     LIST(Sweep) sweeps = {0};
+    Point sizes = cut_sizes(b, kernel, nest.plan, &nest.plan->blocks);
     FOR_EACH_LOOP (loop, kernel->reductions) {
-        int64_t size = nest.plan->blocks[loop];
-        Mixed extent = kernel->extents[loop];
-        if (!size)
+        Mixed size = sizes.at[loop], extent = kernel->extents[loop];
+        if (mixed_is(size, 0))
             continue;
         Sweep sweep =
-            sweep_begin(b, mixed_int(0), mixed_max(b, extent, mixed_int(1)), size, NO_VALUES);
+            sweep_by(b, mixed_int(0), mixed_max(b, extent, mixed_int(1)), size, NO_VALUES);
         PUSH(b->context->scratch, &sweeps, sweep);
-        narrow_loop(b, kernel, loop, sweep.index, block_length(b, extent, sweep.index, size));
+        narrow_loop(b, kernel, loop, sweep.index, piece_length(b, extent, sweep.index, size));
         nest.is_first = both(b, nest.is_first, CMPI_EQ, sweep.index, mixed_int(0));
-        nest.is_last =
-            both(b, nest.is_last, CMPI_SGE, mixed_add(b, sweep.index, mixed_int(size)), extent);
+        nest.is_last = both(b, nest.is_last, CMPI_SGE, mixed_add(b, sweep.index, size), extent);
     }
     build_block(nest, kernel);
     while (sweeps.count)
@@ -140,7 +139,7 @@ static void build_columns(Nest nest, Kernel *kernel) {
         build_blocks(nest, kernel);
         return;
     }
-    int64_t columns = plan->blocks[plan->lane_loop];
+    int64_t columns = plan->blocks.sizes[plan->lane_loop];
     columns = columns ? columns : max_i64(estimate(kernel->extents[plan->lane_loop]), 1);
     Strip strip = strip_begin(&nest, round_up(ceil_div_i64(MOST_RESTING, columns), plan->rows));
     move_totals(nest.b, kernel, plan, strip.rows, pauses && plan->compensates);
@@ -161,8 +160,8 @@ static Division divide(Builder *b, const Kernel *kernel, const Plan *plan, Mixed
     Division division = {parallel_loops(kernel) & ~plan->row_loops & ~only_loop(plan->lane_loop),
                          mixed_int(1), .chunks = mixed_int(1), .rows_per_chunk = row_count};
     Mixed columns = kernel->extents[plan->lane_loop];
-    if (plan->blocks[plan->lane_loop])
-        division.column_blocks = mixed_ceil_div(b, columns, plan->blocks[plan->lane_loop]);
+    if (plan->blocks.sizes[plan->lane_loop])
+        division.column_blocks = mixed_ceil_div(b, columns, plan->blocks.sizes[plan->lane_loop]);
     else if (!has_loop(kernel->reductions, plan->lane_loop))
         division.column_blocks = mixed_min(b, columns, mixed_int(1));
     division.groups =
@@ -180,8 +179,8 @@ static Division divide(Builder *b, const Kernel *kernel, const Plan *plan, Mixed
 static Mixed task_cycles(Builder *b, const Kernel *kernel, const Plan *plan,
                          const Division *division) {
     Mixed columns = kernel->extents[plan->lane_loop];
-    if (plan->blocks[plan->lane_loop])
-        columns = mixed_min(b, columns, mixed_int(plan->blocks[plan->lane_loop]));
+    if (plan->blocks.sizes[plan->lane_loop])
+        columns = mixed_min(b, columns, mixed_int(plan->blocks.sizes[plan->lane_loop]));
     Mixed steps = iterations_of(b, kernel, kernel->reductions & ~only_loop(plan->lane_loop));
     Mixed vectors = mixed_mul(b, mixed_ceil_div(b, columns, plan->lanes), division->rows_per_chunk);
     return mixed_mul(b, mixed_mul(b, vectors, steps), mixed_int(plan->cycles));
@@ -190,7 +189,7 @@ static Mixed task_cycles(Builder *b, const Kernel *kernel, const Plan *plan,
 static void build_group(Nest nest, const Kernel *whole, const Division *division, Mixed group) {
     Builder *b = nest.b;
     size_t lane_loop = nest.plan->lane_loop;
-    int64_t block = nest.plan->blocks[lane_loop];
+    int64_t block = nest.plan->blocks.sizes[lane_loop];
     Kernel kernel = copy_kernel(whole);
     Point point = {0};
     delinearize(b, whole, division->outer_loops,

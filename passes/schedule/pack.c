@@ -3,23 +3,21 @@
 #include "passes/schedule/nest.h"
 #include "passes/schedule/prefetch.h"
 
-static Mixed largest_block(Builder *b, const Kernel *kernel, const Plan *plan, size_t loop) {
-    Mixed extent = kernel->extents[loop];
-    return plan->blocks[loop] ? mixed_min(b, extent, mixed_int(plan->blocks[loop])) : extent;
-}
-
 static Access reserve(Builder *b, const Kernel *kernel, const Plan *plan, const Node *node) {
     int64_t width = tile_width(plan);
     Access access = {.panel_width = width, .panel_stride = mixed_int(width)};
     access.strides[plan->lane_loop] = mixed_int(1);
+    Point sizes = cut_sizes(b, kernel, plan, &plan->blocks);
     for (LoopSet left = node->loops & kernel->reductions; left;) {
         size_t loop = last_loop(left);
         left &= ~only_loop(loop);
         access.strides[loop] = access.panel_stride;
-        access.panel_stride =
-            mixed_mul(b, access.panel_stride, largest_block(b, kernel, plan, loop));
+        access.panel_stride = mixed_mul(b, access.panel_stride,
+                                        longest_piece(b, kernel->extents[loop], sizes.at[loop]));
     }
-    Mixed count = mixed_ceil_div(b, largest_block(b, kernel, plan, plan->lane_loop), width);
+    Mixed columns = longest_piece(b, kernel->extents[plan->lane_loop],
+                                  mixed_int(plan->blocks.sizes[plan->lane_loop]));
+    Mixed count = mixed_ceil_div(b, columns, width);
     access.base = scratch_row(b, node->type, mixed_mul(b, count, access.panel_stride));
     return access;
 }

@@ -104,14 +104,14 @@ static void plan_sweep(const Kernel *kernel, Plan *plan) {
     if (across != NO_LOOP && plan->lanes > 1 && !kernel->has_checks) {
         plan->lanes = min_i64(plan->lanes, MAX_ROWS);
         plan_transposes(plan, across);
-        plan->blocks[plan->lane_loop] = 8 * plan->lanes;
+        plan->blocks.sizes[plan->lane_loop] = 8 * plan->lanes;
         return;
     }
     int64_t cycles = cycles_in(kernel, PHASE_FINISH);
     plan->row_loops = innermost_row(kernel, plan);
     plan->vectors = plan->lanes == 1 || cycles > 100 ? 1 : cycles > 8 ? 2 : 4;
     plan->vectors = min_i64(plan->vectors, vectors_along(kernel, plan));
-    plan->blocks[plan->lane_loop] = round_up(LONGEST_RUN, tile_width(plan));
+    plan->blocks.sizes[plan->lane_loop] = round_up(LONGEST_RUN, tile_width(plan));
     FOR_EACH_NODE (node, kernel) {
         size_t woven =
             node->kind == NODE_STORE ? interleaved_loop(kernel, node, plan->lane_loop) : NO_LOOP;
@@ -149,17 +149,40 @@ static int64_t even_block(Mixed extent, int64_t most) {
 }
 
 /* Cuts `loops` into pieces of at most `depth` points, in order, and returns their size. */
-static int64_t cut_loops(const Kernel *kernel, LoopSet loops, int64_t depth, int64_t *sizes) {
+static int64_t cut_loops(const Kernel *kernel, LoopSet loops, int64_t depth, Cuts *cuts) {
     int64_t inner = 1;
-    for (; loops; loops &= ~only_loop(last_loop(loops))) {
-        size_t loop = last_loop(loops);
+    cuts->depth = depth;
+    for (LoopSet left = loops; left; left &= ~only_loop(last_loop(left))) {
+        size_t loop = last_loop(left);
+        if (depth > 1 && !are_static(kernel, kernel->reductions & ~left)) {
+            cuts->sizes[loop] = DYNAMIC;
+            continue;
+        }
         Mixed extent = kernel->extents[loop];
-        sizes[loop] = even_block(extent, max_i64(depth / inner, 1));
-        inner *= sizes[loop];
-        if (!mixed_is(extent, sizes[loop]))
+        cuts->sizes[loop] = even_block(extent, max_i64(depth / inner, 1));
+        inner *= cuts->sizes[loop];
+        if (is_static(extent) && extent.constant != cuts->sizes[loop])
             depth = 1;
     }
     return inner;
+}
+
+Point cut_sizes(Builder *b, const Kernel *kernel, const Plan *plan, const Cuts *cuts) {
+    Point sizes = {0};
+    Mixed steps = mixed_int(1);
+    for (LoopSet left = kernel->reductions; left;) {
+        bool is_lanes = has_loop(left, plan->lane_loop);
+        size_t loop = is_lanes ? plan->lane_loop : last_loop(left);
+        left &= ~only_loop(loop);
+        Mixed size = cuts->sizes[loop] == DYNAMIC
+                         ? mixed_max(b, mixed_div(b, mixed_int(cuts->depth), steps), mixed_int(1))
+                         : mixed_int(cuts->sizes[loop]);
+        Mixed length = longest_piece(b, kernel->extents[loop], size);
+        steps =
+            mixed_mul(b, steps, is_lanes ? mixed_ceil_div(b, length, tile_width(plan)) : length);
+        sizes.at[loop] = size;
+    }
+    return sizes;
 }
 
 static bool is_tiled_product(const Kernel *kernel, const Plan *plan) {
@@ -185,7 +208,7 @@ static int64_t run_length(const Kernel *kernel, const Plan *plan) {
 static int64_t block_reductions(const Kernel *kernel, Plan *plan, int64_t depth) {
     depth = kernel->longest_block ? min_i64(depth, kernel->longest_block) : depth;
     depth = has_long_sum(kernel, plan) ? min_i64(depth, run_length(kernel, plan)) : depth;
-    return cut_loops(kernel, kernel->reductions, depth, plan->blocks);
+    return cut_loops(kernel, kernel->reductions, depth, &plan->blocks);
 }
 
 /* A block is no longer than a run, so only a reduction that has no blocks is cut here. */
@@ -197,15 +220,16 @@ static void plan_runs(const Kernel *kernel, Plan *plan) {
     if (has_loop(kernel->reductions, plan->lane_loop)) {
         Mixed extent = kernel->extents[plan->lane_loop];
         int64_t size = round_up(even_block(extent, steps * width), width);
-        plan->runs[plan->lane_loop] = size;
-        steps = is_static(extent) && extent.constant <= size ? steps * width / size : 1;
+        plan->runs.sizes[plan->lane_loop] = size;
+        if (is_static(extent))
+            steps = extent.constant <= size ? steps * width / size : 1;
     }
-    cut_loops(kernel, kernel->reductions & ~only_loop(plan->lane_loop), steps, plan->runs);
+    cut_loops(kernel, kernel->reductions & ~only_loop(plan->lane_loop), steps, &plan->runs);
 }
 
 bool has_reduction_blocks(const Kernel *kernel, const Plan *plan) {
     FOR_EACH_LOOP (loop, kernel->reductions) {
-        if (plan->blocks[loop])
+        if (plan->blocks.sizes[loop])
             return true;
     }
     return false;
@@ -255,7 +279,7 @@ static void plan_panels(const Target *target, const Kernel *kernel, Plan *plan, 
         panels = 1;
     plan->packs = true;
     plan->prefetches_panels = max_i64(panels, 1) * depth * width * bytes > target->l1_bytes;
-    plan->blocks[plan->lane_loop] =
+    plan->blocks.sizes[plan->lane_loop] =
         round_up(even_block(kernel->extents[plan->lane_loop], max_i64(panels, 1) * width), width);
     plan->tiles_per_task = ROWS_PER_TASK / plan->rows;
 }
@@ -267,7 +291,7 @@ static void plan_streams(const Kernel *kernel, Plan *plan) {
         return;
     int64_t depth = STREAMED_DEPTH * plan->rows; /* twice that where each pause moves two values */
     block_reductions(kernel, plan, has_long_sum(kernel, plan) ? 2 * depth : depth);
-    plan->blocks[plan->lane_loop] =
+    plan->blocks.sizes[plan->lane_loop] =
         round_up(kernel->residence == IN_MEMORY ? 4096 : min_i64(max_i64(columns / 4, 512), 2048),
                  tile_width(plan));
     plan->tiles_per_task = 0;
@@ -331,7 +355,7 @@ static void plan_reduction(const Target *target, const Kernel *kernel, Plan *pla
     else if (is_large && is_deep)
         plan_streams(kernel, plan);
     else
-        plan->blocks[plan->lane_loop] = round_up(LONGEST_RUN / 8, tile_width(plan));
+        plan->blocks.sizes[plan->lane_loop] = round_up(LONGEST_RUN / 8, tile_width(plan));
 }
 
 static void drop_needless_cuts(const Kernel *kernel, int64_t *sizes) {
@@ -343,14 +367,15 @@ static void drop_needless_cuts(const Kernel *kernel, int64_t *sizes) {
 static void finish_plan(const Kernel *kernel, Plan *plan) {
     Mixed columns = kernel->extents[plan->lane_loop];
     plan->tail = is_static(columns) ? columns.constant % tile_width(plan) : DYNAMIC;
-    drop_needless_cuts(kernel, plan->blocks);
+    drop_needless_cuts(kernel, plan->blocks.sizes);
     plan_runs(kernel, plan);
-    drop_needless_cuts(kernel, plan->runs);
+    drop_needless_cuts(kernel, plan->runs.sizes);
     plan->tail_vectors = plan->packs && plan->vectors > 2 ? 2 : 1;
     size_t inner = last_loop(kernel->reductions);
     if (inner == NO_LOOP || inner == plan->lane_loop)
         return;
-    int64_t steps = plan->blocks[inner] ? plan->blocks[inner] : estimate(kernel->extents[inner]);
+    int64_t steps =
+        plan->blocks.sizes[inner] ? plan->blocks.sizes[inner] : estimate(kernel->extents[inner]);
     if (steps > 0 && steps <= 5 &&
         steps * plan->rows * plan->vectors * cycles_in(kernel, PHASE_STEP) <= MOST_UNROLLED_OPS)
         plan->unroll = steps;

@@ -9,6 +9,14 @@
 
 enum { MAX_ROWS = 16, CACHE_LINE = 64, PORTS = 2 /* for arithmetic, and as many for loads */ };
 
+/* How loops are cut into pieces. */
+typedef struct Cuts {
+    /* 0 for all at once. DYNAMIC for a reduction around one of dynamic extent: its pieces are then
+     * as large as keeps the reduction within `depth` steps. */
+    int64_t sizes[MAX_KERNEL_LOOPS];
+    int64_t depth;
+} Cuts;
+
 typedef struct Plan {
     size_t lane_loop;
     int64_t lanes, vectors;
@@ -20,12 +28,12 @@ typedef struct Plan {
     int64_t tiles_per_task; /* along the rows; 0 for all */
     bool transposes;        /* loads that are contiguous along the rows, a square at a time */
 
-    int64_t blocks[MAX_KERNEL_LOOPS]; /* of the lane loop and the reductions; 0 for all at once */
+    Cuts blocks; /* of the lane loop and the reductions */
     /* A long sum is made in runs. Each starts from zero, and is added to the total with
      * compensation. A run ends with its block, or sooner where `runs` cuts the reductions as
      * `blocks` does. */
     bool compensates;
-    int64_t runs[MAX_KERNEL_LOOPS];
+    Cuts runs;
     bool packs; /* for each block, what all rows share, into panels as wide as a tile */
     bool prefetches_panels;
     bool prefetches_streams; /* or where it packs, what the panels are filled from */
@@ -46,6 +54,8 @@ void choose_lanes(const Target *target, const Kernel *kernel, Plan *plan);
 Plan plan_packing(const Kernel *packing, const Plan *user);
 
 bool has_reduction_blocks(const Kernel *kernel, const Plan *plan);
+/* The size of each loop's pieces, with those that are DYNAMIC worked out. */
+Point cut_sizes(Builder *b, const Kernel *kernel, const Plan *plan, const Cuts *cuts);
 
 /* Whether the node can be computed ahead into a panel. */
 bool is_packable(const Kernel *kernel, const Plan *plan, const Node *node);

@@ -33,7 +33,7 @@ void prefetch_for(Builder *b, Kernel *busy, const Kernel *other, const Node *nod
 
 /* Further along a long run, or else at the same place some tiles of rows later. */
 static Mixed lead_of(Builder *b, const Kernel *kernel, const Plan *plan, const Node *node) {
-    int64_t size = (int64_t)storage_size(node->type), block = plan->blocks[plan->lane_loop];
+    int64_t size = (int64_t)storage_size(node->type), block = plan->blocks.sizes[plan->lane_loop];
     int64_t extent = max_i64(estimate(kernel->extents[plan->lane_loop]), 1);
     int64_t run = block ? min_i64(block, extent) : extent, lead = STREAM_LEAD / size;
     bool is_across = has_loop(kernel->reductions, plan->lane_loop);
@@ -41,7 +41,8 @@ static Mixed lead_of(Builder *b, const Kernel *kernel, const Plan *plan, const N
         node->loops & (kernel->reductions && !is_across ? kernel->reductions : plan->row_loops));
     if (next == NO_LOOP || run > 2 * lead)
         return mixed_int(lead);
-    int64_t at_once = has_loop(plan->row_loops, next) ? plan->rows : max_i64(plan->blocks[next], 1);
+    int64_t at_once =
+        has_loop(plan->row_loops, next) ? plan->rows : max_i64(plan->blocks.sizes[next], 1);
     return mixed_mul(b, node->access->strides[next],
                      mixed_int(round_up(ceil_div_i64(lead, run), at_once)));
 }

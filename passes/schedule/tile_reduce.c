@@ -314,7 +314,8 @@ static Values add_gains(const Tile *tile, Values state, Values gains, bool is_fi
 }
 
 /* Cuts `loops` into runs, and adds each run to the state. `so_far` is 0 in the first run. */
-static Values add_runs(const Tile *outer, LoopSet loops, Mixed so_far, Values state) {
+static Values add_runs(const Tile *outer, const Point *sizes, LoopSet loops, Mixed so_far,
+                       Values state) {
     Builder *b = outer->b;
     if (!loops) {
         Values gains = step_run(outer, state);
@@ -326,24 +327,30 @@ static Values add_runs(const Tile *outer, LoopSet loops, Mixed so_far, Values st
         return scf_if_end(b, branch, add_gains(outer, state, gains, false));
     }
     size_t loop = (size_t)__builtin_ctz(loops);
-    int64_t size = outer->plan->runs[loop];
+    Mixed size = sizes->at[loop];
     loops &= ~only_loop(loop);
-    if (!size)
-        return add_runs(outer, loops, so_far, state);
+    if (mixed_is(size, 0))
+        return add_runs(outer, sizes, loops, so_far, state);
     Kernel run = copy_kernel(outer->kernel);
     Tile tile = *outer;
     tile.kernel = &run;
     Mixed extent = run.extents[loop];
-    Sweep sweep = sweep_begin(b, mixed_int(0), extent, size, state);
-    narrow_loop(b, &run, loop, sweep.index, block_length(b, extent, sweep.index, size));
+    Sweep sweep = sweep_by(b, mixed_int(0), extent, size, state);
+    narrow_loop(b, &run, loop, sweep.index, piece_length(b, extent, sweep.index, size));
     so_far = mixed_add(b, so_far, sweep.index);
-    return sweep_end(b, sweep, add_runs(&tile, loops, so_far, sweep.carried));
+    return sweep_end(b, sweep, add_runs(&tile, sizes, loops, so_far, sweep.carried));
+}
+
+static Values reduce_in_runs(const Tile *tile, Source source) {
+    Tile shape = state_tile(tile);
+    Point sizes = cut_sizes(tile->b, tile->kernel, tile->plan, &tile->plan->runs);
+    return add_runs(tile, &sizes, tile->kernel->reductions, mixed_int(0),
+                    start_state(&shape, source));
 }
 
 static void build_across(const Tile *tile) {
     Tile column = state_tile(tile);
-    Values lanes =
-        add_runs(tile, tile->kernel->reductions, mixed_int(0), start_state(&column, FROM_IDENTITY));
+    Values lanes = reduce_in_runs(tile, FROM_IDENTITY);
     Values initial = start_values(&column, FROM_INITIAL);
     ValueList totals = {0};
     FOR_EACH_TOTAL (total, tile) {
@@ -405,7 +412,7 @@ static Values compensate_block(const Tile *tile, Value *is_first, Value *is_last
 static Values reduce(const Tile *tile, Value *is_first, Value *is_last) {
     LoopSet loops = tile->kernel->reductions;
     if (tile->plan->compensates && !is_first)
-        return add_runs(tile, loops, mixed_int(0), start_state(tile, FROM_INITIAL));
+        return reduce_in_runs(tile, FROM_INITIAL);
     if (!tile->kernel->longest_block) {
         Values ends = step_through(tile, loops, start_or_resume(tile, is_first));
         return tile->plan->compensates ? compensate_block(tile, is_first, is_last, ends) : ends;
