@@ -60,6 +60,8 @@ static int pass_array(Frame *frame, size_t index) {
         describe_array(type, value, &slot->array.ranked);
         if (frame->site && value->owner)
             slot->array.ranked.owner = ((const Allocation *)value->owner)->data;
+        else if (value->flags & KILN_READ_ONLY)
+            slot->array.ranked.owner = CONSTANT_OWNER;
         return 0;
     }
     ArrayView view = view_of_value(value, type->element_size);
@@ -166,6 +168,8 @@ static void finish_arguments(const Frame *frame, bool has_run) {
 static int secure(const Frame *frame, const ValueType *type, kiln_value *result) {
     ArrayView view = view_of_value(result, type->element_size);
     Extent extent = extent_of(&view);
+    if (result->owner && ((const Allocation *)result->owner)->is_constant)
+        result->flags |= KILN_READ_ONLY;
     if (result->owner || !extent.end)
         return 0;
     for (size_t i = 0; i < frame->signature->argument_count; i++) {

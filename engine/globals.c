@@ -106,4 +106,6 @@ const Global *global_holding(const Version *version, Extent extent) {
 void hold_global(const Global *global, kiln_value *view) {
     view->owner = allocation_retain(global->storage);
     view->flags = is_written_type(&global->type) ? 0 : KILN_READ_ONLY;
+    if (global->storage && view->flags)
+        global->storage->is_constant = true;
 }

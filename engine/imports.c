@@ -6,9 +6,6 @@
 
 #include <stdlib.h>
 
-/* What upstream's code puts in the descriptor of a global, in place of an allocation. */
-#define UPSTREAM_NO_OWNER ((void *)0xdeadbeef)
-
 typedef struct Outcall {
     kiln_context *context;
     const Site *site;
@@ -46,9 +43,10 @@ static int gather(Outcall *call) {
         if (!is_array_type(type))
             continue;
         int64_t rank;
-        call->arguments[i].owner =
-            buffer_of(call->context, descriptor_in(type, slot, &rank)->owner);
-        call->arguments[i].flags = is_written_type(type) ? 0 : KILN_READ_ONLY;
+        const void *owner = descriptor_in(type, slot, &rank)->owner;
+        bool may_write = is_written_type(type) && rt_is_writable(call->context, owner);
+        call->arguments[i].owner = buffer_of(call->context, owner);
+        call->arguments[i].flags = may_write ? 0 : KILN_READ_ONLY;
     }
     return 0;
 }
@@ -76,6 +74,7 @@ static bool can_stay(const Outcall *call, const ValueType *type, kiln_value *arr
         return true;
     const kiln_value *argument = argument_holding(call, &view);
     array->owner = allocation_retain(argument ? argument->owner : NULL);
+    array->flags |= argument ? argument->flags & KILN_READ_ONLY : 0;
     return argument || call->import->provider.kind == PROVIDER_C_FUNCTION;
 }
 
@@ -99,8 +98,10 @@ static int accept_array(const Outcall *call, size_t index) {
     Descriptor *slot = descriptor_in(type, call->slots[index], &rank);
     describe_array(type, array, slot);
     Allocation *buffer = array->owner;
-    if (!buffer)
+    if (!buffer) {
+        slot->owner = array->flags & KILN_READ_ONLY ? CONSTANT_OWNER : NULL;
         return 0;
+    }
     slot->owner = buffer->data;
     array->owner = NULL;
     return adopt_buffer(call->context, call->site, buffer);
@@ -154,6 +155,14 @@ static int call_module(kiln_context *context, const Site *site, const Callee *ca
                          "'@%s' has changed or gone since this version was pinned",
                          symbol->key.name.data);
     RT_TRY(gather(&call));
+    for (size_t i = 0; i < signature->argument_count; i++) {
+        const ValueType *type = &function->signature.arguments[i];
+        if (call.arguments[i].flags & KILN_READ_ONLY && is_written_type(type) &&
+            !is_tensor_type(type))
+            return fail_call(context, KILN_TRAP_OUT_OF_BOUNDS, site,
+                             "argument %zu of '@%s' is a constant, and it may be written", i,
+                             symbol->key.name.data);
+    }
     for (size_t i = 0; i < signature->result_count; i++)
         call.results[i].data = slots[i];
     Operands operands = {call.arguments, signature->argument_count, call.results,
@@ -172,7 +181,7 @@ static bool is_fresh(const Outcall *call, void *allocated) {
             descriptor_in(type, call->slots[signature->result_count + i], &rank)->data == allocated)
             return false;
     }
-    return allocated && allocated != UPSTREAM_NO_OWNER && !buffer_of(call->context, allocated);
+    return allocated && allocated != CONSTANT_OWNER && !buffer_of(call->context, allocated);
 }
 
 static int own_c_array(const Outcall *call, size_t index, void *allocated) {

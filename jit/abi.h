@@ -31,9 +31,12 @@ typedef struct ContextHeader {
     int64_t bytes_copied;        /* by this thread in this call */
 } ContextHeader;
 
+/* The `owner` of a constant. Upstream's code puts it in the descriptor of any global. */
+#define CONSTANT_OWNER ((void *)0xdeadbeef)
+
 /* Laid out as upstream's. */
 typedef struct Descriptor {
-    void *owner; /* the runtime's counted allocation; NULL for stack, global and host memory */
+    void *owner; /* the runtime's counted allocation; else CONSTANT_OWNER, or NULL */
     void *data;
     int64_t offset;
     int64_t shape[]; /* the sizes, then the strides */
@@ -71,12 +74,20 @@ int rt_deliver(kiln_context *context, const Site *site, Descriptor *slot, const 
 int rt_trap(kiln_context *context, const Site *site, int64_t a, int64_t b, int64_t c);
 
 /* Returns the data, which is also its own `owner`, with one reference. A negative size traps. */
-void *rt_allocate(kiln_context *context, const Site *site, int64_t bytes, int64_t alignment);
+void *rt_allocate(kiln_context *context, const Site *site, int64_t bytes, int64_t alignment,
+                  int can_be_freed);
 /* Both do nothing to NULL. */
 void rt_retain(kiln_context *context, void *owner);
 void rt_release(kiln_context *context, void *owner);
 /* memref.dealloc: traps unless `owner` is a live allocation of this call. */
 int rt_free(kiln_context *context, const Site *site, void *owner);
+
+/* The ops of these names. The first two return an answer, and not a status. */
+int rt_is_writable(kiln_context *context, const void *owner);
+int rt_in_buffer(kiln_context *context, const Descriptor *array, int64_t rank,
+                 int64_t element_size);
+int rt_report_buffer(kiln_context *context, const Descriptor *array, int64_t rank,
+                     int64_t element_size);
 
 /* A stack of memory for each thread: kiln.scratch, and any memref.alloca too large for the stack.
  */

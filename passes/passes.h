@@ -14,7 +14,8 @@ extern const PassDef generalize_pass, keep_writes_pass, decompose_pass, normaliz
 /* loops/ */
 extern const PassDef lower_affine_pass, parallelize_pass, hoist_pass, widen_loops_pass;
 /* checks/ */
-extern const PassDef check_shapes_pass, check_bounds_pass;
+extern const PassDef check_shapes_pass, check_bounds_pass, check_buffers_pass, hold_buffers_pass,
+    zero_unwritten_pass;
 /* bufferize/ */
 extern const PassDef bufferize_pass, place_buffers_pass, free_buffers_pass,
     results_to_out_params_pass;

@@ -32,6 +32,7 @@ static const struct Step {
     {&check_shapes_pass, AFTER_HOSTS_TOO | LOWERING},
     {&inline_pass, ALWAYS},
     {&keep_writes_pass, ALWAYS},
+    {&zero_unwritten_pass, LOWERING},
     {&canonicalize_pass, ALWAYS},
     {&cse_pass, ALWAYS},
     {&decompose_pass, AFTER_HOSTS_TOO},
@@ -47,18 +48,20 @@ static const struct Step {
     {&bufferize_pass, ALWAYS},
     {NULL, POINT_AFTER_BUFFERIZATION},
     {&canonicalize_pass, ALWAYS},
+    {&check_buffers_pass, LOWERING},
     {&check_bounds_pass, LOWERING},
 
     /* Loop nests become loops. Tiling shrinks temporaries, so buffers are placed afterwards. */
     {&schedule_pass, TUNED | LOWERING},
     {&linalg_to_loops_pass, LOWERING},
     {&parallelize_pass, LOWERING},
+    {&lower_scalars_pass, LOWERING},
     {&place_buffers_pass, ALWAYS},
+    {&hold_buffers_pass, LOWERING},
     {&free_buffers_pass, ALWAYS},
 
     /* Down to the ops that jit/ takes. */
     {&lower_vectors_pass, LOWERING},
-    {&lower_scalars_pass, LOWERING},
     {&canonicalize_pass, LOWERING},
     {&hoist_pass, TUNED | LOWERING},
     {&cse_pass, TUNED | LOWERING},

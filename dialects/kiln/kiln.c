@@ -50,6 +50,24 @@ static const OpDef ops[] = {
             .syntax = "$holds `,` $trap `,` $message (`(` $details^ `)`)? attr-dict",
             .verify = verify_check,
         },
+    [ROW(RT_IN_BUFFER)] =
+        {
+            .name = "kiln.in_buffer",
+            .summary = "Whether a view lies within a buffer that the call owns or was told of.",
+            .traits = OP_INTERNAL | OP_READS,
+            .operands = "view: memref",
+            .results = "holds: i1",
+            .syntax = "$view attr-dict `:` type($view)",
+        },
+    [ROW(RT_IS_WRITABLE)] =
+        {
+            .name = "kiln.is_writable",
+            .summary = "Whether a buffer is anything but a constant.",
+            .traits = OP_INTERNAL | OP_NO_EFFECTS,
+            .operands = "buffer: memref",
+            .results = "holds: i1",
+            .syntax = "$buffer attr-dict `:` type($buffer)",
+        },
     [ROW(RT_PARALLEL)] =
         {
             .name = "kiln.parallel",
@@ -65,6 +83,14 @@ static const OpDef ops[] = {
         {
             .name = "kiln.release",
             .summary = "Drops a reference to a buffer.",
+            .traits = OP_INTERNAL,
+            .operands = "buffer: memref",
+            .syntax = "$buffer attr-dict `:` type($buffer)",
+        },
+    [ROW(RT_REPORT_BUFFER)] =
+        {
+            .name = "kiln.report_buffer",
+            .summary = "Tells the runtime of a buffer that the call may use and does not own.",
             .traits = OP_INTERNAL,
             .operands = "buffer: memref",
             .syntax = "$buffer attr-dict `:` type($buffer)",
@@ -123,6 +149,11 @@ void build_check(Builder *b, Value *holds, Trap trap, const char *message, Value
     BUILD(b, RT_CHECK, .groups = GROUPS(VALUES(holds), details),
           .attributes = NAMED({"trap", int_attr(int_type(b->context, 32), trap)},
                               {"message", string_attr(b->context, text_of(message))}));
+}
+
+void require_in_buffer(Builder *b, Value *memref, const char *message) {
+    build_check(b, BUILD_VALUE(b, RT_IN_BUFFER, .operands = VALUES(memref)), TRAP_OUT_OF_BOUNDS,
+                message, NO_VALUES);
 }
 
 Value *result_buffer(Builder *b, size_t position, const Type *type, Values dynamic_sizes) {

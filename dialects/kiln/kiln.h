@@ -9,8 +9,11 @@ extern const Dialect runtime_dialect;
 enum {
     RT_ALLOC_RESULT = FIRST_CODE(DIALECT_KILN),
     RT_CHECK,
+    RT_IN_BUFFER,
+    RT_IS_WRITABLE,
     RT_PARALLEL,
     RT_RELEASE,
+    RT_REPORT_BUFFER,
     RT_RETAIN,
     RT_SCRATCH,
     RT_YIELD,
@@ -41,12 +44,19 @@ typedef enum Trap {
 /* And on an scf.for: no buffer that it carries shares an element with another, or with an array
  * from outside that its body uses. */
 #define OWNS_BUFFERS "kiln.owns_buffers"
+/* On a memref.alloc that the program did not ask for, and so cannot free. */
+#define TEMPORARY "kiln.temporary"
+/* On a linalg.generic that the program itself runs on buffers, which nothing keeps apart. */
+#define MAY_OVERLAP "kiln.may_overlap"
 
 enum { MAX_TRAP_DETAILS = 3 };
 
 /* Traps unless `holds`. Each {} in the message stands for the next of `details`, which are indices.
  */
 void build_check(Builder *b, Value *holds, Trap trap, const char *message, Values details);
+/* Traps unless each element of `memref` lies in the buffer that it comes from, and that is alive.
+ */
+void require_in_buffer(Builder *b, Value *memref, const char *message);
 
 /* The buffer that the caller supplied for the function's result at `position` if there is one, else
  * a new allocation. Either way it counts as a reference that must be released or returned. */

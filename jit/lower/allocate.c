@@ -144,8 +144,10 @@ static LLVMValueRef allocation_site(Lowering *l) {
 
 static void take_heap(Lowering *l, Memref *memref, LLVMValueRef bytes) {
     int64_t alignment = max_i64(op_int(l->op, "alignment", 0), DEFAULT_ALIGNMENT);
+    bool is_programs = l->op->code != RT_ALLOC_RESULT && !op_attr(l->op, TEMPORARY);
     memref->owner = memref->data = call_runtime(
-        l, "rt_allocate", l->ptr, ARGS(allocation_site(l), bytes, const_i64(l, alignment)));
+        l, "rt_allocate", l->ptr,
+        ARGS(allocation_site(l), bytes, const_i64(l, alignment), const_i32(l, is_programs)));
     propagate_trap(l, memref->data);
 }
 
@@ -174,7 +176,14 @@ static LLVMValueRef take_stack(Lowering *l, const Op *op, LLVMValueRef bytes) {
         bool is_large = size >= DEFAULT_ALIGNMENT || op->code == RT_SCRATCH;
         alignment = max_i64(alignment, is_large ? DEFAULT_ALIGNMENT : SMALL_ALIGNMENT);
         frame->alloca_bytes += (size_t)max_i64(size, alignment);
-        return frame_alloca(l, (size_t)size, (size_t)alignment);
+        LLVMValueRef memory = frame_alloca(l, (size_t)size, (size_t)alignment);
+        /* To LLVM an integer that was never written is `undef`, which could pass a bounds check
+         * as one number and be used as another. */
+        if (op->code == MEMREF_ALLOCA &&
+            is_int_or_index(element_of(type_of(result_of(op))->element)))
+            LLVMBuildMemSet(l->unit->aside, memory, LLVMConstNull(l->i8), bytes,
+                            (unsigned)alignment);
+        return memory;
     }
     prepare_scopes(l, accumulates);
     return take_scratch(l, bytes, alignment);

@@ -23,6 +23,8 @@ static Status lower_load(Lowering *l, const Op *op) {
         return define_result(l, op, load_from(l, type, address, memref));
     PartList parts = {0};
     load_slot(l, type, address, &parts);
+    for (size_t i = 0; i < parts.count; i++) /* what is looked up must be what is used */
+        parts.items[i] = LLVMBuildFreeze(l->builder, parts.items[i], "");
     define_parts(l, op->results, parts.items);
     return STATUS_OK;
 }
@@ -144,7 +146,8 @@ static Status lower_get_global(Lowering *l, const Op *op) {
     Memref *memref = new_memref(l, type_of(result_of(op)));
     if (memref->type->layout && !is_contiguous(memref->type))
         return cannot_lower(l, "needs a global whose elements are in row-major order");
-    memref->owner = LLVMConstNull(l->ptr);
+    intptr_t owner = op_attr(global, "constant") ? (intptr_t)CONSTANT_OWNER : 0;
+    memref->owner = LLVMConstIntToPtr(const_i64(l, owner), l->ptr);
     memref->data =
         is_embedded_global(global) ? embed(l, global) : outside_address(l, GLOBAL_PREFIX, global);
     apply_layout_symbols(l, memref, NULL);

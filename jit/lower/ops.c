@@ -48,10 +48,30 @@ static Status lower_check(Lowering *l, const Op *op) {
 static Status count_reference(Lowering *l, const Op *op, const char *routine) {
     for (size_t i = 0; i < op->operands.count; i++) {
         LLVMValueRef owner = lowered_memref(l, op->operands.items[i])->owner;
-        if (!LLVMIsNull(owner))
+        if (!LLVMIsConstant(owner))
             call_runtime(l, routine, l->void_type, ARGS(owner));
     }
     return STATUS_OK;
+}
+
+static LLVMValueRef show_buffer(Lowering *l, const Op *op, const char *routine) {
+    Value *buffer = op->operands.items[0];
+    const Memref *memref = lowered_memref(l, buffer);
+    LLVMValueRef size = const_i64(l, (int64_t)element_size(memref->type->element));
+    if (has_strides(memref->type))
+        return call_runtime(
+            l, routine, l->i32,
+            ARGS(descriptor_in(l, memref->type, slot_holding(l, buffer)), memref->rank, size));
+    /* Any other layout stands for the row of elements that it spans. */
+    const Type *row = memref_type(INTS(DYNAMIC), memref->type->element);
+    LLVMValueRef slot = temporary_slot(l, row);
+    store_slot(l, row, slot,
+               (LLVMValueRef[]){memref->owner, memref->data, mapped_extent(l, memref)});
+    return call_runtime(l, routine, l->i32, ARGS(slot, const_i64(l, 1), size));
+}
+
+static Status define_answer(Lowering *l, const Op *op, LLVMValueRef answer) {
+    return define_result(l, op, LLVMBuildIsNotNull(l->builder, answer, ""));
 }
 
 static Status lower_other(Lowering *l, const Op *op) {
@@ -79,6 +99,15 @@ static Status lower_other(Lowering *l, const Op *op) {
     case RT_ALLOC_RESULT:
     case RT_SCRATCH:
         return lower_allocation(l, op);
+    case RT_IN_BUFFER:
+        return define_answer(l, op, show_buffer(l, op, "rt_in_buffer"));
+    case RT_REPORT_BUFFER:
+        propagate_trap(l, show_buffer(l, op, "rt_report_buffer"));
+        return STATUS_OK;
+    case RT_IS_WRITABLE:
+        return define_answer(l, op,
+                             call_runtime(l, "rt_is_writable", l->i32,
+                                          ARGS(lowered_memref(l, operand(op, 0))->owner)));
     case RT_RETAIN:
         return count_reference(l, op, "rt_retain");
     case RT_RELEASE:

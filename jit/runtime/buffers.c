@@ -7,14 +7,14 @@ typedef struct Delivery {
     struct Delivery *previous;
 } Delivery;
 
-static Ledger *open_ledger(kiln_context *context) {
+Ledger *open_ledger(kiln_context *context) {
     Ledger *ledger = &context->call->ledger;
     if (context->open_loops)
         pthread_mutex_lock(&ledger->lock);
     return ledger;
 }
 
-static void close_ledger(kiln_context *context) {
+void close_ledger(kiln_context *context) {
     if (context->open_loops)
         pthread_mutex_unlock(&context->call->ledger.lock);
 }
@@ -56,20 +56,27 @@ Allocation *allocate_buffer(kiln_context *context, const Site *site, int64_t byt
     return allocation;
 }
 
-int adopt_buffer(kiln_context *context, const Site *site, Allocation *allocation) {
+static int hold_buffer(kiln_context *context, const Site *site, Allocation *allocation,
+                       bool can_be_freed) {
     Ledger *ledger = open_ledger(context);
     bool is_held = ledger_find(ledger, allocation->data) != NULL;
     Holding *added = is_held ? NULL : ledger_add(ledger, allocation);
     if (added)
-        added->can_be_freed = allocation->references == 1;
+        added->can_be_freed = can_be_freed;
     close_ledger(context);
     if (!added)
         allocation_release(allocation);
     return is_held || added ? 0 : fail_call_with(context, site, out_of_memory());
 }
 
+int adopt_buffer(kiln_context *context, const Site *site, Allocation *allocation) {
+    return hold_buffer(context, site, allocation, allocation->references == 1);
+}
+
+static bool is_counted(const void *owner) { return owner && owner != CONSTANT_OWNER; }
+
 Allocation *buffer_of(kiln_context *context, const void *owner) {
-    if (!owner)
+    if (!is_counted(owner))
         return NULL;
     Holding *holding = ledger_find(open_ledger(context), owner);
     Allocation *allocation = holding ? holding->allocation : NULL;
@@ -90,13 +97,20 @@ int clone_array(kiln_context *context, const Site *site, const ArrayView *array,
     return 0;
 }
 
-void *rt_allocate(kiln_context *context, const Site *site, int64_t bytes, int64_t alignment) {
+int rt_is_writable(kiln_context *context, const void *owner) {
+    const Allocation *buffer = buffer_of(context, owner);
+    return buffer ? !buffer->is_constant : owner != CONSTANT_OWNER;
+}
+
+void *rt_allocate(kiln_context *context, const Site *site, int64_t bytes, int64_t alignment,
+                  int can_be_freed) {
     Allocation *allocation = allocate_buffer(context, site, bytes, alignment);
-    return allocation && adopt_buffer(context, site, allocation) == 0 ? allocation->data : NULL;
+    bool is_held = allocation && hold_buffer(context, site, allocation, can_be_freed) == 0;
+    return is_held ? allocation->data : NULL;
 }
 
 void rt_retain(kiln_context *context, void *owner) {
-    if (!owner)
+    if (!is_counted(owner))
         return;
     Holding *holding = ledger_find(open_ledger(context), owner);
     if (holding)
@@ -105,7 +119,7 @@ void rt_retain(kiln_context *context, void *owner) {
 }
 
 void rt_release(kiln_context *context, void *owner) {
-    if (!owner)
+    if (!is_counted(owner))
         return;
     Ledger *ledger = open_ledger(context);
     Holding *holding = ledger_find(ledger, owner);
@@ -126,8 +140,8 @@ int rt_free(kiln_context *context, const Site *site, void *owner) {
     if (can_be_freed)
         return 0;
     return fail_call(context, KILN_TRAP_BAD_FREE, site, "%s",
-                     owner ? "the buffer has already been freed"
-                           : "the call does not own the buffer that it frees");
+                     is_counted(owner) ? "the buffer has already been freed"
+                                       : "the call does not own the buffer that it frees");
 }
 
 static bool has_one_reference(kiln_context *context, const void *owner) {
@@ -194,7 +208,7 @@ static int fill_empty(kiln_context *context, const Site *site, Descriptor *slot,
 /* The call keeps its hold on a memref, which may be delivered again or used by a calling module. */
 int rt_deliver(kiln_context *context, const Site *site, Descriptor *slot, const Descriptor *result,
                int64_t rank, int64_t element_size, int was_tensor) {
-    if (result->owner && !buffer_of(context, result->owner))
+    if (is_counted(result->owner) && !buffer_of(context, result->owner))
         return fail_call(context, KILN_TRAP_BAD_FREE, site, "a result has already been freed");
     ArrayView array = view_of_descriptor(result, rank, element_size);
     RT_TRY(slot->data ? fill_supplied(context, site, slot, &array)

@@ -3,6 +3,10 @@
 
 #include "jit/runtime/context.h"
 
+/* These lock and unlock it, if other threads may be at work. */
+Ledger *open_ledger(kiln_context *context);
+void close_ledger(kiln_context *context);
+
 /* Fails the call unless it may hold `bytes` more. */
 int check_memory_limit(kiln_context *context, const Site *site, int64_t bytes);
 int fail_to_allocate(kiln_context *context, const Site *site, int64_t bytes);

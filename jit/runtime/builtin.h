@@ -27,6 +27,8 @@ typedef struct Builtin {
 const Builtin *find_builtin(Text name);
 
 ArrayView array_argument(const BuiltinCall *call, size_t index);
+/* Fails the call if that array is a constant. */
+int check_writable(const BuiltinCall *call, size_t index);
 
 /* Write to the engine's output. Numbers are formatted in the C locale, whatever the host's. */
 void output_text(kiln_context *context, Text text);

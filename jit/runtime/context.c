@@ -37,6 +37,8 @@ bool call_context_start(kiln_context *context, Runtime *runtime) {
 
 void call_context_finish(kiln_context *context) {
     ledger_finish(&context->own.ledger);
+    if (context->own.known.items)
+        heap_release(context->runtime->heap, context->own.known.items);
     scratch_trim(&context->scratch, 0);
     error_release(context->error);
     error_release(context->spare_error);
@@ -120,6 +122,8 @@ static void begin_call(kiln_context *context) {
 static void end_call(kiln_context *context, int status) {
     if (context->own.ledger.count)
         ledger_clear(&context->own.ledger);
+    context->own.known.count = 0;
+    context->has_reported = false;
     scratch_trim(&context->scratch, KEPT_SCRATCH_BYTES);
     if (status && context->error && context->error->code == KILN_CANCELLED)
         context->own.must_stop = 0;
@@ -138,6 +142,8 @@ int rt_enter(kiln_context *context) {
 int rt_leave(kiln_context *context, int status) {
     if (context->deliveries)
         settle_deliveries(context, status == 0);
+    if (context->has_reported)
+        forget_buffers(context);
     if (--context->depth == 0)
         end_call(context, status);
     return status;

@@ -3,6 +3,7 @@
 
 #include "jit/runtime/array.h"
 #include "jit/runtime/error.h"
+#include "jit/runtime/known.h"
 #include "jit/runtime/ledger.h"
 #include "jit/runtime/scratch.h"
 
@@ -27,6 +28,7 @@ typedef struct Call {
     int64_t thread_limit, memory_limit, stack_limit; /* 0 for none */
     Heap allocator;                                  /* all zeros for the runtime's spares */
     Ledger ledger;
+    KnownBuffers known; /* under the ledger's lock */
 } Call;
 
 /* The tensor arguments that a result may be a view of. Each is lent to one result at most. */
@@ -41,6 +43,7 @@ struct kiln_context {
     Call *call;        /* `own`, or on a worker the one that it is helping */
     size_t depth;      /* of the calls that are running in it */
     size_t open_loops; /* parallel loops in which other threads may be at work */
+    bool has_reported; /* a buffer, in this call */
     Scratch scratch;
     Loans loans;
     struct Delivery *deliveries; /* by the entry point that is returning */

@@ -30,6 +30,7 @@ typedef struct Allocation {
     void *user;
     Spares *home; /* where it goes when it is freed; or NULL */
     size_t size_class;
+    atomic_bool is_constant; /* it holds a constant global, of which a view has been returned */
     struct Allocation *next_spare;
 } Allocation;
 

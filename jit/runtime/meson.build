@@ -3,6 +3,7 @@ sources += files(
   'buffers.c',
   'context.c',
   'error.c',
+  'known.c',
   'ledger.c',
   'memory.c',
   'output.c',

@@ -1,6 +1,7 @@
 #include "jit/runtime/signature.h"
 
 #include "jit/runtime/builtin.h"
+#include "jit/runtime/context.h"
 
 /* The signless element that has the same bits. */
 static kiln_element signless_of(kiln_element element) {
@@ -94,4 +95,14 @@ ArrayView array_argument(const BuiltinCall *call, size_t index) {
     ArrayView view = view_of_descriptor(array, rank, type->element_size);
     view.element = type->info.element;
     return view;
+}
+
+int check_writable(const BuiltinCall *call, size_t index) {
+    int64_t rank;
+    const Descriptor *array =
+        descriptor_in(&call->signature->arguments[index], call->arguments[index], &rank);
+    if (rt_is_writable(call->context, array->owner))
+        return 0;
+    return fail_call(call->context, KILN_TRAP_OUT_OF_BOUNDS, call->site, "%s writes to a constant",
+                     call->builtin->name);
 }

@@ -7,6 +7,9 @@
 
 static Status bufferize(Pass *pass, Op *module) {
     TRY(lower_ml_program(pass, module));
+    WALK (op, module)
+        if (op_is(op, LINALG_GENERIC) && !op->results.count && pass->options->opt_level)
+            set_attr(op, MAY_OVERLAP, unit_attr(pass->context));
     Program program = program_of(pass, module);
     for (size_t i = 0; i < program.functions.count; i++)
         if (program.functions.items[i]->has_tensors)

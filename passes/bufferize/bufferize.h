@@ -1,12 +1,13 @@
 /* The steps of the `bufferize` pass, in order. */
 #pragma once
 
+#include "dialects/kiln/kiln.h"
 #include "passes/bufferize/program.h"
 
-/* A unit attribute of a memref.alloc that the program did not ask for, and so does not free. */
-#define TEMPORARY "kiln.temporary"
 /* The positions of the results of a func.call_indirect that were tensors. */
 #define TENSOR_RESULTS "kiln.tensors"
+/* Those of an op's results to which hold-buffers has added a reference. */
+#define COUNTED_RESULTS "kiln.counted"
 
 /* What the analysis has decided, beyond the copies that it has put in the IR. */
 typedef struct Plan {
@@ -58,6 +59,9 @@ Value *copy_of(Builder *b, Value *buffer, bool is_ours);
 Value *buffer_as(Builder *b, Value *buffer, const Type *type, bool must_copy, bool is_ours);
 /* Replaces bufferization.clone and dealloc by memref ops. */
 MUST_USE Status lower_clones_and_deallocs(Op *function);
+
+/* lifetimes.c: whether an op's result holds a reference that must be released. */
+bool comes_with_reference(Symbols *symbols, const Value *result);
 
 /* rotate.c: lets a loop write each turn's fresh buffer into one that it would have dropped.
  * `owned` holds the loop arguments that share their buffers with nothing. */

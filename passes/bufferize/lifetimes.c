@@ -5,14 +5,20 @@
 #include "dialects/kiln/kiln.h"
 #include "passes/bufferize/bufferize.h"
 
-static bool comes_with_reference(Symbols *symbols, const Value *result) {
-    const Op *op = result->op;
-    if (op_is(op, FUNC_CALL))
-        return result_attr(callee_of(symbols, op), result->index, WAS_TENSOR) != NULL;
-    Ints positions = op_is(op, FUNC_CALL_INDIRECT) ? op_ints(op, TENSOR_RESULTS) : (Ints){0};
+static bool is_listed(const Value *result, const char *list) {
+    Ints positions = op_attr(result->op, list) ? op_ints(result->op, list) : (Ints){0};
     for (size_t i = 0; i < positions.count; i++)
         if (positions.items[i] == result->index)
             return true;
+    return false;
+}
+
+bool comes_with_reference(Symbols *symbols, const Value *result) {
+    const Op *op = result->op;
+    if (is_listed(result, COUNTED_RESULTS) || is_listed(result, TENSOR_RESULTS))
+        return true;
+    if (op_is(op, FUNC_CALL))
+        return result_attr(callee_of(symbols, op), result->index, WAS_TENSOR) != NULL;
     return is_temporary(op) || op_is(op, RT_ALLOC_RESULT);
 }
 

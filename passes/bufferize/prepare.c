@@ -220,7 +220,6 @@ void classify_to_buffer(Program *program) {
         bool is_written = !is_kept && map_get(&written, result_of(op));
         if (is_kept)
             hand_over_copy(op);
-        if (!is_written)
-            set_attr(op, "read_only", unit_attr(context_of(op)));
+        set_attr(op, "read_only", is_written ? NULL : unit_attr(context_of(op)));
     }
 }

@@ -150,6 +150,63 @@ Flow flow_across(Program *program) {
     return flow;
 }
 
+bool may_call_import(Program *program, const Op *op) {
+    const Function *callee = function_called_by(program, op);
+    return callee ? is_declaration(callee->op) : op_is(op, FUNC_CALL_INDIRECT);
+}
+
+bool is_stored(const Use *use) {
+    const Op *op = use->user;
+    return op_is(op, LINALG_YIELD) || (op_is(op, MEMREF_STORE) && use_index(use) == STORE_VALUE);
+}
+
+bool frees_operand(const Op *op) { return op_is(op, MEMREF_DEALLOC) || op_is(op, MEMREF_REALLOC); }
+
+static void connect_through(Flow *flow, Values from, Value *hub, Values to) {
+    for (size_t i = 0; i < from.count; i++)
+        if (is_array(type_of(from.items[i]))) {
+            add_neighbour(flow, from.items[i], FORWARD, hub);
+            add_neighbour(flow, hub, BACKWARD, from.items[i]);
+        }
+    for (size_t i = 0; i < to.count; i++)
+        connect(flow, hub, to.items[i]);
+}
+
+Flow flow_everywhere(Program *program) {
+    Flow flow = flow_across(program);
+    Arena *scratch = program->pass->scratch;
+    Value *memory = NEW(scratch, Value), *sent = NEW(scratch, Value), *back = NEW(scratch, Value);
+    for (size_t f = 0; f < program->functions.count; f++) {
+        const Function *function = program->functions.items[f];
+        if (function->is_address_taken && is_declaration(function->op)) {
+            connect_through(&flow, NO_VALUES, sent, function->results);
+        } else if (function->is_address_taken) {
+            connect_through(&flow, NO_VALUES, sent, arguments_of(body_of(function->op, 0)));
+        }
+        if (function->is_address_taken)
+            connect_through(&flow, function->results, back, NO_VALUES);
+        WALK (op, function->op) {
+            if (op_is(op, FUNC_CALL_INDIRECT)) {
+                connect_through(&flow, op->operands, sent, NO_VALUES);
+                connect_through(&flow, NO_VALUES, back, op->results);
+            } else if (may_call_import(program, op)) {
+                const Op *callee = function_called_by(program, op)->op;
+                for (size_t i = 0; i < op->results.count; i++)
+                    if (!result_attr(callee, i, WAS_TENSOR))
+                        connect_through(&flow, op->operands, NEW(scratch, Value),
+                                        values_slice(op->results, i, 1));
+            } else if (op_is(op, MEMREF_LOAD) || is_structured(op)) {
+                connect_through(&flow, NO_VALUES, memory,
+                                op->region_count ? arguments_of(body_of(op, 0)) : op->results);
+            }
+            for (size_t i = 0; i < op->operands.count; i++)
+                if (is_stored(&op->uses[i]))
+                    connect_through(&flow, values_slice(op->operands, i, 1), memory, NO_VALUES);
+        }
+    }
+    return flow;
+}
+
 Map spread(const Flow *flow, Values seeds, Direction direction) {
     Map reached = {.arena = flow->nodes.arena};
     ValueList pending = {0};

@@ -27,6 +27,12 @@ typedef struct Program {
 Program program_of(Pass *pass, Op *module);
 /* NULL for anything but a func.call. */
 Function *function_called_by(Program *program, const Op *op);
+/* Whether it calls a declaration, or a function value, which may be one. */
+bool may_call_import(Program *program, const Op *op);
+/* Whether the operand is put in memory as an element. */
+bool is_stored(const Use *use);
+/* Whether it frees its first operand. */
+bool frees_operand(const Op *op);
 
 /* Whether all of its callers are known, so that its signature is free to suit them. */
 static inline bool is_flexible(const Function *function) {
@@ -42,6 +48,8 @@ typedef struct Flow {
 typedef enum Direction { FORWARD, BACKWARD } Direction;
 
 Flow flow_across(Program *program);
+/* With edges too through memory that holds memrefs, indirect calls and imports. */
+Flow flow_everywhere(Program *program);
 /* With no edges through calls. */
 Flow flow_within(const Op *function);
 /* The set of `seeds` and all that they lead to. */

@@ -1,10 +1,12 @@
 #include "passes/checks/accesses.h"
 
 #include "dialects/arith/arith.h"
+#include "dialects/core/effects.h"
 #include "dialects/core/symbols.h"
 #include "dialects/memref/memref.h"
 #include "dialects/scf/scf.h"
 #include "dialects/vector/vector.h"
+#include "passes/checks/shapes.h"
 
 /* One op's access, while its spans are collected. */
 typedef struct Access {
@@ -238,6 +240,37 @@ static Value *count_active(Builder *b, Value *mask) {
     return arith_cast(b, ARITH_INDEX_CAST, count, index_type(b->context));
 }
 
+/* What lies between the rows of a host's array is the host's, so a store must keep out of it. Gives
+ * whether there are such gaps; NULL if there surely are none, or the access only reads. */
+static Value *may_write_gaps(Access *access, const VectorAccess *parts) {
+    const Op *root = underlying_buffer(parts->base)->op;
+    if (!parts->stored || is_contiguous(type_of(parts->base)) ||
+        (root && has_trait(root, OP_ALLOCATES)) || op_is(root, MEMREF_GET_GLOBAL))
+        return NULL;
+    Builder *b = &access->b;
+    Value *strides[MAX_RANK], *count = arith_index(b, 1);
+    for (size_t d = 0; d < parts->indices.count; d++)
+        count = arith_muli(b, count, size_value(access->ranges, parts->base, d));
+    return arith_cmpi(b, CMPI_SGT, extent_span(access, parts->base, parts->indices, strides).size,
+                      count);
+}
+
+static void ask_for_row(Access *access, const VectorAccess *parts, const size_t *along,
+                        Value *only_if) {
+    Builder *b = &access->b;
+    for (size_t dim = 0; dim < parts->indices.count; dim++) {
+        Value *strides[MAX_RANK];
+        Span span = along_dimension(access, parts, dim, along, strides);
+        if (only_if && access->irregular_mask) {
+            span.start = arith_select(b, only_if, span.start, arith_index(b, 0));
+            span.size = arith_select(b, only_if, span.size, arith_index(b, MAX_SIZE));
+        } else if (only_if) {
+            guard_span(b, &span, only_if);
+        }
+        ask_for_lanes(access, span, strides);
+    }
+}
+
 /* A vector that lies along the last dimensions, and may run on from one row into the next. */
 static void ask_for_block(Access *access, const VectorAccess *parts) {
     const Type *memref = type_of(parts->base);
@@ -259,13 +292,15 @@ static void ask_for_block(Access *access, const VectorAccess *parts) {
         return;
     Value *strides[MAX_RANK];
     if (!strides_of(memref, &(Strides){0})) { /* so one row does not lead to the next */
-        for (size_t dim = 0; dim < rank; dim++)
-            ask_for_lanes(access, along_dimension(access, parts, dim, along, strides), strides);
+        ask_for_row(access, parts, along, NULL);
         return;
     }
     Span span = extent_span(access, parts->base, parts->indices, strides);
     span.bet = bet;
     ask_for_lanes(access, span, strides + rank - access->shape.count);
+    Value *has_gaps = may_write_gaps(access, parts);
+    if (has_gaps)
+        ask_for_row(access, parts, along, has_gaps);
 }
 
 static void check_scattered_in_row(Access *access, const VectorAccess *parts, Value *offsets) {
@@ -288,6 +323,12 @@ static void ask_for_scattered(Access *access, const VectorAccess *parts) {
     if (!strides_of(type_of(parts->base), &(Strides){0})) {
         check_scattered_in_row(access, parts, offsets);
         return;
+    }
+    Value *has_gaps = may_write_gaps(access, parts);
+    if (has_gaps) {
+        Op *branch = scf_if_begin(b, has_gaps, NO_TYPES);
+        check_scattered_in_row(access, parts, offsets);
+        scf_if_end(b, branch, NO_VALUES);
     }
     Span span = extent_span(access, parts->base, parts->indices, strides);
     if (parts->indices.count)
@@ -315,23 +356,69 @@ static Value *whole_buffer(Value *view) {
     return is_from_host && rank_of(type) ? view : NULL;
 }
 
-static void ask_for_reinterpretation(Access *access) {
+/* The span of a view's elements among those of a dense memref. */
+static Span reinterpreted_span(Access *access, Value *dense, const Slice *layout) {
     Builder *b = &access->b;
-    Value *whole = whole_buffer(operand(access->op, SUBVIEW_SOURCE));
-    if (!whole)
-        return;
     Value *one = arith_index(b, 1), *capacity = one;
-    for (size_t d = 0; d < rank_of(type_of(whole)); d++)
-        capacity = arith_muli(b, capacity, size_value(access->ranges, whole, d));
-    Slice layout = slice_of(access->op);
-    Span span = new_span(access, mixed_value(b, layout.offsets.items[0]), capacity,
+    for (size_t d = 0; d < rank_of(type_of(dense)); d++)
+        capacity = arith_muli(b, capacity, size_value(access->ranges, dense, d));
+    Span span = new_span(access, mixed_value(b, layout->offsets.items[0]), capacity,
                          "the view reaches element {} of a buffer that has {}");
-    for (size_t d = 0; d < layout.sizes.count; d++) {
-        Value *size = mixed_value(b, layout.sizes.items[d]);
+    for (size_t d = 0; d < layout->sizes.count; d++) {
+        Value *size = mixed_value(b, layout->sizes.items[d]);
         guard_span(b, &span, arith_cmpi(b, CMPI_SGE, size, one));
-        widen_span(b, &span, mixed_value(b, layout.strides.items[d]), arith_subi(b, size, one));
+        widen_span(b, &span, mixed_value(b, layout->strides.items[d]), arith_subi(b, size, one));
     }
-    ask(access, span);
+    return span;
+}
+
+static void look_up_result(Access *access) {
+    Builder b = builder_after(access->op);
+    require_in_buffer(&b, result_of(access->op), "the view reaches outside its buffer");
+}
+
+/* A result with no layout is dense, whatever strides the op gives it. */
+static void require_dense(Access *access, const Slice *layout) {
+    Builder *b = &access->b;
+    Value *excused = has_no_elements(b, &layout->sizes), *one = arith_index(b, 1), *dense = one;
+    for (size_t d = layout->sizes.count; d-- > 0;) {
+        Value *size = mixed_value(b, layout->sizes.items[d]);
+        Value *stride = mixed_value(b, layout->strides.items[d]);
+        Value *is_free = arith_binary(b, ARITH_ORI, excused, arith_cmpi(b, CMPI_EQ, size, one));
+        build_check(b, arith_binary(b, ARITH_ORI, arith_cmpi(b, CMPI_EQ, stride, dense), is_free),
+                    TRAP_SHAPE_MISMATCH, "the view has a stride of {}, where its type implies {}",
+                    VALUES(stride, dense));
+        dense = arith_muli(b, dense, size);
+    }
+}
+
+static void ask_for_reinterpretation(Access *access) {
+    Value *source = operand(access->op, SUBVIEW_SOURCE), *whole = whole_buffer(source);
+    Slice layout = slice_of(access->op);
+    if (!type_of(result_of(access->op))->layout)
+        require_dense(access, &layout);
+    if (whole) {
+        ask(access, reinterpreted_span(access, whole, &layout));
+        return;
+    }
+    if (defined_by(source, MEMREF_EXTRACT_STRIDED_METADATA))
+        source = operand(source->op, 0);
+    if (is_ranked(type_of(source)) && !type_of(source)->layout && rank_of(type_of(source))) {
+        Span span = reinterpreted_span(access, source, &layout);
+        if (prove_span(access->ranges, &span))
+            return;
+    }
+    look_up_result(access);
+}
+
+/* The base of an empty or shifted memref need not be an element. */
+static void ask_for_base(Access *access) {
+    FOR_EACH_USE (use, result_of(access->op)) {
+        Builder b = builder_before(use->user);
+        if (has_trait(use->user, OP_READS | OP_WRITES) && !op_is(use->user, RT_IN_BUFFER))
+            require_in_buffer(&b, result_of(access->op),
+                              "the base of this memref is not an element");
+    }
 }
 
 static void ask_for_vector(Access *access) {
@@ -366,6 +453,10 @@ void collect_spans(Ranges *ranges, Bets *bets, Op *op, SpanList *spans) {
         ask_for_element(&access, operand(op, STORE_MEMREF), operands(op, STORE_INDICES));
     else if (op_is(op, MEMREF_REINTERPRET_CAST))
         ask_for_reinterpretation(&access);
+    else if (op_is(op, MEMREF_RESHAPE) && type_of(operand(op, RESHAPE_SOURCE))->is_unranked)
+        look_up_result(&access); /* its source need not be dense */
+    else if (op_is(op, MEMREF_EXTRACT_STRIDED_METADATA))
+        ask_for_base(&access);
     else if (DIALECT_OF(op->code) == DIALECT_VECTOR)
         ask_for_vector(&access);
 }

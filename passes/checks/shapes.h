@@ -29,6 +29,7 @@ Value *rank_value(Builder *b, Value *array);
 Value *size_at(Builder *b, Value *array, Value *dim);
 
 /* In shapes_of_views.c. */
+Value *has_no_elements(Builder *b, const MixedList *sizes);
 void check_cast(const Shapes *s);
 void check_slice(const Shapes *s);
 void check_insert_slice(const Shapes *s);

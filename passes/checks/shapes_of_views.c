@@ -15,7 +15,7 @@ static Value *equals(Builder *b, Value *value, int64_t constant) {
     return arith_cmpi(b, CMPI_EQ, value, arith_index(b, constant));
 }
 
-static Value *is_empty(Builder *b, const MixedList *sizes) {
+Value *has_no_elements(Builder *b, const MixedList *sizes) {
     Value *empty = arith_bool(b, false);
     for (size_t d = 0; d < sizes->count; d++)
         empty = either_holds(b, empty, equals(b, mixed_value(b, sizes->items[d]), 0));
@@ -40,7 +40,7 @@ static void check_layout(const Shapes *s, Value *source, const Type *to) {
         !strides_of(to, &wanted))
         return;
     Slice layout = memref_metadata(b, source).layout;
-    Value *empty = is_empty(b, &layout.sizes), *dense = arith_index(b, 1);
+    Value *empty = has_no_elements(b, &layout.sizes), *dense = arith_index(b, 1);
     for (size_t d = rank_of(to); d-- > 0;) {
         if (wanted.items[d] != DYNAMIC)
             require_stride(s, &layout, d, arith_index(b, wanted.items[d]), empty);
@@ -223,7 +223,7 @@ void check_collapse_shape(const Shapes *s) {
     if (can_collapse(type_of(source), &groups))
         return;
     Slice layout = memref_metadata(b, source).layout;
-    Value *empty = is_empty(b, &layout.sizes);
+    Value *empty = has_no_elements(b, &layout.sizes);
     for (size_t g = 0; g < groups.count; g++) {
         Value *is_first = arith_bool(b, true), *next = arith_index(b, 0);
         for (size_t d = groups.starts[g + 1]; d-- > groups.starts[g];) {
@@ -240,7 +240,10 @@ void check_byte_view(const Shapes *s) {
     Builder *b = s->b;
     const Type *to = type_of(result_of(s->op));
     MixedList sizes = mixed_list(to->shape, operands(s->op, VIEW_SIZES));
-    Value *bytes = arith_index(b, (int64_t)storage_size(to->element));
+    /* A memref takes three words, and two for each dimension. An unranked one takes two more. */
+    size_t words = to->element->is_unranked ? 5 + 2 * MAX_RANK : 3 + 2 * rank_of(to->element);
+    Value *bytes = arith_index(
+        b, (int64_t)(is_memref(to->element) ? words * sizeof(int64_t) : storage_size(to->element)));
     for (size_t d = 0; d < sizes.count; d++) {
         require_natural(s, "size", sizes.items[d]);
         bytes = saturating_product(b, bytes, mixed_value(b, sizes.items[d]));
@@ -269,7 +272,7 @@ void check_alignment(const Shapes *s) {
     }
     Value *excess = arith_binary(b, ARITH_ANDI, address, arith_index(b, alignment - 1));
     MixedList sizes = mixed_sizes(b, memref);
-    require_that(s, either_holds(b, is_empty(b, &sizes), equals(b, excess, 0)), TRAP_MISALIGNED,
-                 VALUES(excess),
+    require_that(s, either_holds(b, has_no_elements(b, &sizes), equals(b, excess, 0)),
+                 TRAP_MISALIGNED, VALUES(excess),
                  "the buffer starts {} bytes past the promised alignment of %" PRId64, alignment);
 }

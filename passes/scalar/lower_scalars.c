@@ -4,7 +4,6 @@
 #include "dialects/arith/arith.h"
 #include "dialects/core/text/printer.h"
 #include "dialects/index/index.h"
-#include "dialects/kiln/kiln.h"
 #include "dialects/memref/memref.h"
 #include "dialects/ub/ub.h"
 #include "passes/passes.h"
@@ -22,7 +21,7 @@ static Status give_memory(Op *poison) {
         return op_unsupported(poison, "of type '%s' is not supported; allocate a buffer instead",
                               type_text(type));
     Builder b = builder_before(poison);
-    op_replace(poison, VALUES(memref_cast(&b, scratch_buffer(&b, dense, NO_VALUES), type)));
+    op_replace(poison, VALUES(memref_cast(&b, memref_alloca(&b, dense, NO_VALUES), type)));
     return STATUS_OK;
 }
 

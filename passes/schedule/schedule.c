@@ -25,6 +25,7 @@ typedef struct Run {
     OpList ops;
     Map is_member;
     KernelList kernels;
+    Value *order_is_free; /* else its ops run as plain loops; NULL if it always is */
 } Run;
 
 static bool only_run_touches(const Run *run, Value *root) {
@@ -94,9 +95,18 @@ static void finish_run(Pass *pass, Run *run) {
     Map temporaries = find_temporaries(run);
     drop_unread_stores(&run->kernels, &temporaries);
     Target target = target_for(pass->options->target, &run->kernels);
+    Builder b = builder_before(run->ops.items[run->ops.count - 1]);
+    Op *branch = run->order_is_free ? scf_if_begin(&b, run->order_is_free, NO_TYPES) : NULL;
     build_kernels(&(Surroundings){&target, run->kernels.items, run->kernels.count, &temporaries,
                                   true, !is_in_parallel_loop(run->ops.items[0])},
-                  NULL);
+                  branch ? &b : NULL);
+    if (branch)
+        scf_else(&b, branch, NO_VALUES);
+    for (size_t i = 0; branch && i < run->ops.count; i++)
+        set_attr(build_clone(&b, run->ops.items[i], &(Map){.arena = pass->scratch}), LEFT_AS_LOOPS,
+                 unit_attr(pass->context));
+    if (branch)
+        scf_if_end(&b, branch, NO_VALUES);
     for (size_t i = 0; i < run->ops.count; i++)
         op_erase(run->ops.items[i]);
     *run = (Run){.is_member.arena = pass->scratch};
@@ -111,6 +121,7 @@ static void schedule_block(Pass *pass, Symbols *symbols, Block *block) {
             lift_kernel(pass->options, symbols, &layouts, op, &kernel)) {
             PUSH(pass->scratch, &run.ops, op);
             map_put(&run.is_member, op, op);
+            run.order_is_free = build_order_is_free(&kernel, run.order_is_free);
             append_merged(&run.kernels, kernel);
         } else if (!op_is(op, RT_CHECK) && effects_of(op) & (EFFECT_READ | EFFECT_WRITE)) {
             finish_run(pass, &run);

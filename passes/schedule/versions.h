@@ -1,10 +1,15 @@
-/* An operand whose innermost stride is dynamic nearly always has stride 1 there. */
+/* Second versions of ops, for what nearly never happens: an innermost stride other than 1, or
+ * operands that overlap. */
 #pragma once
 
-#include "dialects/core/ir.h"
+#include "passes/schedule/kernel.h"
 
-/* A unit attribute of the version for other strides. */
+/* A unit attribute of such a version. */
 #define LEFT_AS_LOOPS "kiln.unscheduled"
 
-/* Gives each linalg.generic that has such operands a second version, for when all of them do. */
+/* Gives each linalg.generic whose innermost strides are dynamic a version for when they are 1. */
 void version_by_stride(Op *root);
+
+/* Whether the order of a kernel's iterations cannot show through buffers that overlap, built before
+ * its op and joined to `so_far`. NULL stands for true. The kernel is of one op. */
+Value *build_order_is_free(const Kernel *kernel, Value *so_far);

@@ -71,6 +71,7 @@ int run_copy(const BuiltinCall *call) {
         return fail_call(call->context, KILN_TRAP_SHAPE_MISMATCH, call->site,
                          "memrefCopy needs arrays of one shape, with elements of %" PRId64 " bytes",
                          size);
+    RT_TRY(check_writable(call, 2));
     copy_array(call->context, &from, &to);
     return 0;
 }
@@ -96,6 +97,7 @@ static int order_elements(const void *lhs, const void *rhs, void *element) {
 int run_sort(const BuiltinCall *call) {
     ArrayView array;
     RT_TRY(dense_row_argument(call, 1, &array));
+    RT_TRY(check_writable(call, 1));
     int64_t count = integer_argument(call, 0);
     if (count < 0 || count > array.sizes[0])
         return fail_call(call->context, KILN_TRAP_OUT_OF_BOUNDS, call->site,

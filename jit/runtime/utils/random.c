@@ -51,7 +51,8 @@ static int generator_argument(const BuiltinCall *call, size_t index, Generator *
 }
 
 int run_seed(const BuiltinCall *call) {
-    Generator *g = rt_allocate(call->context, call->site, sizeof(Generator), _Alignof(Generator));
+    Generator *g =
+        rt_allocate(call->context, call->site, sizeof(Generator), _Alignof(Generator), true);
     if (!g)
         return STATUS_TRAPPED;
     g->next = 0;
@@ -84,6 +85,7 @@ int run_shuffle(const BuiltinCall *call) {
     ArrayView array;
     Generator *g;
     RT_TRY(dense_row_argument(call, 0, &array));
+    RT_TRY(check_writable(call, 0));
     RT_TRY(generator_argument(call, 1, &g));
     uint64_t *items = (uint64_t *)first_element(&array), count = (uint64_t)array.sizes[0];
     for (uint64_t i = 0; i < count; i++) {

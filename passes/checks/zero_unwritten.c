@@ -1,0 +1,178 @@
+/* Fills with zeros the new tensors and buffers that are surely read before they are written, and
+ * warns at the read. Runs after inlining, and before any rewrite that takes them to hold anything.
+ */
+#include "dialects/arith/arith.h"
+#include "dialects/bufferization/bufferization.h"
+#include "dialects/complex/complex.h"
+#include "dialects/core/effects.h"
+#include "dialects/memref/memref.h"
+#include "dialects/scf/scf.h"
+#include "dialects/vector/vector.h"
+#include "passes/bufferize/program.h"
+#include "passes/passes.h"
+
+enum { MAX_DEPTH = 8 /* of the views, loops and calls that a search follows */ };
+
+/* NULL for a type that has none. */
+static Value *zero_of(Builder *b, const Type *type) {
+    if (is_complex(type)) {
+        const Attr *zero = bits_attr(type->element, 0), *parts[] = {zero, zero};
+        return BUILD_VALUE(b, COMPLEX_CONSTANT, .result_types = TYPES(type),
+                           .attributes =
+                               NAMED({"value", array_attr(b->context, (Attrs){parts, 2})}));
+    }
+    if (is_float(element_of(type)) && !is_memref(type))
+        return arith_float(b, type, 0);
+    return is_int_or_index(element_of(type)) && !is_memref(type) ? arith_int(b, type, 0) : NULL;
+}
+
+static bool reads_elements(const Use *use) {
+    Op *op = use->user;
+    Structured nest;
+    VectorAccess parts;
+    if (is_dead(op) || is_stored(use))
+        return false;
+    if (as_structured(op, &nest))
+        return is_used(argument(nest.body, use_index(use)));
+    if (vector_access_of(op, &parts))
+        return !parts.stored;
+    if (DIALECT_OF(op->code) == DIALECT_LINALG || op_is(op, MEMREF_COPY))
+        return use_index(use) == 0 && !has_trait(op, OP_TERMINATOR);
+    return op_is(op, TENSOR_EXTRACT) || (has_trait(op, OP_READS) && !has_trait(op, OP_VIEW) &&
+                                         is_memref(type_of(used_value(use))));
+}
+
+/* The parameter that an operand becomes in a function of this module, or NULL. */
+static Value *parameter_for(Program *program, const Use *use) {
+    const Function *callee = function_called_by(program, use->user);
+    return callee && !is_declaration(callee->op) ? argument(body_of(callee->op, 0), use_index(use))
+                                                 : NULL;
+}
+
+/* Whether `op` runs in the first turn of `loop`, if it runs in any. */
+static bool runs_in_first_turn(const Op *op, const Op *loop) {
+    while ((op = parent_of(op)) != loop) {
+        if (!op_is(op, SCF_FOR) || is_defined_within(operand(op, FOR_UPPER), loop) ||
+            is_defined_within(operand(op, FOR_LOWER), loop))
+            return false;
+    }
+    return true;
+}
+
+/* The op that reads a tensor's elements by this use, or by what it leads to; or NULL. `loop` is the
+ * one that carries the tensor, whose later turns see other contents. */
+static const Op *tensor_reader(Program *program, const Use *use, const Op *loop, int depth) {
+    const Op *op = use->user;
+    if (loop && !runs_in_first_turn(op, loop))
+        return NULL;
+    if (reads_elements(use) || (has_trait(op, OP_RETURN) && is_public(parent_of(op))))
+        return op;
+    Value *next = parameter_for(program, use);
+    if (next)
+        loop = NULL;
+    else if (op_is(op, SCF_FOR) || op_is(op, SCF_FORALL))
+        next = targets_of(use).items[0], loop = op;
+    else if (op->results.count && viewed_by(result_of(op)) == used_value(use) &&
+             is_tensor(type_of(result_of(op))) &&
+             (!loop || has_static_shape(type_of(result_of(op)))))
+        next = result_of(op);
+    for (const Use *later = next && depth ? next->first_use : NULL; later; later = later->next) {
+        const Op *reader = tensor_reader(program, later, loop, depth - 1);
+        if (reader)
+            return reader;
+    }
+    return NULL;
+}
+
+static void collect_uses(Program *program, Value *buffer, UseList *uses) {
+    ValueList views = {0};
+    PUSH(program->pass->scratch, &views, buffer);
+    while (views.count) {
+        const Value *view = views.items[--views.count];
+        FOR_EACH_USE (use, view) {
+            Op *op = use->user;
+            if (has_trait(op, OP_VIEW) && use_index(use) == 0)
+                PUSH(program->pass->scratch, &views, result_of(op));
+            else if (!op_is(op, MEMREF_DIM) && !op_is(op, MEMREF_DEALLOC))
+                PUSH(program->pass->scratch, uses, use);
+        }
+    }
+}
+
+/* Whether `first` is done reading before `other` can run. Both lie within `home`'s region. */
+static bool comes_first(const Use *first, const Op *other, const Block *home) {
+    const Op *op = first->user;
+    const Type *type = type_of(used_value(first));
+    for (; !ancestor_in(other, op->block); op = parent_of(op))
+        if (op->block->parent == home->parent)
+            return op->block == home;
+    if (op->block->previous && op->block != home)
+        return false;
+    const Op *beside = ancestor_in(other, op->block), *loop = NULL;
+    for (const Op *outer = op; outer->block->parent != home->parent;)
+        if (has_trait(outer = parent_of(outer), OP_LOOP) || outer->block->previous)
+            loop = outer;
+    if (loop && !(runs_in_first_turn(first->user, loop) &&
+                  (has_static_shape(type) || !is_defined_within(used_value(first), loop))))
+        return false;
+    return beside == first->user || (beside != op && is_before(op, beside));
+}
+
+/* The op that reads a buffer before any can have written to it; or NULL. */
+static const Op *buffer_reader(Program *program, Value *buffer, int depth) {
+    UseList uses = {0};
+    collect_uses(program, buffer, &uses);
+    const Use *first = NULL;
+    for (size_t i = 0; i < uses.count; i++)
+        if (!first || comes_first(uses.items[i], first->user, block_of(buffer)))
+            first = uses.items[i];
+    for (size_t i = 0; i < uses.count; i++) {
+        const Use *use = uses.items[i];
+        bool only_reads = reads_elements(use) && !may_write_memory(use);
+        if (use != first && !only_reads && !comes_first(first, use->user, block_of(buffer)))
+            return NULL;
+    }
+    if (!first || reads_elements(first))
+        return first ? first->user : NULL;
+    Value *parameter = depth ? parameter_for(program, first) : NULL;
+    return parameter ? buffer_reader(program, parameter, depth - 1) : NULL;
+}
+
+/* Returns the tensor that holds the zeros. */
+static Value *fill_for(const Op *reader, Value *array) {
+    Builder b = builder_after(array->op);
+    Value *zero = zero_of(&b, type_of(array)->element);
+    if (!zero || element_count(type_of(array)) == 0)
+        return array;
+    warning_at(b.context, reader->location,
+               "this reads memory from line %" PRIu32 " that was never written, and gets zeros",
+               place_of(b.context, b.location).line);
+    return linalg_fill(&b, zero, array);
+}
+
+static Status zero_unwritten(Pass *pass, Op *module) {
+    Program program = program_of(pass, module);
+    OpList ops = collect_ops(module, 0);
+    for (size_t i = 0; i < ops.count; i++) {
+        Op *op = ops.items[i];
+        if (op_is(op, MEMREF_ALLOC) || op_is(op, MEMREF_ALLOCA)) {
+            const Op *reader = buffer_reader(&program, result_of(op), MAX_DEPTH);
+            if (reader)
+                fill_for(reader, result_of(op));
+        } else if (op_is(op, TENSOR_EMPTY) ||
+                   (op_is(op, BUFFERIZATION_ALLOC_TENSOR) && !operand(op, ALLOC_TENSOR_COPY))) {
+            FOR_EACH_USE (use, result_of(op)) {
+                const Op *reader = tensor_reader(&program, use, NULL, MAX_DEPTH);
+                if (reader)
+                    set_operand(use->user, use_index(use), fill_for(reader, result_of(op)));
+            }
+        }
+    }
+    return STATUS_OK;
+}
+
+const PassDef zero_unwritten_pass = {
+    .name = "zero-unwritten",
+    .summary = "Fills with zeros the memory that is surely read before it is written.",
+    .on_module = zero_unwritten,
+};
