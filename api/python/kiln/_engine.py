@@ -11,7 +11,6 @@ import re
 import sys
 import threading
 import warnings
-import weakref
 from typing import Any, Callable, Iterator, Mapping, NamedTuple, TextIO
 
 from numpy.typing import NDArray
@@ -21,7 +20,7 @@ from . import _native
 from ._errors import Code, CompileWarning, Error, c_string, check, create, read_error
 from ._host import callback_for
 from ._library import PrintCallback, Value, WarningCallback, lib, text_of
-from ._module import Function, Handle, Module, Session
+from ._module import Function, Handle, Module, Session, SoleHandle
 from ._watch import OnLoad, Watch
 
 Path = str | os.PathLike[str]
@@ -222,9 +221,7 @@ class Engine:
         address = self._compile(lib.kiln_load, known_as, weights, raw, len(raw))
         if name is not None:
             return self._loaded(known_as, address)
-        handle = Handle(self._session, address, known_as)
-        weakref.finalize(handle, self._session.release, address).atexit = False
-        return Module(handle)
+        return Module(SoleHandle(self._session, address, known_as))
 
     def load_file(self, path: Path, *, weights: Weights | None = None) -> Module:
         """The same for a file, whose path is the module's name."""

@@ -3,6 +3,7 @@
 import collections
 import contextlib
 import ctypes
+import sys
 from dataclasses import dataclass
 from typing import Any, Callable, Iterator
 
@@ -87,6 +88,14 @@ class Handle:
     def function_names(self) -> list[str]:
         with self.pinned() as version:
             return [text_of(version.functions[i][0].name) for i in range(version.function_count)]
+
+
+class SoleHandle(Handle):
+    """Of a module with no name, which nothing else can reach."""
+
+    def __del__(self) -> None:
+        if not sys.is_finalizing():
+            self.session.release(self.address)
 
 
 def _types_of(info: FunctionInfo) -> list[TypeInfo]:
