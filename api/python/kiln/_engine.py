@@ -280,11 +280,11 @@ class Engine:
     def define(self, name: str, function: Callable[..., Any], signature: str | None = None) -> None:
         """Binds declarations of that name, in later loads, to a Python callable."""
         _check_callable(function)
-        callback = callback_for(function, self._session.failures)
+        entry, callback = _native.host_callback(), callback_for(function, self._session.failures)
         self._session.callbacks.append(callback)
         raw_signature = None if signature is None else c_string(signature)
         with self._session.lifetime as engine:
-            check(lib.kiln_define_callback(engine, c_string(name), raw_signature, callback, None))
+            check(lib.kiln_define_callback(engine, c_string(name), raw_signature, entry, id(callback)))
 
     def add_library(self, path: Path, *, abi: str | None = None) -> None:
         """Lets declarations in later loads bind to a shared library's functions.

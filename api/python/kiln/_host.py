@@ -6,7 +6,7 @@ from typing import Any, Callable
 
 from . import _values
 from ._errors import Code, Error, check
-from ._library import ARRAY, READ_ONLY, HostCallback, Value, lib
+from ._library import ARRAY, READ_ONLY, Value, lib
 
 
 class Failures:
@@ -58,6 +58,10 @@ def _give(context: int, result: object, slot: Value, position: int) -> None:
     del lender
 
 
+def _values_at(address: int, count: int) -> list[Value]:
+    return [Value.from_address(address + i * ctypes.sizeof(Value)) for i in range(count)]
+
+
 def _run(function: Callable[..., Any], context: int, arguments: list[Value], slots: list[Value]) -> None:
     received = [_receive(value) for value in arguments]
     returned = function(*received)
@@ -71,14 +75,9 @@ def _run(function: Callable[..., Any], context: int, arguments: list[Value], slo
 
 
 def callback_for(function: Callable[..., Any], failures: Failures) -> object:
-    """A kiln_callback, which is good while the returned object lives."""
+    """The `user` of _native.host_callback()."""
 
-    def callback(_: int, context: int, inputs: Any, given: int, slots: Any, wanted: int) -> int | None:
-        try:
-            arguments = [inputs[i] for i in range(given)]
-            _run(function, context, arguments, [slots[i] for i in range(wanted)])
-        except BaseException as exception:  # Nothing may unwind through compiled code.
-            return failures.record(exception)
-        return None
+    def run(context: int, inputs: int, given: int, slots: int, wanted: int) -> None:
+        _run(function, context, _values_at(inputs, given), _values_at(slots, wanted))
 
-    return HostCallback(callback)
+    return run, failures.record

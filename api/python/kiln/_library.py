@@ -60,9 +60,6 @@ class Version(ctypes.Structure):
 PrintCallback = ctypes.CFUNCTYPE(None, c_void_p, c_void_p, c_size_t)
 WarningCallback = ctypes.CFUNCTYPE(None, c_void_p, c_void_p)
 LoadCallback = ctypes.CFUNCTYPE(None, c_void_p, c_void_p, c_void_p)
-HostCallback = ctypes.CFUNCTYPE(
-    c_void_p, c_void_p, c_void_p, POINTER(Value), c_size_t, POINTER(Value), c_size_t
-)
 
 # The result, then the parameters: p is a pointer, s a string, i an int, l an int64_t, z a size_t.
 # u is a uint64_t, and d a double.

@@ -29,3 +29,9 @@ def borrow(array: object, element: int, value: int, role: str) -> object:
 
 def hand_over(owner: object) -> tuple[int, int]:
     """A C function and its argument, which keep `owner` alive until the one is called on the other."""
+
+def host_callback() -> int:
+    """A kiln_callback whose `user` is a pair of callables.
+
+    The first gets its other parameters as integers. The second gets what that raised, and gives a kiln_error.
+    """

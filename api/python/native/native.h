@@ -18,6 +18,7 @@
     X(kiln_context_resume)                                                                         \
     X(kiln_describe_element)                                                                       \
     X(kiln_engine_destroy)                                                                         \
+    X(kiln_error_create)                                                                           \
     X(kiln_error_free)                                                                             \
     X(kiln_generation)                                                                             \
     X(kiln_value_release)

@@ -34,11 +34,10 @@ flags = np.zeros(2, np.int32)
 def press(stop):
     while not flags[0]:
         time.sleep(0.001)
-    while flags[0]:
-        time.sleep(0.05)
+    while not settled.wait(0.05):  # A press before the sentry's first round may need another.
         os.kill(os.getpid(), signal.SIGINT)
         flags[1] = stop
-        if stop or settled.wait(2):
+        if stop or settled.wait(5):
             return
 
 def is_interrupted(call, stop=0):
@@ -67,6 +66,17 @@ for call in (lambda: module.spin(flags), lambda: context.call(module.spin, flags
     flags[1] = 1
     call()
 """,
+    "a signal that is pending as a host function begins": '''
+engine.add_library("libc.so.6")
+engine.define("host", lambda: None)
+f = engine.load("""func.func private @host() func.func private @raise(i32) -> i32
+  func.func @f(%n: i32) { %r = call @raise(%n) : (i32) -> i32 call @host() : () -> () return }""").f
+try:
+    f(int(signal.SIGINT))
+    raise AssertionError("not interrupted")
+except KeyboardInterrupt:
+    pass
+''',
     "a handler that is set again or replaced": """
 module.spin(np.ones(2, np.int32))
 signal.signal(signal.SIGINT, signal.default_int_handler)
