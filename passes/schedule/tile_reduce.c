@@ -132,6 +132,11 @@ static Value *start_value(const Tile *tile, const Node *total, Source source, Ce
         return value_like(tile, part_of(tile, total, TOTAL_INITIAL), total, cell);
     if (source == FROM_MEMORY)
         return build_load(tile, total, cell);
+    if (repeats_initial(tile->kernel, total)) {
+        build_phase(tile, PHASE_START);
+        return value_like(tile, part_of(tile, total, TOTAL_INITIAL),
+                          part_of(tile, total, TOTAL_PARTIAL), cell);
+    }
     const Type *type = type_in_tile(tile, part_of(tile, total, TOTAL_PARTIAL));
     if (is_sum(tile->kernel, total))
         return sum_identity(tile->b, type);

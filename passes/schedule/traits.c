@@ -67,6 +67,11 @@ CombiningKind combiner_of(const Kernel *kernel, const Node *total) {
     return kind;
 }
 
+bool repeats_initial(const Kernel *kernel, const Node *total) {
+    OpCode code = node_operand(kernel, total, TOTAL_NEXT)->code;
+    return code == ARITH_MAXNUMF || code == ARITH_MINNUMF;
+}
+
 bool is_associative(const Kernel *kernel) {
     FOR_EACH_NODE (node, kernel) {
         if (node->kind == NODE_TOTAL && !reduced_term(kernel, node))

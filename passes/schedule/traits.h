@@ -33,6 +33,9 @@ bool is_sum(const Kernel *kernel, const Node *node);
 const Node *reduced_term(const Kernel *kernel, const Node *total);
 /* That op. */
 CombiningKind combiner_of(const Kernel *kernel, const Node *total);
+/* Whether parts of that reduction each start from its initial value. Taking that twice changes
+ * nothing, and the identity is a NaN, which raises an exception when it is compared. */
+bool repeats_initial(const Kernel *kernel, const Node *total);
 /* Whether each total has such an op. */
 bool is_associative(const Kernel *kernel);
 

@@ -50,6 +50,10 @@ static const Form forms[] = {
     {"elementwise", GENERIC("i, j", "i, j", "parallel", "parallel"), .is_sum = false},
     {"transposed", GENERIC("j, i", "i, j", "parallel", "parallel"), .is_sum = false},
     {"column sums", GENERIC("i, j", "0, j", "reduction", "parallel"), .is_sum = true},
+    {"softmax",
+     "linalg.softmax dimension(1) ins(%in : !M) outs(%out : !M)\n"
+     "%x = memref.load %in[%c0, %c0] : !M\nFORMULA\nmemref.store %r, %out[%c0, %c0] : !M",
+     .is_sum = false},
     {"product",
      "linalg.generic {indexing_maps = [affine_map<(i, j, k) -> (i, k)>, affine_map<(i, j, k) -> "
      "(k, j)>,\n"

@@ -2,7 +2,7 @@
  * to libm on the quick path. */
 #include "dialects/math/math.h"
 #include "jit/lower/scalar/approximate/approximate.h"
-#include "jit/lower/scalar/numbers.h"
+#include "jit/lower/scalar/approximate/lanes.h"
 
 enum { MAX_OPERANDS = 3 };
 
@@ -19,9 +19,20 @@ static const char *const exact_intrinsics[ROW(MATH_TRUNC) + 1] = {
     [ROW(MATH_TRUNC)] = "llvm.trunc",
 };
 
+/* LLVM's own code adds nearly a half and truncates, which holds only when sums round to nearest. */
+static LLVMValueRef round_half_away(Lowering *l, LLVMValueRef x) {
+    Lanes m = lanes_of(l, LLVMTypeOf(x));
+    Real finite = at_most(&m, magnitude(&m, x), ldexp(1, m.fraction_bits));
+    Real fraction = difference(&m, finite, intrinsic(l, "llvm.trunc", ARGS(finite)));
+    Real step = where(&m, is(&m, fraction, LLVMRealOGE, 0.5), number(&m, 1), number(&m, 0));
+    return with_sign_of(&m, sum(&m, intrinsic(l, "llvm.trunc", ARGS(magnitude(&m, x))), step), x);
+}
+
 /* `args` are f32 or f64. */
 static LLVMValueRef apply(Lowering *l, OpCode code, Args args, uint32_t fastmath) {
     LLVMValueRef x = args.items[0];
+    if (code == MATH_ROUND && l->options->cpu.has_rounding)
+        return round_half_away(l, x);
     if (exact_intrinsics[ROW(code)])
         return with_fastmath(intrinsic(l, exact_intrinsics[ROW(code)], args), fastmath);
     if (code == MATH_RSQRT)
