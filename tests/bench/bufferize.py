@@ -6,10 +6,10 @@ bufferize, place-buffers and free-buffers, so every run gives the same figures.
 """
 
 import argparse
-import re
-import subprocess
 import sys
 from collections.abc import Callable
+
+from work import instructions
 
 PASSES = ("bufferize", "place-buffers", "free-buffers")
 HEADER = """!t = tensor<2048xf32>
@@ -82,12 +82,8 @@ FORMS = {name: chain(step) for name, step in STEPS.items()}
 FORMS.update(calls=calls, all_live=all_live, concat=concat)
 
 
-def instructions(kiln: str, program: str) -> int:
-    command = ["valgrind", "--tool=callgrind", "--toggle-collect=run_pass", "--callgrind-out-file=/dev/null",
-               kiln, "opt", "-", f"--passes={','.join(PASSES)}"]
-    said = subprocess.run(command, input=HEADER + program, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE,
-                          text=True, check=True).stderr
-    return int(re.findall(r"Collected : (\d+)", said)[0])
+def work(kiln: str, program: str) -> int:
+    return instructions([kiln, "opt", "-", f"--passes={','.join(PASSES)}"], "run_pass", text=HEADER + program)
 
 
 def main() -> int:
@@ -100,7 +96,7 @@ def main() -> int:
     print("Work is in millions of instructions.")
     print(f"{'form':12} {options.steps:9} {10 * options.steps:9} steps")
     for name in options.forms:
-        small, large = (instructions(options.kiln, FORMS[name](options.steps * scale)) for scale in (1, 10))
+        small, large = (work(options.kiln, FORMS[name](options.steps * scale)) for scale in (1, 10))
         worst = max(worst, large / small)
         print(f"{name:12} {small / 1e6:9.1f} {large / 1e6:9.1f} {large / small:5.1f}x", flush=True)
     return int(worst > 15)

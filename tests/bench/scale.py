@@ -5,9 +5,9 @@ that takes more than one copy beside its text.
 
     PYTHONPATH=build/api/python tests/bench/scale.py [--only a,b] [--levels 0,2] [--show NAME]
 
-Each load is in a process of its own, after a small one that warms LLVM up. Work is instructions where
-the machine counts them, and else CPU time. It is the least of a few loads, with the two sizes taken in
-turn so that both meet the same neighbours.
+Each load is in a process of its own, after a small one that warms LLVM up. Work is the least CPU time
+of a few loads. That overstates growth when the larger load outgrows the cache, so where it is
+over the limit the instructions of both loads are counted, which is slow, and they decide.
 """
 
 import argparse
@@ -15,12 +15,13 @@ import ctypes
 import re
 import signal
 import sys
+import time
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from pathlib import Path
 from typing import Callable
 
 import kiln
-from work import Meter
+from work import instructions
 
 MOST_GROWTH = 15
 MOST_SECONDS = 10  # of CPU time, for one load
@@ -215,9 +216,7 @@ def memory(field: str) -> int:
 
 
 def load(name: str, size: int, level: int) -> tuple[float, int]:
-    """The work, and the most bytes in use beyond the text."""
-    signal.setitimer(signal.ITIMER_PROF, MOST_SECONDS)
-    meter = Meter()
+    """CPU seconds, and the most bytes in use beyond the text."""
     make = KINDS[name][1]
     texts = [text.encode() for text in make(size)]
     with kiln.Engine(threads=1, opt_level=level) as engine:
@@ -225,18 +224,23 @@ def load(name: str, size: int, level: int) -> tuple[float, int]:
             engine.load(text, name=str(i))
         ctypes.CDLL(None).malloc_trim(0)
         Path("/proc/self/clear_refs").write_text("5")
-        before, start = memory("VmRSS"), meter.read()
+        before, start = memory("VmRSS"), time.thread_time()
         for i, data in enumerate(texts):
             engine.load(data, name=str(i))
-        return meter.read() - start, memory("VmHWM") - before
+        return time.thread_time() - start, memory("VmHWM") - before
 
 
 def cost(name: str, size: int, level: int) -> tuple[float, int]:
-    with ProcessPoolExecutor(1) as pool:
+    with ProcessPoolExecutor(1, initializer=signal.setitimer, initargs=(signal.ITIMER_PROF, MOST_SECONDS)) as pool:
         try:
             return pool.submit(load, name, size, level).result()
         except BrokenProcessPool:
             return float("inf"), 0
+
+
+def counted(name: str, size: int, level: int) -> int:
+    command = [sys.executable, __file__, "--only", name, "--levels", str(level), "--once", str(size)]
+    return instructions(command, "kiln_load", after="malloc_trim")
 
 
 def grows_in_step(name: str, level: int, repeats: int) -> bool:
@@ -244,16 +248,20 @@ def grows_in_step(name: str, level: int, repeats: int) -> bool:
     laps = [(cost(name, size, level), cost(name, 10 * size, level)) for _ in range(repeats)]
     small, large = map(min, zip(*laps))
     slower, larger = large[0] / small[0], large[1] / small[1]
+    print(f"{name:13} -O{level} {size:9,} {small[0] * 1e3:7.0f} {large[0] * 1e3:7.0f} {slower:6.1f}"
+          f"{small[1] / 1e6:8.1f}{large[1] / 1e6:8.1f}{larger:6.1f}", end="", flush=True)
+    if slower > MOST_GROWTH and large[0] < MOST_SECONDS:
+        slower = counted(name, 10 * size, level) / counted(name, size, level)
+        print(f"  {slower:.1f} in instructions", end="")
     passes = max(slower, larger) <= MOST_GROWTH
-    print(f"{name:13} -O{level} {size:9,} {small[0]:7.0f} {large[0]:7.0f} {slower:6.1f}"
-          f"{small[1] / 1e6:8.1f}{large[1] / 1e6:8.1f}{larger:6.1f}{'' if passes else '  FAILS'}", flush=True)
+    print("" if passes else "  FAILS", flush=True)
     return passes
 
 
 def copies_once() -> bool:
     size = 500_000_000
-    _, peak = cost("resource", size // 4, 2)
-    print(f"A 500 MB resource loads with {peak / 1e6:.0f} MB beside its text.")
+    seconds, peak = cost("resource", size // 4, 2)
+    print(f"A 500 MB resource loads in {seconds:.2f} s, with {peak / 1e6:.0f} MB beside its text.")
     return 0 < peak < 1.05 * size
 
 
@@ -264,13 +272,16 @@ def main() -> int:
     parser.add_argument("--levels", default="0,2")
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--show", metavar="NAME", help="print the larger text of that kind")
+    parser.add_argument("--once", type=int, metavar="SIZE", help="only load one kind, for a profiler")
     options = parser.parse_args()
     if options.show:
         size, make = KINDS[options.show]
         print(*make(10 * size), sep="\n// -----\n")
         return 0
-    print(f"Work is in {Meter().unit}.")
-    print(f"{'':17} {'size':>9} {'work':>7} {'at 10x':>7} {'ratio':>6}{'MB':>8}{'at 10x':>8}{'ratio':>6}")
+    if options.once:
+        load(options.only, options.once, int(options.levels))
+        return 0
+    print(f"{'':17} {'size':>9} {'CPU ms':>7} {'at 10x':>7} {'ratio':>6}{'MB':>8}{'at 10x':>8}{'ratio':>6}")
     passed = [grows_in_step(name, int(level), options.repeats)
               for name in (options.only.split(",") if options.only else KINDS)
               for level in options.levels.split(",")]

@@ -1,28 +1,13 @@
-"""Measures the work that this thread does: its instructions, or its CPU time on a machine that has no
-counter for them, as many virtual ones have not."""
+"""Counts instructions with Valgrind, so that a figure depends neither on the cache nor on other programs."""
 
-import ctypes
-import os
-import platform
-import struct
-import time
-
-PERF_EVENT_OPEN = {"x86_64": 298, "aarch64": 241}
+import re
+import subprocess
 
 
-def open_counter() -> int:
-    """A file that counts this thread's instructions in user space, or -1."""
-    hardware, size, instructions, user_only = 0, 64, 1, 0b1100000
-    attributes = struct.pack("IIQ24xQ16x", hardware, size, instructions, user_only)
-    return int(ctypes.CDLL(None).syscall(PERF_EVENT_OPEN[platform.machine()], attributes, 0, -1, -1, 0))
-
-
-class Meter:
-    def __init__(self) -> None:
-        self.counter = open_counter()
-        self.unit = "millions of instructions" if self.counter >= 0 else "milliseconds of CPU time"
-
-    def read(self) -> float:
-        if self.counter < 0:
-            return time.thread_time() * 1e3
-        return int.from_bytes(os.read(self.counter, 8), "little") / 1e6
+def instructions(command: list[str], within: str, *, after: str = "", text: str = "") -> int:
+    """Those in calls of the function `within`, since the last call of `after` if that is given."""
+    options = ["--tool=callgrind", "--callgrind-out-file=/dev/stdout", "--log-file=/dev/null",
+               f"--toggle-collect={within}", *([f"--zero-before={after}"] if after else [])]
+    profile = subprocess.run(["valgrind", *options, *command], input=text, stdout=subprocess.PIPE, text=True,
+                             check=True).stdout
+    return int(re.findall(r"^totals: (\d+)", profile, re.MULTILINE)[-1])
