@@ -43,11 +43,16 @@ bool shapes_compatible(const Type *a, const Type *b) {
     return true;
 }
 
-static size_t next_power_of_two(size_t size) {
+size_t next_power_of_two(size_t size) {
     size_t power = 1;
     while (power < size)
         power *= 2;
     return power;
+}
+
+bool is_packed_vector(const Type *type) {
+    return is_vector(type) && type->element->width < 8 * storage_size(type->element) &&
+           !is_complex(type->element);
 }
 
 size_t storage_size(const Type *type) {
@@ -59,11 +64,12 @@ size_t storage_size(const Type *type) {
     case TYPE_COMPLEX:
         return 2 * storage_size(type->element);
     case TYPE_VECTOR: {
-        size_t size = storage_size(type->element);
-        for (size_t i = 0; i < rank_of(type); i++) {
-            size_t length = (size_t)size_of_dim(type, i);
-            size *= i + 1 < rank_of(type) ? length : next_power_of_two(length);
-        }
+        size_t bits =
+            is_packed_vector(type) ? type->element->width : 8 * storage_size(type->element);
+        size_t length = rank_of(type) ? (size_t)size_of_dim(type, rank_of(type) - 1) : 1;
+        size_t size = next_power_of_two((length * bits + 7) / 8);
+        for (size_t i = 0; i + 1 < rank_of(type); i++)
+            size *= (size_t)size_of_dim(type, i);
         return size;
     }
     default:

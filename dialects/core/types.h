@@ -126,8 +126,12 @@ bool shapes_compatible(const Type *a, const Type *b);
 bool ints_equal(Ints a, Ints b);
 bool types_equal(Types a, Types b);
 
+size_t next_power_of_two(size_t size);
+/* Whether it is a vector of elements that do not fill their bytes, such as i1, i4 or i24. In memory
+ * those of a row lie bit against bit. */
+bool is_packed_vector(const Type *type);
 /* Bytes from one element of an array to the next: an integer takes the next power of two, as does
- * the last dimension of a vector. 0 for a type that has no fixed form in memory. */
+ * each row of a vector. 0 for a type that has no fixed form in memory. */
 size_t storage_size(const Type *type);
 
 /* Sums and products in which DYNAMIC spreads, and stands for an overflow too. */

@@ -106,6 +106,8 @@ static LLVMValueRef finish_access(Lowering *l, LLVMValueRef access, const Type *
 }
 
 LLVMValueRef load_from(Lowering *l, const Type *type, LLVMValueRef address, const Value *memref) {
+    if (is_packed_vector(type))
+        return load_packed(l, type, address);
     if (is_complex(type)) {
         LLVMValueRef value = LLVMGetPoison(lower_type(l, type));
         for (unsigned i = 0; i < 2; i++) {
@@ -127,6 +129,8 @@ LLVMValueRef load_from(Lowering *l, const Type *type, LLVMValueRef address, cons
 
 void store_to(Lowering *l, const Type *type, LLVMValueRef value, LLVMValueRef address,
               const Value *memref) {
+    if (is_packed_vector(type))
+        return store_packed(l, type, value, address);
     if (is_complex(type)) {
         for (unsigned i = 0; i < 2; i++)
             store_to(l, type->element, LLVMBuildExtractValue(l->builder, value, i, ""),

@@ -95,6 +95,11 @@ LLVMValueRef frame_alloca(Lowering *l, size_t bytes, size_t alignment);
 /* Lasts to the end of `l->op`. */
 LLVMValueRef temporary_bytes(Lowering *l, size_t bytes, size_t alignment);
 
+/* packed.c: for a type that is_packed_vector. */
+
+LLVMValueRef load_packed(Lowering *l, const Type *type, LLVMValueRef address);
+void store_packed(Lowering *l, const Type *type, LLVMValueRef value, LLVMValueRef address);
+
 /* slots.c */
 
 size_t descriptor_size(size_t rank);

@@ -16,6 +16,7 @@ sources += files(
   'memref.c',
   'ops.c',
   'outline.c',
+  'packed.c',
   'plan.c',
   'pressure.c',
   'routines.c',

@@ -50,8 +50,9 @@ static Status scan_type(Routine *routine, const Op *op, const Type *type) {
                         "'%s' needs %s as one value, which is past the limit of %" PRId64
                         " elements; pass it to private functions only, or in a memref of scalars",
                         op_name(op), type_text(type), most_lanes(type));
-    if (is_vector(type) && storage_size(type) > WIDE_VECTOR_BYTES)
-        routine->spill_bytes += 2 * storage_size(type);
+    size_t bytes = is_vector(type) ? (size_t)element_count(type) * storage_size(type->element) : 0;
+    if (bytes > WIDE_VECTOR_BYTES)
+        routine->spill_bytes += 2 * next_power_of_two(bytes);
     return STATUS_OK;
 }
 

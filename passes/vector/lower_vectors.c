@@ -285,18 +285,19 @@ static bool needs_lowering(const Op *op) {
            has_value_that(op, needs_splitting);
 }
 
-/* The rows of a vector in memory are padded to a power of two, and those of a memref are not. */
+/* The rows of a vector in memory are packed, and padded to a power of two; a memref's are not. */
 static Status check_type_cast(const Op *op) {
     const Type *from = type_of(op->operands.items[0]), *to = type_of(result_of(op));
     const Type *vector = is_vector(from->element) ? from->element : to->element;
     int64_t length = row_length(vector);
+    bool is_padded = length & (length - 1) && rank_of(from) + rank_of(from->element) > 1;
     if (!is_used(result_of(op)) || (rank_of(from->element) > 0) == (rank_of(to->element) > 0) ||
-        (length & (length - 1)) == 0 || rank_of(from) + rank_of(from->element) < 2)
+        !(is_padded || is_packed_vector(vector)))
         return STATUS_OK;
     return op_unsupported(op,
                           "makes a view that can only be loaded and stored, because the rows of %s "
-                          "are padded in memory",
-                          type_text(vector));
+                          "are %s in memory",
+                          type_text(vector), is_padded ? "padded" : "packed");
 }
 
 static Status lower_function(Pass *pass, Op *function) {
