@@ -22,6 +22,7 @@ typedef enum AttrKind {
     ATTR_INTEGER_SET, /* map, ints: 1 where a constraint is an equality */
     ATTR_STRIDED,     /* ints: the offset, then the strides */
     ATTR_ENUM,        /* enum_def, bits */
+    ATTR_RECORD,      /* record_def, text: its mnemonic, items: its fields; see records.h */
     ATTR_LOCATION,    /* text: what is between loc( and ); items[0], ints: the first file, line
                          and column in it, if it has them */
     ATTR_OPAQUE,      /* text: dialect.name<...> without the `#`; type, rarely */
@@ -39,6 +40,8 @@ typedef struct EnumDef {
     } *cases;
     bool is_bare; /* it has no angle brackets: #index<cmp_predicate eq>, and `eq` in an op's text */
 } EnumDef;
+
+typedef struct RecordDef RecordDef;
 
 typedef struct Attrs {
     const Attr *const *items;
@@ -78,6 +81,7 @@ struct Attr {
     NamedAttrs entries;
     AffineMap map;
     const EnumDef *enum_def;
+    const RecordDef *record_def;
 };
 
 /* The uniqued attribute with the fields of `key`. Copies all that it points at but `data`, which

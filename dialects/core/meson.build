@@ -18,6 +18,7 @@ sources += files(
   'map.c',
   'numbers.c',
   'op_info.c',
+  'records.c',
   'rewriter.c',
   'rules.c',
   'shapes.c',

@@ -102,6 +102,8 @@ typedef struct OpDef {
     const char *syntax;
     Status (*parse)(Parser *parser, OpState *state);
     void (*print)(Printer *printer, const Op *op);
+    /* For an op whose custom form cannot say all that its generic form can. */
+    bool (*needs_generic_form)(const Op *op);
 
     /* Runs after the row's rules have held, and after the ops in its regions are verified. */
     Status (*verify)(const Op *op);
@@ -132,6 +134,7 @@ struct Dialect {
     const OpDef *ops; /* indexed by ROW(code) */
     size_t op_count;
     const EnumDef *const *enums;        /* ends with NULL */
+    const RecordDef *const *records;    /* likewise */
     const Rule *rules;                  /* ends with a NULL name */
     const struct Directive *directives; /* custom<Name>(...) in syntax; ends with a NULL name */
     Patterns canonicalizations;
@@ -141,5 +144,7 @@ struct Dialect {
     Value *(*materialize)(Builder *b, const Attr *constant, const Type *type);
     /* For one of its own opaque types: what that is to the machine, or an error at `location`. */
     Status (*machine_type)(const Type *type, Location location, const Type **out);
+    /* Runs on each of its ops before the row's rules, to name what is valid but out of scope. */
+    Status (*refuse_unsupported)(const Op *op);
     const void *data;
 };

@@ -1,1 +1,17 @@
-sources += files('ops.c')
+sources += files(
+  'attributes.c',
+  'checks.c',
+  'ops.c',
+  'rules.c',
+  'syntax.c',
+  'syntax_convolution.c',
+  'syntax_regions.c',
+  'verify_algebra.c',
+  'verify_calls.c',
+  'verify_collectives.c',
+  'verify_elementwise.c',
+  'verify_indexing.c',
+  'verify_regions.c',
+  'verify_shapes.c',
+  'verify_windows.c',
+)

@@ -3,7 +3,9 @@
  * Operands, attributes and regions have upstream's names and order. In a verified op every tensor
  * is ranked, every dimension number is in range, and static sizes agree. A size may be dynamic in
  * one type and static in another that it must equal, even in an elementwise op, and a tensor's
- * encoding may give bounds for its dynamic sizes. Signless integers are signed, but i1 is not. */
+ * encoding may give bounds for its dynamic sizes. Signless integers are signed, but i1 is not.
+ * A region that combines elements works in its result's element type, to which the inputs and inits
+ * may need converting. */
 #pragma once
 
 #include "dialects/core/builder.h"

@@ -1,12 +1,21 @@
-/* Attributes whose kind has changed: strings that became enums, lists that became dense arrays. */
+/* Attributes whose kind has changed: strings that became enums, lists that became dense arrays,
+ * dictionaries that became records. */
+#include "dialects/core/records.h"
 #include "dialects/core/rules.h"
 #include "dialects/upgrade/forms.h"
 
+/* Of "GT", or of #mhlo<"comparison_direction GT">. */
+static Text keyword_in(const Attr *attr) {
+    const char *space = attr->kind == ATTR_OPAQUE ? strrchr(attr->text.data, ' ') : NULL;
+    if (space && strstr(attr->text.data, "hlo<\""))
+        return (Text){space + 1, strcspn(space + 1, "\"")};
+    return attr->kind == ATTR_STRING ? attr->text : text_of("");
+}
+
 static const Attr *as_enum(const EnumDef *def, const Attr *attr) {
     uint32_t value;
-    return def && attr->kind == ATTR_STRING && enum_value(def, attr->text, &value)
-               ? enum_attr(attr->context, def, value)
-               : attr;
+    return def && enum_value(def, keyword_in(attr), &value) ? enum_attr(attr->context, def, value)
+                                                            : attr;
 }
 
 /* A reassociation's group was once a map whose results are the dimensions in it. */
@@ -21,13 +30,15 @@ static const Attr *as_group(const Attr *attr) {
     return attr->kind == ATTR_AFFINE_MAP ? array_attr(context, ATTRS_OF(dims)) : attr;
 }
 
-static const Attr *upgrade_items(const OpInfo *info, const Attr *list) {
+static const Attr *upgrade_items(const OpInfo *info, const Part *part, const Attr *list) {
     Context *context = info->context;
-    const char *mnemonic = arena_printf(context->scratch, "%s.iterator_type", info->dialect->name);
-    const EnumDef *iterators = find_enum_by_mnemonic(context->registry, text_of(mnemonic));
+    const char *mnemonic =
+        arena_printf(context->scratch, "%s.%s", info->dialect->name,
+                     strcmp(part->name, "precision_config") ? "iterator_type" : "precision");
+    const EnumDef *def = find_enum_by_mnemonic(context->registry, text_of(mnemonic));
     AttrList items = {0};
     for (size_t i = 0; i < list->items.count; i++)
-        PUSH(context->scratch, &items, as_group(as_enum(iterators, list->items.items[i])));
+        PUSH(context->scratch, &items, as_group(as_enum(def, list->items.items[i])));
     return array_attr(context, ATTRS_OF(items));
 }
 
@@ -44,17 +55,54 @@ static const Attr *as_dense_array(const Part *part, const Type *element, const A
     return dense_array_attr(element, INTS_OF(values));
 }
 
+/* StableHLO's lists were once dense elements, with one for each dimension at most. */
+static const Attr *without_shape(const Type *element, const Attr *attr) {
+    bool is_list = attr->kind == ATTR_DENSE && is_int_or_index(attr->type->element) &&
+                   rank_of(attr->type) <= 1 && (uint64_t)element_count(attr->type) <= MAX_RANK;
+    return is_list ? dense_array_attr(element, attr_ints(attr)) : attr;
+}
+
+/* NULL unless each entry of the dictionary is one of the record's integers or lists of them. */
+static const Attr *as_record(const RecordDef *def, const Attr *dictionary) {
+    Context *context = dictionary->context;
+    const Type *i64 = int_type(context, 64);
+    const Attr *values[MAX_FIELDS];
+    size_t used = 0;
+    for (size_t i = 0; i < field_count(def); i++) {
+        const Attr *zero = zero_field(context, def, i), *given = NULL;
+        for (size_t j = 0; j < dictionary->entries.count; j++)
+            if (strcmp(dictionary->entries.items[j].name, def->fields[i].name) == 0)
+                given = dictionary->entries.items[j].value;
+        used += given != NULL;
+        values[i] = given ? without_shape(i64, given) : zero;
+        FieldKind kind = def->fields[i].kind;
+        if (kind > FIELD_INTEGERS ||
+            !attr_is(values[i], kind == FIELD_INTEGER ? ATTR_INTEGER : ATTR_DENSE_ARRAY) ||
+            values[i]->type != i64)
+            return NULL;
+    }
+    return used == dictionary->entries.count
+               ? record_attr(context, def, (Attrs){values, field_count(def)})
+               : NULL;
+}
+
 static const Attr *converted(const OpInfo *info, const Part *part, const Attr *attr) {
     const Type *fixed = fixed_type_of(info->context, part);
     if (attr->kind == ATTR_ARRAY)
-        return fixed ? as_dense_array(part, fixed, attr) : upgrade_items(info, attr);
+        return fixed ? as_dense_array(part, fixed, attr) : upgrade_items(info, part, attr);
+    if (attr->kind == ATTR_DENSE && fixed && info->dialect->records)
+        return without_shape(fixed, attr);
+    for (const RecordDef *const *def = info->dialect->records; def && *def; def++) {
+        const Attr *record = attr->kind == ATTR_DICTIONARY ? as_record(*def, attr) : NULL;
+        if (record && part_admits_attr(part, record))
+            return record;
+    }
     return as_enum(part->enum_def, attr);
 }
 
 const Attr *upgrade_attr(const OpInfo *info, const Part *part, const Attr *attr) {
-    if (attr->kind != ATTR_ARRAY && attr->kind != ATTR_STRING)
-        return attr;
-    bool lists_strings = attr->items.count && attr->items.items[0]->kind == ATTR_STRING;
+    bool lists_strings =
+        attr->kind == ATTR_ARRAY && attr->items.count && attr->items.items[0]->kind == ATTR_STRING;
     if (part_admits_attr(part, attr) && !lists_strings)
         return attr;
     const Attr *today = converted(info, part, attr);

@@ -2,9 +2,10 @@
 #include "dialects/upgrade/forms.h"
 
 #define FIXED_VECTORS "scalable vectors are out of scope, so use vectors of a fixed size"
+#define QUANTIZED                                                                                  \
+    "convert quantized types first, with `stablehlo-opt --stablehlo-legalize-quant-to-math`"
 #define BEFORE(what) "give kiln the module as it was before " what
 #define BEFORE_TARGET BEFORE("it was lowered for one target")
-#define STABLEHLO "lower it first with `stablehlo-opt --stablehlo-legalize-to-linalg`"
 
 const Foreign foreign_dialects[] = {
     {"transform", .kind = FOREIGN_SCRIPT},
@@ -15,11 +16,9 @@ const Foreign foreign_dialects[] = {
     {"tosa",
      .advice = "lower it first with `mlir-opt --pass-pipeline='builtin.module(func.func("
                "tosa-to-linalg-named,tosa-to-linalg,tosa-to-arith,tosa-to-tensor,tosa-to-scf))'`"},
-    {"stablehlo", .advice = STABLEHLO},
-    {"chlo", .advice = "lower it first with `stablehlo-opt --chlo-legalize-to-stablehlo "
-                       "--stablehlo-legalize-to-linalg`"},
-    {"vhlo", .advice = "deserialize it with `stablehlo-translate`, then " STABLEHLO},
-    {"mhlo", .advice = "convert it to StableHLO, then " STABLEHLO},
+    {"vhlo", .advice = "turn it into StableHLO with `stablehlo-translate --deserialize`"},
+    {"mhlo", .advice = "it reads only the ops that StableHLO has too, so convert the rest with "
+                       "`mlir-hlo-opt --hlo-legalize-to-stablehlo`"},
     {"torch", .advice = "export it from torch-mlir with the output type linalg-on-tensors"},
     {"torch_c", .advice = "export it from torch-mlir with the output type linalg-on-tensors"},
     {"onnx", .advice = "import it with torch-mlir, with the output type linalg-on-tensors"},
@@ -48,6 +47,8 @@ const Foreign foreign_dialects[] = {
     {"hal", .advice = BEFORE("IREE compiled it")},
     {"stream", .advice = BEFORE("IREE compiled it")},
     {"util", .advice = "use func.func for a function, and ml_program.global for a global"},
+    {"stablehlo.uniform_quantize", .advice = QUANTIZED},
+    {"stablehlo.uniform_dequantize", .advice = QUANTIZED},
     {"vector.vscale", .advice = FIXED_VECTORS},
     {"vector.scalable.extract", .advice = FIXED_VECTORS},
     {"vector.scalable.insert", .advice = FIXED_VECTORS},

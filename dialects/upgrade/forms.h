@@ -45,6 +45,12 @@ Status state_exact_layout(Op *op, const char *detail);
 Status complete_slice(Op *op, const char *detail);
 Status relax_reinterpreted_type(Op *op, const char *detail);
 
+/* hlo.c */
+Status parse_same_typed(Parser *parser, OpState *state);
+Status parse_call_like(Parser *parser, OpState *state);
+/* For an op that has no meaning in kiln; `detail` says why. */
+Status refuse_op(Op *op, const char *detail);
+
 /* linalg.c */
 Status parse_operands_in_parens(Parser *parser, OpState *state);
 Status parse_older_ins_and_outs(Parser *parser, OpState *state);

@@ -2,6 +2,7 @@
 #include "dialects/arith/arith.h"
 #include "dialects/bufferization/bufferization.h"
 #include "dialects/cf/cf.h"
+#include "dialects/chlo/chlo.h"
 #include "dialects/complex/complex.h"
 #include "dialects/func/func.h"
 #include "dialects/linalg/linalg.h"
@@ -16,6 +17,12 @@
     "{indexing_maps = [affine_map<(" loops ") -> (" lhs ")>, affine_map<(" loops ") -> (" rhs      \
     ")>, "                                                                                         \
     "affine_map<(" loops ") -> (" out ")>]}"
+
+#define CALL_LIKE(name, CODE) {"stablehlo." name, STABLEHLO_##CODE, .parse = parse_call_like}
+#define REFUSED(name, why)                                                                         \
+    {"stablehlo." name, .parse = parse_call_like, .rewrite = refuse_op, .detail = (why)}
+#define NO_QUEUES "data comes in as arguments and goes out as results, or through a custom_call"
+#define ONE_DEVICE "kiln runs on one device"
 
 static const Spelling spellings[] = {
     /* The standard dialect, until LLVM 15. */
@@ -245,6 +252,33 @@ static const Spelling spellings[] = {
     {"vector.transfer_write", VECTOR_TRANSFER_WRITE, .rewrite = upgrade_transfer},
     {"vector.transpose", VECTOR_TRANSPOSE, .rewrite = rename_attribute,
      .detail = "transp=permutation"},
+
+    /* StableHLO, and MHLO under its name. */
+    CALL_LIKE("abs", ABS),
+    CALL_LIKE("ceil", CEIL),
+    CALL_LIKE("complex", COMPLEX),
+    CALL_LIKE("convert", CONVERT),
+    CALL_LIKE("cosine", COSINE),
+    CALL_LIKE("exponential", EXPONENTIAL),
+    CALL_LIKE("floor", FLOOR),
+    CALL_LIKE("imag", IMAG),
+    CALL_LIKE("log", LOG),
+    CALL_LIKE("negate", NEGATE),
+    CALL_LIKE("not", NOT),
+    CALL_LIKE("real", REAL),
+    CALL_LIKE("rsqrt", RSQRT),
+    CALL_LIKE("sign", SIGN),
+    CALL_LIKE("sine", SINE),
+    CALL_LIKE("sqrt", SQRT),
+    CALL_LIKE("tanh", TANH),
+    {"stablehlo.erf", CHLO_ERF, .parse = parse_same_typed},
+    REFUSED("async_done", ONE_DEVICE),
+    REFUSED("async_start", ONE_DEVICE),
+    REFUSED("collective_reduce", ONE_DEVICE),
+    REFUSED("infeed", NO_QUEUES),
+    REFUSED("outfeed", NO_QUEUES),
+    REFUSED("recv", NO_QUEUES),
+    REFUSED("send", NO_QUEUES),
     {0},
 };
 
@@ -254,10 +288,13 @@ static const OlderKeyword keywords[] = {
     {"type-fn", "cast", "cast_signed"},    {0},
 };
 
+static const RenamedDialect renamed[] = {{"mhlo", "stablehlo"}, {0}};
+
 const Upgrader older_spellings = {
     .spellings = spellings,
     .foreign = foreign_dialects,
     .keywords = keywords,
+    .renamed = renamed,
     .optional_prefix = "std.",
     .upgrade_attr = upgrade_attr,
 };

@@ -8,7 +8,7 @@ static const OpInfo *find_in_dialect(Parser *parser, const char *dialect, const 
 
 static const OpInfo *find_today(Parser *parser, const OpName *name) {
     if (strchr(name->spelt, '.'))
-        return find_op_info(parser->context, text_of(name->spelt));
+        return find_op_info(parser->context, todays_name(parser, text_of(name->spelt)));
     const OpInfo *info =
         name->default_dialect ? find_in_dialect(parser, name->default_dialect, name->spelt) : NULL;
     return info ? info : find_in_dialect(parser, "builtin", name->spelt);
@@ -16,8 +16,8 @@ static const OpInfo *find_today(Parser *parser, const OpName *name) {
 
 static void find_spellings(Parser *parser, OpName *name) {
     const char *prefix = parser->upgrader->optional_prefix;
-    const char *bare =
-        name->spelt + (strncmp(name->spelt, prefix, strlen(prefix)) == 0 ? strlen(prefix) : 0);
+    const char *bare = todays_name(parser, text_of(name->spelt)).data;
+    bare += strncmp(bare, prefix, strlen(prefix)) == 0 ? strlen(prefix) : 0;
     for (const Spelling *it = parser->upgrader->spellings; it->name; it++) {
         if (it->name[0] != bare[0] || strcmp(it->name, bare) != 0)
             continue;

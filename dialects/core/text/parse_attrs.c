@@ -1,5 +1,6 @@
 /* Reads attributes, and the aliases and dialects' own spellings that types have too. */
 #include "dialects/core/text/reader.h"
+#include "dialects/core/text/records.h"
 
 static Text after_sigil(Text name) { return (Text){name.data + 1, name.length - 1}; }
 
@@ -74,22 +75,14 @@ static Status write_out_alias(Parser *parser, Buffer *out, const char **copied) 
     return STATUS_OK;
 }
 
-Status parse_opaque(Parser *parser, Text *out) {
-    *out = after_sigil(parser->lexer.token.text);
-    const Foreign *foreign = find_foreign(parser, *out);
-    if (foreign && foreign->kind == FOREIGN_ATTRIBUTES && !parser->context->allows_unregistered)
-        return refuse_foreign(parser, *out, foreign);
-    bool is_alone = !has_body(parser);
-    take_token(parser);
-    if (is_alone)
-        return STATUS_OK;
+Status parse_bracketed(Parser *parser, Text *out) {
     Buffer spelling = {.arena = parser->scratch};
-    const char *copied = out->data, *end = copied;
+    const char *copied = parser->lexer.token.text.data, *end = copied;
     size_t angles = 0, brackets = 0; /* within other brackets, `>` may be a comparison */
     do {
         Token token = parser->lexer.token;
         if (token.kind == TOKEN_END)
-            return parse_expected(parser, "'>'");
+            return parse_expected(parser, brackets ? "a closing bracket" : "'>'");
         if (token.kind == TOKEN_HASH || token.kind == TOKEN_BANG)
             TRY(write_out_alias(parser, &spelling, &copied));
         if (next_is(parser, "(") || next_is(parser, "[") || next_is(parser, "{"))
@@ -101,8 +94,40 @@ Status parse_opaque(Parser *parser, Text *out) {
             angles = angles + next_is(parser, "<") - next_is(parser, ">");
         end = token.text.data + token.text.length;
         take_token(parser);
-    } while (angles);
+    } while (angles || brackets);
     buffer_append(&spelling, (Text){copied, (size_t)(end - copied)});
+    *out = buffer_text(&spelling);
+    return STATUS_OK;
+}
+
+Text todays_name(const Parser *parser, Text name) {
+    const RenamedDialect *it = parser->upgrader ? parser->upgrader->renamed : NULL;
+    for (; it && it->name; it++) {
+        size_t length = strlen(it->name);
+        if (name.length > length && name.data[length] == '.' &&
+            !memcmp(name.data, it->name, length))
+            return text_of(arena_printf(parser->scratch, "%s%.*s", it->today,
+                                        (int)(name.length - length), name.data + length));
+    }
+    return name;
+}
+
+Status parse_opaque(Parser *parser, Text *out) {
+    *out = after_sigil(parser->lexer.token.text);
+    const Foreign *foreign = find_foreign(parser, *out);
+    if (foreign && foreign->kind == FOREIGN_ATTRIBUTES && !parser->context->allows_unregistered)
+        return refuse_foreign(parser, *out, foreign);
+    if (next_kind(parser) == TOKEN_BANG)
+        *out = todays_name(parser, *out);
+    bool is_alone = !has_body(parser);
+    take_token(parser);
+    if (is_alone)
+        return STATUS_OK;
+    Buffer spelling = {.arena = parser->scratch};
+    Text body;
+    TRY(parse_bracketed(parser, &body));
+    buffer_append(&spelling, *out);
+    buffer_append(&spelling, body);
     *out = buffer_text(&spelling);
     return STATUS_OK;
 }
@@ -158,7 +183,8 @@ static const EnumDef *open_long_enum(Parser *parser) {
     if (consume(parser, "<") && next_kind(parser) == TOKEN_KEYWORD) {
         const char *mnemonic = arena_printf(parser->scratch, "%.*s.%.*s", TEXT_ARG(dialect),
                                             TEXT_ARG(parser->lexer.token.text));
-        def = find_enum_by_mnemonic(parser->context->registry, text_of(mnemonic));
+        def = find_enum_by_mnemonic(parser->context->registry,
+                                    todays_name(parser, text_of(mnemonic)));
     }
     if (def)
         take_token(parser);
@@ -174,7 +200,12 @@ static Status parse_hash_attr(Parser *parser, const Type *type, const Attr **out
         *out = alias->attr;
         return STATUS_OK;
     }
-    Text name = after_sigil(parser->lexer.token.text);
+    Text name = todays_name(parser, after_sigil(parser->lexer.token.text));
+    const RecordDef *record = find_record(parser->context->registry, name);
+    if (record) {
+        take_token(parser);
+        return parse_record(parser, record, out);
+    }
     const EnumDef *def = find_enum_by_mnemonic(parser->context->registry, name);
     if (def) {
         take_token(parser);

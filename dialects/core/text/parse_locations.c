@@ -1,4 +1,6 @@
-/* Reads loc(...). kiln keeps a location's text, and the first file, line and column in it. */
+/* Reads loc(...). kiln keeps a location's text, and one file, line and column in it: the first,
+ * which in a call stack is the innermost, unless that is in an installed Python package and another
+ * is not. */
 #include "dialects/core/text/reader.h"
 
 /* A longer one is cut down to its first place, so that chains of aliases stay small. */
@@ -11,6 +13,17 @@ typedef struct Stated {
 } Stated;
 
 static Status parse_inner(Parser *parser, void *data);
+
+static bool is_in_package(const Attr *file) {
+    return strstr(file->text.data, "/site-packages/") || strstr(file->text.data, "/dist-packages/");
+}
+
+static void note_place(Stated *stated, const Attr *file, const int64_t *line_and_column) {
+    if (stated->file && (!is_in_package(stated->file) || is_in_package(file)))
+        return;
+    stated->file = file;
+    memcpy(stated->line_and_column, line_and_column, sizeof stated->line_and_column);
+}
 
 static void copy_token(Parser *parser, Stated *stated) {
     buffer_append(&stated->text, parser->lexer.token.text);
@@ -38,10 +51,7 @@ static Status parse_position(Parser *parser, Stated *stated, Text file) {
         copy_token(parser, stated);
         TRY(copy_number(parser, stated, &place[i]));
     }
-    if (!stated->file) {
-        stated->file = string_attr(parser->context, unquote(parser, file));
-        memcpy(stated->line_and_column, place, sizeof place);
-    }
+    note_place(stated, string_attr(parser->context, unquote(parser, file)), place);
     if (!consume(parser, "to"))
         return STATUS_OK;
     buffer_puts(&stated->text, " to ");
@@ -102,10 +112,8 @@ static Status parse_aliased(Parser *parser, Stated *stated) {
         return parse_error(parser, "'%.*s' is not a location defined above", TEXT_ARG(name));
     take_token(parser);
     buffer_append(&stated->text, alias->attr->text);
-    if (!stated->file && alias->attr->items.count) {
-        stated->file = alias->attr->items.items[0];
-        memcpy(stated->line_and_column, alias->attr->ints.items, sizeof stated->line_and_column);
-    }
+    if (alias->attr->items.count)
+        note_place(stated, alias->attr->items.items[0], alias->attr->ints.items);
     return STATUS_OK;
 }
 
@@ -174,6 +182,24 @@ Status parse_trailing_location(Parser *parser, Op *op) {
 
 Status skip_location(Parser *parser) { return parse_trailing_location(parser, NULL); }
 
+/* JAX gives an op in one of its own functions just a name, and gives the function the place of a
+ * call. The op takes that place. */
+static void inherit_place(Op *op) {
+    const Attr *own = op->location.stated;
+    if (!own || own->items.count || own->text.data[0] != '"')
+        return;
+    for (const Op *outer = parent_of(op); outer; outer = parent_of(outer)) {
+        const Attr *stated = outer->location.stated;
+        if (!stated || !stated->items.count)
+            continue;
+        Attr key = *own;
+        key.items = stated->items;
+        key.ints = stated->ints;
+        op->location.stated = attr_get(&key);
+        return;
+    }
+}
+
 /* A function cut out of a larger dump lacks its locations' definitions, and is none the worse. */
 Status resolve_pending_locations(Parser *parser) {
     for (size_t i = 0; i < parser->pending_locations.count; i++) {
@@ -186,5 +212,8 @@ Status resolve_pending_locations(Parser *parser) {
         if (alias && pending.op)
             pending.op->location.stated = alias->attr;
     }
+    for (size_t i = 0; i < parser->pending_locations.count; i++)
+        if (parser->pending_locations.items[i].op)
+            inherit_place(parser->pending_locations.items[i].op);
     return STATUS_OK;
 }

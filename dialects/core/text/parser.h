@@ -100,6 +100,8 @@ MUST_USE Status parse_named_attrs(Parser *parser, NamedAttrList *out);
 /* The same, and the entries become attributes of the op. The second wants `attributes` first. */
 MUST_USE Status parse_attr_dict(Parser *parser);
 MUST_USE Status parse_attr_dict_with_keyword(Parser *parser);
+/* The text from the next token, an opening bracket of any kind, to the one that closes it. */
+MUST_USE Status parse_bracketed(Parser *parser, Text *out);
 /* loc(...), if it is there; it is dropped. */
 MUST_USE Status skip_location(Parser *parser);
 

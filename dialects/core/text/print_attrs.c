@@ -1,5 +1,6 @@
 /* Writes types and attributes. */
 #include "dialects/core/text/reader.h"
+#include "dialects/core/text/records.h"
 #include "dialects/core/text/writer.h"
 
 static void print_size(Printer *printer, int64_t size) {
@@ -188,6 +189,9 @@ void print_attr_without_type(Printer *printer, const Attr *attr) {
         return print_strided(printer, attr->ints);
     case ATTR_ENUM:
         return print_enum_attr(printer, attr->enum_def, (uint32_t)attr->bits);
+    case ATTR_RECORD:
+        print(printer, "#%s", attr->text.data);
+        return print_record(printer, attr);
     case ATTR_LOCATION:
         return print(printer, "loc(%s)", attr->text.data);
     case ATTR_OPAQUE:

@@ -57,6 +57,11 @@ static const Name *name_of(Printer *printer, const Value *value) {
     return name;
 }
 
+void share_names(Printer *printer, Values named, Values arguments) {
+    for (size_t i = 0; i < named.count; i++)
+        map_put(&printer->names, arguments.items[i], name_of(printer, named.items[i]));
+}
+
 static void print_name(Printer *printer, const Value *value) {
     const Name *name = name_of(printer, value);
     buffer_putc(printer->out, '%');

@@ -110,8 +110,9 @@ static const char *short_name(const Printer *printer, const Op *op) {
 
 static void print_op(Printer *printer, const Op *op) {
     const OpDef *def = op->info->def;
-    bool is_generic =
-        printer->options.is_generic || !(def->print || (def->syntax && !syntax_error(op->info)));
+    bool is_generic = printer->options.is_generic ||
+                      !(def->print || (def->syntax && !syntax_error(op->info))) ||
+                      (def->needs_generic_form && def->needs_generic_form(op));
     print_result_names(printer, op);
     if (!is_generic)
         put(printer, short_name(printer, op));

@@ -63,6 +63,8 @@ void print_affine_expr_of_operands(Printer *printer, const AffineExpr *expr, Val
                                    Values symbols);
 /* `%a: type, %b: type` */
 void print_arguments(Printer *printer, Values arguments);
+/* Gives block arguments the names of others, for an op whose regions share one list of names. */
+void share_names(Printer *printer, Values named, Values arguments);
 void print_assignments(Printer *printer, Values arguments, Values values);
 void print_successor_and_operands(Printer *printer, const Block *block, Values values);
 

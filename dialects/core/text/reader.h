@@ -132,6 +132,8 @@ MUST_USE Status parse_strided(Parser *parser, const Attr **out);
 MUST_USE Status parse_alias_use(Parser *parser, const Alias **out);
 /* dialect.name<...> after a `#` or `!`, with the aliases in it written out. */
 MUST_USE Status parse_opaque(Parser *parser, Text *out);
+/* `name`, of an op, a type or an attribute, with its dialect called what it is today. */
+Text todays_name(const Parser *parser, Text name);
 bool next_is_attr(const Parser *parser);
 /* The entry for an op's, type's or attribute's name or for its dialect, or NULL. */
 const Foreign *find_foreign(const Parser *parser, Text name);

@@ -25,6 +25,11 @@ typedef struct OlderKeyword {
     const char *enum_name, *keyword, *today;
 } OlderKeyword;
 
+/* A dialect whose ops, types, enums and records are read as their namesakes in another. */
+typedef struct RenamedDialect {
+    const char *name, *today;
+} RenamedDialect;
+
 /* For a spelling's hook: reads the op by a syntax string over today's row. */
 MUST_USE Status parse_by_older_syntax(Parser *parser, const char *text);
 
@@ -40,10 +45,11 @@ typedef struct Foreign {
 } Foreign;
 
 struct Upgrader {
-    const Spelling *spellings;    /* ends with a NULL name */
-    const Foreign *foreign;       /* likewise */
-    const OlderKeyword *keywords; /* likewise */
-    const char *optional_prefix;  /* of the names of spellings */
+    const Spelling *spellings;     /* ends with a NULL name */
+    const Foreign *foreign;        /* likewise */
+    const OlderKeyword *keywords;  /* likewise */
+    const RenamedDialect *renamed; /* likewise */
+    const char *optional_prefix;   /* of the names of spellings */
     /* Today's form of an attribute that a row names; often the attribute itself. */
     const Attr *(*upgrade_attr)(const OpInfo *info, const Part *part, const Attr *attr);
 };

@@ -112,6 +112,8 @@ Status verify_row(const Op *op) {
     if (info->row_error)
         return error_at(info->context, STATUS_INTERNAL, op->location,
                         "the row of '%s' is faulty: %s", info->name, info->row_error);
+    if (info->dialect->refuse_unsupported)
+        TRY(info->dialect->refuse_unsupported(op));
     TRY(verify_count(op, PART_OPERAND, op->operands.count));
     TRY(verify_count(op, PART_RESULT, op->results.count));
     TRY(verify_count(op, PART_REGION, op->region_count));

@@ -8,9 +8,9 @@ func.func @f(%t: tensor<f32>) {
 
 // -----
 
-// CHECK: error: 'stablehlo.abs' is not supported{{.*}}stablehlo-legalize-to-linalg
+// CHECK: error: 'mhlo.copy' is not supported{{.*}}hlo-legalize-to-stablehlo
 func.func @f(%t: tensor<f32>) {
-  %0 = "stablehlo.abs"(%t) : (tensor<f32>) -> tensor<f32>
+  %0 = "mhlo.copy"(%t) : (tensor<f32>) -> tensor<f32>
   return
 }
 
