@@ -164,7 +164,7 @@ LARGE = {
     "halves": ("i,k;k,j->i,j", [(3, 1_000_001), (1_000_001, 2), (3, 2)], "f2", "f2", True),
     "result_of_halves": ("i,k;k,j->i,j", [(9000, 330), (330, 400), (9000, 400)], "f2", "f2", True),
     "transposed_rows": ("k,i;k,j->i,j", [(5001, 600), (5001, 3), (600, 3)], "f4", "f4", True),
-    "transposed_result": ("i,k;k,j->j,i", [(9001, 5), (5, 400), (400, 9001)], "f4", "f4", True),
+    "transposed_result": ("l,k,i;j,k->l,j,i", [(7001, 64, 5), (64, 64), (7001, 64, 5)], "f4", "f4", False),
     "two_row_loops": ("i,l,k;k,j->l,i,j", [(31, 19, 5001), (5001, 3), (19, 31, 3)], "i1", "i4", True),
 }
 
