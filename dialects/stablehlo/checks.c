@@ -100,6 +100,19 @@ Status verify_shape_operand(const Op *op, size_t group, size_t wanted) {
                          (size_t)size_of_dim(type_at(op, group), 0), wanted);
 }
 
+Ints constant_sizes(const Op *op, size_t group) {
+    const Attr *value = constant_of(operand(op, group));
+    return attr_is(value, ATTR_DENSE) && value->type == type_at(op, group) ? attr_ints(value)
+                                                                           : (Ints){0};
+}
+
+Status verify_output_shape(const Op *op, size_t group) {
+    TRY(verify_shape_operand(op, group, rank_of(result_type(op))));
+    Ints sizes = constant_sizes(op, group);
+    TRY(verify_at_least(op, op->info->parts[PART_OPERAND].items[group].name, sizes, 0));
+    return sizes.count ? verify_shape(op, "a result", result_type(op), sizes) : STATUS_OK;
+}
+
 Status verify_at_least(const Op *op, const char *name, Ints values, int64_t least) {
     for (size_t i = 0; i < values.count; i++)
         if (values.items[i] < least)

@@ -33,6 +33,10 @@ Status verify_one_shape(const Op *op, const char *what, Values values, IntList *
 Status verify_length(const Op *op, const char *name, size_t given, size_t wanted);
 /* A tensor that holds `wanted` sizes or positions. */
 Status verify_shape_operand(const Op *op, size_t group, size_t wanted);
+/* The numbers in such a tensor if it is a constant; else none. */
+Ints constant_sizes(const Op *op, size_t group);
+/* A tensor that holds the result's shape. */
+Status verify_output_shape(const Op *op, size_t group);
 Status verify_at_least(const Op *op, const char *name, Ints values, int64_t least);
 /* Each is below `rank`, and is not in `*seen`, to which it is added. */
 Status verify_dims(const Op *op, const char *name, Ints dims, size_t rank, DimMask *seen);

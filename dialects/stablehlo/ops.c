@@ -249,14 +249,15 @@ static const OpDef ops[] = {
        .verify = verify_hlo_convolution),
     OP(DOT, "dot", "Multiplies vectors or matrices.",
        PURE, TWO_TENSORS, .attributes = "precision_config: precision-list?",
-       .syntax = "$lhs `,` $rhs `` custom<Precision>($precision_config)" FUNCTIONAL,
+       .syntax = "$lhs `,` $rhs (`,` `precision` `=` custom<Precisions>($precision_config)^)?"
+                 FUNCTIONAL,
        .verify = verify_hlo_dot),
     OP(DOT_GENERAL, "dot_general", "Sums products over some dimensions, in batches over others.",
        PURE, TWO_TENSORS,
        .attributes = "dot_dimension_numbers: dot-dims, precision_config: precision-list?, "
                      "algorithm: dot-algorithm?",
-       .syntax = "$lhs `,` $rhs `,` custom<DotDims>($dot_dimension_numbers) `` "
-                 "custom<PrecisionAndAlgorithm>($precision_config, $algorithm)" FUNCTIONAL,
+       .syntax = "$lhs `,` $rhs `,` "
+                 "custom<Product>($dot_dimension_numbers, $precision_config, $algorithm)" FUNCTIONAL,
        .verify = verify_hlo_dot),
     OP(DYNAMIC_CONV, "dynamic_conv", "Convolves with padding given at run time.",
        PURE, .operands = "lhs: hlo-tensor, rhs: hlo-tensor, padding: int-tensor", TENSOR_RESULT,

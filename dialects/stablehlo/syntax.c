@@ -205,8 +205,7 @@ static Status parse_dot_dims(Parser *parser, Slot *const *slots) {
     return STATUS_OK;
 }
 
-static void print_dot_dims(Printer *printer, const Op *op, UNUSED Slot *const *slots) {
-    DotDims dims = hlo_dot_dims(op);
+static void print_dot_dims(Printer *printer, DotDims dims) {
     if (dims.lhs_batching_dimensions.count)
         print(printer, "batching_dims = [%D] x [%D], ", dims.lhs_batching_dimensions,
               dims.rhs_batching_dimensions);
@@ -221,51 +220,49 @@ static Status push_precision(Parser *parser, void *list) {
     return STATUS_OK;
 }
 
-static Status parse_precisions(Parser *parser, const Attr **out) {
+/* `[HIGH, HIGH]` */
+static Status parse_precisions(Parser *parser, Slot *const *slots) {
     AttrList items = {0};
-    TRY(expect(parser, "precision"));
-    TRY(expect(parser, "="));
     TRY(parse_list(parser, SQUARES, push_precision, &items));
-    *out = array_attr(parser_context(parser), ATTRS_OF(items));
+    slots[0]->attr = array_attr(parser_context(parser), ATTRS_OF(items));
     return STATUS_OK;
 }
 
-/* `, precision = [HIGH, HIGH]`, or nothing. */
-static Status parse_precision(Parser *parser, Slot *const *slots) {
-    return consume(parser, ",") ? parse_precisions(parser, &slots[0]->attr) : STATUS_OK;
-}
-
-static void print_precision(Printer *printer, UNUSED const Op *op, Slot *const *slots) {
-    const Attr *list = slots[0]->attr;
-    if (!list)
-        return;
-    print(printer, ", precision = [");
-    for (size_t i = 0; i < list->items.count; i++)
-        print(printer, "%s%s", i ? ", " : "",
-              enum_keyword(&hlo_precision, (uint32_t)list->items.items[i]->bits));
+static void print_precisions(Printer *printer, UNUSED const Op *op, Slot *const *slots) {
+    Attrs items = slots[0]->attr->items;
+    print(printer, "[");
+    for (size_t i = 0; i < items.count; i++)
+        print(printer, "%s%s", i ? ", " : "", hlo_precisions[items.items[i]->bits].keyword);
     print(printer, "]");
 }
 
-/* The same, and then `, algorithm = <...>` or nothing. */
-static Status parse_precision_and_algorithm(Parser *parser, Slot *const *slots) {
+/* The dimensions, then perhaps `, precision = [...]`, and then perhaps `, algorithm = <...>`. */
+static Status parse_product(Parser *parser, Slot *const *slots) {
+    TRY(parse_dot_dims(parser, slots));
     bool has_more = consume(parser, ",");
     if (has_more && !next_is(parser, "algorithm")) {
-        TRY(parse_precisions(parser, &slots[0]->attr));
+        TRY(expect(parser, "precision"));
+        TRY(expect(parser, "="));
+        TRY(parse_precisions(parser, slots + 1));
         has_more = consume(parser, ",");
     }
     if (!has_more)
         return STATUS_OK;
     TRY(expect(parser, "algorithm"));
     TRY(expect(parser, "="));
-    return parse_record(parser, &hlo_algorithm_record, &slots[1]->attr);
+    return parse_record(parser, &hlo_algorithm_record, &slots[2]->attr);
 }
 
-static void print_precision_and_algorithm(Printer *printer, const Op *op, Slot *const *slots) {
-    print_precision(printer, op, slots);
-    if (!slots[1]->attr)
-        return;
-    print(printer, ", algorithm = ");
-    print_record(printer, slots[1]->attr);
+static void print_product(Printer *printer, const Op *op, Slot *const *slots) {
+    print_dot_dims(printer, hlo_dot_dims(op));
+    if (slots[1]->attr) {
+        print(printer, ", precision = ");
+        print_precisions(printer, op, slots + 1);
+    }
+    if (slots[2]->attr) {
+        print(printer, ", algorithm = ");
+        print_record(printer, slots[2]->attr);
+    }
 }
 
 static Status parse_conv_dims_slot(Parser *parser, Slot *const *slots) {
@@ -284,9 +281,8 @@ const Directive hlo_directives[] = {
     {"Pairwise", parse_pairwise, print_pairwise},
     {"Ranges", parse_ranges, print_ranges},
     {"Format", parse_format, print_format},
-    {"DotDims", parse_dot_dims, print_dot_dims},
-    {"Precision", parse_precision, print_precision},
-    {"PrecisionAndAlgorithm", parse_precision_and_algorithm, print_precision_and_algorithm},
+    {"Precisions", parse_precisions, print_precisions},
+    {"Product", parse_product, print_product},
     {"ConvDims", parse_conv_dims_slot, print_conv_dims_slot},
     {"Window", parse_window, print_window},
     {0},

@@ -116,7 +116,7 @@ Status verify_hlo_rng(const Op *op) {
         (!is_integer(element) || op_int(op, "rng_distribution", 0) == HLO_NORMAL))
         return op_error(op, "cannot draw elements of type '%s' from that distribution",
                         type_text(element));
-    return verify_shape_operand(op, HLO_RNG_SHAPE, rank_of(result_type(op)));
+    return verify_output_shape(op, HLO_RNG_SHAPE);
 }
 
 Status verify_hlo_rng_bits(const Op *op) {

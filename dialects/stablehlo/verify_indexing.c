@@ -11,9 +11,9 @@ static Status verify_fits(const Op *op, const char *name, Ints sizes, const Type
     return STATUS_OK;
 }
 
-static Status verify_slice_sizes(const Op *op) {
-    TRY(verify_at_least(op, "slice_sizes", op_ints(op, "slice_sizes"), 0));
-    return verify_fits(op, "slice_sizes", op_ints(op, "slice_sizes"), type_at(op, 0));
+static Status verify_slice_sizes(const Op *op, Ints sizes) {
+    TRY(verify_at_least(op, "slice_sizes", sizes, 0));
+    return verify_fits(op, "slice_sizes", sizes, type_at(op, 0));
 }
 
 Status verify_hlo_slice(const Op *op) {
@@ -45,7 +45,7 @@ static Status verify_starts(const Op *op, size_t group) {
 
 Status verify_hlo_dynamic_slice(const Op *op) {
     TRY(verify_starts(op, HLO_SLICE_STARTS));
-    TRY(verify_slice_sizes(op));
+    TRY(verify_slice_sizes(op, op_ints(op, "slice_sizes")));
     return verify_result(op, op_ints(op, "slice_sizes"));
 }
 
@@ -123,7 +123,7 @@ static Status verify_batching(const Indexing *it, DimMask index_vector) {
     return STATUS_OK;
 }
 
-/* `sizes` are those of one slice, with one for each dimension of the operand. */
+/* `sizes` are those of one slice, with one for each dimension of the operand; or NULL. */
 static Status verify_indexing(Indexing *it, const char *what, const int64_t *sizes) {
     DimMask index_vector = 0;
     TRY(verify_index_vector(it, &index_vector));
@@ -153,9 +153,12 @@ Status verify_hlo_gather(const Op *op) {
     Indexing it = {op, op_attr(op, "dimension_numbers"), type_at(op, HLO_GATHER_OPERAND),
                    type_at(op, HLO_GATHER_INDICES), .slices = result_type(op)};
     bool is_dynamic = op_is(op, STABLEHLO_DYNAMIC_GATHER);
-    Ints sizes = is_dynamic ? (Ints){0} : op_ints(op, "slice_sizes");
-    TRY(is_dynamic ? verify_shape_operand(op, HLO_GATHER_SLICE_SIZES, rank_of(it.operand))
-                   : verify_slice_sizes(op));
+    if (is_dynamic)
+        TRY(verify_shape_operand(op, HLO_GATHER_SLICE_SIZES, rank_of(it.operand)));
+    Ints sizes =
+        is_dynamic ? constant_sizes(op, HLO_GATHER_SLICE_SIZES) : op_ints(op, "slice_sizes");
+    if (sizes.count || !is_dynamic)
+        TRY(verify_slice_sizes(op, sizes));
     TRY(verify_indexing(&it, "a result", sizes.items));
     for (size_t dim = 0; dim < sizes.count; dim++)
         if (has_dim(it.dropped, dim) && sizes.items[dim] > 1)

@@ -19,7 +19,7 @@ Status verify_hlo_constant(const Op *op) {
 Status verify_hlo_iota(const Op *op) {
     size_t rank = rank_of(result_type(op)), dim;
     TRY(verify_dim_attr(op, "iota_dimension", rank, &dim));
-    return op->operands.count ? verify_shape_operand(op, 0, rank) : verify_sized_result(op);
+    return op->operands.count ? verify_output_shape(op, 0) : verify_sized_result(op);
 }
 
 Status verify_hlo_broadcast(const Op *op) {
@@ -38,7 +38,7 @@ static Status verify_dynamic_broadcast(const Op *op) {
     DimMask seen = 0;
     for (size_t i = 0; i < COUNT_OF(hints); i++)
         TRY(verify_dims(op, hints[i], op_ints(op, hints[i]), rank_of(type_at(op, 0)), &seen));
-    return verify_shape_operand(op, HLO_RESIZE_SHAPE, rank_of(result_type(op)));
+    return verify_output_shape(op, HLO_RESIZE_SHAPE);
 }
 
 Status verify_hlo_broadcast_in_dim(const Op *op) {
@@ -62,7 +62,7 @@ Status verify_hlo_reshape(const Op *op) {
     if (!sizes_agree(element_count(from), element_count(to)))
         return op_error(op, "has an operand of %" PRId64 " elements, but a result of %" PRId64,
                         element_count(from), element_count(to));
-    return op->operands.count > 1 ? verify_shape_operand(op, HLO_RESIZE_SHAPE, rank_of(to))
+    return op->operands.count > 1 ? verify_output_shape(op, HLO_RESIZE_SHAPE)
                                   : verify_sized_result(op);
 }
 
@@ -106,15 +106,17 @@ Status verify_hlo_concatenate(const Op *op) {
     return verify_result(op, INTS_OF(shape));
 }
 
-Status verify_hlo_pad(const Op *op) {
-    static const char *const names[] = {"edge_padding_low", "edge_padding_high",
+static const char *const pad_names[] = {"edge_padding_low", "edge_padding_high",
                                         "interior_padding"};
+
+/* `amounts` are those of `pad_names`. */
+static Status verify_padding(const Op *op, const Ints amounts[3]) {
     IntList shape = sizes_without(type_at(op, HLO_PAD_OPERAND), 0);
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        TRY(verify_length(op, names[i], op_ints(op, names[i]).count, shape.count));
-        TRY(verify_at_least(op, names[i], op_ints(op, names[i]), i < 2 ? -INT64_MAX : 0));
+    for (size_t i = 0; i < COUNT_OF(pad_names); i++) {
+        TRY(verify_length(op, pad_names[i], amounts[i].count, shape.count));
+        TRY(verify_at_least(op, pad_names[i], amounts[i], i < 2 ? -INT64_MAX : 0));
     }
-    Ints low = op_ints(op, names[0]), high = op_ints(op, names[1]), between = op_ints(op, names[2]);
+    Ints low = amounts[0], high = amounts[1], between = amounts[2];
     for (size_t dim = 0; dim < shape.count; dim++) {
         if (shape.items[dim] == DYNAMIC)
             continue;
@@ -129,6 +131,12 @@ Status verify_hlo_pad(const Op *op) {
     return verify_result(op, INTS_OF(shape));
 }
 
+Status verify_hlo_pad(const Op *op) {
+    const Ints amounts[] = {op_ints(op, pad_names[0]), op_ints(op, pad_names[1]),
+                            op_ints(op, pad_names[2])};
+    return verify_padding(op, amounts);
+}
+
 Status verify_run_time_sizes(const Op *op, size_t first_group) {
     IntList shape = sizes_without(type_at(op, 0), 0);
     for (size_t group = first_group; group < op->operands.count; group++)
@@ -140,7 +148,11 @@ Status verify_run_time_sizes(const Op *op, size_t first_group) {
 
 Status verify_hlo_dynamic_pad(const Op *op) {
     TRY(verify_element(op, "a padding value", type_at(op, HLO_PAD_VALUE), type_at(op, 0)));
-    return verify_run_time_sizes(op, HLO_PAD_LOW);
+    TRY(verify_run_time_sizes(op, HLO_PAD_LOW));
+    const Ints amounts[] = {constant_sizes(op, HLO_PAD_LOW), constant_sizes(op, HLO_PAD_HIGH),
+                            constant_sizes(op, HLO_PAD_INTERIOR)};
+    return amounts[0].count && amounts[1].count && amounts[2].count ? verify_padding(op, amounts)
+                                                                    : STATUS_OK;
 }
 
 Status verify_hlo_get_size(const Op *op) {
