@@ -135,8 +135,7 @@ kiln_error *kiln_load_options_bind(kiln_load_options *options, const char *name,
         return make_error(NULL, KILN_BAD_ARGUMENT, "'%s' must be bound to a dense row-major array",
                           name);
     Allocation *memory = allocation_around(NULL, array->data, (size_t)bytes);
-    bool is_bound = memory && add_binding(options, text_of(name), memory, array->element,
-                                          array->flags & KILN_READ_ONLY);
+    bool is_bound = memory && add_binding(options, text_of(name), memory, array);
     if (is_bound) {
         memory->release = release;
         memory->user = user;

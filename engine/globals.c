@@ -1,5 +1,10 @@
 #include "engine/globals.h"
 
+/* A flat array stands for any shape, and so do the raw bytes of wider elements. */
+static bool takes_shape(const ValueType *type, const kiln_value *array) {
+    return array->rank <= 1 || !takes_element(type, array->element) || takes_sizes(type, array);
+}
+
 static kiln_error *check_binding(const Heap *heap, const Global *global, const Binding *binding) {
     const char *name = global->initial.data;
     const ValueType *type = &global->type;
@@ -7,13 +12,19 @@ static kiln_error *check_binding(const Heap *heap, const Global *global, const B
         return make_error_at(heap, KILN_LINK_ERROR, global->place,
                              "'%s' has no contents in the text, and the host bound none", name);
     if ((int64_t)binding->memory->bytes != global->bytes ||
-        (binding->element != KILN_U8 && !takes_element(type, binding->element)))
+        (binding->array.element != KILN_U8 && !takes_element(type, binding->array.element)))
         return make_error_at(heap, KILN_LINK_ERROR, global->place,
                              "'%s' needs %" PRId64 " elements of %s, but the host bound %zu of %s",
                              name, global->bytes / type->element_size,
                              element_name(type->info.element),
-                             binding->memory->bytes / element_bytes(binding->element),
-                             element_name(binding->element));
+                             binding->memory->bytes / element_bytes(binding->array.element),
+                             element_name(binding->array.element));
+    char sizes[SIZES_TEXT_ROOM];
+    if (!takes_shape(type, &binding->array))
+        return make_error_at(heap, KILN_LINK_ERROR, global->place,
+                             "'%s' is a %s, but the host bound an array of sizes %s", name,
+                             type->info.text,
+                             sizes_text(sizes, binding->array.rank, binding->array.sizes));
     if ((uintptr_t)binding->memory->data % (uintptr_t)type->alignment)
         return make_error_at(heap, KILN_LINK_ERROR, global->place,
                              "the memory bound to '%s' is not aligned to %" PRId64 " bytes", name,
@@ -47,7 +58,7 @@ static kiln_error *fill_from_host(const Heap *heap, Global *global, const Bindin
     if (!memory->bytes || (is_mutable && !text_equal(global->key.name, global->initial)))
         return fill_new_storage(heap, global,
                                 (Text){memory->bytes ? memory->data : "", memory->bytes});
-    if (is_mutable && binding->is_read_only)
+    if (is_mutable && binding->array.flags & KILN_READ_ONLY)
         return make_error_at(heap, KILN_LINK_ERROR, global->place,
                              "'%s' is mutable, but the memory bound to it is read-only",
                              global->key.name.data);

@@ -18,8 +18,8 @@ bool add_exposed(kiln_load_options *options, Text name) {
     return push_binding(&options->exposed, name) != NULL;
 }
 
-bool add_binding(kiln_load_options *options, Text name, Allocation *memory, kiln_element element,
-                 bool is_read_only) {
+bool add_binding(kiln_load_options *options, Text name, Allocation *memory,
+                 const kiln_value *array) {
     Binding *binding = table_find_text(&options->bindings_by_name, name);
     if (!binding) {
         if (!(binding = push_binding(&options->bindings, name)))
@@ -28,8 +28,7 @@ bool add_binding(kiln_load_options *options, Text name, Allocation *memory, kiln
     }
     allocation_release(binding->memory);
     binding->memory = allocation_retain(memory);
-    binding->element = element;
-    binding->is_read_only = is_read_only;
+    binding->array = *array;
     return true;
 }
 
@@ -63,7 +62,7 @@ kiln_load_options *copy_load_options(const kiln_load_options *options) {
     for (const Binding *b = options->exposed; b && is_whole; b = b->next)
         is_whole = add_exposed(copy, b->key.name);
     for (const Binding *b = options->bindings; b && is_whole; b = b->next)
-        is_whole = add_binding(copy, b->key.name, b->memory, b->element, b->is_read_only);
+        is_whole = add_binding(copy, b->key.name, b->memory, &b->array);
     if (is_whole)
         return copy;
     destroy_load_options(copy);

@@ -18,8 +18,7 @@ struct kiln_engine_options {
 typedef struct Binding {
     Named key;
     Allocation *memory; /* NULL for a function */
-    kiln_element element;
-    bool is_read_only;
+    kiln_value array;   /* as the host described it */
     struct Binding *next;
 } Binding;
 
@@ -46,7 +45,7 @@ extern const kiln_load_options default_load_options;
 /* Each is false when there is no memory. `memory` is retained, and replaces an earlier one. */
 MUST_USE bool add_exposed(kiln_load_options *options, Text name);
 MUST_USE bool add_binding(kiln_load_options *options, Text name, Allocation *memory,
-                          kiln_element element, bool is_read_only);
+                          const kiln_value *array);
 MUST_USE bool replace_string(char **string, const char *by);
 MUST_USE bool set_trace(kiln_load_options *options, TraceOptions trace);
 

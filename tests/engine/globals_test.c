@@ -148,6 +148,30 @@ Test(globals, a_binding_that_does_not_fit_is_refused) {
     FAILS(bind_weights(kiln_f32(1)), KILN_BAD_ARGUMENT, "dense row-major array");
 }
 
+Test(globals, a_weight_has_its_declared_shape_or_is_flat_or_raw_bytes) {
+    const char *floats = "func.func @f() -> tensor<3x2xf32> {\n"
+                         "  %w = arith.constant dense_resource<weights> : tensor<2x3xf32>\n"
+                         "  %e = tensor.empty() : tensor<3x2xf32>\n"
+                         "  %t = linalg.transpose ins(%w : tensor<2x3xf32>)\n"
+                         "    outs(%e : tensor<3x2xf32>) permutation = [1, 0]\n"
+                         "  return %t : tensor<3x2xf32> }";
+    float weights[] = {1, 2, 3, 4, 5, 6};
+    kiln_value fitting[] = {kiln_array(KILN_F32, weights, SHAPE(2, 3)),
+                            kiln_array(KILN_F32, weights, SHAPE(6)),
+                            kiln_array(KILN_U8, weights, SHAPE(2, 12))};
+    for (size_t i = 0; i < COUNT_OF(fitting); i++) {
+        SUCCEEDS(bind_weights(fitting[i]));
+        kiln_value result = result_of(load_f(floats), NULL, 0);
+        HOLDS(&result, 1, 4, 2, 5, 3, 6);
+        kiln_value_release(&result);
+    }
+    SUCCEEDS(bind_weights(kiln_array(KILN_F32, weights, SHAPE(3, 2))));
+    FAILS(try_load("m", floats), KILN_LINK_ERROR, "the host bound an array of sizes");
+    SUCCEEDS(bind_weights(kiln_array(KILN_U8, weights, SHAPE(3, 2))));
+    FAILS(try_load("m", "memref.global @weights : memref<2x3xi8>"), KILN_LINK_ERROR,
+          "'weights' is a memref<2x3xi8>");
+}
+
 Test(globals, a_mutable_one_may_live_in_the_hosts_memory) {
     int32_t count = 7;
     kiln_value array = kiln_array(KILN_I32, &count, 0, NULL);
