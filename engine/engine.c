@@ -5,6 +5,7 @@
 #include "engine/contexts.h"
 #include "engine/file.h"
 #include "engine/hosts.h"
+#include "jit/runtime/pool.h"
 
 static Status find_host_cpu(void *data) {
     kiln_engine *engine = data;
@@ -13,7 +14,9 @@ static Status find_host_cpu(void *data) {
 
 static kiln_error *start(kiln_engine *engine, const kiln_engine_options *options) {
     const Heap *heap = engine->heap;
-    if (!runtime_start(&engine->runtime, heap, (int)options->threads, (size_t)options->spare_bytes))
+    if (!runtime_start(&engine->runtime, heap, (int)options->threads,
+                       (size_t)options->spare_bytes) ||
+        !pool_of(&engine->runtime))
         return out_of_memory();
     engine->runtime.print = options->print;
     engine->runtime.print_user = options->print_user;

@@ -2,6 +2,7 @@ sources += files(
   'array.c',
   'buffers.c',
   'context.c',
+  'cores.c',
   'error.c',
   'known.c',
   'ledger.c',

@@ -1,8 +1,8 @@
 #include "jit/runtime/pool.h"
 
+#include "jit/runtime/cores.h"
 #include "jit/runtime/thread.h"
 
-#include <sched.h>
 #include <stdalign.h>
 #include <unistd.h>
 
@@ -17,8 +17,8 @@ enum { CALLER_SLEEPS = 1 << 16 };
 typedef struct Worker {
     alignas(CACHE_LINE) _Atomic(Job *) offer;
     atomic_uint is_asleep;
-    atomic_bool was_started;
-    bool has_thread;
+    bool has_context, has_thread;
+    Pool *pool;
     size_t seat;
     pthread_t thread;
     alignas(CACHE_LINE) kiln_context context;
@@ -33,10 +33,7 @@ struct Pool {
 };
 
 int usable_threads(int wanted) {
-    cpu_set_t cores[8];
-    if (wanted == 0)
-        wanted = sched_getaffinity(0, sizeof cores, cores) ? 1 : CPU_COUNT_S(sizeof cores, cores);
-    return wanted < MAX_THREADS ? wanted : MAX_THREADS;
+    return (int)min_i64(wanted ? wanted : usable_cores(), MAX_THREADS);
 }
 
 static Job *await_offer(Worker *worker) {
@@ -56,10 +53,22 @@ static Job *await_offer(Worker *worker) {
     }
 }
 
+static void *work(void *data);
+
+/* A worker that cannot start never takes an offer, and the others do its share. */
+static void start_worker(Worker *worker) {
+    worker->has_context = call_context_start(&worker->context, worker->pool->runtime);
+    worker->has_thread =
+        worker->has_context && start_thread(&worker->thread, "kiln-worker", work, worker);
+}
+
 static void *work(void *data) {
     Worker *worker = data;
+    size_t unstarted = worker->seat == 1 ? worker->pool->count - 1 : 0;
     worker->context.header.stack_limit = find_stack_limit(0);
     for (Job *job; (job = await_offer(worker));) {
+        for (; unstarted > 0; unstarted--)
+            start_worker(&worker[unstarted]);
         job->help(job, &worker->context, worker->seat);
         worker->offer = IDLE;
         atomic_uint *finished = &job->finished;
@@ -74,13 +83,6 @@ static void rouse(Worker *worker) {
         wake_sleeper(&worker->is_asleep);
 }
 
-/* A worker that cannot start never takes an offer, and the others do its share. */
-static void start_worker(Pool *pool, Worker *worker) {
-    if (!worker->was_started && !atomic_exchange(&worker->was_started, true))
-        worker->has_thread = call_context_start(&worker->context, pool->runtime) &&
-                             start_thread(&worker->thread, "kiln-worker", work, worker);
-}
-
 void pool_destroy(Pool *pool) {
     if (!pool)
         return;
@@ -91,14 +93,14 @@ void pool_destroy(Pool *pool) {
             rouse(worker);
             pthread_join(worker->thread, NULL);
         }
-        if (worker->was_started && worker->offer != BUSY)
+        if (worker->has_context && worker->offer != BUSY)
             call_context_finish(&worker->context);
     }
     pool_destroy(pool->inherited);
     heap_release(pool->runtime->heap, pool);
 }
 
-static Pool *pool_of(Runtime *runtime) {
+Pool *pool_of(Runtime *runtime) {
     Pool *current = runtime->pool;
     pid_t process = getpid();
     if (current && current->process == process)
@@ -108,12 +110,17 @@ static Pool *pool_of(Runtime *runtime) {
     if (!pool)
         return NULL;
     *pool = (Pool){runtime, process, current, count};
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        pool->workers[i].pool = pool;
         pool->workers[i].seat = i + 1;
-    if (atomic_compare_exchange_strong(&runtime->pool, &current, pool))
-        return pool;
-    heap_release(runtime->heap, pool);
-    return current;
+    }
+    if (!atomic_compare_exchange_strong(&runtime->pool, &current, pool)) {
+        heap_release(runtime->heap, pool);
+        return current;
+    }
+    if (count > 0)
+        start_worker(&pool->workers[0]);
+    return pool;
 }
 
 bool offer_job(Runtime *runtime, Job *job, size_t count) {
@@ -126,7 +133,6 @@ bool offer_job(Runtime *runtime, Job *job, size_t count) {
             continue;
         job->offered[i / 64] |= (uint64_t)1 << i % 64;
         offers++;
-        start_worker(pool, worker);
         rouse(worker);
     }
     return offers > 0;

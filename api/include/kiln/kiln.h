@@ -269,8 +269,10 @@ kiln_engine_options_set_allocator(kiln_engine_options *options, const kiln_alloc
 KILN_API void kiln_engine_options_on_print(kiln_engine_options *options,
                                            kiln_print_callback callback, void *user);
 
-/* `options` may be NULL. Engines share nothing. The child of a fork may go on using an engine,
- * unless another thread was loading, looking up or collecting in it just then. */
+/* `options` may be NULL. Engines share nothing. Its workers take their cores and niceness from this
+ * thread, and by default are no more than the cgroup's CPU quota allows. The child of a fork may go
+ * on using an engine, unless another thread was loading, looking up or collecting in it just then.
+ */
 KILN_API KILN_MUST_USE kiln_error *kiln_engine_create(const kiln_engine_options *options,
                                                       kiln_engine **out);
 /* Waits for background loads, then frees the engine with its modules, functions, contexts, pins,
@@ -354,7 +356,8 @@ KILN_API void kiln_load_options_on_warning(kiln_load_options *options,
 KILN_API KILN_MUST_USE kiln_error *kiln_load_options_expose(kiln_load_options *options,
                                                             const char *name);
 /* Makes a dense row-major array the contents of the dense_resource or global `name`, with no copy.
- * It has the declared element type and count, or else is the same number of bytes as KILN_U8.
+ * It has the declared element type, in the declared shape or flat; or else it is the same number of
+ * bytes as KILN_U8.
  * Ownership: the memory is in use until `release(user)`, which comes, on any thread, once no
  * options, version or result refers to it. `release` may be NULL, must not use the engine, and
  * is not called if this fails. */
