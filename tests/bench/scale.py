@@ -238,9 +238,20 @@ def cost(name: str, size: int, level: int) -> tuple[float, int]:
             return float("inf"), 0
 
 
-def counted(name: str, size: int, level: int) -> int:
-    command = [sys.executable, __file__, "--only", name, "--levels", str(level), "--once", str(size)]
-    return instructions(command, "kiln_load", after="malloc_trim")
+def load_once(name: str, level: int, times: int) -> None:
+    """Makes both sizes whichever it loads, so that runs differ only in that load. With 0 it loads neither."""
+    size, make = KINDS[name]
+    texts = {0: [], 1: make(size), 10: make(10 * size)}
+    with kiln.Engine(threads=1, opt_level=level) as engine:
+        for each in make(2), texts[times]:
+            for i, text in enumerate(each):
+                engine.load(text, name=str(i))
+
+
+def growth_in_instructions(name: str, level: int) -> float:
+    command = [sys.executable, __file__, "--only", name, "--levels", str(level), "--once"]
+    neither, small, large = (instructions([*command, str(times)]) for times in (0, 1, 10))
+    return (large - neither) / (small - neither)
 
 
 def grows_in_step(name: str, level: int, repeats: int) -> bool:
@@ -251,7 +262,7 @@ def grows_in_step(name: str, level: int, repeats: int) -> bool:
     print(f"{name:13} -O{level} {size:9,} {small[0] * 1e3:7.0f} {large[0] * 1e3:7.0f} {slower:6.1f}"
           f"{small[1] / 1e6:8.1f}{large[1] / 1e6:8.1f}{larger:6.1f}", end="", flush=True)
     if slower > MOST_GROWTH and large[0] < MOST_SECONDS:
-        slower = counted(name, 10 * size, level) / counted(name, size, level)
+        slower = growth_in_instructions(name, level)
         print(f"  {slower:.1f} in instructions", end="")
     passes = max(slower, larger) <= MOST_GROWTH
     print("" if passes else "  FAILS", flush=True)
@@ -272,14 +283,15 @@ def main() -> int:
     parser.add_argument("--levels", default="0,2")
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--show", metavar="NAME", help="print the larger text of that kind")
-    parser.add_argument("--once", type=int, metavar="SIZE", help="only load one kind, for a profiler")
+    parser.add_argument("--once", type=int, choices=(0, 1, 10),
+                        help="only load one kind, at that many times its size, for a profiler")
     options = parser.parse_args()
     if options.show:
         size, make = KINDS[options.show]
         print(*make(10 * size), sep="\n// -----\n")
         return 0
-    if options.once:
-        load(options.only, options.once, int(options.levels))
+    if options.once is not None:
+        load_once(options.only, int(options.levels), options.once)
         return 0
     print(f"{'':17} {'size':>9} {'CPU ms':>7} {'at 10x':>7} {'ratio':>6}{'MB':>8}{'at 10x':>8}{'ratio':>6}")
     passed = [grows_in_step(name, int(level), options.repeats)

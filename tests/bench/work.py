@@ -4,10 +4,9 @@ import re
 import subprocess
 
 
-def instructions(command: list[str], within: str, *, after: str = "", text: str = "") -> int:
-    """Those in calls of the function `within`, since the last call of `after` if that is given."""
-    options = ["--tool=callgrind", "--callgrind-out-file=/dev/stdout", "--log-file=/dev/null",
-               f"--toggle-collect={within}", *([f"--zero-before={after}"] if after else [])]
-    profile = subprocess.run(["valgrind", *options, *command], input=text, stdout=subprocess.PIPE, text=True,
-                             check=True).stdout
-    return int(re.findall(r"^totals: (\d+)", profile, re.MULTILINE)[-1])
+def instructions(command: list[str], within: str = "", text: str = "") -> int:
+    """All that the command runs, or only those in calls of the function `within`, which is slower."""
+    tool, option = ("callgrind", f"--toggle-collect={within}") if within else ("cachegrind", "--cache-sim=no")
+    valgrind = ["valgrind", f"--tool={tool}", option, f"--{tool}-out-file=/dev/stdout", "--log-file=/dev/null"]
+    done = subprocess.run(valgrind + command, input=text, stdout=subprocess.PIPE, text=True, check=True)
+    return int(re.findall(r"^summary: (\d+)", done.stdout, re.MULTILINE)[-1])
