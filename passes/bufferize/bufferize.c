@@ -7,6 +7,7 @@
 
 static Status bufferize(Pass *pass, Op *module) {
     TRY(lower_ml_program(pass, module));
+    read_vector_resources(module);
     WALK (op, module)
         if (op_is(op, LINALG_GENERIC) && !op->results.count && pass->options->opt_level)
             set_attr(op, MAY_OVERLAP, unit_attr(pass->context));

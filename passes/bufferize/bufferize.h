@@ -21,6 +21,9 @@ typedef struct Plan {
 
 /* globals.c: ml_program becomes memref globals, read and written through bufferization ops. */
 MUST_USE Status lower_ml_program(Pass *pass, Op *module);
+/* Turns each vector constant that is a dense_resource into a read of a tensor constant, since its
+ * bytes may be the host's and can only be reached through memory. */
+void read_vector_resources(Op *module);
 /* Its global holds one element, which is read with strides of 0. */
 bool is_huge_splat(const Op *op);
 /* A constant memref.global that holds the value of `constant`. `known` keeps those made so far. */

@@ -4,6 +4,8 @@
 #include "dialects/core/rules.h"
 #include "dialects/core/text/printer.h"
 #include "dialects/ml_program/ml_program.h"
+#include "dialects/ub/ub.h"
+#include "dialects/vector/vector.h"
 #include "passes/bufferize/bufferize.h"
 
 static Op *build_global(Builder *b, Text name, const Attr *visibility, const Type *type,
@@ -121,4 +123,36 @@ Status lower_ml_program(Pass *pass, Op *module) {
             lower_load(uses.items[i], buffer, op_attr(global, "constant") != NULL);
     }
     return STATUS_OK;
+}
+
+static void read_resource(Op *constant) {
+    Builder b = builder_before(constant);
+    Context *context = b.context;
+    const Type *type = type_of(result_of(constant));
+    Attr tensor = *op_attr(constant, "value");
+    tensor.type = tensor_type(type->shape, type->element);
+    ValueList origin = {0};
+    AttrList in_bounds = {0};
+    for (size_t d = 0; d < rank_of(type); d++) {
+        PUSH(context->scratch, &origin, arith_index(&b, 0));
+        PUSH(context->scratch, &in_bounds, bool_attr(context, true));
+    }
+    Value *source = arith_constant(&b, attr_get(&tensor));
+    Value *padding = result_of(BUILD(&b, UB_POISON, .result_types = TYPES(type->element)));
+    const Attr *in_order = map_attr(context, affine_identity_map(context, rank_of(type)));
+    Op *read =
+        BUILD(&b, VECTOR_TRANSFER_READ, .result_types = TYPES(type),
+              .groups = GROUPS(VALUES(source), VALUES_OF(origin), VALUES(padding), NO_VALUES),
+              .attributes = NAMED({"permutation_map", in_order},
+                                  {"in_bounds", array_attr(context, ATTRS_OF(in_bounds))}));
+    op_replace(constant, read->results);
+}
+
+void read_vector_resources(Op *module) {
+    OpList constants = collect_ops(module, ARITH_CONSTANT);
+    for (size_t i = 0; i < constants.count; i++) {
+        const Attr *value = op_attr(constants.items[i], "value");
+        if (value->kind == ATTR_RESOURCE && is_vector(value->type))
+            read_resource(constants.items[i]);
+    }
 }
