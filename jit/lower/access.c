@@ -1,4 +1,5 @@
 /* Addresses, loads and stores, and memory in the frame. */
+#include "jit/abi.h"
 #include "jit/lower/frame.h"
 
 #include <llvm-c/Target.h>
@@ -6,6 +7,8 @@
 enum { MAX_SCALAR_ALIGNMENT = 8 };
 
 size_t element_size(const Type *type) {
+    if (type->is_unranked)
+        return sizeof(UnrankedDescriptor) + descriptor_size(MAX_RANK);
     return is_memref(type) ? descriptor_size(rank_of(type)) : storage_size(type);
 }
 

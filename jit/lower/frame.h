@@ -110,6 +110,8 @@ LLVMValueRef temporary_slot(Lowering *l, const Type *type);
 /* The Descriptor in the slot of a memref, ranked or not. */
 LLVMValueRef descriptor_in(Lowering *l, const Type *type, LLVMValueRef slot);
 void load_slot(Lowering *l, const Type *type, LLVMValueRef slot, PartList *parts);
+/* For a memref that is an element of another. */
+void load_element_slot(Lowering *l, const Type *type, LLVMValueRef slot, PartList *parts);
 void store_slot(Lowering *l, const Type *type, LLVMValueRef slot, const LLVMValueRef *parts);
 LLVMValueRef slot_holding(Lowering *l, Value *value);
 /* A record holds parts side by side, as a C struct would. */

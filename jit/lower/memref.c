@@ -22,7 +22,7 @@ static Status lower_load(Lowering *l, const Op *op) {
     if (!is_memref(type))
         return define_result(l, op, load_from(l, type, address, memref));
     PartList parts = {0};
-    load_slot(l, type, address, &parts);
+    load_element_slot(l, type, address, &parts);
     for (size_t i = 0; i < parts.count; i++) /* what is looked up must be what is used */
         parts.items[i] = LLVMBuildFreeze(l->builder, parts.items[i], "");
     define_parts(l, op->results, parts.items);
@@ -33,7 +33,8 @@ static Status lower_store(Lowering *l, const Op *op) {
     Value *value = operand(op, STORE_VALUE), *memref = operand(op, STORE_MEMREF);
     LLVMValueRef address = address_in_bounds(l, memref, operands(op, STORE_INDICES));
     if (is_memref(type_of(value)))
-        store_slot(l, type_of(value), address, parts_of(l, VALUES(value)));
+        store_slot(l, type_of(value), init_slot(l, type_of(value), address),
+                   parts_of(l, VALUES(value)));
     else
         store_to(l, type_of(value), lowered(l, value), address, memref);
     return STATUS_OK;

@@ -20,7 +20,7 @@ static bool is_scalar(const Type *type) {
 
 static bool is_storable(const Type *type) {
     if (is_memref(type))
-        return !type->is_unranked && is_storable(type->element);
+        return is_storable(type->element);
     return is_vector(type) || is_complex(type) ? is_scalar(type->element) : is_scalar(type);
 }
 

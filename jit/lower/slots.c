@@ -7,10 +7,7 @@
 size_t descriptor_size(size_t rank) { return sizeof(Descriptor) + 2 * rank * sizeof(int64_t); }
 
 size_t slot_size(const Type *type) {
-    if (type->kind == TYPE_FUNCTION)
-        return sizeof(void *);
-    return type->is_unranked ? sizeof(UnrankedDescriptor) + descriptor_size(MAX_RANK)
-                             : element_size(type);
+    return type->kind == TYPE_FUNCTION ? sizeof(void *) : element_size(type);
 }
 
 LLVMValueRef init_slot(Lowering *l, const Type *type, LLVMValueRef memory) {
@@ -45,11 +42,15 @@ static LLVMValueRef load_shape(Lowering *l, const Memref *memref, LLVMValueRef d
     return load_word(l, l->i64, shape_word(l, descriptor, at), 0);
 }
 
-static const Memref *load_memref(Lowering *l, const Type *type, LLVMValueRef slot) {
+static LLVMValueRef load_rank(Lowering *l, const Type *type, LLVMValueRef slot) {
+    return type->is_unranked ? load_word(l, l->i64, slot, offsetof(UnrankedDescriptor, rank))
+                             : const_i64(l, (int64_t)rank_of(type));
+}
+
+static const Memref *load_memref(Lowering *l, const Type *type, LLVMValueRef rank,
+                                 LLVMValueRef descriptor) {
     Memref *memref = new_memref(l, type);
-    LLVMValueRef descriptor = descriptor_in(l, type, slot);
-    if (type->is_unranked)
-        memref->rank = load_word(l, l->i64, slot, offsetof(UnrankedDescriptor, rank));
+    memref->rank = rank;
     memref->owner = load_word(l, l->ptr, descriptor, offsetof(Descriptor, owner));
     memref->data = load_word(l, l->ptr, descriptor, offsetof(Descriptor, data));
     if (!memref->offset)
@@ -80,12 +81,25 @@ static void store_memref(Lowering *l, const Memref *memref, LLVMValueRef slot) {
 }
 
 void load_slot(Lowering *l, const Type *type, LLVMValueRef slot, PartList *parts) {
-    if (is_memref(type))
-        push_memref_parts(l, parts, load_memref(l, type, slot));
-    else if (type->kind == TYPE_FUNCTION)
+    if (is_memref(type)) {
+        LLVMValueRef rank = load_rank(l, type, slot);
+        push_memref_parts(l, parts, load_memref(l, type, rank, descriptor_in(l, type, slot)));
+    } else if (type->kind == TYPE_FUNCTION) {
         PUSH(l->arena, parts, load_word(l, l->ptr, slot, 0));
-    else
+    } else {
         PUSH(l->arena, parts, load_value(l, type, slot));
+    }
+}
+
+/* An element may have been copied from elsewhere or never written. So an unranked one's pointer to
+ * its own descriptor is not followed, and its rank is kept within the room that it has. */
+void load_element_slot(Lowering *l, const Type *type, LLVMValueRef slot, PartList *parts) {
+    if (!type->is_unranked)
+        return load_slot(l, type, slot, parts);
+    LLVMValueRef rank = LLVMBuildFreeze(l->builder, load_rank(l, type, slot), "");
+    rank = call_intrinsic(l, "llvm.umin", OVERLOADS(l->i64), ARGS(rank, const_i64(l, MAX_RANK)));
+    LLVMValueRef descriptor = byte_offset(l, slot, sizeof(UnrankedDescriptor));
+    push_memref_parts(l, parts, load_memref(l, type, rank, descriptor));
 }
 
 void store_slot(Lowering *l, const Type *type, LLVMValueRef slot, const LLVMValueRef *parts) {
