@@ -19,7 +19,10 @@ static const struct Step {
     const PassDef *pass; /* NULL at a point where hosts' passes run */
     unsigned when;       /* or that point */
 } steps[] = {
+    /* Signatures are final at the start point. Hosts' passes there may build StableHLO too. */
+    {&legalize_stablehlo_pass, ALWAYS},
     {NULL, POINT_START},
+    {&legalize_stablehlo_pass, AFTER_HOSTS_TOO},
 
     /* Fewer kinds of op. Shapes are checked before a rewrite can lose sight of one. */
     {&flatten_modules_pass, AFTER_HOSTS_TOO},

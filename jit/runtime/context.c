@@ -89,13 +89,18 @@ int rt_trap(kiln_context *context, const Site *site, int64_t a, int64_t b, int64
         return fail_call(context, code, site, "%s", site->message);
 
     const int64_t details[MAX_TRAP_DETAILS] = {a, b, c};
-    char filled[512] = "";
-    const char *rest = site->message, *hole;
-    for (size_t i = 0; i < COUNT_OF(details) && (hole = strstr(rest, "{}")); i++) {
-        size_t length = strlen(filled);
+    char filled[1024] = "";
+    const char *rest = site->message;
+    size_t next = 0;
+    for (const char *hole = rest; (hole = strchr(hole, '{')); hole++) {
+        bool is_numbered = hole[1] >= '0' && hole[1] <= '9';
+        size_t i = is_numbered ? (size_t)(hole[1] - '0') : next, length = strlen(filled);
+        if (hole[1 + is_numbered] != '}' || i >= COUNT_OF(details))
+            continue;
         snprintf(filled + length, sizeof filled - length, "%.*s%" PRId64, (int)(hole - rest), rest,
                  details[i]);
-        rest = hole + 2;
+        next += !is_numbered;
+        rest = hole + 2 + is_numbered;
     }
     return fail_call(context, code, site, "%s%s", filled, rest);
 }

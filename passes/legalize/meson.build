@@ -1,0 +1,17 @@
+sources += files(
+  'arrays.c',
+  'indexing.c',
+  'movement.c',
+  'numbers.c',
+  'products.c',
+  'reductions.c',
+  'stablehlo/contractions.c',
+  'stablehlo/control.c',
+  'stablehlo/custom_calls.c',
+  'stablehlo/driver.c',
+  'stablehlo/elementwise.c',
+  'stablehlo/functions.c',
+  'stablehlo/reducers.c',
+  'stablehlo/shapes.c',
+  'stablehlo/slices.c',
+)

@@ -1,0 +1,323 @@
+/* Loops, branches, tuples and tokens, and the ops that do nothing on one device. */
+#include "dialects/core/effects.h"
+#include "dialects/sdy/sdy.h"
+#include "passes/legalize/stablehlo/lowering.h"
+
+/* Loops. A value that the body hands back as it came is not carried. */
+
+typedef struct While {
+    const Op *op;
+    const Block *cond, *body;
+    bool *is_carried; /* for each operand */
+    Types types;      /* of the carried values, once lowered */
+} While;
+
+static Values carried_among(const While *loop, Values values) {
+    ValueList carried = {0};
+    for (size_t i = 0; i < values.count; i++)
+        if (loop->is_carried[i])
+            PUSH(context_of(loop->op)->scratch, &carried, values.items[i]);
+    return VALUES_OF(carried);
+}
+
+/* Binds one value for each operand: the carried ones to `carried`, the others to the operand. */
+static void bind_state(Legalizer *l, const While *loop, Values written, Values carried) {
+    bind_values(l, carried_among(loop, written), carried);
+    for (size_t i = 0; i < written.count; i++)
+        if (!loop->is_carried[i])
+            bind_values(l, values_slice(written, i, 1),
+                        lowered_values(l, values_slice(loop->op->operands, i, 1)));
+}
+
+static Values carried_state(Legalizer *l, const While *loop, Values written) {
+    return cast_arrays(l->b, lowered_values(l, carried_among(loop, written)), loop->types);
+}
+
+/* Gives the next carried values. The counter, if there is one, takes the place of its argument. */
+static Values lower_body(Legalizer *l, const While *loop, Values carried, Value *counted,
+                         Value *counter) {
+    bind_state(l, loop, arguments_of(loop->body), carried);
+    if (counted)
+        bind_values(l, VALUES(counted), VALUES(counter));
+    return legalize_ops(l, loop->body) ? carried_state(l, loop, loop->body->last->operands)
+                                       : carried;
+}
+
+static int64_t positive_constant(const Value *value) {
+    const Attr *constant = scalar_or_splat(constant_of(value));
+    Int128 step = attr_is(constant, ATTR_INTEGER) ? attr_int(constant) : 0;
+    return step > 0 && step <= INT32_MAX ? (int64_t)step : 0;
+}
+
+/* By how much the body raises operand number `index`; 0 unless by a positive constant. */
+static int64_t step_of(const While *loop, size_t index) {
+    const Op *add = defined_by(loop->body->last->operands.items[index], STABLEHLO_ADD);
+    for (size_t side = 0; add && side < 2; side++)
+        if (operand(add, side) == argument(loop->body, index))
+            return positive_constant(operand(add, !side));
+    return 0;
+}
+
+/* The comparison `counter < limit`, if that is the whole condition, nothing else in it varies, and
+ * the counter cannot wrap. Else NULL. */
+static const Op *counting_test(const While *loop) {
+    const Op *test = defined_by(operand(loop->cond->last, 0), STABLEHLO_COMPARE);
+    if (!test || test->next != loop->cond->last ||
+        op_int(test, "comparison_direction", 0) != HLO_LT)
+        return NULL;
+    const Value *counter = operand(test, HLO_LHS);
+    const Type *type = element_of(type_of(counter));
+    if (counter->block != loop->cond || !has_one_use(counter) || !is_integer(type) ||
+        is_bool(type) || type->width + is_unsigned(type) > 64)
+        return NULL;
+    for (size_t i = 0; i < loop->cond->arguments.count; i++)
+        if (i != counter->index && loop->is_carried[i] && is_used(argument(loop->cond, i)))
+            return NULL;
+    for (const Op *op = loop->cond->first; op != test; op = op->next)
+        if (effects_of(op))
+            return NULL;
+    int64_t step = step_of(loop, counter->index), limit = positive_constant(operand(test, HLO_RHS));
+    bool may_wrap = !limit || (Uint128)(limit + step) >> (type->width - 1);
+    return step == 1 || (step > 1 && !may_wrap) ? test : NULL;
+}
+
+static Values build_counted_loop(Legalizer *l, While *loop, const Op *test) {
+    Builder *b = l->b;
+    size_t index = operand(test, HLO_LHS)->index;
+    const Type *type = operand_element(test, HLO_LHS);
+    bind_values(l, arguments_of(loop->cond), lowered_values(l, loop->op->operands));
+    for (const Op *op = loop->cond->first; op != test; op = op->next)
+        legalize_op(l, op);
+    if (b->context->diagnostics.error.status)
+        return NO_VALUES;
+    Values bounds = lowered_values(l, test->operands);
+    Value *lower = to_index(b, bounds.items[HLO_LHS], is_unsigned(type));
+    Value *upper = to_index(b, bounds.items[HLO_RHS], is_unsigned(type));
+    Value *step = arith_index(b, step_of(loop, index));
+
+    loop->is_carried[index] = is_used(loop->op->results.items[index]);
+    loop->types = lowered_types(b->context, types_of(carried_among(loop, loop->op->results)));
+    Loop counted = scf_for_begin(b, lower, upper, step, carried_state(l, loop, loop->op->operands));
+    Value *counter = convert_to(b, counted.index, type);
+    return scf_for_end(b, counted,
+                       lower_body(l, loop, counted.carried, argument(loop->body, index), counter));
+}
+
+static Values build_open_loop(Legalizer *l, While *loop) {
+    Builder *b = l->b;
+    loop->types = lowered_types(b->context, types_of(carried_among(loop, loop->op->results)));
+    Op *op = BUILD(b, SCF_WHILE, .operands = carried_state(l, loop, loop->op->operands),
+                   .result_types = loop->types);
+    *b =
+        builder_at_end(b->context, add_block(&op->regions[WHILE_BEFORE], loop->types), b->location);
+    Values carried = arguments_of(b->block);
+    bind_state(l, loop, arguments_of(loop->cond), carried);
+    if (!legalize_ops(l, loop->cond))
+        return NO_VALUES;
+    BUILD(b, SCF_CONDITION,
+          .groups = GROUPS(lowered_values(l, loop->cond->last->operands), carried));
+    *b = builder_at_end(b->context, add_block(&op->regions[WHILE_AFTER], loop->types), b->location);
+    BUILD(b, SCF_YIELD, .operands = lower_body(l, loop, arguments_of(b->block), NULL, NULL));
+    *b = builder_after(op);
+    return op->results;
+}
+
+static Values lower_while(Legalizer *l, const Op *op, UNUSED Values in) {
+    While loop = {.op = op,
+                  .cond = body_of(op, HLO_WHILE_COND),
+                  .body = body_of(op, HLO_WHILE_BODY),
+                  .is_carried = NEW_ARRAY(l->b->context->scratch, bool, op->operands.count)};
+    for (size_t i = 0; i < op->operands.count; i++)
+        loop.is_carried[i] = loop.body->last->operands.items[i] != argument(loop.body, i);
+    const Op *test = counting_test(&loop);
+    Values carried = test ? build_counted_loop(l, &loop, test) : build_open_loop(l, &loop);
+    if (l->b->context->diagnostics.error.status)
+        return NO_VALUES;
+    bind_state(l, &loop, op->results, carried);
+    return lowered_values(l, op->results);
+}
+
+/* The slice of a scanned array at a position. */
+static Slice slice_at(Builder *b, Value *array, size_t dim, Value *position) {
+    MixedList sizes = mixed_sizes(b, array);
+    Slice slice = slice_from_origin(&sizes);
+    slice.offsets.items[dim] = mixed_of(position);
+    slice.sizes.items[dim] = mixed_int(1);
+    return slice;
+}
+
+/* The outputs, still empty, and then the carried values. */
+static Values scan_state(Legalizer *l, const Op *op, Values inits, size_t dim, Mixed length) {
+    Types types = result_types_of(op);
+    ValueList state = {0};
+    for (size_t i = 0; i + inits.count < types.count; i++) {
+        MixedList sizes = {0};
+        for (size_t d = 0; d < rank_of(types.items[i]); d++) {
+            append_size(&sizes, d == dim ? length : mixed_int(size_of_dim(types.items[i], d)));
+            if (d != dim && sizes.items[d].constant == DYNAMIC) {
+                op_unsupported(op, "needs static sizes in the slices of its outputs");
+                return NO_VALUES;
+            }
+        }
+        PUSH(l->b->context->scratch, &state,
+             tensor_empty_of(l->b, &sizes, types.items[i]->element));
+    }
+    push_values(l->b->context->scratch, &state, inits);
+    return cast_arrays(l->b, VALUES_OF(state), types);
+}
+
+static Values lower_scan(Legalizer *l, const Op *op, Values in) {
+    Builder *b = l->b;
+    size_t dim = (size_t)op_int(op, "dimension", 0), count = operands(op, CHLO_SCAN_INPUTS).count;
+    size_t output_count = op->results.count - (in.count - count);
+    const Type *sized = output_count ? type_of(result_of(op)) : NULL;
+    Mixed length = count ? mixed_size(b, in.items[0], dim)
+                         : mixed_int(op_int(op, "scan_dim_size", size_of_dim(sized, dim)));
+    Values state = scan_state(l, op, values_from(in, count), dim, length);
+    if (!state.count)
+        return state;
+    Value *end = mixed_value(b, length), *one = arith_index(b, 1);
+    Loop loop = scf_for_begin(b, arith_index(b, 0), end, one, state);
+    Value *at = op_int(op, "is_reverse", 0) ? arith_subi(b, arith_subi(b, end, one), loop.index)
+                                            : loop.index;
+    ValueList arguments = {0}, next = {0};
+    for (size_t i = 0; i < count; i++) {
+        Slice slice = slice_at(b, in.items[i], dim, at);
+        PUSH(b->context->scratch, &arguments,
+             tensor_extract_slice(b, in.items[i], &slice, 1U << dim));
+    }
+    push_values(b->context->scratch, &arguments, values_from(loop.carried, output_count));
+    Values given = legalize_block(l, body_of(op, 0), VALUES_OF(arguments));
+    push_values(b->context->scratch, &next, given);
+    for (size_t i = 0; i < output_count; i++) {
+        Value *output = loop.carried.items[i];
+        Slice slice = slice_at(b, output, dim, at);
+        next.items[i] =
+            update_array(b, output, reshape_array(b, given.items[i], &slice.sizes), &slice.offsets);
+    }
+    return scf_for_end(b, loop, cast_arrays(b, VALUES_OF(next), types_of(state)));
+}
+
+/* Branches. */
+
+static Values lower_branch(Legalizer *l, const Op *op, size_t region) {
+    return cast_arrays(l->b, legalize_block(l, body_of(op, region), NO_VALUES),
+                       result_types_of(op));
+}
+
+static Values branch_on(Legalizer *l, const Op *op, Value *takes_first) {
+    Op *branch = scf_if_begin(l->b, takes_first, result_types_of(op));
+    scf_else(l->b, branch, lower_branch(l, op, 0));
+    return scf_if_end(l->b, branch, lower_branch(l, op, 1));
+}
+
+static Values lower_if(Legalizer *l, const Op *op, Values in) {
+    return branch_on(l, op, in.items[0]);
+}
+
+/* An index that is out of range takes the last branch. */
+static Values lower_case(Legalizer *l, const Op *op, Values in) {
+    Builder *b = l->b;
+    Value *index = in.items[0];
+    size_t last = op->region_count - 1;
+    if (last == 0)
+        return lower_branch(l, op, 0);
+    if (last == 1)
+        return branch_on(l, op, arith_cmpi(b, CMPI_EQ, index, number(b, type_of(index), 0)));
+    IntList cases = {0};
+    for (size_t i = 0; i < last; i++)
+        PUSH(b->context->scratch, &cases, (int64_t)i);
+    Op *branch = BUILD(b, SCF_INDEX_SWITCH, .operands = VALUES(to_index(b, index, false)),
+                       .result_types = result_types_of(op), .region_count = op->region_count,
+                       .attributes = NAMED({"cases", i64_array_attr(b->context, INTS_OF(cases))}));
+    for (size_t i = 0; i <= last; i++) {
+        size_t region = i == last ? INDEX_SWITCH_DEFAULT : INDEX_SWITCH_FIRST_CASE + i;
+        *b = builder_at_end(b->context, add_block(&branch->regions[region], NO_TYPES), b->location);
+        BUILD(b, SCF_YIELD, .operands = lower_branch(l, op, i));
+    }
+    *b = builder_after(branch);
+    return branch->results;
+}
+
+static Values lower_composite(Legalizer *l, const Op *op, Values in) {
+    return legalize_call(l, op, op_attr(op, "decomposition"), in);
+}
+
+/* Tuples and tokens. */
+
+static Values pass_through(UNUSED Legalizer *l, UNUSED const Op *op, Values in) { return in; }
+
+static Values lower_tuple_element(Legalizer *l, const Op *op, Values in) {
+    Types before = {type_of(operand(op, 0))->inputs.items, (size_t)op_int(op, "index", 0)};
+    return values_slice(in, boundary_types(l->b->context, before).count, result_types_of(op).count);
+}
+
+/* One device. */
+
+static bool names_only_device_0(const Op *op, const Attr *devices) {
+    bool is_listed = attr_is(devices, ATTR_DENSE);
+    size_t count = !is_listed ? 0 : is_splat(devices) ? 1 : (size_t)element_count(devices->type);
+    for (size_t i = 0; i < count; i++)
+        if (attr_int(dense_element(devices, i)) > 0)
+            return !op_unsupported(op, "names replica %" PRId64 ", and kiln runs one replica",
+                                   (int64_t)attr_int(dense_element(devices, i)));
+    return true;
+}
+
+static Values lower_collective(Legalizer *l, const Op *op, Values in) {
+    if (!names_only_device_0(op, op_attr(op, "replica_groups")))
+        return NO_VALUES;
+    for (size_t i = 0; i < in.count; i++)
+        if (!shapes_compatible(type_of(op->operands.items[i]), type_of(op->results.items[i])))
+            op_unsupported(op, "changes a shape, which takes several replicas, and kiln runs one");
+    return promoted_operands(l, op, in, 0);
+}
+
+/* A replica that nothing is sent to gets zeros. */
+static Value *lower_permute(Legalizer *l, const Op *op, Values in) {
+    const Attr *pairs = op_attr(op, "source_target_pairs");
+    if (!names_only_device_0(op, pairs) || element_count(pairs->type))
+        return in.items[0];
+    MixedList sizes = mixed_sizes(l->b, in.items[0]);
+    return fill_array(l->b, number(l->b, result_element(op), 0), &sizes);
+}
+
+static Value *lower_device_id(Legalizer *l, const Op *op, UNUSED Values in) {
+    return number(l->b, result_element(op), 0);
+}
+
+static Values lower_manual_computation(Legalizer *l, const Op *op, Values in) {
+    const Block *body = body_of(op, 0);
+    if (types_equal(types_of(op->operands), types_of(arguments_of(body))) &&
+        types_equal(types_of(op->results), types_of(body->last->operands)))
+        return legalize_block(l, body, in);
+    op_unsupported(op, "splits arrays among several devices, and kiln runs one");
+    return NO_VALUES;
+}
+
+const Lowering control_lowerings[] = {
+    {STABLEHLO_AFTER_ALL, .many = pass_through},
+    {STABLEHLO_ALL_GATHER, .many = lower_collective},
+    {STABLEHLO_ALL_REDUCE, .many = lower_collective},
+    {STABLEHLO_ALL_TO_ALL, .many = lower_collective},
+    {STABLEHLO_CASE, .many = lower_case},
+    {STABLEHLO_COLLECTIVE_BROADCAST, .many = lower_collective},
+    {STABLEHLO_COLLECTIVE_PERMUTE, .one = lower_permute},
+    {STABLEHLO_COMPOSITE, .many = lower_composite},
+    {STABLEHLO_CREATE_TOKEN, .many = pass_through},
+    {STABLEHLO_CROSS_REPLICA_SUM, .many = lower_collective},
+    {STABLEHLO_GET_TUPLE_ELEMENT, .many = lower_tuple_element},
+    {STABLEHLO_IF, .many = lower_if},
+    {STABLEHLO_OPTIMIZATION_BARRIER, .many = pass_through},
+    {STABLEHLO_PARTITION_ID, .one = lower_device_id},
+    {STABLEHLO_REDUCE_SCATTER, .many = lower_collective},
+    {STABLEHLO_REPLICA_ID, .one = lower_device_id},
+    {STABLEHLO_TUPLE, .many = pass_through},
+    {STABLEHLO_WHILE, .many = lower_while},
+    {CHLO_SCAN, .many = lower_scan},
+    {SDY_MANUAL_COMPUTATION, .many = lower_manual_computation},
+    {SDY_RESHARD, .many = pass_through},
+    {SDY_SHARDING_CONSTRAINT, .many = pass_through},
+    {SDY_SHARDING_GROUP, .many = pass_through},
+    {0},
+};
