@@ -95,7 +95,7 @@ static Value *convolve_padded(Builder *b, Value *input, Value *kernel, const Con
     Indexed lhs = {.rank = rank}, rhs = {.rank = rank};
     for (size_t d = 0; d < rank; d++) {
         outer[d] = d + (d >= feature ? is_split : 0);
-        inner[d] = d == c->kernel.batch ? outer[feature] : loop_count++;
+        inner[d] = d == c->kernel.batch ? feature + is_split : loop_count++;
         rhs.indices[d] = affine_dim(context, inner[d]);
     }
     lhs.indices[c->input.batch] = affine_dim(context, outer[c->output.batch]);

@@ -204,7 +204,8 @@ static Value *reduce_precision(const Element *e) {
     }
     if (exponent < e->type->width - 1 - had)
         result = limit_exponent(b, result, exponent);
-    return arith_select(b, arith_cmpf(b, CMPF_UNO, x, x), x, result);
+    Value *nan = kept ? x : number(b, type, INFINITY); /* A NaN needs a bit of the mantissa. */
+    return arith_select(b, arith_cmpf(b, CMPF_UNO, x, x), nan, result);
 }
 
 /* Complex functions that the complex dialect lacks. */
