@@ -84,7 +84,8 @@ static Status verify_term(Formula *it, const Type *type, const char *follower) {
         it->is_known[letter] = true;
         it->is_in_result[letter] = !*follower;
     }
-    if (dim < rank_of(type) || (*follower ? strncmp(it->at, follower, strlen(follower)) : *it->at))
+    bool is_followed = *follower ? strncmp(it->at, follower, strlen(follower)) == 0 : !*it->at;
+    if (dim < rank_of(type) || !is_followed)
         return op_error(it->op, "needs a formula such as \"%s\", with a letter for each dimension",
                         it->op->operands.count > 1 ? "ab,bc->ac" : "ab->a");
     it->at += strlen(follower);

@@ -24,14 +24,14 @@ def test_every_op_is_in_a_case_that_runs():
     cases = [case.read_text() for case in (ROOT / "tests/cases/ops").rglob("*.mlir")]
     text = "\n// -----\n".join(case for case in cases if re.search("RUN: .*kiln run", case))
     generic = kiln("opt", "--split-input-file", "--emit=generic", "-", text=text)
-    assert ops_missing_from(re.findall(r'"([\w.]+)"\(', generic)) == []
+    assert ops_missing_from(re.findall(r'"([\w.-]+)"\(', generic)) == []
 
 
 def test_every_op_is_refused_in_a_case():
     refused = set()
     for case in (ROOT / "tests/cases/invalid").glob("*.mlir"):
         done = subprocess.run([KILN, "opt", "--split-input-file", case], capture_output=True, text=True)
-        refused.update(re.findall(r"error: '([\w.]+)'", done.stderr))
+        refused.update(re.findall(r"error: '([\w.-]+)'", done.stderr))
     assert ops_missing_from(refused) == []
 
 

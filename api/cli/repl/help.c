@@ -3,9 +3,11 @@
 #include "dialects/core/text/syntax_tree.h"
 
 #define INS_AND_OUTS " ins(%inputs... : types) outs(%outputs... : types)"
+#define FUNCTIONAL " : (types) -> types"
 #define AFFINE_INPUTS " #map(%dims...)[%symbols...]"
 
-/* The ops whose syntax is code. A name that ends in a dot stands for the rest of its dialect. */
+/* The ops whose syntax is code, or mostly so. A name that ends in a dot stands for the rest of
+ * those in its dialect. */
 static const char *const forms[][2] = {
     {"func.func", " @name(%argument: type, ...) -> types { ... }"},
     {"cf.switch", " %flag : type, [default: ^block, 1: ^block(%a : type), ...]"},
@@ -50,6 +52,19 @@ static const char *const forms[][2] = {
     {"vector.shuffle", " %a, %b [0, 1] : type(a), type(b)"},
     {"vector.transfer_read", " %base[%indices...], %padding : type(base), type(result)"},
     {"vector.transfer_write", " %value, %base[%indices...] : type(value), type(base)"},
+    {"stablehlo.convolution",
+     "(%lhs, %rhs) dim_numbers = [b, 0, f]x[0, i, o]->[b, 0, f],"
+     "\n      window = {stride = [1], pad = [[0, 0]]} {attributes}" FUNCTIONAL},
+    {"stablehlo.dot_general", " %lhs, %rhs, batching_dims = [0] x [0], contracting_dims = [2] x [1]"
+                              "\n     " FUNCTIONAL},
+    {"stablehlo.optimization_barrier", " %operands... : types"},
+    {"stablehlo.reduce", "(%input init: %init) applies stablehlo.add across dimensions = [0]"
+                         "\n     " FUNCTIONAL},
+    {"stablehlo.reduce_precision", " %operand, format = e5m10 : type"},
+    {"stablehlo.select", " %pred, %on_true, %on_false : type(pred), type(result)"},
+    {"stablehlo.slice", " %operand [start:limit:stride, ...]" FUNCTIONAL},
+    {"stablehlo.while", "(%a = %initial) : types cond { ... } do { ... }"},
+    {"chlo.scan", "(%inputs...) inits (%inits...) dimension=0 { ... }" FUNCTIONAL},
 };
 
 typedef struct Sketch {
@@ -91,6 +106,11 @@ static void put_directive(Sketch *sketch, const Element *element) {
                                       name_of_part(element->children)));
         return;
     }
+    if (starts_with(name, "SameType") || starts_with(name, "ComplexType") ||
+        starts_with(name, "TupleType")) {
+        put_word(sketch, "type(result)");
+        return;
+    }
     for (const Element *child = element->children; child; child = child->next)
         if (!child->is_reference)
             put_word(sketch, child->kind == ELEMENT_TYPES
@@ -129,9 +149,10 @@ static void put_elements(Sketch *sketch, const Element *element) {
 }
 
 static const char *sketch_of(Arena *arena, const OpInfo *info, bool is_full) {
-    for (size_t i = 0; !info->def->syntax && i < COUNT_OF(forms); i++) {
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
         const char *name = forms[i][0];
-        if (strchr(name, '.')[1] ? strcmp(info->name, name) == 0 : starts_with(info->name, name))
+        if (strchr(name, '.')[1] ? strcmp(info->name, name) == 0
+                                 : !info->def->syntax && starts_with(info->name, name))
             return forms[i][1];
     }
     if (!info->def->syntax)

@@ -287,7 +287,8 @@ def test_show_draws_means_in_characters(repl):
 def test_help_gives_the_syntax_of_every_op(repl, kiln):
     names = [line.split()[0] for line in kiln("ops").stdout.splitlines()]
     shown = repl("".join(f":help {name}\n" for name in names)).stdout
-    assert [name for name in names if not re.search(rf"^  (%.* = )?{name}\b", shown, re.MULTILINE)] == []
+    assert [name for name in names if not re.search(rf'^  (%.* = )?"?{name}\b', shown, re.MULTILINE)] == []
+    assert "%result = stablehlo.add %operands... : type(result)" in shown
     assert "%result = arith.cmpi predicate, %lhs, %rhs : type(lhs)" in shown
 
 
