@@ -64,6 +64,9 @@ static void plan_lifetime(Freeing *freeing, const Lifetime *lifetime) {
 
 static void build_release(const Release *release) {
     Op *after = release->after;
+    /* A call's result may be a view of this buffer, so it takes its own reference first. */
+    while (after && (op_is(after->next, RT_RETAIN) || op_is(after->next, RT_REPORT_BUFFER)))
+        after = after->next;
     Builder b = !after                            ? builder_before(release->block->first)
                 : has_trait(after, OP_TERMINATOR) ? builder_before(after)
                                                   : builder_after(after);

@@ -63,6 +63,10 @@ static bool is_returned(UNUSED Program *program, const Use *use) {
     return has_trait(use->user, OP_RETURN);
 }
 
+static bool is_kept(Program *program, const Use *use) {
+    return is_returned(program, use) || is_stored(use);
+}
+
 /* The memrefs that may come out of a stack scope, or of a call that has `returned` them. */
 static Map leaving(const Op *scope, Program *program, const Map *returned) {
     ValueList seeds = {0};
@@ -81,8 +85,7 @@ static Map leaving(const Op *scope, Program *program, const Map *returned) {
     return spread(&flow, VALUES_OF(seeds), BACKWARD);
 }
 
-/* It is freed as its scope ends if it can be, and otherwise as the call does. */
-static void move_to_heap(Op *stack, const Op *scope, bool is_outlived) {
+static Value *move_to_heap(Op *stack) {
     Builder b = builder_before(stack);
     Values sizes = stack->operands, symbols = NO_VALUES;
     if (op_is(stack, MEMREF_ALLOCA)) {
@@ -93,19 +96,23 @@ static void move_to_heap(Op *stack, const Op *scope, bool is_outlived) {
                                 .result_types = types_of(stack->results),
                                 .attributes = NAMED({"alignment", op_attr(stack, "alignment")}));
     op_replace(stack, VALUES(buffer));
-    if (is_outlived || b.block != body_of(scope, 0))
-        return;
+    return buffer;
+}
+
+static void free_at_exits(Value *buffer, const Op *scope) {
     FOR_EACH_BLOCK (block, &scope->regions[0]) {
-        b = builder_before(block->last);
+        Builder b = builder_before(block->last);
         if (!block->last->successor_count)
             BUILD(&b, MEMREF_DEALLOC, .operands = VALUES(buffer));
     }
 }
 
+/* One that moves is freed as soon as that is known to be safe, and at the latest with the call. */
 static void move_stack_buffers(Program *program, OpList stack) {
     Flow flow = flow_everywhere(program);
     Map looked_up = spread(&flow, operands_where(program, is_looked_up), BACKWARD);
     Map returned = spread(&flow, operands_where(program, is_returned), BACKWARD);
+    Map kept = spread(&flow, operands_where(program, is_kept), BACKWARD);
     Map by_scope = {.arena = returned.arena};
     for (size_t i = 0; i < stack.count; i++) {
         const Op *scope = ancestor_with(stack.items[i], OP_STACK_SCOPE | OP_FUNCTION);
@@ -115,9 +122,14 @@ static void move_stack_buffers(Program *program, OpList stack) {
             *left = leaving(scope, program, &returned);
             map_put(&by_scope, scope, left);
         }
-        bool is_outlived = map_get(left, result_of(stack.items[i])) != NULL;
-        if (is_outlived || map_get(&looked_up, result_of(stack.items[i])))
-            move_to_heap(stack.items[i], scope, is_outlived);
+        const Value *old = result_of(stack.items[i]);
+        if (!map_get(left, old) && !map_get(&looked_up, old))
+            continue;
+        Value *buffer = move_to_heap(stack.items[i]);
+        if (!map_get(&kept, old))
+            set_attr(buffer->op, TEMPORARY, unit_attr(context_of(scope)));
+        else if (!map_get(left, old) && buffer->op->block == body_of(scope, 0))
+            free_at_exits(buffer, scope);
     }
 }
 
@@ -136,7 +148,8 @@ static void hold_results(Program *program, Op *op, const Map *may_be_freed) {
             comes_with_reference(&program->symbols, result))
             continue;
         PUSH(b.context->scratch, &held, (int64_t)i);
-        BUILD(&b, RT_RETAIN, .operands = VALUES(result));
+        Builder at_once = builder_after(op);
+        BUILD(&at_once, RT_RETAIN, .operands = VALUES(result));
         if (may_be_stale)
             require_in_buffer(&b, result,
                               is_loaded ? "loads a memref that was never stored, or whose buffer "
