@@ -55,6 +55,14 @@ static void describe_layout(const Type *memref, ValueType *out) {
     }
 }
 
+static size_t bytes_of(const Type *element) {
+    if (element->is_unranked)
+        return sizeof(UnrankedDescriptor) + descriptor_size(MAX_RANK);
+    if (is_memref(element))
+        return descriptor_size((int64_t)rank_of(element));
+    return element->kind == TYPE_FUNCTION ? sizeof(void *) : storage_size(element);
+}
+
 static ValueType describe_type(Arena *arena, const Type *written, const Type *lowered) {
     bool is_array = is_memref(lowered);
     const Type *element = is_array ? element_of(written) : written;
@@ -65,7 +73,7 @@ static ValueType describe_type(Arena *arena, const Type *written, const Type *lo
                  .kind = is_array ? KILN_ARRAY : KILN_SCALAR,
                  .element = element_for(element),
                  .flags = is_tensor(written) ? KILN_TENSOR : 0},
-        .element_size = element->kind == TYPE_FUNCTION ? 8 : (int64_t)storage_size(element),
+        .element_size = (int64_t)bytes_of(element),
         .alignment = min_i64(max_i64((int64_t)storage_size(part), 1), 8),
         .is_signless = is_int_or_index(element) && element->signedness == SIGNLESS,
         .passing = passing_of(lowered),

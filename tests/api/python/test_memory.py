@@ -84,19 +84,19 @@ def test_a_view_that_another_module_returns_keeps_a_tensor_alive(engine):
 def test_a_stored_memref_lasts_only_as_long_as_its_buffer(engine):
     module = engine.load("""
       !m = memref<4xi32>
-      memref.global "private" @box : memref<!m> = uninitialized
+      memref.global "private" @box : memref<90000x!m> = uninitialized
       memref.global "private" @kept : !m = dense<5>
       func.func @keep(%is_global: i1) {
-        %box = memref.get_global @box : memref<!m>
+        %box = memref.get_global @box : memref<90000x!m>
         %kept = memref.get_global @kept : !m
         %new = memref.alloc() : !m
         %m = arith.select %is_global, %kept, %new : !m
-        memref.store %m, %box[] : memref<!m>
+        affine.store %m, %box[89999] : memref<90000x!m>
         return
       }
       func.func @use() -> i32 {
-        %box = memref.get_global @box : memref<!m>
-        %m = memref.load %box[] : memref<!m>
+        %box = memref.get_global @box : memref<90000x!m>
+        %m = affine.load %box[89999] : memref<90000x!m>
         %x = affine.load %m[0] : !m
         return %x : i32
       }""")
