@@ -44,3 +44,8 @@ def test_the_simulation_keeps_its_state_through_a_bad_edit_and_a_good_one(tmp_pa
         assert still == next_frame and still.strip()
         simulation.communicate("\n")
     assert simulation.returncode == 0
+
+
+def test_train_fits_the_curve_from_the_text_that_jax_exported():
+    losses = [float(line.split()[-1]) for line in output_of("train")]
+    assert losses == sorted(losses, reverse=True) and losses[0] > 0.05 and losses[-1] < 0.001
