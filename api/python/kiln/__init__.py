@@ -5,6 +5,9 @@
         image = module.blur(pixels, 3)
 """
 
+import importlib as _importlib
+from typing import Any as _Any
+
 from ._engine import Context, Engine, Statistics
 from ._errors import Code, CompileWarning, Error
 from ._library import lib as _lib
@@ -19,3 +22,10 @@ __version__: str = _lib.kiln_library_version().decode()
 
 for _name in __all__:
     globals()[_name].__module__ = __name__
+
+
+def __getattr__(name: str) -> _Any:
+    """kiln.jax, and with it JAX, is imported at its first use."""
+    if name != "jax":
+        raise AttributeError(f"module 'kiln' has no attribute {name!r}")
+    return _importlib.import_module("kiln.jax")
