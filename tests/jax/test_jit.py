@@ -158,6 +158,12 @@ def test_a_donation_never_changes_what_another_array_shows(mark):
     assert (mark(x, 1).sum(), view.sum(), given.sum()) == (2, 1, 0)
 
 
+@pytest.mark.parametrize("start", [0, 16])
+def test_results_of_one_donation_are_apart(mark, start):
+    whole, part = kiln.jax.jit(lambda x: (x, x[start:]), donate_argnums=0)(jnp.zeros(1000))
+    assert (mark(part, 0).sum(), whole.sum()) == (1, 0)
+
+
 def test_under_a_transformation_it_is_jax_jit(engine):
     cube = kiln.jax.jit(lambda x: x**3, engine=engine)
     assert jax.grad(cube)(2.0) == 12 and jax.vmap(cube)(jnp.arange(3)).tolist() == [0, 1, 8]

@@ -82,7 +82,7 @@ def _aligned_copy(array: Array) -> Array:
 def _note_result(result: Array, taken: dict[int, Any]) -> Array:
     """Notes that a result may be donated in its turn. A view of an argument keeps all the arguments alive,
     and through them those of every earlier step, so the argument itself takes its place."""
-    argument = taken.pop(_address(result), None)
+    argument = taken.get(_address(result))
     if argument is not None:
         is_whole = (argument.shape, argument.strides, argument.dtype) == (result.shape, result.strides, result.dtype)
         result = argument if is_whole else _aligned_copy(result)
