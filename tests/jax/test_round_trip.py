@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+pytest.importorskip("jax.numpy")  # Without JAX, this folder would pass for the package.
 jax = pytest.importorskip("jax")
 jnp, lax = jax.numpy, jax.lax
 special = pytest.importorskip("jax.scipy.special")
