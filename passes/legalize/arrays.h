@@ -11,6 +11,10 @@
 
 /* Static if `index` is any constant. */
 Mixed mixed_from(Value *index);
+/* A negative constant becomes dynamic, so that it traps and no type holds it. */
+static inline Mixed as_size(Builder *b, Mixed size) {
+    return size.constant >= 0 ? size : mixed_of(mixed_value(b, size));
+}
 /* `code` is ARITH_SUBI, MINSI, MAXSI or FLOORDIVSI. */
 Mixed mixed_binary(Builder *b, OpCode code, Mixed lhs, Mixed rhs);
 MixedList mixed_repeat(size_t count, int64_t value);

@@ -19,7 +19,7 @@ typedef struct Indexing {
 Value *clamp_start(Builder *b, Value *start, bool is_unsigned, Mixed size, Mixed length);
 
 /* Moves each slice until it fits in the table. */
-Value *build_gather(Builder *b, Value *table, const Indexing *indexing, const MixedList *sizes);
+Value *build_gather(Builder *b, Value *table, const Indexing *indexing, const MixedList *slice);
 /* Updates in the order of the indices, and skips each slice that does not fit. The kernel takes an
  * element of each table, then one of each update. */
 Values build_scatter(Builder *b, Values tables, Values updates, const Indexing *indexing,

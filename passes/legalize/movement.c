@@ -1,4 +1,5 @@
 /* Makes and rearranges arrays, in the forms that later passes take for views. */
+#include "dialects/core/text/printer.h"
 #include "passes/legalize/arrays.h"
 
 static const Type *element_type(const Value *array) { return element_of(type_of(array)); }
@@ -113,6 +114,11 @@ Value *reshape_array(Builder *b, Value *array, const MixedList *sizes) {
         Value *splat = splat_value(b, array);
         if (splat)
             return fill_array(b, splat, sizes);
+    }
+    if (count != DYNAMIC && has_static_shape(to) && count != element_count(to)) {
+        error_at(b->context, STATUS_INVALID, b->location, "'%s' cannot be reshaped to '%s'",
+                 type_text(from), type_text(to));
+        return tensor_empty(b, to, NO_VALUES);
     }
     if (!is_tensor(from))
         array = from_elements(b, VALUES(array), INTS(1));
@@ -269,9 +275,7 @@ Value *pad_array(Builder *b, Value *array, Value *filler, const Padding *padding
                      "padding between elements needs a rank below %d", MAX_RANK);
             is_spread = false;
         }
-        Mixed total = padded_size(b, size, padding, d);
-        if (total.constant != DYNAMIC && total.constant < 0) /* It traps. */
-            total = mixed_of(mixed_value(b, total));
+        Mixed total = as_size(b, padded_size(b, size, padding, d));
         if (is_spread) {
             array = spread(b, array, filler, d, step);
             size = mixed_mul(b, size, step);
@@ -286,7 +290,7 @@ Value *pad_array(Builder *b, Value *array, Value *filler, const Padding *padding
     }
     if (element_count(array_type(b, &kept.sizes, type_of(filler))) == 0) {
         for (size_t d = 0; d < sizes.count; d++)
-            sizes.items[d] = padded_size(b, sizes.items[d], padding, d);
+            sizes.items[d] = as_size(b, padded_size(b, sizes.items[d], padding, d));
         return fill_array(b, filler, &sizes);
     }
     if (is_cropped)

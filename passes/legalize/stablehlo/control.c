@@ -252,7 +252,8 @@ static Values lower_tuple_element(Legalizer *l, const Op *op, Values in) {
     return values_slice(in, boundary_types(l->b->context, before).count, result_types_of(op).count);
 }
 
-/* One device. */
+/* One device. A module for several partitions is still the whole program, so it runs unless an op
+ * speaks of the partitions themselves. */
 
 static bool names_only_device_0(const Op *op, const Attr *devices) {
     bool is_listed = attr_is(devices, ATTR_DENSE);
@@ -261,7 +262,7 @@ static bool names_only_device_0(const Op *op, const Attr *devices) {
         if (attr_int(dense_element(devices, i)) > 0)
             return !op_unsupported(op, "names replica %" PRId64 ", and kiln runs one replica",
                                    (int64_t)attr_int(dense_element(devices, i)));
-    return true;
+    return !check_single(op, "mhlo.num_partitions");
 }
 
 static Values lower_collective(Legalizer *l, const Op *op, Values in) {
@@ -283,6 +284,8 @@ static Value *lower_permute(Legalizer *l, const Op *op, Values in) {
 }
 
 static Value *lower_device_id(Legalizer *l, const Op *op, UNUSED Values in) {
+    if (op_is(op, STABLEHLO_PARTITION_ID) && check_single(op, "mhlo.num_partitions"))
+        return NULL;
     return number(l->b, result_element(op), 0);
 }
 

@@ -41,8 +41,10 @@ static const Lowering *row_of(Legalizer *l, OpCode code, const char *target) {
 
 static void flatten(Context *context, const Type *type, TypeList *out, size_t *parts_left) {
     if (type->kind == TYPE_TUPLE) {
-        for (size_t i = 0; i < type->inputs.count && *parts_left && --*parts_left; i++)
+        for (size_t i = 0; i < type->inputs.count && *parts_left; i++) {
+            --*parts_left;
             flatten(context, type->inputs.items[i], out, parts_left);
+        }
     } else if (!is_hlo_token(type)) {
         bool has_bounds = is_tensor(type) && type->encoding;
         PUSH(context->scratch, out, has_bounds ? tensor_type(type->shape, type->element) : type);
@@ -114,14 +116,23 @@ static void bind(Legalizer *l, Value *written, Binding binding) {
     map_put(&l->values, written, COPY_ARRAY(l->values.arena, Binding, &binding, 1));
 }
 
+/* Sizes that the text leaves dynamic may turn out to be constants, and wrong. */
+static Value *as_type(Builder *b, Value *value, const Type *type) {
+    if (!is_tensor(type))
+        return as_scalar(b, value);
+    if (!shapes_compatible(type_of(value), type))
+        error_at(b->context, STATUS_INVALID, b->location, "the sizes make a '%s', not a '%s'",
+                 type_text(type_of(value)), type_text(type));
+    return tensor_cast(b, value, type);
+}
+
 void bind_values(Legalizer *l, Values written, Values lowered) {
     Context *context = l->b->context;
     Value **values = COPY_ARRAY(context->scratch, Value *, lowered.items, lowered.count);
     for (size_t i = 0; i < written.count; i++) {
         Types types = lowered_types(context, TYPES(type_of(written.items[i])));
         for (size_t j = 0; j < types.count; j++)
-            values[j] = is_tensor(types.items[j]) ? tensor_cast(l->b, values[j], types.items[j])
-                                                  : as_scalar(l->b, values[j]);
+            values[j] = as_type(l->b, values[j], types.items[j]);
         bind(l, written.items[i], (Binding){.lowered = {values, types.count}});
         values += types.count;
     }
@@ -227,6 +238,8 @@ void lower_foreign_region(Legalizer *l, const Region *from, Region *to) {
         for (const Op *op = block->first; op; op = op->next)
             legalize_op(l, op);
     }
+    for (size_t i = 0; i < order.count; i++) /* The region may be read again. */
+        map_put(&l->values, order.items[i], NULL);
     l->depth--;
     *l->b = outer;
 }
@@ -296,6 +309,9 @@ static Values apply_row(Legalizer *l, const Op *op, Values in) {
 
 void legalize_op(Legalizer *l, const Op *op) {
     Builder *b = l->b;
+    if (!l->steps_left--)
+        error_at(b->context, STATUS_LIMIT, op->location,
+                 "regions and calls repeat this op too often");
     if (has_failed(b->context))
         return;
     Location outer = b->location;

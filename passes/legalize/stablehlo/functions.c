@@ -10,6 +10,7 @@
 enum {
     LARGEST_COPIED = 256, /* in ops, of a callee that has several callers */
     MAX_GROWTH = 32,      /* inlining adds no more than this many ops for each that was read */
+    MAX_READS = 1024,     /* of each op, on average */
     MAX_INLINED_DEPTH = MAX_REGION_DEPTH / 4,
 };
 
@@ -104,13 +105,12 @@ static void flatten_signature(Op *function) {
             set_argument_attr(function, i, WRITABLE_ARGUMENT, bool_attr(context, true));
 }
 
-static Status check_one_device(const Op *op) {
-    static const char *const counts[] = {"mhlo.num_replicas", "mhlo.num_partitions"};
-    for (size_t i = 0; has_trait(op, OP_SYMBOL_TABLE) && i < COUNT_OF(counts); i++)
-        if (attr_is(op_attr(op, counts[i]), ATTR_INTEGER) && op_int(op, counts[i], 1) > 1)
-            return op_unsupported(op, "has %s = %" PRId64 ", and kiln runs one device", counts[i],
-                                  op_int(op, counts[i], 1));
-    return STATUS_OK;
+Status check_single(const Op *op, const char *count) {
+    const Op *module = has_trait(op, OP_SYMBOL_TABLE) ? op : ancestor_with(op, OP_SYMBOL_TABLE);
+    if (!attr_is(op_attr(module, count), ATTR_INTEGER) || op_int(module, count, 1) <= 1)
+        return STATUS_OK;
+    return op_unsupported(op, "is for %s = %" PRId64 ", and kiln runs one device", count,
+                          op_int(module, count, 1));
 }
 
 static void measure(Legalizer *l, const Op *function) {
@@ -125,15 +125,16 @@ static void measure(Legalizer *l, const Op *function) {
         source->has_foreign_ops |= !name && !is_frontend_op(op) && !op_is(op, FUNC_RETURN);
     }
     l->ops_left += MAX_GROWTH * source->size;
+    l->steps_left += MAX_READS * source->size;
 }
 
 /* Lists the functions and sdy's meshes, and keeps the functions that can be reached from outside.
  */
 static Status survey(Legalizer *l, OpList *symbols) {
-    TRY(check_one_device(l->module));
+    TRY(check_single(l->module, "mhlo.num_replicas"));
     for (Op *op = walk_next(l->module, l->module); op;) {
         bool is_function = op_is(op, FUNC_FUNC);
-        TRY(check_one_device(op));
+        TRY(check_single(op, "mhlo.num_replicas"));
         if (is_function || op_is(op, SDY_MESH))
             PUSH(l->functions.arena, symbols, op);
         else if (is_frontend_op(op))

@@ -16,12 +16,13 @@ typedef struct Legalizer {
     Builder *b; /* where the new ops go */
     Op *module;
     Symbols symbols;
-    Map rows;        /* by OpInfo, and by a custom call's interned target */
-    Map values;      /* from a value as written to what it has become */
-    Map functions;   /* what functions.c knows of each */
-    OpList needed;   /* the functions that stay */
-    size_t depth;    /* of the blocks that are being read */
-    size_t ops_left; /* that inlining may still add */
+    Map rows;          /* by OpInfo, and by a custom call's interned target */
+    Map values;        /* from a value as written to what it has become */
+    Map functions;     /* what functions.c knows of each */
+    OpList needed;     /* the functions that stay */
+    size_t depth;      /* of the blocks that are being read */
+    size_t ops_left;   /* that inlining may still add */
+    size_t steps_left; /* ops that may still be read; nested regions can multiply them */
 } Legalizer;
 
 /* One element of an elementwise op. */
@@ -91,8 +92,10 @@ static inline const Type *result_element(const Op *op) {
 
 /* functions.c */
 
-/* Inlines or calls the function that `callee` names. */
-Values legalize_call(Legalizer *l, const Op *op, const Attr *callee, Values in);
+/* Inlines or calls the function that has `name`. */
+Values legalize_call(Legalizer *l, const Op *op, const Attr *name, Values in);
+/* Refuses an op whose module has more than one in the attribute `count`. */
+Status check_single(const Op *op, const char *count);
 /* Keeps the functions that an op's attributes name. */
 void keep_named_functions(Legalizer *l, const Op *op);
 

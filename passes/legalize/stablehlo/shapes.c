@@ -17,20 +17,22 @@ MixedList sizes_in(Legalizer *l, const Op *op, Values in, size_t index) {
     return sizes;
 }
 
-/* A negative size stays dynamic, so that it traps. */
 MixedList result_sizes_in(Legalizer *l, const Op *op, Values in, size_t index) {
     MixedList sizes = sizes_in(l, op, in, index);
     for (size_t d = 0; d < sizes.count; d++) {
         int64_t size = size_of_dim(result_type_of(op), d);
-        sizes.items[d] =
-            size != DYNAMIC ? mixed_int(size) : mixed_of(mixed_value(l->b, sizes.items[d]));
+        sizes.items[d] = size != DYNAMIC ? mixed_int(size) : as_size(l->b, sizes.items[d]);
     }
     return sizes;
 }
 
 void edges_in(Legalizer *l, const Op *op, Values in, size_t index, MixedList *low,
               MixedList *high) {
-    Values elements = elements_of(l->b, in.items[index]);
+    Values elements = NO_VALUES;
+    if (has_static_shape(type_of(in.items[index])))
+        elements = elements_of(l->b, in.items[index]);
+    else
+        op_unsupported(op, "needs a padding of static shape");
     low->count = high->count = 0;
     for (size_t i = 0; i < elements.count; i++)
         append_size(i % 2 ? high : low,
@@ -132,6 +134,11 @@ static Value *broadcast_any(Builder *b, Value *array, Ints dims, const MixedList
     DimSet unknown = 0;
     for (size_t d = 0; d < dims.count; d++) {
         Mixed wanted = sizes->items[dims.items[d]];
+        if (!own.items[d].value && !wanted.value && !mixed_is(own.items[d], 1) &&
+            !mixed_equal(own.items[d], wanted))
+            error_at(b->context, STATUS_INVALID, b->location,
+                     "a size of %" PRId64 " cannot be broadcast to %" PRId64, own.items[d].constant,
+                     wanted.constant);
         if (own.items[d].value && !has_dim(known_to_stay, d) &&
             !mixed_equal(own.items[d], wanted)) {
             unknown |= 1U << d;

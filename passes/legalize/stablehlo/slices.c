@@ -9,7 +9,7 @@ static Value *slice_between(Builder *b, Value *array, const MixedList *starts,
         Mixed stride = strides->items[d];
         Mixed length = mixed_binary(b, ARITH_SUBI, limits->items[d], starts->items[d]);
         length = mixed_add(b, length, mixed_add(b, stride, mixed_int(-1)));
-        slice.sizes.items[d] = mixed_binary(b, ARITH_FLOORDIVSI, length, stride);
+        slice.sizes.items[d] = as_size(b, mixed_binary(b, ARITH_FLOORDIVSI, length, stride));
     }
     return slice_array(b, array, &slice);
 }
