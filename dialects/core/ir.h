@@ -135,6 +135,14 @@ static inline Op *defined_by(const Value *value, OpCode code) {
 bool is_defined_within(const Value *value, const Op *op);
 
 static inline size_t use_index(const Use *use) { return (size_t)(use - use->user->uses); }
+static inline Value *used_value(const Use *use) {
+    return use->user->operands.items[use_index(use)];
+}
+
+/* The use by which `op` takes the `i`th operand of a group. */
+static inline Use *use_in(const Op *op, size_t group, size_t i) {
+    return &op->uses[operand_range(op, group).first + i];
+}
 static inline bool is_used(const Value *value) { return value->first_use != NULL; }
 static inline bool has_one_use(const Value *value) {
     return value->first_use && !value->first_use->next;

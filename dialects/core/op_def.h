@@ -42,7 +42,23 @@ typedef enum Trait {
     OP_INTERNAL = 1 << 22,     /* made by kiln's passes; not for users' text */
     OP_TAKES_STACK = 1 << 23,  /* until the enclosing OP_STACK_SCOPE ends */
     OP_PARENT_BOUND = 1 << 24, /* its result depends on which op holds it */
+
+    OP_INDIRECT_CALL = 1 << 25, /* of its first operand, with the others */
+    OP_PRINTS = 1 << 26,
+    OP_ASSERTS = 1 << 27, /* the program's own trap, unless it has a first operand that holds */
 } Trait;
+
+/* How long an op takes, without what is in its regions. interfaces/cost.h gives the cycles. */
+typedef enum Cost {
+    COST_SIMPLE,    /* about one instruction */
+    COST_FREE,      /* no instruction at all */
+    COST_SLOW,      /* a division of floats, or a function such as exp */
+    COST_DIVISION,  /* of integers: slow, unless its second operand is a constant */
+    COST_UNBOUNDED, /* it depends on more than the op shows, as for a call or a copy */
+} Cost;
+
+struct Rearrangement;
+struct ShapeCheck;
 
 typedef struct Values {
     Value *const *items;
@@ -114,6 +130,19 @@ typedef struct OpDef {
     /* The operands that become a successor's arguments. */
     Values (*successor_operands)(const Op *op, size_t successor);
 
+    /* Interfaces: what the general passes ask, so that they need not know the op. Each is NULL
+     * where it does not apply. The first five are declared in interfaces/. */
+    const struct RegionFlow *flow;
+    const struct LoopLike *loop;
+    const struct MemoryAccess *memory;
+    const struct ViewLike *view;
+    const struct Bufferizable *bufferize;
+    /* Builds the run-time checks that its operands' sizes suit it. See dialects/kiln/require.h. */
+    void (*check_shapes)(const struct ShapeCheck *check);
+    /* Says where each element of its result comes from. See dialects/tensor/rearrange.h. */
+    bool (*rearrange)(const Op *op, struct Rearrangement *out);
+    Cost cost;
+
     const void *data; /* the dialect's own, for its hooks */
 } OpDef;
 
@@ -138,7 +167,7 @@ struct Dialect {
     const Rule *rules;                  /* ends with a NULL name */
     const struct Directive *directives; /* custom<Name>(...) in syntax; ends with a NULL name */
     Patterns canonicalizations;
-    const char *creates; /* "arith tensor": the other dialects whose ops its hooks build */
+    const char *creates; /* "arith tensor": the other dialects that its folds and patterns build */
     /* Builds a constant for a fold, or returns NULL. If unset, the dialects in `creates` are asked.
      */
     Value *(*materialize)(Builder *b, const Attr *constant, const Type *type);

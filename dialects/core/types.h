@@ -104,6 +104,7 @@ static inline bool is_complex(const Type *type) { return type->kind == TYPE_COMP
 static inline bool is_vector(const Type *type) { return type->kind == TYPE_VECTOR; }
 static inline bool is_tensor(const Type *type) { return type->kind == TYPE_TENSOR; }
 static inline bool is_memref(const Type *type) { return type->kind == TYPE_MEMREF; }
+static inline bool is_array(const Type *type) { return is_tensor(type) || is_memref(type); }
 static inline bool is_shaped(const Type *type) {
     return is_vector(type) || is_tensor(type) || is_memref(type);
 }

@@ -117,7 +117,7 @@ typedef struct Structured {
     const AffineMap *maps; /* the inputs', then the outputs'; a scalar's has no results */
     size_t loop_count;
     uint32_t reductions; /* bit d is set if loop d is a reduction */
-    Block *body;         /* takes an element of each input and output */
+    Block *body;         /* takes an element of each array, and any other input whole */
 } Structured;
 
 bool is_structured(const Op *op);
@@ -134,8 +134,6 @@ static inline Value *nest_operand(const Structured *nest, size_t i) {
 static inline AffineMap output_map(const Structured *nest, size_t output) {
     return nest->maps[nest->inputs.count + output];
 }
-/* Any other input, a vector too, is handed to the body whole. */
-static inline bool is_array(const Type *type) { return is_tensor(type) || is_memref(type); }
 
 /* Bit d is set if the map depends on loop d; or, for the second, has it as a result by itself. */
 uint32_t loops_used_by(AffineMap map);

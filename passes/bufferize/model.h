@@ -6,15 +6,6 @@
 
 typedef LIST(Use *) UseList;
 
-static inline Value *used_value(const Use *use) {
-    return use->user->operands.items[use_index(use)];
-}
-
-/* The use by which `op` takes the `i`th operand of a group. */
-static inline Use *use_in(const Op *op, size_t group, size_t i) {
-    return &op->uses[operand_range(op, group).first + i];
-}
-
 static inline bool any_tensor(Values values) {
     for (size_t i = 0; i < values.count; i++)
         if (is_tensor(type_of(values.items[i])))
