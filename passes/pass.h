@@ -10,13 +10,17 @@ typedef struct PassOptions {
     bool strict_fp;
     Target target;
     bool verify_each;
-    Buffer *copy_report; /* if set, bufferization explains there each copy that it leaves */
+    Buffer *copy_report;   /* if set, bufferization explains there each copy that it leaves */
+    Buffer *kernel_report; /* if set, the scheduler describes there each kernel that it builds */
     /* If set, called after each pass. */
     void (*after_pass)(void *user, const char *pass, Op *module, double seconds);
     /* If set, told of each function or global as the outside is to see it. */
     Status (*note_symbol)(void *user, Op *symbol);
     void *user;
 } PassOptions;
+
+/* A string attribute that carries the graph's plan for a kernel to that report. */
+#define KERNEL_PLAN "kiln.plan"
 
 typedef struct Pass {
     Context *context;

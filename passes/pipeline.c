@@ -38,11 +38,11 @@ static const struct Step {
     {&zero_unwritten_pass, LOWERING},
     {&canonicalize_pass, ALWAYS},
     {&cse_pass, ALWAYS},
-    {&decompose_pass, AFTER_HOSTS_TOO},
     {&normalize_sums_pass, AFTER_HOSTS_TOO | LOWERING},
 
     /* Fewer and larger loop nests. */
     {&fuse_pass, TUNED},
+    {&decompose_pass, AFTER_HOSTS_TOO},
     {&canonicalize_pass, TUNED},
     {&cse_pass, TUNED},
 
@@ -57,6 +57,7 @@ static const struct Step {
     /* Loop nests become loops. Tiling shrinks temporaries, so buffers are placed afterwards. */
     {&schedule_pass, TUNED | LOWERING},
     {&linalg_to_loops_pass, LOWERING},
+    {&lower_affine_pass, TUNED | LOWERING},
     {&parallelize_pass, LOWERING},
     {&lower_scalars_pass, LOWERING},
     {&place_buffers_pass, ALWAYS},

@@ -13,7 +13,14 @@
 
 #include <errno.h>
 
-typedef enum Emit { EMIT_MLIR, EMIT_GENERIC, EMIT_BUFFERIZED, EMIT_LLVM, EMIT_ASM } Emit;
+typedef enum Emit {
+    EMIT_MLIR,
+    EMIT_GENERIC,
+    EMIT_BUFFERIZED,
+    EMIT_KERNELS,
+    EMIT_LLVM,
+    EMIT_ASM
+} Emit;
 
 typedef struct Job {
     Settings settings;
@@ -24,6 +31,7 @@ typedef struct Job {
     bool times_passes, explains_copies, prints_locations;
     bool allows_unregistered, splits_input;
     double seconds; /* of all stages */
+    Buffer kernels; /* the plan, in words */
     Context *context;
     FILE *output; /* opened once there is something to write, since it may be the input */
 } Job;
@@ -62,13 +70,14 @@ static Status write_output(Job *job, Text text) {
 }
 
 static Status transform(Job *job, Op *module, Target target) {
-    Buffer copies = {.arena = job->context->arena};
+    Buffer copies = job->kernels = (Buffer){.arena = job->context->arena};
     PassOptions options = {.opt_level = job->settings.opt_level,
                            .bounds_checks = job->settings.bounds_checks,
                            .strict_fp = job->settings.strict_fp,
                            .target = target,
                            .verify_each = job->settings.verify_each,
                            .copy_report = job->explains_copies ? &copies : NULL,
+                           .kernel_report = job->emit == EMIT_KERNELS ? &job->kernels : NULL,
                            .after_pass = after_pass,
                            .user = job};
     Text name;
@@ -103,6 +112,8 @@ static Status process(void *data) {
     }
     if (job->emit <= EMIT_BUFFERIZED)
         return write_output(job, module_text(job, module));
+    if (job->emit == EMIT_KERNELS)
+        return write_output(job, buffer_text(&job->kernels));
     Pieces pieces = {0};
     TRY(compile_module(module, &code, &pieces));
     for (size_t i = 0; i < pieces.count; i++)
@@ -154,12 +165,13 @@ static int check_passes(const Job *job, const char *names) {
 }
 
 static int take_emit(Job *job) {
-    static const char *const forms[] = {"mlir", "generic", "bufferized", "llvm", "asm"};
+    static const char *const forms[] = {"mlir", "generic", "bufferized", "kernels", "llvm", "asm"};
     for (job->emit = 0; job->emit < COUNT_OF(forms); job->emit++)
         if (strcmp(optarg, forms[job->emit]) == 0)
             return GO_ON;
     return usage_error(&opt_command,
-                       "--emit takes mlir, generic, bufferized, llvm or asm, not '%s'", optarg);
+                       "--emit takes mlir, generic, bufferized, kernels, llvm or asm, not '%s'",
+                       optarg);
 }
 
 static int print_help_and_passes(void) {
@@ -267,15 +279,16 @@ const Command opt_command = {
     .summary = "Verifies a module and prints it in today's spelling, or as the compiler has it.",
     .letters = COMMON_LETTERS "o:",
     .options = options,
-    .help = "  --passes A,B          run those passes first\n"
-            "  --emit FORM           mlir (the default), generic, bufferized, llvm or asm\n"
-            "  -o FILE               write there, and not to standard output\n" COMMON_HELP
-            "  --time-passes         show how long each pass takes\n"
-            "  --explain-copies      say why bufferization leaves each copy\n"
-            "  --print-locations     keep each op's loc(...)\n"
-            "  --split-input-file    treat the pieces between lines of '// -----' separately\n"
-            "  --allow-unregistered-dialect\n"
-            "                        keep ops of unknown dialects that are in the generic form\n",
+    .help =
+        "  --passes A,B          run those passes first\n"
+        "  --emit FORM           mlir (the default), generic, bufferized, kernels, llvm or asm\n"
+        "  -o FILE               write there, and not to standard output\n" COMMON_HELP
+        "  --time-passes         show how long each pass takes\n"
+        "  --explain-copies      say why bufferization leaves each copy\n"
+        "  --print-locations     keep each op's loc(...)\n"
+        "  --split-input-file    treat the pieces between lines of '// -----' separately\n"
+        "  --allow-unregistered-dialect\n"
+        "                        keep ops of unknown dialects that are in the generic form\n",
     .examples = "  kiln opt old.mlir -o new.mlir\n"
                 "  kiln opt model.mlir --passes=inline,canonicalize\n"
                 "  kiln opt blur.mlir --emit=asm --cpu x86-64-v3\n",

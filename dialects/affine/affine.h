@@ -55,5 +55,9 @@ OpCode affine_parallel_combiner(const Op *op, size_t result);
 Value *expand_affine_expr(Builder *b, const AffineExpr *expr, Values dims, Values symbols);
 /* Each of a map's results, in scratch memory. `inputs` are the dimensions, then the symbols. */
 Values expand_affine_map(Builder *b, AffineMap map, Values inputs);
+/* The reverse: what an op that makes an index computes, given the same of its operands, which
+ * `expr_of` gives or else answers with NULL. NULL if it is not quasi-affine. */
+typedef const AffineExpr *(*ExprOf)(void *user, Value *index);
+const AffineExpr *raise_index_op(const Op *op, const int64_t *extents, ExprOf expr_of, void *user);
 /* The remainder of a division of indices that rounds down, by a positive divisor. */
 Value *floor_modulo(Builder *b, Value *dividend, Value *divisor);

@@ -1,1 +1,1 @@
-sources += files('affine.c', 'expand.c', 'syntax.c', 'verify.c')
+sources += files('affine.c', 'expand.c', 'raise.c', 'syntax.c', 'verify.c')

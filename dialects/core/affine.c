@@ -104,6 +104,8 @@ bool affine_evaluate(const AffineExpr *expr, const int64_t *dims, const int64_t 
     if (expr->lhs)
         return affine_evaluate(expr->lhs, dims, symbols, &lhs) &&
                affine_evaluate(expr->rhs, dims, symbols, &rhs) && apply(expr->kind, lhs, rhs, out);
+    if (expr->kind == AFFINE_SYMBOL && !symbols)
+        return false;
     *out = is_constant(expr)          ? expr->value
            : expr->kind == AFFINE_DIM ? dims[expr->value]
                                       : symbols[expr->value];

@@ -43,13 +43,34 @@ const AffineExpr *affine_scale(const AffineExpr *expr, int64_t factor);
 const AffineExpr *affine_replace(const AffineExpr *expr, const AffineExpr *const *dims,
                                  const AffineExpr *const *symbols);
 bool affine_uses(const AffineExpr *expr, AffineKind leaf, size_t position);
-/* False on overflow, or a divisor that is not positive. */
+/* False on overflow, a divisor that is not positive, or a symbol where `symbols` is NULL. */
 bool affine_evaluate(const AffineExpr *expr, const int64_t *dims, const int64_t *symbols,
                      int64_t *out);
 /* Writes `expr` as *constant plus the sum of coefficients[d] * d, for d below `dim_count`. False
  * if it has a symbol, a division or a remainder. */
 bool affine_linear_form(const AffineExpr *expr, size_t dim_count, int64_t *coefficients,
                         int64_t *constant);
+
+/* affine_simplify.c. Dimension d runs from 0 up to extents[d], which may be DYNAMIC. A symbol may
+ * be anything. */
+
+/* A side that has no bound is at -INT64_MAX or INT64_MAX. */
+typedef struct AffineRange {
+    int64_t least, most;
+} AffineRange;
+
+AffineRange affine_range(const AffineExpr *expr, const int64_t *extents);
+/* An equal expression in one standard form: a sorted sum with its constant last, and with no
+ * division or remainder that the extents make needless. */
+const AffineExpr *affine_simplify(const AffineExpr *expr, const int64_t *extents);
+/* The largest number that is known to divide it; 0 for 0. */
+int64_t affine_divisor(const AffineExpr *expr);
+/* For a simplified division or remainder by a constant: a dimension that leaves it when written as
+ * outer * *inner + rest. That needs *inner to divide divisors[*dim]. */
+bool affine_find_split(const AffineExpr *division, const int64_t *extents, const int64_t *divisors,
+                       size_t *dim, int64_t *inner);
+static inline bool is_division(const AffineExpr *expr) { return expr->kind >= AFFINE_MOD; }
+bool has_division(const AffineExpr *expr);
 
 AffineMap affine_identity_map(Context *context, size_t rank);
 /* The map from `dim_count` dimensions whose results are the dimensions in `picks`. */

@@ -1,5 +1,6 @@
 sources += files(
   'affine.c',
+  'affine_simplify.c',
   'arena.c',
   'attributes.c',
   'blocks.c',

@@ -39,6 +39,9 @@ enum {
     MEMREF_VIEW,
 };
 
+/* A unit attribute of a memref.load or tensor.extract that a pass made, and that needs no check. */
+#define IN_BOUNDS "kiln.in_bounds"
+
 /* Operand groups. An op that is not here has its memref first. */
 enum { ALLOC_SIZES, ALLOC_SYMBOLS }; /* and alloca */
 enum { REALLOC_SOURCE, REALLOC_SIZE };

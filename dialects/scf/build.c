@@ -112,3 +112,22 @@ void scf_parallel_end(Builder *b, Op *parallel) {
     build_op(b, SCF_REDUCE, (OpState){0});
     leave(b, parallel);
 }
+
+Op *scf_forall_begin(Builder *b, Values counts, Values outputs) {
+    int64_t *bounds = NEW_ARRAY(b->context->scratch, int64_t, 3 * counts.count);
+    Ints lower = {bounds, counts.count}, upper = {bounds + counts.count, counts.count};
+    Ints step = {bounds + 2 * counts.count, counts.count};
+    for (size_t i = 0; i < counts.count; i++) {
+        bounds[counts.count + i] = DYNAMIC;
+        bounds[2 * counts.count + i] = 1;
+    }
+    Op *op = BUILD(b, SCF_FORALL, .groups = GROUPS(NO_VALUES, counts, NO_VALUES, outputs),
+                   .result_types = types_of(outputs),
+                   .attributes = NAMED({"staticLowerBound", i64_array_attr(b->context, lower)},
+                                       {"staticUpperBound", i64_array_attr(b->context, upper)},
+                                       {"staticStep", i64_array_attr(b->context, step)}));
+    enter(b, &op->regions[0], types_of(op->operands));
+    b->before = build_op(b, SCF_FORALL_IN_PARALLEL, (OpState){0});
+    add_block(&b->before->regions[0], NO_TYPES);
+    return op;
+}

@@ -44,6 +44,13 @@ enum { INDEX_SWITCH_DEFAULT, INDEX_SWITCH_FIRST_CASE };
  */
 #define RARE_LOOP "kiln.rare"
 
+/* A unit attribute of an scf.for that stands for a reduction loop of a structured op. Its float
+ * sums may be reordered as that op's may, and its upper bound is not negative. */
+#define REDUCTION_LOOP "kiln.reduction"
+
+/* A unit attribute of an scf.forall whose iterations are tiles that fit in a cache. */
+#define TILE_LOOP "kiln.tiles"
+
 typedef struct Loop {
     Op *op;
     Value *index;
@@ -87,3 +94,6 @@ Values scf_if_end(Builder *b, Op *branch, Values yielded);
 /* Builds an scf.parallel with no reductions, whose indices are indices_of() it. */
 Op *scf_parallel_begin(Builder *b, Space space);
 void scf_parallel_end(Builder *b, Op *parallel);
+/* Builds an scf.forall whose indices count from 0 to `counts`. The cursor is before its terminator.
+ */
+Op *scf_forall_begin(Builder *b, Values counts, Values outputs);

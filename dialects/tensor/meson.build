@@ -1,1 +1,1 @@
-sources += files('builders.c', 'folds.c', 'patterns.c', 'tensor.c', 'verify.c')
+sources += files('builders.c', 'folds.c', 'patterns.c', 'rearrange.c', 'tensor.c', 'verify.c')

@@ -152,7 +152,8 @@ static Value *convert_query(Converter *c) {
                   : op_is(c->op, TENSOR_RANK) ? MEMREF_RANK
                                               : MEMREF_LOAD;
     use_buffers(c);
-    return BUILD_VALUE(&c->builder, code, .operands = c->op->operands);
+    return BUILD_VALUE(&c->builder, code, .operands = c->op->operands,
+                       .attributes = NAMED({IN_BOUNDS, op_attr(c->op, IN_BOUNDS)}));
 }
 
 static Value *convert_insert(Converter *c) {

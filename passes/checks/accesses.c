@@ -441,7 +441,8 @@ static void ask_for_vector(Access *access) {
 }
 
 bool may_have_spans(const Op *op) {
-    return DIALECT_OF(op->code) == DIALECT_MEMREF || DIALECT_OF(op->code) == DIALECT_VECTOR;
+    return (DIALECT_OF(op->code) == DIALECT_MEMREF || DIALECT_OF(op->code) == DIALECT_VECTOR) &&
+           !op_attr(op, IN_BOUNDS);
 }
 
 void collect_spans(Ranges *ranges, Bets *bets, Op *op, SpanList *spans) {

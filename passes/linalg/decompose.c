@@ -6,7 +6,9 @@
 #include "dialects/linalg/linalg.h"
 #include "dialects/math/math.h"
 #include "dialects/scf/scf.h"
+#include "dialects/tensor/rearrange.h"
 #include "dialects/tensor/tensor.h"
+#include "passes/linalg/decompose.h"
 #include "passes/passes.h"
 
 /* Up to this many elements, one fill of a padded tensor costs less than one for each border. */
@@ -404,10 +406,15 @@ static void decompose_op(Pass *pass, Op *op) {
     }
 }
 
-static Status decompose(Pass *pass, Op *function) {
+void decompose_ops(Pass *pass, Op *function, bool keeps_views) {
     OpList ops = collect_ops(function, 0);
     for (size_t i = ops.count; i-- > 0;) /* what is in a body comes before the body is copied */
-        decompose_op(pass, ops.items[i]);
+        if (!keeps_views || !as_rearrangement(ops.items[i], &(Rearrangement){0}))
+            decompose_op(pass, ops.items[i]);
+}
+
+static Status decompose(Pass *pass, Op *function) {
+    decompose_ops(pass, function, false);
     return STATUS_OK;
 }
 

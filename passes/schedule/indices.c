@@ -3,7 +3,23 @@
 #include "dialects/arith/arith.h"
 #include "dialects/memref/memref.h"
 
-enum { LEAST_THREADED_CYCLES = 20000 };
+enum { LEAST_THREADED_CYCLES = 20000, LIKELY_EXTENT = 512, DEEPEST_ESTIMATE = 4 };
+
+static int64_t estimate_within(Mixed index, int depth) {
+    const Op *op = index.value && depth < DEEPEST_ESTIMATE ? index.value->op : NULL;
+    if (!op_is(op, ARITH_MINSI) && !op_is(op, ARITH_MULI))
+        return is_static(index) ? index.constant : DYNAMIC;
+    int64_t lhs = estimate_within(mixed_of(operand(op, BINARY_LHS)), depth + 1);
+    int64_t rhs = estimate_within(mixed_of(operand(op, BINARY_RHS)), depth + 1);
+    if (op_is(op, ARITH_MULI))
+        return static_mul(lhs, rhs);
+    return lhs == DYNAMIC || rhs == DYNAMIC ? max_i64(lhs, rhs) : min_i64(lhs, rhs);
+}
+
+int64_t estimate(Mixed index) {
+    int64_t bound = estimate_within(index, 0);
+    return bound == DYNAMIC ? LIKELY_EXTENT : bound;
+}
 
 static Mixed binary(Builder *b, OpCode code, Mixed lhs, Mixed rhs) {
     return mixed_of(arith_binary(b, code, mixed_value(b, lhs), mixed_value(b, rhs)));

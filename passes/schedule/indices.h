@@ -7,8 +7,8 @@
 #include "dialects/scf/scf.h"
 
 static inline bool is_static(Mixed index) { return !index.value; }
-/* For cost models, which take what is dynamic to be fairly large. */
-static inline int64_t estimate(Mixed index) { return is_static(index) ? index.constant : 512; }
+/* For cost models, which take what is dynamic to be fairly large, unless it has a bound. */
+int64_t estimate(Mixed index);
 static inline int64_t round_up(int64_t size, int64_t unit) {
     return ceil_div_i64(size, unit) * unit;
 }

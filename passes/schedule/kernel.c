@@ -1,5 +1,7 @@
 #include "passes/schedule/kernel.h"
 
+enum { SHORT_LOOP = 16 /* too short to fill a vector */ };
+
 size_t add_node(Kernel *kernel, Node node) {
     Arena *scratch = kernel->context->scratch;
     node.access = node.access ? COPY_ARRAY(scratch, Access, node.access, 1) : NULL;
@@ -55,6 +57,8 @@ static void mark_phases(Kernel *kernel) {
         Node *node = &kernel->nodes.items[i];
         if (writes_memory(node))
             node->phases = PHASE_FINISH;
+        else if (!node->type && kernel->reductions)
+            node->phases = node->checked_in;
         else if (!node->type || node->kind == NODE_PREFETCH)
             node->phases = kernel->reductions ? PHASE_STEP : PHASE_FINISH;
         for (size_t o = 0; node->phases && o < node->operand_count; o++) {
@@ -186,12 +190,31 @@ void normalize_loops(Kernel *kernel) {
     reorder_loops(kernel, from, count);
 }
 
+/* A test that moves by one along `outer`, and not along `inner`, can count in their joint index. */
+static bool can_rescale(const Kernel *kernel, const Node *node, size_t outer, size_t inner) {
+    const Mixed *strides = node->access->strides;
+    return node->kind == NODE_INDEX && is_bool(node->type) && mixed_is(strides[inner], 0) &&
+           (mixed_is(strides[outer], 1) || mixed_is(strides[outer], -1)) &&
+           estimate(kernel->extents[inner]) < SHORT_LOOP;
+}
+
+static void rescale(Builder *b, Access *test, size_t outer, size_t inner, Mixed extent) {
+    Mixed sign = test->strides[outer];
+    for (size_t loop = 0; loop < MAX_KERNEL_LOOPS; loop++)
+        test->strides[loop] = mixed_mul(b, test->strides[loop], extent);
+    test->strides[inner] = sign;
+    test->offset = mixed_mul(b, test->offset, extent);
+    if (mixed_is(sign, -1))
+        test->offset = mixed_add(b, test->offset, mixed_add(b, extent, sign));
+}
+
 static bool run_as_one(const Kernel *kernel, size_t outer, size_t inner) {
     if (has_loop(kernel->reductions, outer) != has_loop(kernel->reductions, inner))
         return false;
     FOR_EACH_NODE (node, kernel) {
         const Mixed *strides = node->access ? node->access->strides : NULL;
-        if (strides && !is_product(strides[outer], strides[inner], kernel->extents[inner]))
+        if (strides && !is_product(strides[outer], strides[inner], kernel->extents[inner]) &&
+            !can_rescale(kernel, node, outer, inner))
             return false;
     }
     return true;
@@ -201,6 +224,10 @@ void merge_loops(Builder *b, Kernel *kernel, LoopSet loops) {
     FOR_EACH_LOOP (loop, loops & loops >> 1) {
         if (!run_as_one(kernel, loop, loop + 1))
             continue;
+        FOR_EACH_NODE (node, kernel) {
+            if (node->access && can_rescale(kernel, node, loop, loop + 1))
+                rescale(b, node->access, loop, loop + 1, kernel->extents[loop + 1]);
+        }
         kernel->extents[loop + 1] = mixed_mul(b, kernel->extents[loop], kernel->extents[loop + 1]);
         kernel->extents[loop] = mixed_int(1);
     }

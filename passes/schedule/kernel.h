@@ -42,8 +42,8 @@ typedef struct Access {
 
 typedef enum NodeKind {
     NODE_OUTER,    /* `value`, from outside the nest */
-    NODE_INDEX,    /* the sum in `access` */
-    NODE_LOAD,     /* at `access`, and further by its operand if it has one */
+    NODE_INDEX,    /* the sum in `access`; or, as an i1, whether that is not negative */
+    NODE_LOAD,     /* at `access`, and further by an operand if it has one beside its guard */
     NODE_OP,       /* `code` with `attributes`; if it has no type, a check */
     NODE_PARTIAL,  /* a reduction's value so far */
     NODE_TOTAL,    /* its value in the end; partial results may rest at `access`, if they fit */
@@ -64,8 +64,10 @@ typedef struct Node {
     Value *value;
     OpCode code;
     NamedAttrs attributes;
-    bool takes_pairs; /* a product of i32s that each hold two i16s: the sum of both products */
-    bool is_staged;   /* computed ahead, for a strip of rows at a time */
+    bool takes_pairs;    /* a product of i32s that each hold two i16s: the sum of both products */
+    bool is_guarded;     /* a load that is made only where its last operand holds */
+    unsigned checked_in; /* the phases of a check */
+    bool is_staged;      /* computed ahead, for a strip of rows at a time */
     Location location;
     /* Set by analyse_kernel: */
     LoopSet loops; /* that its value depends on */
@@ -112,8 +114,14 @@ static inline bool touches_memory(const Node *node) {
 static inline bool writes_memory(const Node *node) {
     return node->kind == NODE_STORE || node->kind == NODE_TOTAL;
 }
+/* Whether it is a load that its access does not wholly describe. */
 static inline bool is_lookup(const Node *node) {
     return node->kind == NODE_LOAD && node->operand_count;
+}
+/* The node of what such a load adds to its access, or NULL. */
+static inline const Node *further_offset(const Kernel *kernel, const Node *node) {
+    return is_lookup(node) && node->operand_count > node->is_guarded ? node_operand(kernel, node, 0)
+                                                                     : NULL;
 }
 
 /* Leaves a node that analyse_kernel drops, unless another uses it. */

@@ -65,7 +65,8 @@ static int64_t lanes_along(const Target *target, const Kernel *kernel, size_t lo
 static double access_cycles(const Kernel *kernel, const Node *node, size_t loop, int64_t lanes) {
     Mixed stride = node->access->strides[loop];
     double scattered = (double)lanes * 1.5;
-    if (is_lookup(node) && has_loop(node_operand(kernel, node, 0)->loops, loop))
+    const Node *further = further_offset(kernel, node);
+    if (further && has_loop(further->loops, loop))
         return scattered;
     if (mixed_is(stride, 1) || lanes == 1 || (has_reuse(kernel) && is_known_constant(kernel, node)))
         return 1;

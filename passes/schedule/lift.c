@@ -2,236 +2,245 @@
 
 #include "dialects/arith/arith.h"
 #include "dialects/core/effects.h"
-#include "dialects/linalg/linalg.h"
 #include "dialects/memref/memref.h"
+#include "dialects/ub/ub.h"
 #include "passes/linalg/sums.h"
+#include "passes/schedule/lifter.h"
 #include "passes/schedule/overlap.h"
+#include "passes/vector/idle_lanes.h"
 
-enum { LARGEST_BODY = 2000 };
+enum { LARGEST_BODY = 4000 };
 
-typedef struct Layout {
-    Mixed sizes[MAX_RANK], strides[MAX_RANK], offset;
-    DimSet known_sizes;
-    bool has_strides;
-} Layout;
-
-typedef struct Lifter {
-    Builder b;
-    Map *layouts;
-    Structured nest;
-    Kernel *kernel;
-    Map nodes; /* from a value to its node's number */
-} Lifter;
-
-static Layout *layout_entry(Lifter *lifter, Value *buffer) {
-    Layout *layout = map_get(lifter->layouts, buffer);
-    if (!layout) {
-        layout = NEW(lifter->b.context->scratch, Layout);
-        map_put(lifter->layouts, buffer, layout);
-    }
-    return layout;
-}
-
-static Mixed size_of(Lifter *lifter, Value *buffer, size_t dim) {
-    Layout *layout = layout_entry(lifter, buffer);
-    if (!has_dim(layout->known_sizes, dim))
-        layout->sizes[dim] = mixed_size(&lifter->b, buffer, dim);
-    layout->known_sizes |= 1U << dim;
-    return layout->sizes[dim];
-}
-
-static const Layout *layout_of(Lifter *lifter, Value *buffer) {
-    Layout *layout = layout_entry(lifter, buffer);
-    size_t rank = rank_of(type_of(buffer));
-    if (layout->has_strides)
-        return layout;
-    layout->has_strides = true;
-    if (type_of(buffer)->layout) {
-        Slice stated = memref_metadata(&lifter->b, buffer).layout;
-        layout->offset = stated.offsets.items[0];
-        memcpy(layout->strides, stated.strides.items, sizeof layout->strides);
-        return layout;
-    }
-    for (size_t dim = rank; dim-- > 0;)
-        layout->strides[dim] = dim + 1 == rank ? mixed_int(1)
-                                               : mixed_mul(&lifter->b, layout->strides[dim + 1],
-                                                           size_of(lifter, buffer, dim + 1));
-    return layout;
-}
-
-typedef struct Spanned {
-    Value *buffer;
-    size_t dim;
-} Spanned;
-
-/* The checks have made sure that all the sizes that a loop spans are equal, so the best known of
- * them stands for the rest from here on. */
-static Mixed find_extent(Lifter *lifter, size_t loop) {
-    LIST(Spanned) spanned = {0};
-    const Spanned *best = NULL;
-    for (size_t i = 0; i < nest_operand_count(&lifter->nest); i++)
-        for (size_t dim = 0; dim < lifter->nest.maps[i].count; dim++)
-            if (lifter->nest.maps[i].results[dim] == affine_dim(lifter->b.context, loop))
-                PUSH(lifter->b.context->scratch, &spanned,
-                     (Spanned){nest_operand(&lifter->nest, i), dim});
-    for (size_t i = 0; !best && i < spanned.count; i++)
-        if (has_dim(layout_entry(lifter, spanned.items[i].buffer)->known_sizes,
-                    spanned.items[i].dim))
-            best = &spanned.items[i];
-    int64_t fixed = static_loop_extent(&lifter->nest, loop);
-    Mixed extent = fixed != DYNAMIC ? mixed_int(fixed)
-                   : best           ? size_of(lifter, best->buffer, best->dim)
-                                    : mixed_of(loop_extent(&lifter->b, &lifter->nest, loop));
-    for (size_t i = 0; i < spanned.count; i++) {
-        Layout *layout = layout_entry(lifter, spanned.items[i].buffer);
-        if (!has_dim(layout->known_sizes, spanned.items[i].dim))
-            layout->sizes[spanned.items[i].dim] = extent;
-        layout->known_sizes |= 1U << spanned.items[i].dim;
-    }
-    return extent;
-}
-
-static bool is_addressable(const Type *type) {
-    return is_memref(type) && !type->is_unranked && strides_of(type, &(Strides){0}) &&
-           storage_size(type->element) && !is_vector(type->element);
-}
-
-/* The furthest buffer that counts its offset from the same place, in the same elements. */
-static Value *base_of(Value *buffer) {
-    while (buffer->op && buffer->index == 0 && has_trait(buffer->op, OP_VIEW) &&
-           !op_is(buffer->op, MEMREF_VIEW) && !op_is(buffer->op, MEMREF_RESHAPE) &&
-           is_addressable(type_of(buffer->op->operands.items[0])))
-        buffer = buffer->op->operands.items[0];
-    return buffer;
-}
-
-static void add_scaled(Builder *b, Access *sum, const Access *term, Mixed factor) {
-    sum->offset = mixed_advance(b, sum->offset, term->offset, factor);
-    for (size_t loop = 0; loop < MAX_KERNEL_LOOPS; loop++)
-        sum->strides[loop] = mixed_advance(b, sum->strides[loop], term->strides[loop], factor);
-}
-
-static bool lift_access(Lifter *lifter, size_t operand, Access *out) {
-    Value *buffer = nest_operand(&lifter->nest, operand);
-    AffineMap map = lifter->nest.maps[operand];
-    if (!is_addressable(type_of(buffer)))
-        return false;
-    const Layout *layout = layout_of(lifter, buffer);
-    *out = (Access){.base = base_of(buffer), .offset = layout->offset};
-    for (size_t dim = 0; dim < map.count; dim++) {
-        int64_t coefficients[MAX_KERNEL_LOOPS] = {0};
-        Access index = {0};
-        if (!affine_linear_form(map.results[dim], map.dim_count, coefficients,
-                                &index.offset.constant))
-            return false;
-        for (size_t loop = 0; loop < map.dim_count; loop++)
-            index.strides[loop] = mixed_int(coefficients[loop]);
-        add_scaled(&lifter->b, out, &index, layout->strides[dim]);
-    }
-    return true;
-}
+/* Where in a body an op is. */
+typedef struct Position {
+    size_t mask;     /* the node that says whether it runs, or NO_NODE */
+    unsigned phases; /* in which a check there must be made */
+} Position;
 
 static size_t define(Lifter *lifter, const Value *value, Node node) {
     node.type = type_of(value);
     size_t number = add_node(lifter->kernel, node);
-    map_put(&lifter->nodes, value, COPY_ARRAY(lifter->nodes.arena, size_t, &number, 1));
+    set_node(lifter, value, number);
     return number;
 }
 
-static size_t node_of(Lifter *lifter, Value *value) {
-    const size_t *known = map_get(&lifter->nodes, value);
-    return known ? *known : define(lifter, value, (Node){NODE_OUTER, .value = value});
+static size_t constant_node(Lifter *lifter, const Type *type, int value) {
+    Value *constant =
+        is_float(type) ? arith_float(&lifter->b, type, value) : arith_int(&lifter->b, type, value);
+    return add_node(lifter->kernel, (Node){NODE_OUTER, type, .value = constant});
 }
 
-/* An index that is linear in the loops', an invariant one included. */
-static bool as_linear(Lifter *lifter, Value *value, Access *out) {
-    size_t number = node_of(lifter, value);
-    const Node *node = &lifter->kernel->nodes.items[number];
-    if (node->kind == NODE_INDEX)
-        *out = *node->access;
-    else if (node->kind == NODE_OUTER && is_index(node->type))
-        *out = (Access){.offset = mixed_of(node->value)};
-    else
-        return false;
-    return true;
+static size_t add_select(Lifter *lifter, size_t condition, size_t first, size_t second) {
+    Kernel *kernel = lifter->kernel;
+    return add_node(kernel, (Node){NODE_OP,
+                                   kernel->nodes.items[first].type,
+                                   3,
+                                   {condition, first, second},
+                                   .code = ARITH_SELECT,
+                                   .location = kernel->op->location});
 }
 
-static bool lift_linear_op(Lifter *lifter, const Op *op) {
-    Access sum = {0}, lhs, rhs;
-    if (op_is(op, LINALG_INDEX)) {
-        sum.strides[op_int(op, "dim", 0)] = mixed_int(1);
-    } else if ((!op_is(op, ARITH_ADDI) && !op_is(op, ARITH_SUBI) && !op_is(op, ARITH_MULI)) ||
-               !as_linear(lifter, op->operands.items[0], &lhs) ||
-               !as_linear(lifter, op->operands.items[1], &rhs) ||
-               (op_is(op, ARITH_MULI) && loops_of(&rhs))) {
-        return false;
-    } else if (op_is(op, ARITH_MULI)) {
-        add_scaled(&lifter->b, &sum, &lhs, rhs.offset);
-    } else {
-        sum = lhs;
-        add_scaled(&lifter->b, &sum, &rhs, mixed_int(op_is(op, ARITH_ADDI) ? 1 : -1));
-    }
-    define(lifter, result_of(op), (Node){NODE_INDEX, .access = &sum});
-    return true;
+static size_t add_logic(Lifter *lifter, OpCode code, size_t lhs, size_t rhs) {
+    return lhs == NO_NODE ? rhs
+                          : add_op(lifter->kernel, code, bool_type(lifter->b.context), lhs, rhs);
 }
 
-static size_t add_index_op(Lifter *lifter, OpCode code, size_t lhs, size_t rhs) {
-    return add_op(lifter->kernel, code, index_type(lifter->b.context), lhs, rhs);
+static size_t add_negation(Lifter *lifter, size_t condition) {
+    return add_logic(lifter, ARITH_XORI, condition,
+                     constant_node(lifter, bool_type(lifter->b.context), 1));
 }
 
-static bool lift_load(Lifter *lifter, const Op *load) {
+static Node load_node(Address *address, size_t mask) {
+    Node node = {NODE_LOAD, .access = &address->access, .is_guarded = mask != NO_NODE};
+    if (address->further != NO_NODE)
+        node.operands[node.operand_count++] = address->further;
+    if (node.is_guarded)
+        node.operands[node.operand_count++] = mask;
+    return node;
+}
+
+static bool lift_load(Lifter *lifter, const Op *load, Position at) {
     Value *buffer = operand(load, LOAD_MEMREF);
-    if (!is_addressable(type_of(buffer)) || is_defined_within(buffer, lifter->nest.op))
-        return false;
-    const Layout *layout = layout_of(lifter, buffer);
-    Access access = {.base = base_of(buffer), .offset = layout->offset}, linear;
-    Node node = {NODE_LOAD, .access = &access};
-    Values indices = operands(load, LOAD_INDICES);
-    for (size_t dim = 0; dim < indices.count; dim++) {
-        if (as_linear(lifter, indices.items[dim], &linear)) {
-            add_scaled(&lifter->b, &access, &linear, layout->strides[dim]);
-            continue;
-        }
-        size_t stride = node_of(lifter, mixed_value(&lifter->b, layout->strides[dim]));
-        size_t term = add_index_op(lifter, ARITH_MULI, node_of(lifter, indices.items[dim]), stride);
-        node.operands[0] =
-            node.operand_count ? add_index_op(lifter, ARITH_ADDI, node.operands[0], term) : term;
-        node.operand_count = 1;
-    }
-    for (size_t i = 0; i < lifter->nest.outputs.count; i++)
+    Address address;
+    lifter->is_planned |= op_attr(load, IN_BOUNDS) != NULL;
+    for (size_t i = 0; !op_attr(load, IN_BOUNDS) && i < lifter->nest.outputs.count; i++)
         if (may_overlap(buffer, lifter->nest.outputs.items[i]))
             return false;
-    define(lifter, result_of(load), node);
+    if (!lift_element(lifter, buffer, operands(load, LOAD_INDICES), &address))
+        return false;
+    define(lifter, result_of(load), load_node(&address, at.mask));
     return true;
 }
 
-static bool lift_op(Lifter *lifter, const Op *op) {
-    if (op_is(op, MEMREF_LOAD))
-        return lift_load(lifter, op);
-    if (lift_linear_op(lifter, op))
-        return true;
+/* Where an op is not meant to run it is given ones, on which none traps or raises an exception. */
+static bool disarm(Lifter *lifter, const Op *op, Node *node, size_t mask) {
+    static const char *const name = FILLS_IDLE_LANES;
+    bool raises = op->operands.count && may_raise(op->code, type_of(op->operands.items[0]));
+    for (size_t i = 0; (can_trap(op) || raises) && i < op->operands.count; i++) {
+        const Type *type = type_of(op->operands.items[i]);
+        if (!has_trait(op, OP_ELEMENTWISE) || !(is_float(type) || is_int_or_index(type)))
+            return false;
+        if (constant_of(op->operands.items[i]) && !can_trap(op))
+            continue;
+        node->operands[i] =
+            add_select(lifter, mask, node->operands[i], constant_node(lifter, type, 1));
+        NamedAttr mark = {intern(lifter->b.context, text_of(name)), unit_attr(lifter->b.context)};
+        lifter->kernel->nodes.items[node->operands[i]].attributes =
+            (NamedAttrs){COPY_ARRAY(lifter->b.context->scratch, NamedAttr, &mark, 1), 1};
+    }
+    return true;
+}
+
+static bool lift_plain_op(Lifter *lifter, const Op *op, Position at) {
     bool is_check = op_is(op, RT_CHECK);
     if (!is_check && (effects_of(op) & ~(unsigned)EFFECT_TRAP || op->results.count != 1 ||
                       op->region_count || op->segments || op->operands.count > MAX_NODE_OPERANDS))
         return false;
-    Node node = {NODE_OP, .operand_count = op->operands.count, .code = op->code,
-                 .attributes = op->attributes, .location = op->location};
+    Node node = {NODE_OP,
+                 .operand_count = op->operands.count,
+                 .code = op->code,
+                 .attributes = op->attributes,
+                 .location = op->location,
+                 .checked_in = at.phases};
     for (size_t i = 0; i < op->operands.count; i++)
         node.operands[i] = node_of(lifter, op->operands.items[i]);
-    lifter->kernel->has_checks |= is_check;
-    if (is_check)
-        add_node(lifter->kernel, node);
-    else
+    if (!is_check) {
+        bool is_safe = at.mask == NO_NODE || disarm(lifter, op, &node, at.mask);
         define(lifter, result_of(op), node);
+        return is_safe;
+    }
+    if (at.mask != NO_NODE)
+        node.operands[0] =
+            add_logic(lifter, ARITH_ORI, node.operands[0], add_negation(lifter, at.mask));
+    add_node(lifter->kernel, node);
+    return lifter->kernel->has_checks = true;
+}
+
+static bool lift_block(Lifter *lifter, const Block *block, Position at);
+
+static bool lift_branch(Lifter *lifter, const Op *branch, Position at) {
+    size_t condition = node_of(lifter, operand(branch, 0));
+    Position then = {add_logic(lifter, ARITH_ANDI, at.mask, condition), at.phases};
+    Position otherwise = {add_logic(lifter, ARITH_ANDI, at.mask, add_negation(lifter, condition)),
+                          at.phases};
+    if (!lift_block(lifter, body_of(branch, IF_THEN), then) ||
+        (body_of(branch, IF_ELSE) && !lift_block(lifter, body_of(branch, IF_ELSE), otherwise)))
+        return false;
+    for (size_t i = 0; i < branch->results.count; i++) {
+        Value *other = yielded_by(branch, IF_ELSE).items[i];
+        size_t first = node_of(lifter, yielded_by(branch, IF_THEN).items[i]);
+        set_node(lifter, branch->results.items[i],
+                 defined_by(other, UB_POISON)
+                     ? first
+                     : add_select(lifter, condition, first, node_of(lifter, other)));
+    }
     return true;
 }
 
+/* Reductions in the body. */
+
+static Op *only_loop_in(const Block *block) {
+    Op *found = NULL;
+    FOR_EACH_OP (op, block) {
+        if (op_is(op, SCF_FOR) && found)
+            return NULL;
+        found = op_is(op, SCF_FOR) ? op : found;
+    }
+    return found;
+}
+
+static bool counts_from_zero(const Lifter *lifter, const Op *loop) {
+    Value *upper = operand(loop, FOR_UPPER);
+    return is_index(type_of(upper)) && !op_attr(loop, "unsignedCmp") &&
+           mixed_is(mixed_of(operand(loop, FOR_LOWER)), 0) &&
+           mixed_is(mixed_of(operand(loop, FOR_STEP)), 1) &&
+           (is_static(mixed_of(upper)) || !is_defined_within(upper, lifter->nest.op));
+}
+
+/* Whether `inner` takes what `outer` carries, and gives what it yields. */
+static bool continues(Op *outer, const Op *inner) {
+    Values carried = loop_of(outer).carried;
+    for (size_t i = 0; i < carried.count; i++)
+        if (!has_one_use(carried.items[i]) || i >= inner->results.count ||
+            !has_one_use(inner->results.items[i]))
+            return false;
+    return values_equal(carried, operands(inner, FOR_INITS)) &&
+           values_equal(inner->results, yielded_by(outer, 0));
+}
+
+static bool add_inner_loops(Lifter *lifter) {
+    Kernel *kernel = lifter->kernel;
+    for (Op *outer = NULL, *loop = only_loop_in(lifter->nest.body); loop;
+         outer = loop, loop = only_loop_in(body_of(loop, 0))) {
+        if (!counts_from_zero(lifter, loop) || kernel->loop_count + 1 >= MAX_KERNEL_LOOPS ||
+            (outer ? !continues(outer, loop) : kernel->reductions != 0))
+            return false;
+        Mixed extent = mixed_of(operand(loop, FOR_UPPER));
+        bool is_planned = op_attr(loop, REDUCTION_LOOP);
+        kernel->may_reorder &= is_planned;
+        add_loop(lifter, is_planned ? extent : mixed_max(&lifter->b, extent, mixed_int(0)), true);
+    }
+    return true;
+}
+
+/* The outermost loop starts the totals, and the innermost steps them. */
+static bool lift_loop(Lifter *lifter, Op *loop, Position at) {
+    size_t depth = lifter->nest.loop_count;
+    for (const Op *outer = parent_of(loop); outer != lifter->nest.op; outer = parent_of(outer))
+        depth++;
+    if (at.mask != NO_NODE || only_loop_in(loop->block) != loop || depth >= lifter->point_count)
+        return false;
+    bool is_outermost = depth == lifter->nest.loop_count;
+    Values carried = loop_of(loop).carried, initial = operands(loop, FOR_INITS);
+    map_put(&lifter->exprs, loop_of(loop).index,
+            affine_simplify(lifter->point[depth], lifter->extents));
+    for (size_t i = 0; i < carried.count; i++) {
+        if (is_outermost)
+            define(lifter, carried.items[i], (Node){.kind = NODE_PARTIAL});
+        else
+            set_node(lifter, carried.items[i], node_of(lifter, initial.items[i]));
+    }
+    if (!lift_block(lifter, body_of(loop, 0), (Position){NO_NODE, PHASE_STEP}))
+        return false;
+    for (size_t i = 0; i < carried.count; i++) {
+        size_t next = node_of(lifter, yielded_by(loop, 0).items[i]);
+        size_t partial = node_of(lifter, carried.items[i]),
+               first = node_of(lifter, initial.items[i]);
+        if (is_outermost)
+            define(lifter, loop->results.items[i],
+                   (Node){NODE_TOTAL, NULL, 3, {partial, first, next}, .access = &(Access){0}});
+        else
+            set_node(lifter, loop->results.items[i], next);
+    }
+    return true;
+}
+
+static bool lift_block(Lifter *lifter, const Block *block, Position at) {
+    for (Op *op = block->first; op != block->last; op = op->next) {
+        bool is_lifted = op_is(op, MEMREF_LOAD) ? lift_load(lifter, op, at)
+                         : op_is(op, SCF_IF)    ? lift_branch(lifter, op, at)
+                         : op_is(op, SCF_FOR)
+                             ? lift_loop(lifter, op, at)
+                             : lift_index_op(lifter, op) || lift_sign_test(lifter, op) ||
+                                   lift_plain_op(lifter, op, at);
+        if (!is_lifted || lifter->kernel->nodes.count > LARGEST_BODY)
+            return false;
+        if (op_is(op, SCF_FOR) && block == lifter->nest.body)
+            at.phases = PHASE_FINISH;
+    }
+    return true;
+}
+
+/* Operands. */
+
 /* A loop is parallel if it moves through the outputs, whatever the op calls it. */
-static bool find_reductions(Lifter *lifter) {
+static bool add_op_loops(Lifter *lifter) {
     const Structured *nest = &lifter->nest;
     LoopSet unit = 0, parallel = 0;
-    for (size_t loop = 0; loop < nest->loop_count; loop++)
-        unit |= mixed_is(lifter->kernel->extents[loop], 1) ? only_loop(loop) : 0;
+    for (size_t loop = 0; loop < nest->loop_count; loop++) {
+        add_op_loop(lifter, loop);
+        unit |= lifter->extents[loop] == 1 ? only_loop(loop) : 0;
+    }
     for (size_t i = 0; i < nest->outputs.count; i++) {
         LoopSet used = loops_used_by(output_map(nest, i)) & ~unit;
         if (used != (loops_spanned_by(output_map(nest, i)) & ~unit) || (i && used != parallel))
@@ -243,18 +252,20 @@ static bool find_reductions(Lifter *lifter) {
     return nest->outputs.count > 0;
 }
 
-static bool lift_arguments(Lifter *lifter, Access *accesses) {
+static bool lift_arguments(Lifter *lifter, Address *addresses, bool accumulates) {
     const Structured *nest = &lifter->nest;
     for (size_t i = 0; i < nest_operand_count(nest); i++) {
         Value *given = nest_operand(nest, i), *element = argument(nest->body, i);
+        bool is_output = i >= nest->inputs.count;
         if (!is_array(type_of(given)))
             define(lifter, element, (Node){NODE_OUTER, .value = given});
-        else if (!lift_access(lifter, i, &accesses[i]))
+        else if (!lift_operand(lifter, i, &addresses[i]) ||
+                 (is_output && addresses[i].further != NO_NODE))
             return false;
-        else if (i >= nest->inputs.count && lifter->kernel->reductions)
-            define(lifter, element, (Node){.kind = NODE_PARTIAL});
         else
-            define(lifter, element, (Node){NODE_LOAD, .access = &accesses[i]});
+            define(lifter, element,
+                   is_output && accumulates ? (Node){.kind = NODE_PARTIAL}
+                                            : load_node(&addresses[i], NO_NODE));
     }
     return true;
 }
@@ -272,44 +283,70 @@ static size_t lift_widened_sum(Lifter *lifter, const Sum *sum, const Type *narro
     return add_op(kernel, ARITH_TRUNCF, narrow, total, NO_NODE);
 }
 
-static void lift_output(Lifter *lifter, size_t output, Access *access, bool is_strict) {
-    Kernel *kernel = lifter->kernel;
+/* Gives the node of what an output that is accumulated into holds in the end. */
+static size_t lift_accumulation(Lifter *lifter, size_t output, Access *access, bool is_strict) {
     const Block *body = lifter->nest.body;
     Value *old = argument(body, lifter->nest.inputs.count + output);
-    const Type *type = type_of(old);
-    size_t value = node_of(lifter, body->last->operands.items[output]);
+    size_t next = node_of(lifter, body->last->operands.items[output]);
     Sum sum;
-    if (kernel->reductions && !is_strict && as_sum(&lifter->nest, output, &sum) && sum.is_widened) {
-        value = lift_widened_sum(lifter, &sum, type, access);
-    } else if (kernel->reductions) {
-        size_t initial = add_node(kernel, (Node){NODE_LOAD, type, .access = access});
-        value = add_node(
-            kernel,
-            (Node){NODE_TOTAL, type, 3, {node_of(lifter, old), initial, value}, .access = access});
-    }
-    add_node(kernel, (Node){NODE_STORE, type, 1, {value}, .access = access});
+    if (!is_strict && as_sum(&lifter->nest, output, &sum) && sum.is_widened)
+        return lift_widened_sum(lifter, &sum, type_of(old), access);
+    size_t initial = add_node(lifter->kernel, (Node){NODE_LOAD, type_of(old), .access = access});
+    return add_node(
+        lifter->kernel,
+        (Node){
+            NODE_TOTAL, type_of(old), 3, {node_of(lifter, old), initial, next}, .access = access});
 }
 
-bool lift_kernel(const PassOptions *options, Symbols *symbols, Map *layouts, Op *generic,
-                 Kernel *out) {
+/* Lets a total of the body's own rest where a result of its type goes. */
+static void offer_home(Kernel *kernel, const Node *store) {
+    FOR_EACH_NODE (total, kernel) {
+        if (total->kind == NODE_TOTAL && !total->access->base && total->type == store->type) {
+            *total->access = *store->access;
+            return;
+        }
+    }
+}
+
+static bool lift_body(Lifter *lifter, bool accumulates, bool is_strict) {
+    const Structured *nest = &lifter->nest;
+    Kernel *kernel = lifter->kernel;
+    lifter->nodes = lifter->exprs = (Map){.arena = kernel->context->scratch};
+    kernel->nodes.count = lifter->symbols.count = 0;
+    Address *addresses = NEW_ARRAY(kernel->context->scratch, Address, nest_operand_count(nest));
+    Position top = {NO_NODE, accumulates          ? PHASE_STEP
+                             : kernel->reductions ? PHASE_START | PHASE_STEP | PHASE_FINISH
+                                                  : PHASE_FINISH};
+    if (!lift_arguments(lifter, addresses, accumulates) || !lift_block(lifter, nest->body, top))
+        return false;
+    for (size_t i = 0; i < nest->outputs.count; i++) {
+        Access *access = &addresses[nest->inputs.count + i].access;
+        Value *element = nest->body->last->operands.items[i];
+        size_t value = accumulates ? lift_accumulation(lifter, i, access, is_strict)
+                                   : node_of(lifter, element);
+        Node store = {NODE_STORE, type_of(element), 1, {value}, .access = access};
+        offer_home(kernel, &store);
+        add_node(kernel, store);
+    }
+    return true;
+}
+
+bool lift_kernel(const PassOptions *options, Symbols *symbols, Op *generic, Kernel *out) {
     Context *context = context_of(generic);
-    Lifter lifter = {builder_before(generic), layouts, .kernel = out,
-                     .nodes.arena = context->scratch};
-    const Structured *nest = &lifter.nest;
-    if (!as_structured(generic, &lifter.nest) || nest->loop_count >= MAX_KERNEL_LOOPS)
+    Lifter lifter = {builder_before(generic), .kernel = out, .layouts.arena = context->scratch};
+    *out = (Kernel){context, symbols, generic, .may_reorder = !options->strict_fp};
+    if (!as_structured(generic, &lifter.nest) || lifter.nest.loop_count >= MAX_KERNEL_LOOPS ||
+        !add_op_loops(&lifter))
         return false;
-    *out =
-        (Kernel){context, symbols, generic, nest->loop_count, .may_reorder = !options->strict_fp};
-    for (size_t loop = 0; loop < nest->loop_count; loop++)
-        out->extents[loop] = find_extent(&lifter, loop);
-    Access *accesses = NEW_ARRAY(context->scratch, Access, nest_operand_count(nest));
-    if (!find_reductions(&lifter) || !lift_arguments(&lifter, accesses))
+    bool accumulates = out->reductions != 0;
+    if (!add_inner_loops(&lifter))
         return false;
-    for (const Op *op = nest->body->first; op != nest->body->last; op = op->next)
-        if (out->nodes.count > LARGEST_BODY || !lift_op(&lifter, op))
-            return false;
-    for (size_t i = 0; i < nest->outputs.count; i++)
-        lift_output(&lifter, i, &accesses[nest->inputs.count + i], options->strict_fp);
-    normalize_loops(out);
-    return is_self_consistent(out);
+    while (lift_body(&lifter, accumulates, options->strict_fp)) {
+        if (!lifter.split_size || out->loop_count + 1 >= MAX_KERNEL_LOOPS) {
+            normalize_loops(out);
+            return lifter.is_planned || is_self_consistent(out);
+        }
+        split_loop(&lifter);
+    }
+    return false;
 }

@@ -1,11 +1,9 @@
 sources += files(
-  'chain.c',
-  'chain_build.c',
   'indices.c',
   'kernel.c',
   'lanes.c',
   'lift.c',
-  'merge.c',
+  'lift_indices.c',
   'narrow.c',
   'nest.c',
   'overlap.c',

@@ -240,9 +240,9 @@ static bool does_nothing(const Kernel *kernel) {
     return kernel->nodes.count == 0;
 }
 
-void build_kernel(Builder *b, const Target *target, const Kernel *kernel, bool may_use_threads) {
+Plan build_kernel(Builder *b, const Target *target, const Kernel *kernel, bool may_use_threads) {
     if (does_nothing(kernel))
-        return;
+        return (Plan){0};
     Kernel simple = copy_kernel(kernel);
     simplify_loops(b, &simple);
     if (!parallel_loops(&simple))
@@ -264,4 +264,5 @@ void build_kernel(Builder *b, const Target *target, const Kernel *kernel, bool m
             build_kernel(b, target, &finishing, may_use_threads);
     }
     tasks_end(b, scope);
+    return plan;
 }

@@ -54,16 +54,6 @@ bool nodes_conflict(const Node *a, const Node *b) {
            may_overlap(a->access->base, b->access->base);
 }
 
-bool kernels_conflict(const Kernel *a, const Kernel *b) {
-    FOR_EACH_NODE (x, a) {
-        FOR_EACH_NODE (y, b) {
-            if (nodes_conflict(x, y))
-                return true;
-        }
-    }
-    return false;
-}
-
 static bool start_together(const Node *a, const Node *b) {
     return a->access->base == b->access->base && !is_lookup(a) && !is_lookup(b) &&
            same_index(a->access->offset, b->access->offset);
@@ -74,23 +64,6 @@ bool in_step(const Node *a, const Node *b) {
         if (!same_index(a->access->strides[loop], b->access->strides[loop]))
             return false;
     return start_together(a, b);
-}
-
-bool match_loops(const Kernel *from, const Node *a, const Kernel *to, const Node *b, LoopMap *out) {
-    LoopSet unmatched = loops_of(b->access);
-    for (size_t loop = 0; loop < MAX_KERNEL_LOOPS; loop++)
-        out->to[loop] = NO_LOOP;
-    FOR_EACH_LOOP (loop, loops_of(a->access)) {
-        FOR_EACH_LOOP (other, unmatched) {
-            if (same_index(a->access->strides[loop], b->access->strides[other]) &&
-                same_index(from->extents[loop], to->extents[other]))
-                out->to[loop] = other;
-        }
-        if (out->to[loop] == NO_LOOP)
-            return false;
-        unmatched &= ~only_loop(out->to[loop]);
-    }
-    return !unmatched && start_together(a, b);
 }
 
 bool static_reach(const Kernel *kernel, const Access *access, int64_t reach[2]) {

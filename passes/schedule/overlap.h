@@ -6,21 +6,12 @@
 bool may_overlap(Value *a, Value *b);
 /* Whether they may overlap, and one of them writes. */
 bool nodes_conflict(const Node *a, const Node *b);
-bool kernels_conflict(const Kernel *a, const Kernel *b);
 
 /* For two nodes over the same loops: whether they are at one element at every point. */
 bool in_step(const Node *a, const Node *b);
 
 /* The lowest and highest element; false unless all is static. */
 bool static_reach(const Kernel *kernel, const Access *access, int64_t reach[2]);
-
-/* For each loop of one kernel, that of another; NO_LOOP where there is none. */
-typedef struct LoopMap {
-    size_t to[MAX_KERNEL_LOOPS];
-} LoopMap;
-
-/* Whether the nodes cover the same elements with loops that pair off, and how. */
-bool match_loops(const Kernel *from, const Node *a, const Kernel *to, const Node *b, LoopMap *out);
 
 /* False if the kernel surely reads, out of step, elements that it writes, so that the order of its
  * loops shows. */

@@ -43,17 +43,22 @@ static double step_cycles(int64_t rows, int64_t vectors) {
 static void choose_reusing_tile(const Target *target, const Kernel *kernel, Plan *plan) {
     int64_t rows = estimated_extent(kernel, plan->row_loops), columns = vectors_along(kernel, plan);
     int64_t spare = cycles_in(kernel, PHASE_STEP) > 2 ? 2 : 1;
+    int64_t totals = count_totals(kernel), shared = 0;
+    FOR_EACH_NODE (node, kernel) {
+        shared += is_last_such(kernel, plan, node, is_packable);
+    }
+    shared = min_i64(max_i64(shared, 1), totals);
     double best = 0;
     plan->rows = plan->vectors = 1;
     for (int64_t vectors = 1; vectors <= min_i64(columns, 8); vectors++)
         for (int64_t r = 1; r <= min_i64(rows, MOST_CLAMPED_ROWS); r++) {
-            if (r * vectors * count_totals(kernel) + vectors + spare > target->vector_registers)
+            if (r * vectors * totals + vectors * shared + spare > target->vector_registers)
                 break;
             int64_t full = columns / vectors, rest = columns % vectors;
-            double cycles =
-                (double)ceil_div_i64(rows, r) *
-                ((double)full * step_cycles(r, vectors) + (rest ? step_cycles(r, rest) : 0)) *
-                (rest ? 1.02 : 1);
+            double cycles = (double)ceil_div_i64(rows, r) *
+                            ((double)full * step_cycles(r, vectors * totals) +
+                             (rest ? step_cycles(r, rest * totals) : 0)) *
+                            (rest ? 1.02 : 1);
             if (best == 0 || cycles < best) {
                 best = cycles;
                 plan->rows = r;

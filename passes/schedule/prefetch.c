@@ -2,7 +2,12 @@
 
 #include "passes/schedule/overlap.h"
 
-enum { STREAM_LEAD = 2048 /* bytes */, FEWEST_STREAMED = 1 << 14, MOST_PREFETCHES = 4 };
+enum {
+    STREAM_LEAD = 2048 /* bytes */,
+    FEWEST_STREAMED = 1 << 14,
+    MOST_PREFETCHES = 4,
+    DEEPEST_OFFSET = 6
+};
 
 static void add_prefetch(Builder *b, Kernel *kernel, const Node *like, Mixed ahead) {
     size_t count = 0;
@@ -21,13 +26,67 @@ static bool is_contiguous_along(const Node *node, size_t loop) {
            !node->access->panel_width && mixed_is(node->access->strides[loop], 1);
 }
 
-void prefetch_for(Builder *b, Kernel *busy, const Kernel *other, const Node *node, Mixed ahead) {
-    bool is_alike = busy->loop_count == other->loop_count && busy->loop_count > 0 &&
-                    is_contiguous_along(node, busy->loop_count - 1);
-    for (size_t loop = 0; is_alike && loop < busy->loop_count; loop++)
-        is_alike = same_index(busy->extents[loop], other->extents[loop]);
-    if (is_alike)
-        add_prefetch(b, busy, node, ahead);
+static int64_t work_in(const Kernel *kernel) {
+    return cycles_in(kernel, kernel->reductions ? PHASE_STEP : PHASE_FINISH) *
+           estimated_extent(kernel, parallel_loops(kernel) | kernel->reductions);
+}
+
+static bool have_same_loops(const Kernel *a, const Kernel *c) {
+    bool are_alike = a->loop_count == c->loop_count && a->loop_count > 0;
+    for (size_t loop = 0; are_alike && loop < a->loop_count; loop++)
+        are_alike = same_index(a->extents[loop], c->extents[loop]);
+    return are_alike;
+}
+
+/* Makes a copy of an index that is computed after `anchor`, if a few ops of arithmetic do that. */
+static Value *computed_before(Op *anchor, Value *index, int depth) {
+    Op *op = index->op;
+    if (!op || op->block != anchor->block || is_before(op, anchor))
+        return index;
+    if (depth == DEEPEST_OFFSET || !has_trait(op, OP_ELEMENTWISE | OP_CONSTANT) ||
+        has_trait(op, OP_MAY_TRAP))
+        return NULL;
+    Map mapping = {.arena = context_of(op)->scratch};
+    for (size_t i = 0; i < op->operands.count; i++) {
+        Value *operand = computed_before(anchor, op->operands.items[i], depth + 1);
+        if (!operand)
+            return NULL;
+        map_put(&mapping, op->operands.items[i], operand);
+    }
+    Builder b = builder_before(anchor);
+    return build_clone(&b, op, &mapping)->results.items[index->index];
+}
+
+/* The next tile starts where this one's outermost loop ends. */
+static void prefetch_tile_after(Kernel *busy, const Kernel *kernel, Node *node) {
+    Access access = *node->access;
+    for (size_t loop = 0; loop <= kernel->loop_count; loop++) {
+        Mixed *part = loop < kernel->loop_count ? &access.strides[loop] : &access.offset;
+        if (part->value && !(part->value = computed_before(busy->op, part->value, 0)))
+            return;
+    }
+    Builder b = builder_before(busy->op);
+    node->access = &access;
+    add_prefetch(&b, busy, node, mixed_mul(&b, access.strides[0], busy->extents[0]));
+}
+
+void prefetch_next_tile(const Op *tiles, Kernel *kernels, size_t count) {
+    Kernel *busy = kernels, *end = kernels + count;
+    for (Kernel *kernel = kernels; kernel < end; kernel++) {
+        if (has_reuse(kernel))
+            return;
+        busy = work_in(kernel) > work_in(busy) ? kernel : busy;
+    }
+    for (Kernel *kernel = kernels; kernel < end; kernel++) {
+        kernel->residence = IN_CACHE;
+        for (size_t i = have_same_loops(kernel, busy) ? kernel->nodes.count : 0; i-- > 0;) {
+            Node node = kernel->nodes.items[i];
+            if (!is_contiguous_along(&node, kernel->loop_count - 1) || !has_loop(node.loops, 0) ||
+                is_static(node.access->offset) || is_defined_within(node.access->base, tiles))
+                continue;
+            prefetch_tile_after(busy, kernel, &node);
+        }
+    }
     analyse_kernel(busy);
 }
 

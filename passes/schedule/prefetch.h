@@ -1,5 +1,5 @@
 /* Asks for memory before it is needed. The hardware does so too, but it stops at each 4 KB page and
- * cannot see past the phase of a chain that is running. */
+ * cannot see past the kernel of a tile that is running. */
 #pragma once
 
 #include "passes/schedule/plan.h"
@@ -8,6 +8,6 @@
  */
 void prefetch_streams(Builder *b, Kernel *kernel, const Plan *plan);
 
-/* Makes `busy` fetch what `node` of `other` touches, `ahead` elements on, if their loops are alike.
- */
-void prefetch_for(Builder *b, Kernel *busy, const Kernel *other, const Node *node, Mixed ahead);
+/* For the kernels of one tile, if none is a product: makes the busiest fetch what the next tile
+ * reads and writes, so that memory and arithmetic overlap. */
+void prefetch_next_tile(const Op *tiles, Kernel *kernels, size_t count);

@@ -3,6 +3,7 @@
  * touched, except in a panel. */
 #include "dialects/arith/arith.h"
 #include "dialects/memref/memref.h"
+#include "dialects/ub/ub.h"
 #include "dialects/vector/vector.h"
 #include "passes/schedule/tile.h"
 #include "passes/vector/idle_lanes.h"
@@ -83,12 +84,27 @@ static Value *repeat_first_lane(const Tile *tile, Cell cell, Value *vector) {
         b, mask, vector, vector_broadcast(b, vector_extract(b, vector, INTS(0)), type_of(vector)));
 }
 
+/* The lanes in which an index that moves by one is not negative are those on one side of a point.
+ */
+static Value *build_side_mask(const Tile *tile, Mixed position, bool rises) {
+    Builder *b = tile->b;
+    Mixed count =
+        rises ? mixed_mul(b, position, mixed_int(-1)) : mixed_add(b, position, mixed_int(1));
+    Value *first = vector_create_mask(b, tile->plan->lanes, mixed_value(b, count));
+    return rises ? arith_binary(b, ARITH_XORI, first, arith_int(b, type_of(first), 1)) : first;
+}
+
 Value *build_index(const Tile *tile, const Node *node, Cell cell) {
-    Mixed position = position_of(tile, node->access, cell);
-    if (!is_vector_node(tile, node))
-        return mixed_value(tile->b, position);
-    return repeat_first_lane(
-        tile, cell, arith_addi(tile->b, splat_index(tile, position), lane_offsets(tile, node)));
+    Builder *b = tile->b;
+    Mixed position = position_of(tile, node->access, cell), stride = lane_stride(tile, node);
+    bool is_vector = is_vector_node(tile, node), is_test = is_bool(node->type);
+    if (is_vector && is_test && (mixed_is(stride, 1) || mixed_is(stride, -1)))
+        return build_side_mask(tile, position, mixed_is(stride, 1));
+    Value *index = is_vector ? arith_addi(b, splat_index(tile, position), lane_offsets(tile, node))
+                             : mixed_value(b, position);
+    if (is_test)
+        return arith_cmpi(b, CMPI_SGE, index, arith_int(b, type_of(index), 0));
+    return is_vector ? repeat_first_lane(tile, cell, index) : index;
 }
 
 static Value *load_from(Builder *b, Value *view, Mixed position, int64_t lanes, Value *mask) {
@@ -173,6 +189,30 @@ static Value *mask_for(const Tile *tile, const Node *node, Cell cell) {
     return node->access->panel_width ? NULL : mask_of(tile, cell);
 }
 
+/* The lanes that a load takes; NULL for all. */
+static Value *load_mask(const Tile *tile, const Node *node, Cell cell) {
+    Value *mask = mask_for(tile, node, cell);
+    if (!node->is_guarded)
+        return mask;
+    Value *guard =
+        value_like(tile, node_operand(tile->kernel, node, node->operand_count - 1), node, cell);
+    return mask ? arith_binary(tile->b, ARITH_ANDI, mask, guard) : guard;
+}
+
+static Value *load_scalar(const Tile *tile, const Node *node, Cell cell, Mixed position) {
+    Builder *b = tile->b;
+    const Node *guard =
+        node->is_guarded ? node_operand(tile->kernel, node, node->operand_count - 1) : NULL;
+    Op *branch = guard ? scf_if_begin(b, *value_slot(tile, guard, cell), TYPES(node->type)) : NULL;
+    Value *element = memref_load(b, flat_view(b, node->access), VALUES(mixed_value(b, position)));
+    if (!branch)
+        return element;
+    scf_else(b, branch, VALUES(element));
+    return scf_if_end(b, branch,
+                      VALUES(BUILD_VALUE(b, UB_POISON, .result_types = TYPES(node->type))))
+        .items[0];
+}
+
 /* `scattered` has each lane's further offset, or is NULL. */
 static Value *load_lanes(const Tile *tile, const Node *node, Cell cell, Mixed position,
                          Value *scattered) {
@@ -181,26 +221,26 @@ static Value *load_lanes(const Tile *tile, const Node *node, Cell cell, Mixed po
     if (scattered)
         return vector_gather(b, flat_view(b, node->access), VALUES(mixed_value(b, position)),
                              arith_addi(b, lane_offsets(tile, node), scattered),
-                             mask_of(tile, cell), NULL);
+                             load_mask(tile, node, cell), NULL);
     if (mixed_is(stride, 1))
-        return load_run(b, node, position, tile->plan->lanes, mask_for(tile, node, cell));
-    if (is_spread(stride))
+        return load_run(b, node, position, tile->plan->lanes, load_mask(tile, node, cell));
+    if (is_spread(stride) && !node->is_guarded)
         return load_spread(tile, node, position, cell);
     return load_from(b, view_from(b, node->access, position, stride), mixed_int(0),
-                     tile->plan->lanes, mask_of(tile, cell));
+                     tile->plan->lanes, load_mask(tile, node, cell));
 }
 
 Value *build_load(const Tile *tile, const Node *node, Cell cell) {
     Builder *b = tile->b;
     Mixed position = position_of(tile, node->access, cell), stride = lane_stride(tile, node);
-    const Node *further = is_lookup(node) ? node_operand(tile->kernel, node, 0) : NULL;
+    const Node *further = further_offset(tile->kernel, node);
     Value *scattered = NULL;
     if (further && is_vector_node(tile, further))
         scattered = *value_slot(tile, further, cell);
     else if (further)
         position = mixed_add(b, position, mixed_of(*value_slot(tile, further, cell)));
     if (!is_vector_node(tile, node))
-        return memref_load(b, flat_view(b, node->access), VALUES(mixed_value(b, position)));
+        return load_scalar(tile, node, cell, position);
     if (node->access->panel_width && tile->plan->prefetches_panels && starts_line(tile, node, cell))
         prefetch(b, node->access,
                  mixed_add(b, position, mixed_int(PANEL_LEAD * tile_width(tile->plan))));

@@ -121,7 +121,7 @@ bool can_pause_in_place(const Kernel *kernel, size_t lane_loop) {
     FOR_EACH_NODE (total, kernel) {
         if (total->kind != NODE_TOTAL)
             continue;
-        if (type_of(total->access->base)->element != total->type ||
+        if (!total->access->base || type_of(total->access->base)->element != total->type ||
             !mixed_is(total->access->strides[lane_loop], 1))
             return false;
         FOR_EACH_NODE (load, kernel) {

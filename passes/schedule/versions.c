@@ -155,11 +155,11 @@ static Value *never_clash(Builder *b, const Kernel *kernel, const Node *store, c
     return either(b, holds, is_in_place);
 }
 
-Value *build_order_is_free(const Kernel *kernel, Value *so_far) {
+Value *build_order_is_free(const Kernel *kernel) {
     if (!op_attr(kernel->op, MAY_OVERLAP))
-        return so_far;
+        return NULL;
     Builder b = builder_before(kernel->op);
-    Value *holds = so_far;
+    Value *holds = NULL;
     FOR_EACH_NODE (store, kernel) {
         if (store->kind != NODE_STORE)
             continue;

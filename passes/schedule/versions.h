@@ -11,5 +11,5 @@
 void version_by_stride(Op *root);
 
 /* Whether the order of a kernel's iterations cannot show through buffers that overlap, built before
- * its op and joined to `so_far`. NULL stands for true. The kernel is of one op. */
-Value *build_order_is_free(const Kernel *kernel, Value *so_far);
+ * its op. NULL stands for true. */
+Value *build_order_is_free(const Kernel *kernel);

@@ -19,7 +19,8 @@ static _Atomic(Interruptible *) running;
 
 /* The GIL guards these. */
 static unsigned long main_thread;
-static int rounds_left; /* 0 when there is no sentry */
+static bool has_started; /* the sentry that was last posted */
+static int rounds_left;  /* 0 when there is no sentry */
 static PyObject *get_handler, *default_handler, *start_thread, *sentry;
 
 static void on_interrupt(int signal_number) {
@@ -53,6 +54,7 @@ static void stand_in_for_python(void) {
 
 static PyObject *keep_watch(PyObject *Py_UNUSED(self), PyObject *Py_UNUSED(nothing)) {
     sigset_t all;
+    has_started = true;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, NULL);
     do {
@@ -65,10 +67,17 @@ static PyObject *keep_watch(PyObject *Py_UNUSED(self), PyObject *Py_UNUSED(nothi
     Py_RETURN_NONE;
 }
 
-/* The call goes ahead even if there can be no sentry, as when Python is shutting down. */
+/* The call goes ahead even if there can be no sentry, as when Python is shutting down. It waits for
+ * the thread to start, since Python crashes if it shuts down before that. */
 static bool post_sentry(void) {
     stand_in_for_python();
+    has_started = false;
     PyObject *thread = PyObject_CallFunction(start_thread, "O()", sentry);
+    while (thread && !has_started) {
+        PyThreadState *own = PyEval_SaveThread();
+        sched_yield();
+        PyEval_RestoreThread(own);
+    }
     Py_XDECREF(thread);
     PyErr_Clear();
     return thread != NULL;

@@ -33,6 +33,31 @@ IR_TEST(affine, simplifying_keeps_the_value) {
     }
 }
 
+IR_TEST(affine, simplifying_within_extents_keeps_the_value_and_bounds_it) {
+    for (unsigned trial = 0, seed = 1; trial < 20000; trial++) {
+        int64_t extents[] = {1 + rand_r(&seed) % 12, 1 + rand_r(&seed) % 4}, found;
+        int64_t point[] = {rand_r(&seed) % extents[0], rand_r(&seed) % extents[1]};
+        double value;
+        const AffineExpr *expr =
+            affine_simplify(random_expr(context, &seed, 4, point, &value), extents);
+        AffineRange range = affine_range(expr, extents);
+        int64_t divisor = affine_divisor(expr);
+        if (!affine_evaluate(expr, point, NULL, &found) || (double)found != value ||
+            found < range.least || found > range.most || (divisor ? found % divisor : found))
+            cr_assert_fail("trial %u", trial);
+    }
+}
+
+IR_TEST(affine, simplifying_undoes_a_reshape) {
+    const int64_t extents[] = {120, 6};
+    AffineMap given = MAP("(i, j) -> (i floordiv 30 * 30 + (i floordiv 5) mod 6 * 5 + i mod 5, (i "
+                          "* 6 + j) floordiv 6,"
+                          " (i * 6 + j) mod 6, (i * 6 + j) floordiv 12, i floordiv 120 + j mod 7)");
+    AffineMap wanted = MAP("(i, j) -> (i, i, j, i floordiv 2, j)");
+    for (size_t i = 0; i < given.count; i++)
+        cr_assert(affine_simplify(given.results[i], extents) == wanted.results[i], "result %zu", i);
+}
+
 IR_TEST(affine, overflow_and_bad_divisors_do_not_evaluate) {
     AffineMap map = MAP("(i)[s] -> (i * 4, i floordiv s, i + 1)");
     for (size_t i = 0; i < map.count; i++)

@@ -15,10 +15,10 @@ func.func @read_before(%t: !t {bufferization.writable = true}, %x: f32, %i: inde
   return %u, %old : !t, f32
 }
 
-func.func @argument(%a: tensor<8x8xf32>, %c: tensor<8x8xf32>) -> tensor<8x8xf32> {
-  // CHECK: :[[#@LINE+1]]:8: copy of %c: 'linalg.matmul' at line [[#@LINE+1]] writes to it, but it is an argument that is not writable
-  %r = linalg.matmul ins(%a, %a : tensor<8x8xf32>, tensor<8x8xf32>) outs(%c : tensor<8x8xf32>) -> tensor<8x8xf32>
-  return %r : tensor<8x8xf32>
+func.func @argument(%t: !t, %x: f32, %i: index) -> !t {
+  // CHECK: :[[#@LINE+1]]:8: copy of %t: 'tensor.insert' at line [[#@LINE+1]] writes to it, but it is an argument that is not writable
+  %r = tensor.insert %x into %t[%i] : !t
+  return %r : !t
 }
 
 func.func @constant(%x: i32, %i: index) -> tensor<2xi32> {

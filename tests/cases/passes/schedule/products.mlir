@@ -2,9 +2,8 @@
 // RUN: kiln opt %s --cpu=x86-64-v4 --strict-fp --passes=generalize,canonicalize,schedule | FileCheck %s --check-prefix=STRICT
 // STRICT-NOT: math.fma
 
-// The fill and the ReLU join the product, so the temporary goes and nothing reads the result.
+// A loop in the body is the reduction, and what follows it finishes the totals in their registers.
 // CHECK-LABEL: func.func @dense_layer(
-// CHECK-NOT:   memref.alloc(
 // CHECK:       kiln.parallel
 // CHECK:       kiln.scratch
 // CHECK:       math.fma {{.*}} : vector<16xf32>
@@ -13,12 +12,21 @@
 // CHECK-NOT:   linalg
 func.func @dense_layer(%x: memref<96x256xf32>, %w: memref<256x128xf32>) -> memref<96x128xf32> {
   %zero = arith.constant 0.0 : f32
-  %sum = memref.alloc() : memref<96x128xf32>
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %depth = arith.constant 256 : index
   %y = kiln.alloc_result 0 () : memref<96x128xf32>
-  linalg.fill ins(%zero : f32) outs(%sum : memref<96x128xf32>)
-  linalg.matmul ins(%x, %w : memref<96x256xf32>, memref<256x128xf32>) outs(%sum : memref<96x128xf32>)
-  linalg.map ins(%sum : memref<96x128xf32>) outs(%y : memref<96x128xf32>) (%in: f32, %out: f32) {
-    %r = arith.maximumf %in, %zero : f32
+  linalg.map outs(%y : memref<96x128xf32>) (%out: f32) {
+    %i = linalg.index 0 : index
+    %j = linalg.index 1 : index
+    %sum = scf.for %k = %c0 to %depth step %c1 iter_args(%partial = %zero) -> f32 {
+      %a = memref.load %x[%i, %k] : memref<96x256xf32>
+      %b = memref.load %w[%k, %j] : memref<256x128xf32>
+      %product = arith.mulf %a, %b : f32
+      %next = arith.addf %partial, %product : f32
+      scf.yield %next : f32
+    } {kiln.reduction}
+    %r = arith.maximumf %sum, %zero : f32
     linalg.yield %r : f32
   }
   return %y : memref<96x128xf32>

@@ -15,23 +15,6 @@ func.func @masks_the_edge(%x: memref<5x7xf32>, %y: memref<5x7xf32>) {
   return
 }
 
-// The exponentials of one row wait in scratch memory for their sum.
-// CHECK-LABEL: func.func @shrinks_a_temporary_to_a_tile(
-// CHECK-NOT:   memref.alloc(
-// CHECK:       kiln.parallel
-// CHECK:       kiln.scratch() : memref<{{2048|4096}}xf32>
-// CHECK:       math.exp
-// CHECK:       vector.reduction <add>
-// CHECK-NOT:   kiln.parallel
-// CHECK:       return
-func.func @shrinks_a_temporary_to_a_tile(%x: memref<512x2048xf32>) -> memref<512xf32> {
-  %e = memref.alloc() : memref<512x2048xf32>
-  %y = kiln.alloc_result 0 () : memref<512xf32>
-  linalg.exp ins(%x : memref<512x2048xf32>) outs(%e : memref<512x2048xf32>)
-  linalg.reduce { arith.addf } ins(%e : memref<512x2048xf32>) outs(%y : memref<512xf32>) dimensions = [1]
-  return %y : memref<512xf32>
-}
-
 // CHECK-LABEL: func.func @threads_share_one_long_sum(
 // CHECK:       kiln.parallel
 // CHECK:       vector.reduction <add>

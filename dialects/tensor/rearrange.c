@@ -1,0 +1,169 @@
+#include "dialects/tensor/rearrange.h"
+
+#include "dialects/tensor/tensor.h"
+
+typedef LIST(const AffineExpr *) ExprList;
+
+typedef struct Describer {
+    Context *context;
+    const Op *op;
+    size_t rank; /* of the result */
+    Rearrangement *out;
+} Describer;
+
+static const AffineExpr *symbol_for(const Describer *d, Parameter parameter) {
+    PUSH(d->context->scratch, &d->out->symbols, parameter);
+    return affine_symbol(d->context, d->out->symbols.count - 1);
+}
+
+static const AffineExpr *index_expr(const Describer *d, Mixed index) {
+    return index.value ? symbol_for(d, (Parameter){.value = index.value})
+                       : affine_constant(d->context, index.constant);
+}
+
+static const AffineExpr *size_expr(const Describer *d, Value *tensor, size_t dim) {
+    int64_t size = size_of_dim(type_of(tensor), dim);
+    return size == DYNAMIC ? symbol_for(d, (Parameter){tensor, dim})
+                           : affine_constant(d->context, size);
+}
+
+static const AffineExpr **new_index(const Describer *d, const Value *source) {
+    return NEW_ARRAY(d->context->scratch, const AffineExpr *, rank_of(type_of(source)));
+}
+
+static void add_origin(const Describer *d, Value *source, const AffineExpr **index,
+                       ExprList guard) {
+    PUSH(d->context->scratch, &d->out->origins,
+         (Origin){source,
+                  {d->rank, 0, rank_of(type_of(source)), index},
+                  {d->rank, 0, guard.count, guard.items}});
+}
+
+static bool describe_slice(const Describer *d) {
+    Value *source = operand(d->op, EXTRACT_SLICE_SOURCE);
+    Slice slice = slice_of(d->op);
+    DimSet dropped = dropped_dims(d->op);
+    const AffineExpr **index = new_index(d, source);
+    for (size_t dim = 0, kept = 0; dim < slice.sizes.count; dim++) {
+        index[dim] = index_expr(d, slice.offsets.items[dim]);
+        if (has_dim(dropped, dim))
+            continue;
+        d->out->sizes[kept] = index_expr(d, slice.sizes.items[dim]);
+        index[dim] =
+            affine_add(index[dim], affine_binary(AFFINE_MUL, affine_dim(d->context, kept++),
+                                                 index_expr(d, slice.strides.items[dim])));
+    }
+    add_origin(d, source, index, (ExprList){0});
+    return true;
+}
+
+static bool describe_expansion(const Describer *d) {
+    Value *source = operand(d->op, RESHAPE_SOURCE);
+    Reassociation groups = reassociation_of(d->op);
+    MixedList sizes = expanded_sizes(d->op);
+    const AffineExpr **index = new_index(d, source);
+    for (size_t dim = 0; dim < d->rank; dim++)
+        d->out->sizes[dim] = index_expr(d, sizes.items[dim]);
+    for (size_t g = 0; g < groups.count; g++) {
+        index[g] = affine_constant(d->context, 0);
+        for (size_t dim = groups.starts[g]; dim < groups.starts[g + 1]; dim++)
+            index[g] = affine_add(affine_binary(AFFINE_MUL, index[g], d->out->sizes[dim]),
+                                  affine_dim(d->context, dim));
+    }
+    add_origin(d, source, index, (ExprList){0});
+    return d->out->is_reshape = true;
+}
+
+static bool describe_collapse(const Describer *d) {
+    Value *source = operand(d->op, RESHAPE_SOURCE);
+    Reassociation groups = reassociation_of(d->op);
+    const AffineExpr **index = new_index(d, source);
+    for (size_t dim = 0; dim < rank_of(type_of(source)); dim++)
+        index[dim] = affine_constant(d->context, 0);
+    for (size_t g = 0; g < groups.count; g++) {
+        const AffineExpr *rest = affine_dim(d->context, g);
+        size_t first = groups.starts[g];
+        while (first + 1 < groups.starts[g + 1] && size_of_dim(type_of(source), first) == 1)
+            first++;
+        d->out->sizes[g] = size_expr(d, source, first);
+        for (size_t dim = groups.starts[g + 1] - 1; dim > first; dim--) {
+            const AffineExpr *size = size_expr(d, source, dim);
+            index[dim] = affine_binary(AFFINE_MOD, rest, size);
+            rest = affine_binary(AFFINE_FLOORDIV, rest, size);
+            d->out->sizes[g] = affine_binary(AFFINE_MUL, d->out->sizes[g], size);
+        }
+        index[first] = rest;
+    }
+    add_origin(d, source, index, (ExprList){0});
+    return d->out->is_reshape = true;
+}
+
+/* An origin that has all of `source`, starting at `offsets`, which are NULL where it fills the
+ * dimension. Sets the sizes to where it ends. */
+static void place(const Describer *d, Value *source, const AffineExpr *const *offsets) {
+    const AffineExpr **index = new_index(d, source);
+    ExprList guard = {0};
+    for (size_t dim = 0; dim < d->rank; dim++) {
+        const AffineExpr *size = size_expr(d, source, dim);
+        index[dim] = affine_dim(d->context, dim);
+        d->out->sizes[dim] = offsets[dim] ? affine_add(size, offsets[dim]) : size;
+        if (!offsets[dim])
+            continue;
+        index[dim] = affine_add(index[dim], affine_scale(offsets[dim], -1));
+        const AffineExpr *last = affine_add(size, affine_constant(d->context, -1));
+        PUSH(d->context->scratch, &guard, index[dim]);
+        PUSH(d->context->scratch, &guard, affine_add(last, affine_scale(index[dim], -1)));
+    }
+    add_origin(d, source, index, guard);
+}
+
+static bool describe_cast(const Describer *d) {
+    place(d, d->op->operands.items[0], (const AffineExpr *[MAX_RANK]){0});
+    return d->out->is_reshape = true;
+}
+
+static bool describe_pad(const Describer *d) {
+    MixedList low = pad_low(d->op), high = pad_high(d->op);
+    const AffineExpr *offsets[MAX_RANK] = {0};
+    for (size_t dim = 0; dim < d->rank; dim++)
+        if (!mixed_is(low.items[dim], 0) || !mixed_is(high.items[dim], 0))
+            offsets[dim] = index_expr(d, low.items[dim]);
+    place(d, operand(d->op, PAD_SOURCE), offsets);
+    for (size_t dim = 0; dim < d->rank; dim++)
+        d->out->sizes[dim] = affine_add(d->out->sizes[dim], index_expr(d, high.items[dim]));
+    const Block *body = body_of(d->op, 0);
+    d->out->outside = body->first == body->last ? uniform_yield(d->op) : NULL;
+    return d->out->outside != NULL;
+}
+
+static bool describe_concat(const Describer *d) {
+    size_t dim = (size_t)op_int(d->op, "dim", 0);
+    const AffineExpr *offsets[MAX_RANK] = {0};
+    d->out->sizes[dim] = affine_constant(d->context, 0);
+    for (size_t i = 0; i < d->op->operands.count; i++) {
+        offsets[dim] = d->out->sizes[dim];
+        place(d, d->op->operands.items[i], offsets);
+    }
+    return true;
+}
+
+static const struct {
+    OpCode code;
+    bool (*describe)(const Describer *d);
+} descriptions[] = {
+    {TENSOR_CAST, describe_cast},           {TENSOR_COLLAPSE_SHAPE, describe_collapse},
+    {TENSOR_CONCAT, describe_concat},       {TENSOR_EXPAND_SHAPE, describe_expansion},
+    {TENSOR_EXTRACT_SLICE, describe_slice}, {TENSOR_PAD, describe_pad},
+};
+
+bool as_rearrangement(const Op *op, Rearrangement *out) {
+    for (size_t i = 0; i < COUNT_OF(descriptions); i++) {
+        if (descriptions[i].code != op->code)
+            continue;
+        const Type *type = type_of(result_of(op));
+        *out = (Rearrangement){0};
+        return is_ranked(type) && is_ranked(type_of(op->operands.items[0])) &&
+               descriptions[i].describe(&(Describer){context_of(op), op, rank_of(type), out});
+    }
+    return false;
+}

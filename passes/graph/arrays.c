@@ -1,0 +1,81 @@
+/* The graph's tensors, and their sizes as expressions of a few symbols. */
+#include "dialects/affine/affine.h"
+#include "dialects/tensor/tensor.h"
+#include "passes/graph/graph.h"
+
+Producer *producer_of(const Graph *graph, const Op *op) {
+    return op ? map_get(&graph->producers, op) : NULL;
+}
+
+static const AffineExpr *new_symbol(Graph *graph, Parameter parameter) {
+    PUSH(graph->context->scratch, &graph->parameters, parameter);
+    return affine_symbol(graph->context, graph->parameters.count - 1);
+}
+
+static Array *known_array(Graph *graph, Value *tensor, int depth);
+
+/* Sizes are followed only so far, since each may be made from the one before. */
+enum { DEEPEST_SIZE = 6 };
+
+static const AffineExpr *known_index(Graph *graph, Value *index, int depth) {
+    const AffineExpr *expr = map_get(&graph->symbols, index);
+    const Op *query = depth < DEEPEST_SIZE ? defined_by(index, TENSOR_DIM) : NULL;
+    int64_t number;
+    if (expr)
+        return expr;
+    if (constant_i64(index, &number) && number != DYNAMIC)
+        expr = affine_constant(graph->context, number);
+    else if (query && constant_i64(operand(query, DIM_INDEX), &number) &&
+             (uint64_t)number < rank_of(type_of(operand(query, DIM_SOURCE))))
+        expr = known_array(graph, operand(query, DIM_SOURCE), depth + 1)->sizes[number];
+    else
+        expr = new_symbol(graph, (Parameter){.value = index});
+    map_put(&graph->symbols, index, expr);
+    return expr;
+}
+
+static bool is_updated_elsewhere(const Value *tensor) {
+    FOR_EACH_USE (use, tensor) {
+        const Op *user = use->user;
+        if (user->results.count && !is_structured(user) &&
+            updated_tensor(result_of(user)) == tensor)
+            return true;
+    }
+    return false;
+}
+
+static Array *known_array(Graph *graph, Value *tensor, int depth) {
+    Array *array = map_get(&graph->arrays, tensor);
+    if (array)
+        return array;
+    array = NEW(graph->context->scratch, Array);
+    array->value = array->built = tensor;
+    array->is_updated = is_updated_elsewhere(tensor);
+    const Op *empty = defined_by(tensor, TENSOR_EMPTY);
+    for (size_t dim = 0, dynamic = 0; dim < array_rank(array); dim++) {
+        int64_t size = size_of_dim(type_of(tensor), dim);
+        array->sizes[dim] = size != DYNAMIC ? affine_constant(graph->context, size)
+                            : empty ? known_index(graph, empty->operands.items[dynamic++], depth)
+                                    : new_symbol(graph, (Parameter){tensor, dim});
+    }
+    map_put(&graph->arrays, tensor, array);
+    return array;
+}
+
+Array *array_of(Graph *graph, Value *tensor) { return known_array(graph, tensor, 0); }
+
+const AffineExpr *outer_index(Graph *graph, Value *index) { return known_index(graph, index, 0); }
+
+void need_array(const Graph *graph, Array *array, const Op *user) {
+    Op *place = ancestor_in(user, graph->block);
+    array->first_user = earlier_of(array->first_user, place ? place : graph->block->last);
+}
+
+bool is_needed_before(const Array *array, const Op *op, const void *except) {
+    FOR_EACH_LOAD(load, array->loads) {
+        const Stage *reader = load->demand.stage;
+        if (reader != except && reader->group != except && !comes_before(op, reader->op))
+            return true;
+    }
+    return array->first_user && !comes_before(op, array->first_user);
+}

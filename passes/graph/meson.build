@@ -1,0 +1,16 @@
+sources += files(
+  'arrays.c',
+  'body.c',
+  'boxes.c',
+  'build.c',
+  'cost.c',
+  'elements.c',
+  'fuse.c',
+  'groups.c',
+  'inline.c',
+  'layouts.c',
+  'merge.c',
+  'producers.c',
+  'report.c',
+  'softmax.c',
+)
