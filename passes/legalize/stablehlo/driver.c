@@ -7,7 +7,8 @@
 
 static const Lowering *const tables[] = {
     contraction_lowerings, control_lowerings, custom_call_lowerings, elementwise_lowerings,
-    reducer_lowerings,     shape_lowerings,   slice_lowerings,
+    reducer_lowerings,     shape_lowerings,   slice_lowerings,       sort_lowerings,
+    algebra_lowerings,     random_lowerings,
 };
 
 /* Aliases can write a tuple of exponentially many members in a few lines. */

@@ -2,16 +2,14 @@
  * of them traps. */
 #include <math.h>
 
-#include "dialects/complex/complex.h"
-#include "dialects/math/math.h"
+#include "passes/legalize/formulas.h"
+#include "passes/legalize/special.h"
 #include "passes/legalize/stablehlo/lowering.h"
 
 static Value *constant(const Element *e, double value) { return number(e->b, e->type, value); }
 static Value *equals(const Element *e, Value *x, Int128 value) {
     return arith_cmpi(e->b, CMPI_EQ, x, arith_int(e->b, type_of(x), value));
 }
-static Value *both(Builder *b, Value *x, Value *y) { return arith_binary(b, ARITH_ANDI, x, y); }
-static Value *either(Builder *b, Value *x, Value *y) { return arith_binary(b, ARITH_ORI, x, y); }
 static Int128 sign_bit(uint32_t width) { return (Int128)((Uint128)1 << (width - 1)); }
 
 static Value *itself(const Element *e) { return e->x; }
@@ -164,11 +162,23 @@ static Value *is_minus_infinity(const Element *e) {
 static Value *logistic(const Element *e) {
     Builder *b = e->b;
     bool is_real = is_float(e->type);
-    Value *one = constant(e, 1),
-          *negated = apply_unary(b, is_real ? ARITH_NEGF : COMPLEX_NEG, e->x);
-    Value *sum = add_numbers(b, one, apply_unary(b, is_real ? MATH_EXP : COMPLEX_EXP, negated));
-    return arith_binary(b, is_real ? ARITH_DIVF : COMPLEX_DIV, one, sum);
+    Value *power = apply_unary(b, is_real ? MATH_EXP : COMPLEX_EXP, negated(b, e->x));
+    return reciprocal(b, shifted(b, power, 1));
 }
+
+static Value *of_one(const Element *e, Value *(*function)(Builder *b, Value *x)) {
+    return is_float(e->type) ? function(e->b, e->x) : NULL;
+}
+static Value *of_two(const Element *e, Value *(*function)(Builder *b, Value *x, Value *y)) {
+    return is_float(e->type) ? function(e->b, e->x, e->y) : NULL;
+}
+static Value *lower_bessel(const Element *e) { return of_one(e, bessel_i1e); }
+static Value *lower_digamma(const Element *e) { return of_one(e, digamma); }
+static Value *lower_erf_inv(const Element *e) { return of_one(e, inverse_erf); }
+static Value *lower_lgamma(const Element *e) { return of_one(e, log_gamma); }
+static Value *lower_next_after(const Element *e) { return of_two(e, next_after); }
+static Value *lower_polygamma(const Element *e) { return of_two(e, polygamma); }
+static Value *lower_zeta(const Element *e) { return of_two(e, hurwitz_zeta); }
 
 /* Rounds the bits of a float to nearest even, so that the lowest `dropped` are zero. */
 static Value *round_off(Builder *b, Value *bits, uint32_t dropped) {
@@ -378,16 +388,23 @@ const Lowering elementwise_lowerings[] = {
     {CHLO_ASINH, FLOAT(MATH_ASINH), .element = complex_asinh},
     {CHLO_ATAN, FLOAT(MATH_ATAN), .element = complex_atan},
     {CHLO_ATANH, FLOAT(MATH_ATANH), .element = complex_atanh},
+    {CHLO_BESSEL_I1E, .element = lower_bessel, .needs_f32 = true},
     {CHLO_CONJ, .on_complex = COMPLEX_CONJ, .element = itself},
     {CHLO_COSH, FLOAT(MATH_COSH), .element = complex_cosh},
+    {CHLO_DIGAMMA, .element = lower_digamma, .needs_f32 = true},
     {CHLO_ERF, FLOAT(MATH_ERF)},
+    {CHLO_ERF_INV, .element = lower_erf_inv, .needs_f32 = true},
     {CHLO_ERFC, FLOAT(MATH_ERFC)},
     {CHLO_IS_INF, FLOAT(MATH_ISINF)},
     {CHLO_IS_NEG_INF, .element = is_minus_infinity, .needs_f32 = true},
     {CHLO_IS_POS_INF, .element = is_plus_infinity, .needs_f32 = true},
+    {CHLO_LGAMMA, .element = lower_lgamma, .needs_f32 = true},
     {CHLO_MULHI, .element = multiply_high},
+    {CHLO_NEXT_AFTER, .element = lower_next_after},
+    {CHLO_POLYGAMMA, .element = lower_polygamma, .needs_f32 = true},
     {CHLO_SINH, FLOAT(MATH_SINH), .element = complex_sinh},
     {CHLO_SQUARE, .element = square},
     {CHLO_TAN, FLOAT(MATH_TAN), .on_complex = COMPLEX_TAN},
+    {CHLO_ZETA, .element = lower_zeta, .needs_f32 = true},
     {0},
 };

@@ -170,7 +170,8 @@ static Status legalize_stablehlo(Pass *pass, Op *module) {
         return STATUS_OK;
     Builder b = {.context = pass->context};
     Map empty = {.arena = pass->scratch};
-    Legalizer l = {.b = &b, .module = module, .rows = empty, .functions = empty};
+    Legalizer l = {
+        .b = &b, .module = module, .rows = empty, .rng_counters = empty, .functions = empty};
     OpList symbols = {0};
     TRY(survey(&l, &symbols));
     for (size_t i = 0; i < l.needed.count; i++) {

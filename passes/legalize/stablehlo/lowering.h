@@ -19,6 +19,7 @@ typedef struct Legalizer {
     Map rows;          /* by OpInfo, and by a custom call's interned target */
     Map values;        /* from a value as written to what it has become */
     Map functions;     /* what functions.c knows of each */
+    Map rng_counters;  /* by module */
     OpList needed;     /* the functions that stay */
     size_t depth;      /* of the blocks that are being read */
     size_t ops_left;   /* that inlining may still add */
@@ -51,7 +52,8 @@ typedef struct Lowering {
 
 /* Each ends with a row of zeros. */
 extern const Lowering contraction_lowerings[], control_lowerings[], custom_call_lowerings[],
-    elementwise_lowerings[], reducer_lowerings[], shape_lowerings[], slice_lowerings[];
+    elementwise_lowerings[], reducer_lowerings[], shape_lowerings[], slice_lowerings[],
+    sort_lowerings[], algebra_lowerings[], random_lowerings[];
 
 /* driver.c */
 
@@ -110,6 +112,11 @@ void edges_in(Legalizer *l, const Op *op, Values in, size_t index, MixedList *lo
 /* Traps where a size that the program computed is below `least`, and goes on as if it were that.
  * `what` is "a stride" or the like. */
 void require_at_least(Legalizer *l, MixedList *sizes, int64_t least, const char *what);
+
+/* sorts.c */
+
+/* For chlo.top_k, or a composite that stands for it and has the same static `count`. */
+Values top_k(Legalizer *l, const Op *op, Value *array, int64_t count);
 
 /* reducers.c */
 

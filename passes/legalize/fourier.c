@@ -1,0 +1,372 @@
+/* Fast Fourier transforms of rows, with the real and imaginary parts in arrays of their own.
+ *
+ * Stockham's algorithm does the work, on several rows at once as the lanes of vectors. A row that
+ * is too long for the cache, or has too few others beside it, is first folded into a matrix (the
+ * four-step algorithm). A length with a large prime factor becomes a convolution (Bluestein's). */
+#include "passes/legalize/fourier.h"
+
+#include <math.h>
+
+#include "dialects/vector/vector.h"
+#include "passes/legalize/buffers.h"
+
+enum {
+    LARGEST_RADIX = 13,
+    VECTOR_BITS = 512,
+    LONGEST_UNFOLDED = 2048,
+    SHORTEST_FOLDED = 256,
+    LARGEST_CONSTANT_TABLE = 1 << 16,
+};
+
+/* Complex numbers: as scalars, vectors, tensors or buffers. */
+typedef struct Split {
+    Value *re, *im;
+} Split;
+
+#define EACH_PART(function, b, z, ...)                                                             \
+    ((Split){function(b, (z).re, __VA_ARGS__), function(b, (z).im, __VA_ARGS__)})
+
+static Split swapped(Split z) { return (Split){z.im, z.re}; }
+static Split sum_of(Builder *b, Split x, Split y) {
+    return (Split){plus(b, x.re, y.re), plus(b, x.im, y.im)};
+}
+static Split difference_of(Builder *b, Split x, Split y) {
+    return (Split){minus(b, x.re, y.re), minus(b, x.im, y.im)};
+}
+static Split product_of(Builder *b, Split x, Split y) {
+    return (Split){minus(b, times(b, x.re, y.re), times(b, x.im, y.im)),
+                   plus(b, times(b, x.re, y.im), times(b, x.im, y.re))};
+}
+static Split over_i(Builder *b, Split z) { return (Split){z.im, negated(b, z.re)}; }
+
+static Split tabulate_end(Builder *b, Op *nest, Split z) {
+    Values parts = linalg_generic_end(b, nest, VALUES(z.re, z.im));
+    return (Split){parts.items[0], parts.items[1]};
+}
+
+/* Roots of unity. */
+
+typedef struct Root {
+    double re, im;
+} Root;
+
+/* exp(-2 pi i power / order). Whole quarter turns are exact. */
+static Root root_of_unity(int64_t power, int64_t order) {
+    power %= order;
+    int64_t quarters = (4 * power + order / 2) / order;
+    long double angle = acosl(0) * (long double)(4 * power - quarters * order) / (long double)order;
+    Root root = {(double)cosl(angle), (double)-sinl(angle)};
+    while (quarters-- > 0)
+        root = (Root){root.im, -root.re};
+    return root;
+}
+
+/* Element (i, j) is the root to the power i * j, or j * j in a chirp. */
+typedef struct Roots {
+    int64_t rows, columns, order;
+    bool is_chirp;
+} Roots;
+
+static Split computed_roots(Builder *b, const Type *type, Roots r) {
+    Op *nest =
+        tabulate_begin(b, NO_VALUES, SIZES(mixed_int(r.rows), mixed_int(r.columns)), type, 2);
+    Value *power = times(b, linalg_index(b, r.is_chirp), linalg_index(b, 1));
+    power = r.is_chirp ? arith_binary(b, ARITH_REMUI, power, arith_index(b, r.order)) : power;
+    Value *angle = scaled(b, convert_to(b, power, float_type(b->context, FLOAT_F64)),
+                          -2 * acos(-1) / (double)r.order);
+    Split root = {apply_unary(b, MATH_COS, angle), apply_unary(b, MATH_SIN, angle)};
+    return tabulate_end(b, nest, EACH_PART(convert_to, b, root, type));
+}
+
+static Split table_of_roots(Builder *b, const Type *type, Roots r) {
+    if (r.rows * r.columns > LARGEST_CONSTANT_TABLE)
+        return computed_roots(b, type, r);
+    Buffer parts[2] = {{.arena = b->context->arena}, {.arena = b->context->arena}};
+    for (int64_t at = 0; at < r.rows * r.columns; at++) {
+        int64_t i = at / r.columns, j = at % r.columns;
+        Root root = root_of_unity((r.is_chirp ? j : i) * j, r.order);
+        for (size_t part = 0; part < 2; part++) {
+            double wide = part ? root.im : root.re;
+            float narrow = (float)wide;
+            memcpy(buffer_extend(&parts[part], type->width / 8),
+                   type->width == 64 ? (void *)&wide : (void *)&narrow, type->width / 8);
+        }
+    }
+    const Type *table = tensor_type(INTS(r.rows, r.columns), type);
+    return (Split){arith_constant(b, dense_attr(table, buffer_text(&parts[0]))),
+                   arith_constant(b, dense_attr(table, buffer_text(&parts[1])))};
+}
+
+/* Butterflies: short transforms of values in registers. */
+
+static Split rotated(Builder *b, Split z, int64_t power, int64_t order) {
+    if (power == 0 || 4 * power == order)
+        return power ? over_i(b, z) : z;
+    Root root = root_of_unity(power, order);
+    return product_of(b, z, (Split){like(b, z.re, root.re), like(b, z.re, root.im)});
+}
+
+/* Outputs k and n - k share their products, as inputs j and n - j do. */
+static void odd_butterfly(Builder *b, Split *x, int64_t n) {
+    Split sums[LARGEST_RADIX], differences[LARGEST_RADIX], first = x[0];
+    for (int64_t j = 1; 2 * j < n; j++) {
+        sums[j] = sum_of(b, x[j], x[n - j]);
+        differences[j] = difference_of(b, x[n - j], x[j]);
+        x[0] = sum_of(b, x[0], sums[j]);
+    }
+    for (int64_t k = 1; 2 * k < n; k++) {
+        Split even = first, odd = {0};
+        for (int64_t j = 1; 2 * j < n; j++) {
+            Root root = root_of_unity(j * k, n);
+            Split term = EACH_PART(scaled, b, differences[j], root.im);
+            even = sum_of(b, even, EACH_PART(scaled, b, sums[j], root.re));
+            odd = j == 1 ? term : sum_of(b, odd, term);
+        }
+        odd = over_i(b, odd);
+        x[k] = sum_of(b, even, odd);
+        x[n - k] = difference_of(b, even, odd);
+    }
+}
+
+static void butterfly(Builder *b, Split *x, int64_t n) {
+    if (n % 2) {
+        odd_butterfly(b, x, n);
+        return;
+    }
+    Split halves[2][LARGEST_RADIX];
+    for (int64_t j = 0; j < n; j++)
+        halves[j % 2][j / 2] = x[j];
+    butterfly(b, halves[0], n / 2);
+    butterfly(b, halves[1], n / 2);
+    for (int64_t k = 0; k < n / 2; k++) {
+        Split odd = rotated(b, halves[1][k], k, n);
+        x[k] = sum_of(b, halves[0][k], odd);
+        x[k + n / 2] = difference_of(b, halves[0][k], odd);
+    }
+}
+
+/* Stockham's algorithm. */
+
+/* 1 if no butterfly divides the length. */
+static int64_t radix_for(int64_t length) {
+    static const int64_t radices[] = {8, 4, 2, 3, 5, 7, 11, LARGEST_RADIX};
+    for (size_t i = 0; i < COUNT_OF(radices); i++)
+        if (length % radices[i] == 0)
+            return radices[i];
+    return 1;
+}
+
+static bool is_smooth(int64_t length) {
+    while (radix_for(length) > 1)
+        length /= radix_for(length);
+    return length == 1;
+}
+
+/* One block of buffers whose dimensions are the block, the position and the lane. */
+typedef struct Lanes {
+    Split buffers;
+    Value *block;
+} Lanes;
+
+/* Turns `stride` interleaved transforms of `length` into `radix` times as many shorter ones. */
+static void build_stage(Builder *b, Lanes from, Lanes to, Split twiddles, int64_t length,
+                        int64_t stride) {
+    const Type *type = type_of(from.buffers.re);
+    const Type *vector = vector_type(INTS(size_of_dim(type, 2)), type->element);
+    int64_t radix = radix_for(length), rest = length / radix;
+    Value *zero = arith_index(b, 0);
+    FOR_RANGE (b, p, zero, arith_index(b, rest))
+        FOR_RANGE (b, q, zero, arith_index(b, stride)) {
+            Split x[LARGEST_RADIX] = {0};
+            Value *turn = scaled(b, p, (double)stride), *source = plus(b, turn, q);
+            Value *target = plus(b, scaled(b, turn, (double)radix), q);
+            for (int64_t k = 0; k < radix; k++) {
+                Values at =
+                    VALUES(from.block, shifted(b, source, (double)(k * rest * stride)), zero);
+                x[k] = (Split){vector_load(b, vector, from.buffers.re, at),
+                               vector_load(b, vector, from.buffers.im, at)};
+            }
+            butterfly(b, x, radix);
+            for (int64_t k = 0; k < radix; k++) {
+                if (k && rest > 1) {
+                    Values power = VALUES(arith_index(b, 1), scaled(b, turn, (double)k));
+                    Split twiddle = EACH_PART(memref_load, b, twiddles, power);
+                    x[k] = product_of(b, x[k], EACH_PART(vector_broadcast, b, twiddle, vector));
+                }
+                Values at = VALUES(to.block, shifted(b, target, (double)(k * stride)), zero);
+                vector_store(b, x[k].re, to.buffers.re, at);
+                vector_store(b, x[k].im, to.buffers.im, at);
+            }
+        }
+}
+
+static Value *pad_with_zeros(Builder *b, Value *array, size_t dim, Mixed size) {
+    size_t rank = rank_of(type_of(array));
+    Padding padding = {mixed_repeat(rank, 0), mixed_repeat(rank, 0), mixed_repeat(rank, 1)};
+    padding.high.items[dim] = mixed_binary(b, ARITH_SUBI, size, mixed_size(b, array, dim));
+    if (mixed_is(padding.high.items[dim], 0))
+        return array;
+    return pad_array(b, array, number(b, type_of(array)->element, 0), &padding);
+}
+
+static Value *rows_to_lanes(Builder *b, Value *rows, Mixed blocks, Mixed lanes) {
+    Value *whole = pad_with_zeros(b, rows, 0, mixed_mul(b, blocks, lanes));
+    return buffer_to_read(b, swap_dims(b, split_dim(b, whole, 0, blocks, lanes), 1, 2));
+}
+
+static Value *lanes_to_rows(Builder *b, Value *buffer, Mixed count) {
+    Value *rows = merge_dims(b, swap_dims(b, finished_tensor(b, buffer), 1, 2), 0);
+    return slice_dim(b, rows, 0, mixed_int(0), count, mixed_int(1));
+}
+
+static Split new_buffers(Builder *b, const MixedList *sizes, const Type *type) {
+    return (Split){new_buffer(b, sizes, type), new_buffer(b, sizes, type)};
+}
+
+static Split stockham(Builder *b, Split x, int64_t n) {
+    const Type *type = type_of(x.re)->element;
+    Mixed rows = mixed_size(b, x.re, 0), lanes = mixed_int(VECTOR_BITS / type->width);
+    while (rows.constant > 0 && lanes.constant >= 2 * rows.constant)
+        lanes.constant /= 2;
+    Mixed blocks =
+        mixed_binary(b, ARITH_FLOORDIVSI, mixed_add(b, rows, mixed_int(lanes.constant - 1)), lanes);
+    Split table = table_of_roots(b, type, (Roots){2, n, n, false});
+    Split twiddles = {buffer_to_read(b, table.re), buffer_to_read(b, table.im)};
+    Split input = EACH_PART(rows_to_lanes, b, x, blocks, lanes);
+    Split output = new_buffers(b, SIZES(blocks, mixed_int(n), lanes), type);
+    size_t stages = 0;
+    for (int64_t length = n; length > 1; length /= radix_for(length))
+        stages++;
+    FOR_PARALLEL (b, block, mixed_value(b, blocks)) {
+        Split spare = new_buffers(b, SIZES(mixed_int(1), mixed_int(n), lanes), type);
+        Lanes from = {input, block}, sides[] = {{output, block}, {spare, arith_index(b, 0)}};
+        for (int64_t length = n; stages-- > 0; length /= radix_for(length)) {
+            build_stage(b, from, sides[stages % 2], twiddles, length, n / length);
+            from = sides[stages % 2];
+        }
+    }
+    return EACH_PART(lanes_to_rows, b, output, rows);
+}
+
+/* Transforms that are made of others. */
+
+static Split transform_rows(Builder *b, Split x);
+
+/* The factors are repeated along the first dimension. */
+static Split multiply_by(Builder *b, Split x, Split factors) {
+    MixedList sizes = mixed_sizes(b, x.re);
+    Ints dims = sizes.count == 3 ? INTS(1, 2) : INTS(0, 1);
+    factors = EACH_PART(broadcast_array, b, factors, dims, &sizes);
+    Op *nest = tabulate_begin(b, VALUES(x.re, x.im, factors.re, factors.im), &sizes,
+                              type_of(x.re)->element, 2);
+    Value *const *in = arguments_of(b->block).items;
+    return tabulate_end(b, nest, product_of(b, (Split){in[0], in[1]}, (Split){in[2], in[3]}));
+}
+
+/* Takes [batch, n, m] to [batch, m, n], transformed along n. */
+static Split transform_columns(Builder *b, Split x) {
+    x = EACH_PART(swap_dims, b, x, 1, 2);
+    MixedList sizes = mixed_sizes(b, x.re);
+    x = transform_rows(b, EACH_PART(merge_dims, b, x, 0));
+    return EACH_PART(split_dim, b, x, 0, sizes.items[0], sizes.items[1]);
+}
+
+static Split four_step(Builder *b, Split x, int64_t n) {
+    int64_t height = (int64_t)sqrt((double)n);
+    while (n % height)
+        height--;
+    int64_t width = n / height;
+    x = transform_columns(b, EACH_PART(split_dim, b, x, 1, mixed_int(height), mixed_int(width)));
+    Split twiddles = table_of_roots(b, type_of(x.re)->element, (Roots){width, height, n, false});
+    x = transform_columns(b, multiply_by(b, x, twiddles));
+    x = EACH_PART(swap_dims, b, x, 1, 2);
+    return EACH_PART(merge_dims, b, x, 1);
+}
+
+/* The chirp's conjugate at each distance from position 0 of a circle, divided by its length. */
+static Split chirp_filter(Builder *b, Split chirp, int64_t n, int64_t circle) {
+    Op *nest = tabulate_begin(b, NO_VALUES, SIZES(mixed_int(1), mixed_int(circle)),
+                              type_of(chirp.re)->element, 2);
+    Value *i = linalg_index(b, 1), *distance = lesser(b, i, minus(b, arith_index(b, circle), i));
+    Values at = VALUES(arith_index(b, 0), lesser(b, distance, arith_index(b, n - 1)));
+    Split z = EACH_PART(tensor_extract, b, chirp, at);
+    z = (Split){scaled(b, z.re, 1 / (double)circle), scaled(b, z.im, -1 / (double)circle)};
+    return tabulate_end(b, nest, z);
+}
+
+static Split bluestein(Builder *b, Split x, int64_t n) {
+    int64_t circle = 4;
+    while (circle < 2 * n - 1)
+        circle *= 2;
+    circle = circle / 4 * 3 >= 2 * n - 1 ? circle / 4 * 3 : circle;
+    Split chirp = table_of_roots(b, type_of(x.re)->element, (Roots){1, n, 2 * n, true});
+    Split filter = transform_rows(b, chirp_filter(b, chirp, n, circle));
+    x = multiply_by(b, x, chirp);
+    x = transform_rows(b, EACH_PART(pad_with_zeros, b, x, 1, mixed_int(circle)));
+    x = swapped(transform_rows(b, swapped(multiply_by(b, x, filter))));
+    return multiply_by(b, EACH_PART(first_along, b, x, 1, n), chirp);
+}
+
+/* With the parts swapped before and after, this is the inverse but for its scale. */
+static Split transform_rows(Builder *b, Split x) {
+    int64_t rows = size_of_dim(type_of(x.re), 0), n = size_of_dim(type_of(x.re), 1);
+    if (n == 1)
+        return x;
+    if (!is_smooth(n))
+        return bluestein(b, x, n);
+    bool fills_few_lanes = rows != DYNAMIC && rows < 4 && n >= SHORTEST_FOLDED;
+    return n > LONGEST_UNFOLDED || fills_few_lanes ? four_step(b, x, n) : stockham(b, x, n);
+}
+
+static Split transform_dim(Builder *b, Split x, size_t dim) {
+    size_t last = rank_of(type_of(x.re)) - 1;
+    x = EACH_PART(swap_dims, b, x, dim, last);
+    Split rows = transform_rows(b, EACH_PART(flatten_batch, b, x, 1));
+    x = EACH_PART(restore_batch, b, rows, x.re, 1);
+    return EACH_PART(swap_dims, b, x, dim, last);
+}
+
+/* A real signal is the real part of what half of its spectrum gives, once each frequency that has a
+ * mirror image counts twice. */
+static Split count_mirror_images(Builder *b, Split x, int64_t n) {
+    MixedList sizes = mixed_sizes(b, x.re);
+    Op *nest = tabulate_begin(b, VALUES(x.re, x.im), &sizes, type_of(x.re)->element, 2);
+    Value *k = linalg_index(b, sizes.count - 1), *re = argument(b->block, 0);
+    Value *is_alone = either(b, is_at(b, k, 0), is_at(b, scaled(b, k, 2), (double)n));
+    Split z = {arith_select(b, is_alone, re, scaled(b, re, 2)),
+               replaced(b, scaled(b, argument(b->block, 1), 2), is_alone, 0)};
+    x = tabulate_end(b, nest, z);
+    return EACH_PART(pad_with_zeros, b, x, sizes.count - 1, mixed_int(n));
+}
+
+static Value *part_of(Builder *b, Value *array, Value *(*take)(Builder *b, Value *z)) {
+    const Type *element = type_of(array)->element;
+    const Type *type = at_least_f32(is_complex(element) ? element->element : element);
+    MixedList sizes = mixed_sizes(b, array);
+    Op *nest = tabulate_begin(b, VALUES(array), &sizes, type, 1);
+    return linalg_pointwise_end(b, nest, convert_to(b, take(b, argument(b->block, 0)), type));
+}
+
+Value *fourier_transform(Builder *b, Value *array, Ints lengths, bool is_inverse, bool is_real) {
+    size_t last = rank_of(type_of(array)) - 1;
+    int64_t n = lengths.items[lengths.count - 1];
+    double scale = 1;
+    Split x = {part_of(b, array, real_part), part_of(b, array, imaginary_part)};
+    for (size_t i = 0; i < lengths.count; i++) {
+        size_t dim = is_inverse ? last + 1 - lengths.count + i : last - i;
+        if (is_real && is_inverse && dim == last)
+            x = count_mirror_images(b, x, n);
+        x = is_inverse ? swapped(transform_dim(b, swapped(x), dim)) : transform_dim(b, x, dim);
+        if (is_real && !is_inverse && dim == last)
+            x = EACH_PART(first_along, b, x, last, n / 2 + 1);
+        scale /= is_inverse ? (double)lengths.items[i] : 1;
+    }
+    bool gives_real = is_real && is_inverse;
+    const Type *type = type_of(x.re)->element;
+    MixedList sizes = mixed_sizes(b, x.re);
+    Op *nest =
+        tabulate_begin(b, VALUES(x.re, x.im), &sizes, gives_real ? type : complex_type(type), 1);
+    Split z = {argument(b->block, 0), argument(b->block, 1)};
+    z = is_inverse ? EACH_PART(scaled, b, z, scale) : z;
+    return linalg_pointwise_end(b, nest, gives_real ? z.re : make_complex(b, z.re, z.im));
+}

@@ -1,0 +1,261 @@
+/* Nearly all of the work is in loops along a row whose elements each take a sum of products, which
+ * later passes turn into vectors that stay in registers. */
+#include "passes/legalize/matrices.h"
+
+#include "passes/legalize/buffers.h"
+
+enum { PANEL_WIDTH = 32 };
+
+/* One matrix of a buffer that holds a batch. */
+typedef struct Matrix {
+    Builder *b;
+    Value *buffer, *number;
+    Value *weights; /* one for each row, apart from the matrix so that no store can change them */
+} Matrix;
+
+static Value *get(Matrix m, Value *i, Value *j) { return LOAD(m.b, m.buffer, m.number, i, j); }
+static void set(Matrix m, Value *i, Value *j, Value *x) { STORE(m.b, x, m.buffer, m.number, i, j); }
+static Value *height_of(Matrix m) { return memref_dim(m.b, m.buffer, 1); }
+static Value *width_of(Matrix m) { return memref_dim(m.b, m.buffer, 2); }
+static Value *after(Builder *b, Value *i) { return shifted(b, i, 1); }
+
+static Matrix matrix_at(Builder *b, Value *buffer, Value *number) {
+    Value *weights = new_buffer(b, SIZES(mixed_size(b, buffer, 1)), type_of(buffer)->element);
+    return (Matrix){b, buffer, number, weights};
+}
+
+/* Subtracts from `x` the elements of column j in a range of rows, each times its row's weight. */
+static Value *less_weighted(Matrix m, Value *x, Value *first, Value *end, Value *j) {
+    Builder *b = m.b;
+    Loop k = count_begin(b, first, end, VALUES(x));
+    Value *term = times(b, LOAD(b, m.weights, k.index), get(m, k.index, j));
+    return count_end(b, k, minus(b, k.carried.items[0], term));
+}
+
+static void weigh_by_column(Matrix m, Value *first, Value *end, Value *j) {
+    FOR_RANGE (m.b, k, first, end)
+        STORE(m.b, conjugate(m.b, get(m, k, j)), m.weights, k);
+}
+
+/* As LAPACK measures a pivot. */
+static Value *magnitude(Builder *b, Value *z) {
+    Value *re = apply_unary(b, MATH_ABSF, real_part(b, z));
+    return is_complex(type_of(z)) ? plus(b, re, apply_unary(b, MATH_ABSF, imaginary_part(b, z)))
+                                  : re;
+}
+
+static Value *new_failures(Builder *b, Value *matrices) {
+    Value *none = arith_int(b, int_type(b->context, 32), 0);
+    return buffer_to_change(b, fill_array(b, none, SIZES(mixed_size(b, matrices, 0))));
+}
+
+static Value *ordinal(Builder *b, Value *index) {
+    return convert_to(b, after(b, index), int_type(b->context, 32));
+}
+
+static void note_failure(Matrix m, Value *failures, Value *has_failed, Value *step) {
+    Builder *b = m.b;
+    Value *old = LOAD(b, failures, m.number), *is_first = both(b, has_failed, is_at(b, old, 0));
+    STORE(b, arith_select(b, is_first, ordinal(b, step), old), failures, m.number);
+}
+
+/* With an element for each step along the diagonal. */
+static Value *new_steps(Builder *b, Value *matrices, const Type *element) {
+    MixedList sizes = mixed_sizes(b, matrices);
+    Mixed steps = mixed_binary(b, ARITH_MINSI, sizes.items[1], sizes.items[2]);
+    return new_buffer(b, SIZES(sizes.items[0], steps), element);
+}
+
+/* Finds the upper factor row by row. The lower one is that of the transpose, transposed. */
+Factors factor_cholesky(Builder *b, Value *matrices, bool is_lower) {
+    Value *buffer = buffer_to_change(b, is_lower ? swap_dims(b, matrices, 1, 2) : matrices);
+    Value *failures = new_failures(b, matrices), *zero = arith_index(b, 0);
+    FOR_PARALLEL (b, number, memref_dim(b, buffer, 0)) {
+        Matrix u = matrix_at(b, buffer, number);
+        FOR_RANGE (b, i, zero, height_of(u)) {
+            weigh_by_column(u, zero, i, i);
+            FOR_RANGE (b, j, i, width_of(u))
+                set(u, i, j, less_weighted(u, get(u, i, j), zero, i, j));
+            Value *square = real_part(b, get(u, i, i));
+            note_failure(u, failures, is_false(b, is_above(b, square, 0)), i);
+            Value *root = apply_unary(b, MATH_SQRT, square);
+            Value *scale = convert_to(b, reciprocal(b, root), type_of(buffer)->element);
+            set(u, i, i, convert_to(b, root, type_of(scale)));
+            FOR_RANGE (b, j, after(b, i), width_of(u))
+                set(u, i, j, times(b, get(u, i, j), scale));
+        }
+    }
+    Value *upper = finished_tensor(b, buffer);
+    return (Factors){.matrices = is_lower ? swap_dims(b, upper, 1, 2) : upper,
+                     .failures = finished_tensor(b, failures)};
+}
+
+/* Swaps the row with the largest element of column k up to the diagonal, and gives its number. */
+static Value *pivot(Matrix a, Value *k) {
+    Builder *b = a.b;
+    Loop i = count_begin(b, after(b, k), height_of(a), VALUES(k, magnitude(b, get(a, k, k))));
+    Value *size = magnitude(b, get(a, i.index, k)), *wins = is_less(b, i.carried.items[1], size);
+    Values best = VALUES(arith_select(b, wins, i.index, i.carried.items[0]),
+                         arith_select(b, wins, size, i.carried.items[1]));
+    Value *row = scf_for_end(b, i, best).items[0];
+    ONLY_IF (b, is_less(b, k, row))
+        FOR_RANGE (b, j, arith_index(b, 0), width_of(a)) {
+            Value *upper = get(a, k, j);
+            set(a, k, j, get(a, row, j));
+            set(a, row, j, upper);
+        }
+    return row;
+}
+
+/* Eliminates within a panel of columns, and then brings all the columns after it up to date. */
+static void eliminate_panel(Matrix a, Value *first, Value *end, Value *pivots, Value *failures) {
+    Builder *b = a.b;
+    FOR_RANGE (b, k, first, end) {
+        STORE(b, ordinal(b, pivot(a, k)), pivots, a.number, k);
+        Value *diagonal = get(a, k, k), *is_singular = is_at(b, magnitude(b, diagonal), 0);
+        note_failure(a, failures, is_singular, k);
+        Value *divisor = replaced(b, diagonal, is_singular, 1);
+        FOR_RANGE (b, i, after(b, k), height_of(a)) {
+            Value *factor = over(b, get(a, i, k), divisor);
+            set(a, i, k, factor);
+            FOR_RANGE (b, j, after(b, k), end)
+                set(a, i, j, minus(b, get(a, i, j), times(b, factor, get(a, k, j))));
+        }
+    }
+    FOR_RANGE (b, i, after(b, first), height_of(a)) {
+        Value *known = lesser(b, i, end);
+        FOR_RANGE (b, k, first, known)
+            STORE(b, get(a, i, k), a.weights, k);
+        FOR_RANGE (b, j, end, width_of(a))
+            set(a, i, j, less_weighted(a, get(a, i, j), first, known, j));
+    }
+}
+
+Factors factor_lu(Builder *b, Value *matrices) {
+    Value *buffer = buffer_to_change(b, matrices), *failures = new_failures(b, matrices);
+    Value *pivots = new_steps(b, matrices, int_type(b->context, 32));
+    Value *steps = memref_dim(b, pivots, 1), *width = arith_index(b, PANEL_WIDTH);
+    FOR_PARALLEL (b, number, memref_dim(b, buffer, 0)) {
+        Matrix a = matrix_at(b, buffer, number);
+        Loop panel = scf_for_begin(b, arith_index(b, 0), steps, width, NO_VALUES);
+        Value *end = lesser(b, plus(b, panel.index, width), steps);
+        eliminate_panel(a, panel.index, end, pivots, failures);
+        scf_for_end(b, panel, NO_VALUES);
+    }
+    return (Factors){finished_tensor(b, buffer), finished_tensor(b, pivots),
+                     finished_tensor(b, failures)};
+}
+
+/* Multiplies the columns after k by I - scale v v*, where v is 1 on the diagonal and column k below
+ * it. `sums` has room for a row. */
+static void reflect(Matrix a, Value *k, Value *scale, Value *sums) {
+    Builder *b = a.b;
+    Value *next = after(b, k);
+    weigh_by_column(a, next, height_of(a), k);
+    FOR_RANGE (b, j, next, width_of(a)) {
+        Value *sum = less_weighted(a, negated(b, get(a, k, j)), next, height_of(a), j);
+        STORE(b, times(b, scale, sum), sums, j);
+    }
+    FOR_RANGE (b, i, k, height_of(a)) {
+        Value *v = replaced(b, get(a, i, k), is_same(b, i, k), 1);
+        FOR_RANGE (b, j, next, width_of(a))
+            set(a, i, j, plus(b, get(a, i, j), times(b, v, LOAD(b, sums, j))));
+    }
+}
+
+/* The length of column k from the diagonal down, in a unit that keeps its squares in range. */
+static Value *column_length(Matrix a, Value *k, Value *unit) {
+    Builder *b = a.b;
+    Loop i = count_begin(b, k, height_of(a), VALUES(like(b, unit, 0)));
+    Value *z = get(a, i.index, k), *re = over(b, real_part(b, z), unit);
+    Value *sum = plus(b, i.carried.items[0], times(b, re, re));
+    if (is_complex(type_of(z))) {
+        Value *im = over(b, imaginary_part(b, z), unit);
+        sum = plus(b, sum, times(b, im, im));
+    }
+    return times(b, apply_unary(b, MATH_SQRT, count_end(b, i, sum)), unit);
+}
+
+/* Replaces column k by Householder's reflector that clears it, and gives the reflector's scale. */
+static Value *make_reflector(Matrix a, Value *k) {
+    Builder *b = a.b;
+    Value *head = get(a, k, k), *off_axis = magnitude(b, imaginary_part(b, head));
+    Loop below = count_begin(b, after(b, k), height_of(a), VALUES(off_axis));
+    Value *size = magnitude(b, get(a, below.index, k));
+    Value *largest = count_end(b, below, greater(b, below.carried.items[0], size));
+    Value *is_clear = is_at(b, largest, 0);
+    Value *length = column_length(a, k, greater(b, largest, magnitude(b, head)));
+    Value *image = negated(b, arith_binary(b, MATH_COPYSIGN, length, real_part(b, head)));
+    image = arith_select(b, is_clear, head, convert_to(b, image, type_of(head)));
+    Value *divisor = replaced(b, minus(b, head, image), is_clear, 1);
+    set(a, k, k, image);
+    FOR_RANGE (b, i, after(b, k), height_of(a))
+        set(a, i, k, over(b, get(a, i, k), divisor));
+    return replaced(b, over(b, minus(b, image, head), image), is_clear, 0);
+}
+
+static Value *new_row(Matrix a) {
+    return new_buffer(a.b, SIZES(mixed_size(a.b, a.buffer, 2)), type_of(a.buffer)->element);
+}
+
+Factors factor_qr(Builder *b, Value *matrices) {
+    Value *buffer = buffer_to_change(b, matrices);
+    Value *scales = new_steps(b, matrices, type_of(matrices)->element);
+    FOR_PARALLEL (b, number, memref_dim(b, buffer, 0)) {
+        Matrix a = matrix_at(b, buffer, number);
+        Value *sums = new_row(a);
+        FOR_RANGE (b, k, arith_index(b, 0), memref_dim(b, scales, 1)) {
+            Value *scale = make_reflector(a, k);
+            STORE(b, scale, scales, number, k);
+            reflect(a, k, conjugate(b, scale), sums);
+        }
+    }
+    return (Factors){.matrices = finished_tensor(b, buffer), .steps = finished_tensor(b, scales)};
+}
+
+/* From the last column to the first, each reflector is applied and then becomes its own column. */
+Value *multiply_reflectors(Builder *b, Value *matrices, Value *scales) {
+    Value *buffer = buffer_to_change(b, matrices), *given = buffer_to_read(b, scales);
+    Value *zero = arith_index(b, 0), *count = memref_dim(b, given, 1);
+    FOR_PARALLEL (b, number, memref_dim(b, buffer, 0)) {
+        Matrix q = matrix_at(b, buffer, number);
+        Value *sums = new_row(q), *nothing = convert_to(b, zero, type_of(buffer)->element);
+        FOR_RANGE (b, i, zero, height_of(q))
+            FOR_RANGE (b, j, lesser(b, i, count), width_of(q))
+                set(q, i, j, replaced(b, nothing, is_same(b, i, j), 1));
+        FOR_RANGE (b, step, zero, count) {
+            Value *k = minus(b, count, after(b, step)), *scale = LOAD(b, given, number, k);
+            reflect(q, k, scale, sums);
+            set(q, k, k, minus(b, like(b, scale, 1), scale));
+            FOR_RANGE (b, i, after(b, k), height_of(q))
+                set(q, i, k, negated(b, times(b, scale, get(q, i, k))));
+        }
+    }
+    return finished_tensor(b, buffer);
+}
+
+/* X A = B is solved as its transpose. */
+Value *solve_triangular(Builder *b, Value *triangles, Value *sides, Triangle how) {
+    bool is_flipped = how.is_transposed == how.is_on_left, is_forward = how.is_lower != is_flipped;
+    Value *given = buffer_to_read(b, is_flipped ? swap_dims(b, triangles, 1, 2) : triangles);
+    Value *buffer = buffer_to_change(b, how.is_on_left ? sides : swap_dims(b, sides, 1, 2));
+    Value *zero = arith_index(b, 0), *n = memref_dim(b, buffer, 1);
+    FOR_PARALLEL (b, number, memref_dim(b, buffer, 0)) {
+        Matrix x = matrix_at(b, buffer, number);
+        FOR_RANGE (b, step, zero, n) {
+            Value *i = is_forward ? step : minus(b, n, after(b, step));
+            Value *first = is_forward ? zero : after(b, i), *end = is_forward ? i : n;
+            FOR_RANGE (b, k, lesser(b, first, i), greater(b, end, after(b, i))) {
+                Value *weight = LOAD(b, given, number, i, k);
+                STORE(b, how.is_conjugated ? conjugate(b, weight) : weight, x.weights, k);
+            }
+            Value *diagonal = LOAD(b, x.weights, i);
+            FOR_RANGE (b, j, zero, width_of(x)) {
+                Value *rest = less_weighted(x, get(x, i, j), first, end, j);
+                set(x, i, j, how.has_unit_diagonal ? rest : over(b, rest, diagonal));
+            }
+        }
+    }
+    Value *solved = finished_tensor(b, buffer);
+    return how.is_on_left ? solved : swap_dims(b, solved, 1, 2);
+}

@@ -1,0 +1,137 @@
+/* sort and top_k. */
+#include "dialects/core/text/printer.h"
+#include "dialects/kiln/kiln.h"
+#include "passes/legalize/buffers.h"
+#include "passes/legalize/sorting.h"
+#include "passes/legalize/stablehlo/lowering.h"
+
+enum { MOST_MATCHED = 1000 }; /* values, in search of a key */
+
+/* Whether `x` is made from argument 0 of the block alone, as `y` is from argument 1. */
+static bool are_twins(const Block *block, const Value *x, const Value *y, size_t *budget) {
+    if (x == argument(block, 0) || block_of(x) != block)
+        return y == (block_of(x) == block ? argument(block, 1) : x);
+    const Op *p = x->op, *q = y->op;
+    if (!p || !q || !*budget || p->info != q->info || p->region_count || p->results.count != 1 ||
+        !has_trait(p, OP_NO_EFFECTS) || type_of(x) != type_of(y) ||
+        p->operands.count != q->operands.count || p->attributes.count != q->attributes.count)
+        return false;
+    --*budget;
+    for (size_t i = 0; i < p->attributes.count; i++)
+        if (op_attr(q, p->attributes.items[i].name) != p->attributes.items[i].value)
+            return false;
+    for (size_t i = 0; i < p->operands.count; i++)
+        if (!are_twins(block, p->operands.items[i], q->operands.items[i], budget))
+            return false;
+    return true;
+}
+
+/* The comparison, if all that a comparator does is to order one function of the first array's
+ * elements, with no NaN to make that order partial. Else NULL. */
+static const Op *comparison_of_keys(const Block *block) {
+    const Op *compare = defined_by(block->last->operands.items[0], STABLEHLO_COMPARE);
+    if (!compare)
+        return NULL;
+    HloDirection direction = op_int(compare, "comparison_direction", 0);
+    const Type *type = operand_element(compare, 0);
+    bool is_total = is_integer(type) ||
+                    (is_float(type) && op_int(compare, "compare_type", 0) == HLO_TOTALORDER);
+    size_t budget = MOST_MATCHED;
+    bool is_match =
+        is_total && (direction == HLO_LT || direction == HLO_GT) &&
+        are_twins(block, compare->operands.items[0], compare->operands.items[1], &budget);
+    return is_match ? compare : NULL;
+}
+
+typedef struct Key {
+    const Type *compared; /* with its sign */
+    bool is_descending;
+    Legalizer *l;
+    const Block *comparator; /* NULL if the elements themselves are compared */
+} Key;
+
+static const Type *key_type(const Key *key) {
+    uint32_t width = key->compared->width;
+    bool is_doubled = is_float(key->compared) && is_power_of_two_format(key->compared->float_kind);
+    return int_type(key->compared->context, is_doubled ? 2 * width : width < 8 ? 8 : width);
+}
+
+static Values build_key(const void *data, Builder *b, Values elements) {
+    const Key *key = data;
+    const Type *type = key_type(key);
+    Value *x = elements.items[0];
+    if (key->comparator) {
+        const Op *compare = key->comparator->last->operands.items[0]->op;
+        Types types = lowered_types(b->context, types_of(arguments_of(key->comparator)));
+        ValueList arguments = {0};
+        for (size_t i = 0; i < types.count; i++)
+            PUSH(b->context->scratch, &arguments, i ? number(b, types.items[i], 0) : x);
+        bind_values(key->l, arguments_of(key->comparator), VALUES_OF(arguments));
+        if (!legalize_ops(key->l, key->comparator))
+            return one_value(b, number(b, type, 0));
+        x = lowered_values(key->l, compare->operands).items[0];
+    }
+    x = is_float(key->compared) ? convert_to(b, total_order_key(b, x), type)
+                                : convert_number(b, x, key->compared, type);
+    Uint128 flips = is_unsigned(key->compared) ? (Uint128)1 << (type->width - 1) : 0;
+    return one_value(
+        b, differ(b, x, arith_int(b, type, (Int128)(key->is_descending ? ~flips : flips))));
+}
+
+static Values lower_sort(Legalizer *l, const Op *op, Values in) {
+    Builder *b = l->b;
+    size_t rank = rank_of(type_of(in.items[0]));
+    int64_t written = op_int(op, "dimension", -1);
+    size_t dim = (size_t)(written < 0 ? written + (int64_t)rank : written);
+    if (element_count(type_of(in.items[0])) == 0 || size_of_dim(type_of(in.items[0]), dim) == 1)
+        return in;
+    Value **rows = NEW_ARRAY(b->context->scratch, Value *, in.count), *model = NULL;
+    for (size_t i = 0; i < in.count; i++) {
+        for (size_t d = 0; d < rank; d++)
+            require_same_size(b, in.items[0], d, in.items[i], d);
+        model = swap_dims(b, in.items[i], dim, rank - 1);
+        rows[i] = flatten_batch(b, model, 1);
+    }
+    const Op *compare = comparison_of_keys(body_of(op, 0));
+    Value *order;
+    if (compare) {
+        Key key = {operand_element(compare, 0),
+                   op_int(compare, "comparison_direction", 0) == HLO_GT, l, body_of(op, 0)};
+        order = order_by_key(b, rows[0], (Kernel){build_key, &key}, key_type(&key));
+    } else {
+        order = order_by_comparing(b, (Values){rows, in.count}, region_kernel(l, op, 0));
+    }
+    for (size_t i = 0; i < in.count; i++) {
+        Value *sorted = restore_batch(b, take_along_rows(b, rows[i], order), model, 1);
+        rows[i] = swap_dims(b, sorted, dim, rank - 1);
+    }
+    return (Values){rows, in.count};
+}
+
+Values top_k(Legalizer *l, const Op *op, Value *array, int64_t count) {
+    Builder *b = l->b;
+    Key key = {.compared = operand_element(op, 0), .is_descending = true};
+    if (!is_integer(key.compared) && !is_float(key.compared)) {
+        op_unsupported(op, "is not supported for elements of type '%s'", type_text(key.compared));
+        return NO_VALUES;
+    }
+    Value *rows = flatten_batch(b, array, 1), *length = tensor_dim(b, rows, 1);
+    Value *k = arith_index(b, count);
+    build_check(b, arith_cmpi(b, CMPI_SLE, k, length), TRAP_SHAPE_MISMATCH,
+                "cannot take the top {} of {} elements", VALUES(k, length));
+    Value *order = least_by_key(b, rows, (Kernel){build_key, &key}, key_type(&key), count);
+    Value *values = restore_batch(b, take_along_rows(b, rows, order), array, 1);
+    order =
+        convert_array(b, order, type_of(order)->element, element_of(type_of(op->results.items[1])));
+    return values_join(b->context, VALUES(values), VALUES(restore_batch(b, order, array, 1)));
+}
+
+static Values lower_top_k(Legalizer *l, const Op *op, Values in) {
+    return top_k(l, op, in.items[0], op_int(op, "k", 0));
+}
+
+const Lowering sort_lowerings[] = {
+    {STABLEHLO_SORT, .many = lower_sort},
+    {CHLO_TOP_K, .many = lower_top_k},
+    {0},
+};
