@@ -181,17 +181,17 @@ static void insert_key(Builder *b, const Selection *s, Value *key, Value *i) {
 }
 
 /* Most stretches of a row hold no candidate, which a vector loop finds out. */
-Value *least_by_key(Builder *b, Value *array, Kernel key, const Type *key_type, int64_t count) {
-    if (count == 0 || count > MOST_SELECTED)
-        return first_along(b, order_by_key(b, array, key, key_type), 1, count);
+Value *least_by_key(Builder *b, Value *array, Kernel key, const Type *key_type, Mixed count) {
+    if (count.constant <= 0 || count.constant > MOST_SELECTED)
+        return slice_dim(b, order_by_key(b, array, key, key_type), 1, mixed_int(0), count,
+                         mixed_int(1));
     Value *input = buffer_to_read(b, array), *length = memref_dim(b, input, 1);
-    Value *order =
-        new_buffer(b, SIZES(mixed_size(b, array, 0), mixed_int(count)), position_type(array));
+    Value *order = new_buffer(b, SIZES(mixed_size(b, array, 0), count), position_type(array));
     Value *zero = arith_index(b, 0), *step = arith_index(b, SKIPPED_AT_ONCE);
     Value *most = arith_int(b, key_type, (Int128)truncate_bits(~(Uint128)0, key_type->width - 1));
     FOR_PARALLEL (b, row, memref_dim(b, order, 0)) {
-        Selection s = {input, row, new_buffer(b, SIZES(mixed_int(count)), key_type), order, key};
-        STORE(b, most, s.keys, arith_index(b, count - 1));
+        Selection s = {input, row, new_buffer(b, SIZES(count), key_type), order, key};
+        STORE(b, most, s.keys, arith_index(b, count.constant - 1));
         Loop stretch = scf_for_begin(b, zero, length, step, NO_VALUES);
         Value *end = lesser(b, plus(b, stretch.index, step), length);
         Loop scan = count_begin(b, stretch.index, end, VALUES(most));

@@ -10,7 +10,7 @@ Value *order_by_comparing(Builder *b, Values arrays, Kernel precedes);
 /* In ascending order of a signed integer that `key` makes of each element. */
 Value *order_by_key(Builder *b, Value *array, Kernel key, const Type *key_type);
 /* The first `count` of that order. No row may be shorter. */
-Value *least_by_key(Builder *b, Value *array, Kernel key, const Type *key_type, int64_t count);
+Value *least_by_key(Builder *b, Value *array, Kernel key, const Type *key_type, Mixed count);
 
 /* The elements of each row at those positions. */
 Value *take_along_rows(Builder *b, Value *array, Value *positions);

@@ -239,27 +239,14 @@ static Values lower_case(Legalizer *l, const Op *op, Values in) {
     return branch->results;
 }
 
-/* jax.export writes chlo.top_k as a composite whose decomposition sorts whole rows. Gives its k,
- * and DYNAMIC for any other composite. */
-static int64_t top_k_count(const Op *op) {
-    if (!text_is(op_attr(op, "name")->text, "chlo.top_k") || op->operands.count != 1 ||
-        op->results.count != 2)
-        return DYNAMIC;
-    const Type *array = type_of(op->operands.items[0]), *values = type_of(op->results.items[0]);
-    if (!is_tensor(array) || !is_tensor(values) || !rank_of(array) ||
-        rank_of(values) != rank_of(array))
-        return DYNAMIC;
-    int64_t shape[MAX_RANK], count = size_of_dim(values, rank_of(values) - 1);
-    for (size_t d = 0; d < rank_of(array); d++)
-        shape[d] = d + 1 < rank_of(array) ? size_of_dim(array, d) : count;
-    bool fits = values == with_shape(array, (Ints){shape, rank_of(array)}) &&
-                type_of(op->results.items[1]) == with_element(values, int_type(context_of(op), 32));
-    return fits ? count : DYNAMIC;
-}
-
+/* jax.export writes chlo.top_k as a composite whose decomposition would sort whole rows. */
 static Values lower_composite(Legalizer *l, const Op *op, Values in) {
-    if (top_k_count(op) != DYNAMIC)
-        return top_k(l, op, in.items[0], top_k_count(op));
+    if (text_is(op_attr(op, "name")->text, "chlo.top_k") && in.count == 1 && has_top_k_types(op)) {
+        const Type *values = type_of(op->results.items[0]);
+        int64_t count = size_of_dim(values, rank_of(values) - 1);
+        if (count != DYNAMIC)
+            return top_k(l, op, in.items[0], mixed_int(count));
+    }
     return legalize_call(l, op, op_attr(op, "decomposition"), in);
 }
 

@@ -115,8 +115,9 @@ void require_at_least(Legalizer *l, MixedList *sizes, int64_t least, const char 
 
 /* sorts.c */
 
-/* For chlo.top_k, or a composite that stands for it and has the same static `count`. */
-Values top_k(Legalizer *l, const Op *op, Value *array, int64_t count);
+/* Whether an op has the first operand and the results that chlo.top_k would. */
+bool has_top_k_types(const Op *op);
+Values top_k(Legalizer *l, const Op *op, Value *array, Mixed count);
 
 /* reducers.c */
 

@@ -108,29 +108,64 @@ static Value *draw_pairs(Builder *b, Generator *g, const Type *type, Ints shape)
     return draw(b, g, type, outer, mixed_int(shape.items[dim]), inner);
 }
 
-static Values lower_bit_generator(Legalizer *l, const Op *op, Values in) {
-    Builder *b = l->b;
-    const Type *state = type_of(in.items[0]), *output = type_of(op->results.items[1]);
-    const Type *type = signless(output->element);
+static Mixed product_of(Builder *b, const MixedList *sizes) {
+    Mixed count = mixed_int(1);
+    for (size_t d = 0; d < sizes->count; d++)
+        count = mixed_mul(b, count, sizes->items[d]);
+    return count;
+}
+
+static Values generate_bits(Builder *b, const Op *op, Value *state, const MixedList *sizes) {
+    const Type *output = type_of(op->results.items[1]), *type = signless(output->element);
     bool is_philox = op_int(op, "rng_algorithm", 0) != HLO_THREE_FRY;
-    int64_t length = rank_of(state) == 1 ? size_of_dim(state, 0) : 0;
-    if ((length != 2 && length != 3) || state->element != int_type(b->context, 64) ||
-        type->width > 64 || element_count(output) < 0) {
-        op_unsupported(op, "needs a state of 2 or 3 integers of 64 bits, and gives at most 64 bits "
-                           "to an element");
+    bool is_paired = !is_philox && type->width <= 32 && sizes->count > 1;
+    int64_t length = rank_of(type_of(state)) == 1 ? size_of_dim(type_of(state), 0) : 0;
+    const char *need = NULL;
+    if ((length != 2 && length != 3) || type_of(state)->element != int_type(b->context, 64))
+        need = "a state of 2 or 3 integers of 64 bits";
+    else if ((!is_integer(type) && !is_float(type)) || type->width > 64)
+        need = "integers or floats of at most 64 bits in its output";
+    else if (is_paired && element_count(output) < 0)
+        need = "an output of static shape, for ThreeFry above rank 1";
+    if (need) {
+        op_unsupported(op, "needs %s", need);
         return NO_VALUES;
     }
-    Value *const *words = elements_of(b, in.items[0]).items;
+    Value *const *words = elements_of(b, state).items;
     Generator g = {words[0], words[1], is_philox ? words[length == 3 ? 2 : 0] : NULL};
-    MixedList sizes = static_list(output->shape);
-    Value *bits = !element_count(output) ? tensor_empty_of(b, &sizes, type)
-                  : !is_philox && type->width <= 32 && sizes.count
-                      ? draw_pairs(b, &g, type, output->shape)
-                      : draw(b, &g, type, 1, mixed_int(element_count(output)), 1);
+    Value *bits = tensor_empty_of(b, sizes, type);
+    if (element_count(output) != 0) {
+        bits = is_paired ? draw_pairs(b, &g, type, output->shape)
+                         : draw(b, &g, type, 1, product_of(b, sizes), 1);
+        bits = reshape_array(b, bits, sizes);
+    }
     Value *next[] = {g.key, g.low, is_philox ? g.high : words[length - 1]};
-    return values_join(b->context,
-                       VALUES(from_elements(b, (Values){next, (size_t)length}, state->shape)),
-                       VALUES(reshape_array(b, bits, &sizes)));
+    state = from_elements(b, (Values){next, (size_t)length}, type_of(state)->shape);
+    return values_join(b->context, VALUES(state), VALUES(bits));
+}
+
+static Values lower_bit_generator(Legalizer *l, const Op *op, Values in) {
+    MixedList sizes = static_list(type_of(op->results.items[1])->shape);
+    return generate_bits(l->b, op, in.items[0], &sizes);
+}
+
+/* The custom call that jax.export writes where the output's shape is an operand. */
+static Values lower_dynamic_bit_generator(Legalizer *l, const Op *op, Values in) {
+    const Type *output = op->results.count == 2 ? type_of(op->results.items[1]) : NULL;
+    if (op->operands.count != 2 || in.count != 2 || !output || !is_tensor(output) ||
+        !is_tensor(type_of(op->operands.items[0])) ||
+        type_of(op->operands.items[0]) != type_of(op->results.items[0]) ||
+        !is_integer(operand_element(op, 1)) || rank_of(type_of(in.items[1])) != 1 ||
+        size_of_dim(type_of(in.items[1]), 0) != (int64_t)rank_of(output)) {
+        op_error(op, "needs a state and a shape, and gives a state and an array of that shape");
+        return NO_VALUES;
+    }
+    MixedList sizes = sizes_in(l, op, in, 1);
+    require_at_least(l, &sizes, 0, "a size");
+    for (size_t d = 0; d < sizes.count; d++)
+        if (size_of_dim(output, d) != DYNAMIC)
+            sizes.items[d] = mixed_int(size_of_dim(output, d));
+    return generate_bits(l->b, op, in.items[0], &sizes);
 }
 
 /* stablehlo.rng has no state of its own. Each time that one runs it takes a number from a global,
@@ -199,11 +234,8 @@ static Value *lower_rng(Legalizer *l, const Op *op, Values in) {
         return NULL;
     }
     MixedList sizes = result_sizes_in(l, op, in, HLO_RNG_SHAPE);
-    Mixed count = mixed_int(1);
-    for (size_t d = 0; d < sizes.count; d++)
-        count = mixed_mul(b, count, sizes.items[d]);
     Generator g = {next_key(l, op), arith_int(b, i64, 0), arith_int(b, i64, 0)};
-    Value *bits = reshape_array(b, draw(b, &g, i64, 1, count, 1), &sizes);
+    Value *bits = reshape_array(b, draw(b, &g, i64, 1, product_of(b, &sizes), 1), &sizes);
     return map_elements(b, VALUES(bits, in.items[HLO_RNG_A], in.items[HLO_RNG_B]), type,
                         (Kernel){sample, op});
 }
@@ -211,5 +243,7 @@ static Value *lower_rng(Legalizer *l, const Op *op, Values in) {
 const Lowering random_lowerings[] = {
     {STABLEHLO_RNG, .one = lower_rng},
     {STABLEHLO_RNG_BIT_GENERATOR, .many = lower_bit_generator},
+    {STABLEHLO_CUSTOM_CALL, "stablehlo.dynamic_rng_bit_generator",
+     .many = lower_dynamic_bit_generator},
     {0},
 };

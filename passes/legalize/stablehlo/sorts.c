@@ -108,7 +108,7 @@ static Values lower_sort(Legalizer *l, const Op *op, Values in) {
     return (Values){rows, in.count};
 }
 
-Values top_k(Legalizer *l, const Op *op, Value *array, int64_t count) {
+Values top_k(Legalizer *l, const Op *op, Value *array, Mixed count) {
     Builder *b = l->b;
     Key key = {.compared = operand_element(op, 0), .is_descending = true};
     if (!is_integer(key.compared) && !is_float(key.compared)) {
@@ -116,8 +116,8 @@ Values top_k(Legalizer *l, const Op *op, Value *array, int64_t count) {
         return NO_VALUES;
     }
     Value *rows = flatten_batch(b, array, 1), *length = tensor_dim(b, rows, 1);
-    Value *k = arith_index(b, count);
-    build_check(b, arith_cmpi(b, CMPI_SLE, k, length), TRAP_SHAPE_MISMATCH,
+    Value *k = mixed_value(b, count);
+    build_check(b, arith_cmpi(b, CMPI_ULE, k, length), TRAP_SHAPE_MISMATCH,
                 "cannot take the top {} of {} elements", VALUES(k, length));
     Value *order = least_by_key(b, rows, (Kernel){build_key, &key}, key_type(&key), count);
     Value *values = restore_batch(b, take_along_rows(b, rows, order), array, 1);
@@ -127,11 +127,38 @@ Values top_k(Legalizer *l, const Op *op, Value *array, int64_t count) {
 }
 
 static Values lower_top_k(Legalizer *l, const Op *op, Values in) {
-    return top_k(l, op, in.items[0], op_int(op, "k", 0));
+    return top_k(l, op, in.items[0], mixed_int(op_int(op, "k", 0)));
+}
+
+bool has_top_k_types(const Op *op) {
+    if (!op->operands.count || op->results.count != 2)
+        return false;
+    const Type *array = type_of(op->operands.items[0]), *values = type_of(op->results.items[0]);
+    bool fits = is_tensor(array) && is_tensor(values) && rank_of(array) &&
+                rank_of(values) == rank_of(array) && values->element == array->element &&
+                type_of(op->results.items[1]) == with_element(values, int_type(context_of(op), 32));
+    for (size_t d = 0; fits && d + 1 < rank_of(array); d++)
+        fits = size_of_dim(array, d) == size_of_dim(values, d);
+    return fits;
+}
+
+/* The custom call that jax.export writes where k is an operand. */
+static Values lower_dynamic_top_k(Legalizer *l, const Op *op, Values in) {
+    if (!has_top_k_types(op) || op->operands.count != 2 || in.count != 2 ||
+        !is_integer(type_of(in.items[1]))) {
+        op_error(op, "needs an array and a count, and gives values and their positions");
+        return NO_VALUES;
+    }
+    const Type *values = type_of(op->results.items[0]);
+    int64_t count = size_of_dim(values, rank_of(values) - 1);
+    return top_k(l, op, in.items[0],
+                 count != DYNAMIC ? mixed_int(count)
+                                  : as_size(l->b, sizes_in(l, op, in, 1).items[0]));
 }
 
 const Lowering sort_lowerings[] = {
     {STABLEHLO_SORT, .many = lower_sort},
     {CHLO_TOP_K, .many = lower_top_k},
+    {STABLEHLO_CUSTOM_CALL, "stablehlo.dynamic_top_k", .many = lower_dynamic_top_k},
     {0},
 };
