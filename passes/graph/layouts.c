@@ -6,9 +6,18 @@
 
 enum { NO_PREFERENCE = MAX_STAGE_LOOPS };
 
+/* Whether parallel and reduction loops share an index, and reach the same elements through it. */
 static bool is_window(const Stage *stage, const AffineExpr *index) {
     uint32_t loops = loops_used_by((AffineMap){.count = 1, .results = &index});
-    return loops >> stage->parallel_count && loops & all_loops(stage->parallel_count);
+    int64_t extents[MAX_STAGE_LOOPS];
+    double points = 1;
+    for (size_t loop = 0; loop < stage->loop_count; loop++) {
+        extents[loop] = likely_extent(stage->extents[loop]);
+        points *= has_dim(loops, loop) ? (double)extents[loop] : 1;
+    }
+    AffineRange range = affine_range(index, extents);
+    return loops >> stage->parallel_count && loops & all_loops(stage->parallel_count) &&
+           (double)range.most - (double)range.least + 1 < points;
 }
 
 /* Of a stage that slides a window: the last long loop that does not move the window, and preferably
@@ -26,6 +35,43 @@ static size_t channel_loop(const Stage *stage, const Expr *load) {
     return best;
 }
 
+/* A product costs the same either way round, so it follows a reader whose own order is fixed. */
+static size_t loop_of_reader(const Stage *stage) {
+    const Store *store = stage->stores.items;
+    FOR_EACH_LOAD(load, store->array->loads) {
+        const Stage *reader = load->demand.stage;
+        if (has_reductions(reader) || !reader->stores.items->array->first_user ||
+            !reader->loop_count)
+            continue;
+        for (size_t dim = 0; dim < load->index.count; dim++) {
+            const AffineExpr *loop = store->index.results[dim];
+            if (load->index.results[dim] == affine_dim(loop->context, reader->loop_count - 1) &&
+                loop->kind == AFFINE_DIM && fills_vectors(stage, (size_t)loop->value))
+                return (size_t)loop->value;
+        }
+    }
+    return NO_PREFERENCE;
+}
+
+static size_t contiguous_loop(const Stage *stage, const Expr *load) {
+    for (size_t loop = stage->parallel_count; loop-- > 0;)
+        if (stride_along(load, loop) == 1 && fills_vectors(stage, loop))
+            return loop;
+    return NO_PREFERENCE;
+}
+
+/* Failing that, it takes an order in which an operand need not be transposed. */
+static size_t product_loop(const Stage *stage) {
+    size_t best = loop_of_reader(stage);
+    bool is_free = best == NO_PREFERENCE;
+    FOR_EACH_LOAD(load, stage->exprs) {
+        size_t own = is_free && load->demand.moment == AT_STEP ? contiguous_loop(stage, load)
+                                                               : NO_PREFERENCE;
+        best = own != NO_PREFERENCE && (best == NO_PREFERENCE || own > best) ? own : best;
+    }
+    return best;
+}
+
 static size_t preferred_loop(const Stage *stage) {
     const Expr *largest = NULL;
     FOR_EACH_LOAD(load, stage->exprs) {
@@ -34,10 +80,9 @@ static size_t preferred_loop(const Stage *stage) {
         if (!is_read_again(load) && (!largest || (load->array->stage && !largest->array->stage)))
             largest = load;
     }
-    for (size_t loop = stage->parallel_count; largest && loop-- > 0;)
-        if (stride_along(largest, loop) == 1 && fills_vectors(stage, loop))
-            return loop;
-    return NO_PREFERENCE;
+    return has_reuse_at_step(stage) ? product_loop(stage)
+           : largest                ? contiguous_loop(stage, largest)
+                                    : NO_PREFERENCE;
 }
 
 static void move_to_end(const AffineExpr **items, size_t count, size_t at) {

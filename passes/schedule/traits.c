@@ -35,10 +35,12 @@ bool is_shared_along(const Kernel *kernel, size_t loop) {
 
 bool has_reuse(const Kernel *kernel) {
     FOR_EACH_NODE (a, kernel) {
+        if (!is_step_load(kernel, a))
+            continue;
         FOR_EACH_NODE (b, kernel) {
             LoopSet parallel = parallel_loops(kernel);
-            if (is_step_load(kernel, a) && is_step_load(kernel, b) &&
-                a->loops & ~b->loops & parallel && b->loops & ~a->loops & parallel)
+            if (is_step_load(kernel, b) && a->loops & ~b->loops & parallel &&
+                b->loops & ~a->loops & parallel)
                 return true;
         }
     }

@@ -39,3 +39,18 @@ func.func @effects_never_merge(%x: f32) -> (f32, f32, memref<f32>) {
   %1 = memref.load %a[] : memref<f32>
   return %0, %1, %b : f32, f32, memref<f32>
 }
+
+func.func private @clock()
+
+// CHECK-LABEL: func.func @equal_bodies_merge_until_a_call(
+// CHECK:       call @clock
+// CHECK:       return %a, %a, %c, %d
+func.func @equal_bodies_merge_until_a_call(%x: tensor<4xf32>, %y: tensor<4xf32>)
+    -> (tensor<4xf32>, tensor<4xf32>, tensor<4xf32>, tensor<4xf32>) {
+  %a = linalg.map { arith.addf } ins(%x, %y : tensor<4xf32>, tensor<4xf32>) outs(%x : tensor<4xf32>)
+  %b = linalg.map { arith.addf } ins(%x, %y : tensor<4xf32>, tensor<4xf32>) outs(%x : tensor<4xf32>)
+  %c = linalg.map { arith.subf } ins(%x, %y : tensor<4xf32>, tensor<4xf32>) outs(%x : tensor<4xf32>)
+  call @clock() : () -> ()
+  %d = linalg.map { arith.addf } ins(%x, %y : tensor<4xf32>, tensor<4xf32>) outs(%x : tensor<4xf32>)
+  return %a, %b, %c, %d : tensor<4xf32>, tensor<4xf32>, tensor<4xf32>, tensor<4xf32>
+}
