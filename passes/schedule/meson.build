@@ -18,6 +18,8 @@ sources += files(
   'tile_reduce.c',
   'tile_shuffles.c',
   'traits.c',
+  'transforms.c',
   'versions.c',
   'weights.c',
+  'winograd.c',
 )
