@@ -48,6 +48,8 @@ Value *flatten_batch(Builder *b, Value *array, size_t kept) {
 }
 
 Value *restore_batch(Builder *b, Value *array, Value *model, size_t kept) {
+    if (rank_of(type_of(model)) == kept + 1)
+        return array;
     MixedList sizes = mixed_sizes(b, model);
     sizes.count -= kept;
     for (size_t d = 1; d < rank_of(type_of(array)); d++)

@@ -12,7 +12,7 @@
 
 enum {
     LARGEST_RADIX = 13,
-    VECTOR_BITS = 512,
+    MOST_LANES = 16, /* of f32 */
     LONGEST_UNFOLDED = 2048,
     SHORTEST_FOLDED = 256,
     LARGEST_CONSTANT_TABLE = 1 << 16,
@@ -162,17 +162,12 @@ static bool is_smooth(int64_t length) {
     return length == 1;
 }
 
-/* One block of buffers whose dimensions are the block, the position and the lane. */
-typedef struct Lanes {
-    Split buffers;
-    Value *block;
-} Lanes;
-
-/* Turns `stride` interleaved transforms of `length` into `radix` times as many shorter ones. */
-static void build_stage(Builder *b, Lanes from, Lanes to, Split twiddles, int64_t length,
+/* Turns `stride` interleaved transforms of `length` into `radix` times as many shorter ones. The
+ * buffers hold a vector for each position. */
+static void build_stage(Builder *b, Split from, Split to, Split twiddles, int64_t length,
                         int64_t stride) {
-    const Type *type = type_of(from.buffers.re);
-    const Type *vector = vector_type(INTS(size_of_dim(type, 2)), type->element);
+    const Type *type = type_of(from.re);
+    const Type *vector = vector_type(INTS(size_of_dim(type, 1)), type->element);
     int64_t radix = radix_for(length), rest = length / radix;
     Value *zero = arith_index(b, 0);
     FOR_RANGE (b, p, zero, arith_index(b, rest))
@@ -181,10 +176,9 @@ static void build_stage(Builder *b, Lanes from, Lanes to, Split twiddles, int64_
             Value *turn = scaled(b, p, (double)stride), *source = plus(b, turn, q);
             Value *target = plus(b, scaled(b, turn, (double)radix), q);
             for (int64_t k = 0; k < radix; k++) {
-                Values at =
-                    VALUES(from.block, shifted(b, source, (double)(k * rest * stride)), zero);
-                x[k] = (Split){vector_load(b, vector, from.buffers.re, at),
-                               vector_load(b, vector, from.buffers.im, at)};
+                Values at = VALUES(shifted(b, source, (double)(k * rest * stride)), zero);
+                x[k] = (Split){vector_load(b, vector, from.re, at),
+                               vector_load(b, vector, from.im, at)};
             }
             butterfly(b, x, radix);
             for (int64_t k = 0; k < radix; k++) {
@@ -193,12 +187,90 @@ static void build_stage(Builder *b, Lanes from, Lanes to, Split twiddles, int64_
                     Split twiddle = EACH_PART(memref_load, b, twiddles, power);
                     x[k] = product_of(b, x[k], EACH_PART(vector_broadcast, b, twiddle, vector));
                 }
-                Values at = VALUES(to.block, shifted(b, target, (double)(k * stride)), zero);
-                vector_store(b, x[k].re, to.buffers.re, at);
-                vector_store(b, x[k].im, to.buffers.im, at);
+                Values at = VALUES(shifted(b, target, (double)(k * stride)), zero);
+                vector_store(b, x[k].re, to.re, at);
+                vector_store(b, x[k].im, to.im, at);
             }
         }
 }
+
+/* Transposes a square of vectors, whose side is a power of two, by repeated perfect shuffles. */
+static void transpose_square(Builder *b, Value **rows, int64_t side) {
+    int64_t masks[2][MOST_LANES];
+    for (int64_t i = 0; i < 2 * side; i++)
+        masks[i / side][i % side] = i / 2 + i % 2 * side;
+    for (int64_t done = 1; done < side; done *= 2) {
+        Value **old = COPY_ARRAY(b->context->scratch, Value *, rows, (size_t)side);
+        for (int64_t i = 0; i < side; i++)
+            rows[i] = vector_shuffle(b, old[i / 2], old[(i + side) / 2],
+                                     (Ints){masks[i % 2], (size_t)side});
+    }
+}
+
+/* Copies the rows from `first` on into the lanes, or back. A lane past the last row repeats that
+ * row, and the last square may overlap the one before it. */
+static void move_rows(Builder *b, Value *rows, Value *lanes, Value *first, bool is_inward) {
+    int64_t side = size_of_dim(type_of(lanes), 1), n = size_of_dim(type_of(rows), 1);
+    const Type *vector = vector_type(INTS(side), type_of(rows)->element);
+    Value *zero = arith_index(b, 0), *last = shifted(b, memref_dim(b, rows, 0), -1);
+    FOR_RANGE (b, square, zero, arith_index(b, (n + side - 1) / side)) {
+        Value *column = lesser(b, scaled(b, square, (double)side), arith_index(b, n - side));
+        Value *items[MOST_LANES], *at[2][MOST_LANES][2], *buffers[] = {lanes, rows};
+        for (int64_t i = 0; i < side; i++) {
+            at[0][i][0] = shifted(b, column, (double)i);
+            at[0][i][1] = zero;
+            at[1][i][0] = lesser(b, shifted(b, first, (double)i), last);
+            at[1][i][1] = column;
+            items[i] = vector_load(b, vector, buffers[is_inward], (Values){at[is_inward][i], 2});
+        }
+        transpose_square(b, items, side);
+        for (int64_t i = 0; i < side; i++)
+            vector_store(b, items[i], buffers[!is_inward], (Values){at[!is_inward][i], 2});
+    }
+}
+
+static Split new_buffers(Builder *b, const MixedList *sizes, const Type *type) {
+    return (Split){new_buffer(b, sizes, type), new_buffer(b, sizes, type)};
+}
+
+/* Gives the first `kept` columns. */
+static Split stockham(Builder *b, Split x, int64_t n, int64_t kept) {
+    const Type *type = type_of(x.re)->element;
+    Mixed rows = mixed_size(b, x.re, 0);
+    int64_t lanes = MOST_LANES * 32 / type->width;
+    while (lanes > kept || (rows.constant > 0 && lanes >= 2 * rows.constant))
+        lanes /= 2;
+    Value *blocks =
+        over(b, shifted(b, mixed_value(b, rows), (double)lanes - 1), arith_index(b, lanes));
+    Split table = table_of_roots(b, type, (Roots){2, n, n, false});
+    Split twiddles = {buffer_to_read(b, table.re), buffer_to_read(b, table.im)};
+    Value *filler = splat_value(b, x.im); /* as in a real signal */
+    Split input = {buffer_to_read(b, x.re), filler ? NULL : buffer_to_read(b, x.im)};
+    Split output = new_buffers(b, SIZES(rows, mixed_int(kept)), type);
+    FOR_PARALLEL (b, block, blocks) {
+        Value *first = scaled(b, block, (double)lanes);
+        Split from = new_buffers(b, SIZES(mixed_int(n), mixed_int(lanes)), type);
+        Split to = new_buffers(b, SIZES(mixed_int(n), mixed_int(lanes)), type);
+        move_rows(b, input.re, from.re, first, true);
+        if (filler)
+            linalg_fill(b, filler, from.im);
+        else
+            move_rows(b, input.im, from.im, first, true);
+        for (int64_t length = n; length > 1; length /= radix_for(length)) {
+            Split spent = from;
+            build_stage(b, from, to, twiddles, length, n / length);
+            from = to;
+            to = spent;
+        }
+        move_rows(b, output.re, from.re, first, false);
+        move_rows(b, output.im, from.im, first, false);
+    }
+    return (Split){finished_tensor(b, output.re), finished_tensor(b, output.im)};
+}
+
+/* Transforms that are made of others. */
+
+static Split transform_rows(Builder *b, Split x, int64_t kept);
 
 static Value *pad_with_zeros(Builder *b, Value *array, size_t dim, Mixed size) {
     size_t rank = rank_of(type_of(array));
@@ -208,49 +280,6 @@ static Value *pad_with_zeros(Builder *b, Value *array, size_t dim, Mixed size) {
         return array;
     return pad_array(b, array, number(b, type_of(array)->element, 0), &padding);
 }
-
-static Value *rows_to_lanes(Builder *b, Value *rows, Mixed blocks, Mixed lanes) {
-    Value *whole = pad_with_zeros(b, rows, 0, mixed_mul(b, blocks, lanes));
-    return buffer_to_read(b, swap_dims(b, split_dim(b, whole, 0, blocks, lanes), 1, 2));
-}
-
-static Value *lanes_to_rows(Builder *b, Value *buffer, Mixed count) {
-    Value *rows = merge_dims(b, swap_dims(b, finished_tensor(b, buffer), 1, 2), 0);
-    return slice_dim(b, rows, 0, mixed_int(0), count, mixed_int(1));
-}
-
-static Split new_buffers(Builder *b, const MixedList *sizes, const Type *type) {
-    return (Split){new_buffer(b, sizes, type), new_buffer(b, sizes, type)};
-}
-
-static Split stockham(Builder *b, Split x, int64_t n) {
-    const Type *type = type_of(x.re)->element;
-    Mixed rows = mixed_size(b, x.re, 0), lanes = mixed_int(VECTOR_BITS / type->width);
-    while (rows.constant > 0 && lanes.constant >= 2 * rows.constant)
-        lanes.constant /= 2;
-    Mixed blocks =
-        mixed_binary(b, ARITH_FLOORDIVSI, mixed_add(b, rows, mixed_int(lanes.constant - 1)), lanes);
-    Split table = table_of_roots(b, type, (Roots){2, n, n, false});
-    Split twiddles = {buffer_to_read(b, table.re), buffer_to_read(b, table.im)};
-    Split input = EACH_PART(rows_to_lanes, b, x, blocks, lanes);
-    Split output = new_buffers(b, SIZES(blocks, mixed_int(n), lanes), type);
-    size_t stages = 0;
-    for (int64_t length = n; length > 1; length /= radix_for(length))
-        stages++;
-    FOR_PARALLEL (b, block, mixed_value(b, blocks)) {
-        Split spare = new_buffers(b, SIZES(mixed_int(1), mixed_int(n), lanes), type);
-        Lanes from = {input, block}, sides[] = {{output, block}, {spare, arith_index(b, 0)}};
-        for (int64_t length = n; stages-- > 0; length /= radix_for(length)) {
-            build_stage(b, from, sides[stages % 2], twiddles, length, n / length);
-            from = sides[stages % 2];
-        }
-    }
-    return EACH_PART(lanes_to_rows, b, output, rows);
-}
-
-/* Transforms that are made of others. */
-
-static Split transform_rows(Builder *b, Split x);
 
 /* The factors are repeated along the first dimension. */
 static Split multiply_by(Builder *b, Split x, Split factors) {
@@ -267,7 +296,7 @@ static Split multiply_by(Builder *b, Split x, Split factors) {
 static Split transform_columns(Builder *b, Split x) {
     x = EACH_PART(swap_dims, b, x, 1, 2);
     MixedList sizes = mixed_sizes(b, x.re);
-    x = transform_rows(b, EACH_PART(merge_dims, b, x, 0));
+    x = transform_rows(b, EACH_PART(merge_dims, b, x, 0), sizes.items[2].constant);
     return EACH_PART(split_dim, b, x, 0, sizes.items[0], sizes.items[1]);
 }
 
@@ -300,28 +329,31 @@ static Split bluestein(Builder *b, Split x, int64_t n) {
         circle *= 2;
     circle = circle / 4 * 3 >= 2 * n - 1 ? circle / 4 * 3 : circle;
     Split chirp = table_of_roots(b, type_of(x.re)->element, (Roots){1, n, 2 * n, true});
-    Split filter = transform_rows(b, chirp_filter(b, chirp, n, circle));
+    Split filter = transform_rows(b, chirp_filter(b, chirp, n, circle), circle);
     x = multiply_by(b, x, chirp);
-    x = transform_rows(b, EACH_PART(pad_with_zeros, b, x, 1, mixed_int(circle)));
-    x = swapped(transform_rows(b, swapped(multiply_by(b, x, filter))));
-    return multiply_by(b, EACH_PART(first_along, b, x, 1, n), chirp);
+    x = transform_rows(b, EACH_PART(pad_with_zeros, b, x, 1, mixed_int(circle)), circle);
+    x = swapped(transform_rows(b, swapped(multiply_by(b, x, filter)), n));
+    return multiply_by(b, x, chirp);
 }
 
-/* With the parts swapped before and after, this is the inverse but for its scale. */
-static Split transform_rows(Builder *b, Split x) {
+/* Gives the first `kept` columns. With the parts swapped before and after, this is the inverse but
+ * for its scale. */
+static Split transform_rows(Builder *b, Split x, int64_t kept) {
     int64_t rows = size_of_dim(type_of(x.re), 0), n = size_of_dim(type_of(x.re), 1);
     if (n == 1)
         return x;
-    if (!is_smooth(n))
-        return bluestein(b, x, n);
+
     bool fills_few_lanes = rows != DYNAMIC && rows < 4 && n >= SHORTEST_FOLDED;
-    return n > LONGEST_UNFOLDED || fills_few_lanes ? four_step(b, x, n) : stockham(b, x, n);
+    if (is_smooth(n) && n <= LONGEST_UNFOLDED && !fills_few_lanes)
+        return stockham(b, x, n, kept);
+    x = is_smooth(n) ? four_step(b, x, n) : bluestein(b, x, n);
+    return EACH_PART(first_along, b, x, 1, kept);
 }
 
-static Split transform_dim(Builder *b, Split x, size_t dim) {
+static Split transform_dim(Builder *b, Split x, size_t dim, int64_t kept) {
     size_t last = rank_of(type_of(x.re)) - 1;
     x = EACH_PART(swap_dims, b, x, dim, last);
-    Split rows = transform_rows(b, EACH_PART(flatten_batch, b, x, 1));
+    Split rows = transform_rows(b, EACH_PART(flatten_batch, b, x, 1), kept);
     x = EACH_PART(restore_batch, b, rows, x.re, 1);
     return EACH_PART(swap_dims, b, x, dim, last);
 }
@@ -343,6 +375,8 @@ static Value *part_of(Builder *b, Value *array, Value *(*take)(Builder *b, Value
     const Type *element = type_of(array)->element;
     const Type *type = at_least_f32(is_complex(element) ? element->element : element);
     MixedList sizes = mixed_sizes(b, array);
+    if (take == imaginary_part && !is_complex(element))
+        return fill_array(b, number(b, type, 0), &sizes);
     Op *nest = tabulate_begin(b, VALUES(array), &sizes, type, 1);
     return linalg_pointwise_end(b, nest, convert_to(b, take(b, argument(b->block, 0)), type));
 }
@@ -356,9 +390,10 @@ Value *fourier_transform(Builder *b, Value *array, Ints lengths, bool is_inverse
         size_t dim = is_inverse ? last + 1 - lengths.count + i : last - i;
         if (is_real && is_inverse && dim == last)
             x = count_mirror_images(b, x, n);
-        x = is_inverse ? swapped(transform_dim(b, swapped(x), dim)) : transform_dim(b, x, dim);
-        if (is_real && !is_inverse && dim == last)
-            x = EACH_PART(first_along, b, x, last, n / 2 + 1);
+        bool is_halved = is_real && !is_inverse && dim == last;
+        int64_t kept = is_halved ? n / 2 + 1 : size_of_dim(type_of(x.re), dim);
+        x = is_inverse ? swapped(transform_dim(b, swapped(x), dim, kept))
+                       : transform_dim(b, x, dim, kept);
         scale /= is_inverse ? (double)lengths.items[i] : 1;
     }
     bool gives_real = is_real && is_inverse;

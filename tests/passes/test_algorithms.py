@@ -160,3 +160,11 @@ def test_special_functions_are_accurate_in_f64():
     tails = np.geomspace(2**-52, 0.9, 200)
     x = 1 - tails
     assert np.allclose([math.erfc(t) for t in run('"chlo.erf_inv"(%a)', [x], [x])], 1 - x, 5e-14, 0)
+
+
+@pytest.mark.parametrize("dtype", ["c8", "c16"])
+def test_the_size_of_a_complex_number_neither_overflows_nor_vanishes(dtype):
+    limits = np.finfo(dtype)
+    parts = np.array([0, -3, 4, limits.tiny, limits.max / 2, -np.inf, np.nan], limits.dtype)
+    z = np.stack(np.meshgrid(parts, parts), -1).view(dtype).ravel()
+    assert np.allclose(run("stablehlo.abs %a", [z], [z.real]), np.hypot(z.real, z.imag), limits.eps, 0, equal_nan=True)
