@@ -11,6 +11,7 @@ Value *new_buffer(Builder *b, const MixedList *sizes, const Type *element) {
             PUSH(b->context->scratch, &dynamic, mixed_value(b, sizes->items[d]));
     Value *buffer =
         memref_alloc(b, memref_type((Ints){shape, sizes->count}, element), VALUES_OF(dynamic));
+    set_attr(buffer->op, "alignment", i64_attr(b->context, 64));
     set_attr(buffer->op, TEMPORARY, unit_attr(b->context));
     return buffer;
 }
@@ -84,6 +85,37 @@ Op *tabulate_begin(Builder *b, Values inputs, const MixedList *sizes, const Type
         PUSH(b->context->scratch, &outputs, tensor_empty_of(b, sizes, element));
     AffineMap map = map_of_loops(b->context, sizes->count, all_loops(sizes->count));
     return uniform_nest_begin(b, inputs, map, VALUES_OF(outputs), map, 0);
+}
+
+static Value *part_of(Builder *b, Value *array, Value *(*take)(Builder *b, Value *z)) {
+    const Type *type = at_least_f32(type_of(array)->element->element);
+    MixedList sizes = mixed_sizes(b, array);
+    Op *nest = tabulate_begin(b, VALUES(array), &sizes, type, 1);
+    return linalg_pointwise_end(b, nest, convert_to(b, take(b, argument(b->block, 0)), type));
+}
+
+Split split_array(Builder *b, Value *array) {
+    const Type *element = type_of(array)->element;
+    if (!is_complex(element))
+        return (Split){convert_array(b, array, element, at_least_f32(element)), NULL};
+    return (Split){part_of(b, array, real_part), part_of(b, array, imaginary_part)};
+}
+
+Value *join_arrays(Builder *b, Split parts) {
+    if (!parts.im)
+        return parts.re;
+    MixedList sizes = mixed_sizes(b, parts.re);
+    Op *nest = tabulate_begin(b, VALUES(parts.re, parts.im), &sizes,
+                              complex_type(type_of(parts.re)->element), 1);
+    return linalg_pointwise_end(b, nest,
+                                make_complex(b, argument(b->block, 0), argument(b->block, 1)));
+}
+
+Split product_of(Builder *b, Split x, Split y) {
+    if (!x.im)
+        return (Split){times(b, x.re, y.re), NULL};
+    return (Split){minus(b, times(b, x.re, y.re), times(b, x.im, y.im)),
+                   plus(b, times(b, x.re, y.im), times(b, x.im, y.re))};
 }
 
 Loop count_begin(Builder *b, Value *first, Value *end, Values initial) {

@@ -29,6 +29,17 @@ void require_same_size(Builder *b, Value *x, size_t x_dim, Value *y, size_t y_di
 Op *tabulate_begin(Builder *b, Values inputs, const MixedList *sizes, const Type *element,
                    size_t count);
 
+/* Complex numbers with their parts apart, which is how vector code can take them: as scalars,
+ * vectors, tensors or buffers. `im` is NULL for real numbers. */
+typedef struct Split {
+    Value *re, *im;
+} Split;
+
+/* The parts are at least f32. */
+Split split_array(Builder *b, Value *array);
+Value *join_arrays(Builder *b, Split parts);
+Split product_of(Builder *b, Split x, Split y);
+
 /* A loop in steps of 1. */
 Loop count_begin(Builder *b, Value *first, Value *end, Values initial);
 /* Ends one that carries a single value. */

@@ -18,11 +18,6 @@ enum {
     LARGEST_CONSTANT_TABLE = 1 << 16,
 };
 
-/* Complex numbers: as scalars, vectors, tensors or buffers. */
-typedef struct Split {
-    Value *re, *im;
-} Split;
-
 #define EACH_PART(function, b, z, ...)                                                             \
     ((Split){function(b, (z).re, __VA_ARGS__), function(b, (z).im, __VA_ARGS__)})
 
@@ -32,10 +27,6 @@ static Split sum_of(Builder *b, Split x, Split y) {
 }
 static Split difference_of(Builder *b, Split x, Split y) {
     return (Split){minus(b, x.re, y.re), minus(b, x.im, y.im)};
-}
-static Split product_of(Builder *b, Split x, Split y) {
-    return (Split){minus(b, times(b, x.re, y.re), times(b, x.im, y.im)),
-                   plus(b, times(b, x.re, y.im), times(b, x.im, y.re))};
 }
 static Split over_i(Builder *b, Split z) { return (Split){z.im, negated(b, z.re)}; }
 
@@ -371,21 +362,17 @@ static Split count_mirror_images(Builder *b, Split x, int64_t n) {
     return EACH_PART(pad_with_zeros, b, x, sizes.count - 1, mixed_int(n));
 }
 
-static Value *part_of(Builder *b, Value *array, Value *(*take)(Builder *b, Value *z)) {
-    const Type *element = type_of(array)->element;
-    const Type *type = at_least_f32(is_complex(element) ? element->element : element);
-    MixedList sizes = mixed_sizes(b, array);
-    if (take == imaginary_part && !is_complex(element))
-        return fill_array(b, number(b, type, 0), &sizes);
-    Op *nest = tabulate_begin(b, VALUES(array), &sizes, type, 1);
-    return linalg_pointwise_end(b, nest, convert_to(b, take(b, argument(b->block, 0)), type));
+static Values scale_element(const void *factor, Builder *b, Values elements) {
+    return one_value(b, scaled(b, elements.items[0], *(const double *)factor));
 }
 
 Value *fourier_transform(Builder *b, Value *array, Ints lengths, bool is_inverse, bool is_real) {
     size_t last = rank_of(type_of(array)) - 1;
     int64_t n = lengths.items[lengths.count - 1];
     double scale = 1;
-    Split x = {part_of(b, array, real_part), part_of(b, array, imaginary_part)};
+    Split x = split_array(b, array);
+    MixedList sizes = mixed_sizes(b, array);
+    x.im = x.im ? x.im : fill_array(b, number(b, type_of(x.re)->element, 0), &sizes);
     for (size_t i = 0; i < lengths.count; i++) {
         size_t dim = is_inverse ? last + 1 - lengths.count + i : last - i;
         if (is_real && is_inverse && dim == last)
@@ -396,12 +383,11 @@ Value *fourier_transform(Builder *b, Value *array, Ints lengths, bool is_inverse
                        : transform_dim(b, x, dim, kept);
         scale /= is_inverse ? (double)lengths.items[i] : 1;
     }
-    bool gives_real = is_real && is_inverse;
-    const Type *type = type_of(x.re)->element;
-    MixedList sizes = mixed_sizes(b, x.re);
-    Op *nest =
-        tabulate_begin(b, VALUES(x.re, x.im), &sizes, gives_real ? type : complex_type(type), 1);
-    Split z = {argument(b->block, 0), argument(b->block, 1)};
-    z = is_inverse ? EACH_PART(scaled, b, z, scale) : z;
-    return linalg_pointwise_end(b, nest, gives_real ? z.re : make_complex(b, z.re, z.im));
+    x.im = is_real && is_inverse ? NULL : x.im;
+    Kernel scaling = {scale_element, &scale};
+    if (is_inverse) {
+        x.re = map_elements(b, VALUES(x.re), type_of(x.re)->element, scaling);
+        x.im = x.im ? map_elements(b, VALUES(x.im), type_of(x.re)->element, scaling) : NULL;
+    }
+    return join_arrays(b, x);
 }

@@ -6,35 +6,81 @@
 
 enum { PANEL_WIDTH = 32 };
 
-/* One matrix of a buffer that holds a batch. */
+/* Numbers are kept with their parts apart. Putting one together only to take it apart folds away.
+ */
+
+static Split parts_of(Builder *b, Value *z) {
+    return (Split){real_part(b, z), is_complex(type_of(z)) ? imaginary_part(b, z) : NULL};
+}
+static Value *whole(Builder *b, Split z) { return z.im ? make_complex(b, z.re, z.im) : z.re; }
+
+static Value *load(Builder *b, Split buffers, Values at) {
+    Value *re = memref_load(b, buffers.re, at);
+    return whole(b, (Split){re, buffers.im ? memref_load(b, buffers.im, at) : NULL});
+}
+
+static void store(Builder *b, Value *z, Split buffers, Values at) {
+    memref_store(b, real_part(b, z), buffers.re, at);
+    if (buffers.im)
+        memref_store(b, imaginary_part(b, z), buffers.im, at);
+}
+
+static Split working_copy(Builder *b, Value *array) {
+    Split parts = split_array(b, array);
+    return (Split){buffer_to_change(b, parts.re), parts.im ? buffer_to_change(b, parts.im) : NULL};
+}
+
+static Value *finished(Builder *b, Split buffers) {
+    Value *re = finished_tensor(b, buffers.re);
+    return join_arrays(b, (Split){re, buffers.im ? finished_tensor(b, buffers.im) : NULL});
+}
+
+/* As long as a dimension of the buffers. */
+static Split new_line(Builder *b, Split buffers, size_t dim) {
+    const MixedList *sizes = SIZES(mixed_size(b, buffers.re, dim));
+    const Type *type = type_of(buffers.re)->element;
+    return (Split){new_buffer(b, sizes, type), buffers.im ? new_buffer(b, sizes, type) : NULL};
+}
+
+static Value *less_product(Builder *b, Value *z, Value *x, Value *y) {
+    Split from = parts_of(b, z), term = product_of(b, parts_of(b, x), parts_of(b, y));
+    Value *re = minus(b, from.re, term.re);
+    return whole(b, (Split){re, term.im ? minus(b, from.im, term.im) : NULL});
+}
+
+/* One matrix of a batch. */
 typedef struct Matrix {
     Builder *b;
-    Value *buffer, *number;
-    Value *weights; /* one for each row, apart from the matrix so that no store can change them */
+    Split buffers;
+    Value *number;
+    Split weights; /* one for each row, apart from the matrix so that no store can change them */
 } Matrix;
 
-static Value *get(Matrix m, Value *i, Value *j) { return LOAD(m.b, m.buffer, m.number, i, j); }
-static void set(Matrix m, Value *i, Value *j, Value *x) { STORE(m.b, x, m.buffer, m.number, i, j); }
-static Value *height_of(Matrix m) { return memref_dim(m.b, m.buffer, 1); }
-static Value *width_of(Matrix m) { return memref_dim(m.b, m.buffer, 2); }
-static Value *after(Builder *b, Value *i) { return shifted(b, i, 1); }
-
-static Matrix matrix_at(Builder *b, Value *buffer, Value *number) {
-    Value *weights = new_buffer(b, SIZES(mixed_size(b, buffer, 1)), type_of(buffer)->element);
-    return (Matrix){b, buffer, number, weights};
+static Matrix matrix_at(Builder *b, Split buffers, Value *number) {
+    return (Matrix){b, buffers, number, new_line(b, buffers, 1)};
 }
+
+static Value *get(Matrix m, Value *i, Value *j) {
+    return load(m.b, m.buffers, VALUES(m.number, i, j));
+}
+static void set(Matrix m, Value *i, Value *j, Value *x) {
+    store(m.b, x, m.buffers, VALUES(m.number, i, j));
+}
+static void weigh(Matrix m, Value *i, Value *x) { store(m.b, x, m.weights, VALUES(i)); }
+static Value *height_of(Matrix m) { return memref_dim(m.b, m.buffers.re, 1); }
+static Value *width_of(Matrix m) { return memref_dim(m.b, m.buffers.re, 2); }
+static Value *after(Builder *b, Value *i) { return shifted(b, i, 1); }
 
 /* Subtracts from `x` the elements of column j in a range of rows, each times its row's weight. */
 static Value *less_weighted(Matrix m, Value *x, Value *first, Value *end, Value *j) {
     Builder *b = m.b;
-    Loop k = count_begin(b, first, end, VALUES(x));
-    Value *term = times(b, LOAD(b, m.weights, k.index), get(m, k.index, j));
-    return count_end(b, k, minus(b, k.carried.items[0], term));
-}
-
-static void weigh_by_column(Matrix m, Value *first, Value *end, Value *j) {
-    FOR_RANGE (m.b, k, first, end)
-        STORE(m.b, conjugate(m.b, get(m, k, j)), m.weights, k);
+    Split z = parts_of(b, x);
+    size_t count = z.im ? 2 : 1;
+    Loop k = count_begin(b, first, end, (Values){VALUES(z.re, z.im).items, count});
+    x = whole(b, (Split){k.carried.items[0], z.im ? k.carried.items[1] : NULL});
+    z = parts_of(b, less_product(b, x, load(b, m.weights, VALUES(k.index)), get(m, k.index, j)));
+    Values sum = scf_for_end(b, k, (Values){VALUES(z.re, z.im).items, count});
+    return whole(b, (Split){sum.items[0], z.im ? sum.items[1] : NULL});
 }
 
 /* As LAPACK measures a pivot. */
@@ -68,24 +114,25 @@ static Value *new_steps(Builder *b, Value *matrices, const Type *element) {
 
 /* Finds the upper factor row by row. The lower one is that of the transpose, transposed. */
 Factors factor_cholesky(Builder *b, Value *matrices, bool is_lower) {
-    Value *buffer = buffer_to_change(b, is_lower ? swap_dims(b, matrices, 1, 2) : matrices);
+    Split buffers = working_copy(b, is_lower ? swap_dims(b, matrices, 1, 2) : matrices);
     Value *failures = new_failures(b, matrices), *zero = arith_index(b, 0);
-    FOR_PARALLEL (b, number, memref_dim(b, buffer, 0)) {
-        Matrix u = matrix_at(b, buffer, number);
+    FOR_PARALLEL (b, number, tensor_dim(b, matrices, 0)) {
+        Matrix u = matrix_at(b, buffers, number);
         FOR_RANGE (b, i, zero, height_of(u)) {
-            weigh_by_column(u, zero, i, i);
+            FOR_RANGE (b, k, zero, i)
+                weigh(u, k, conjugate(b, get(u, k, i)));
             FOR_RANGE (b, j, i, width_of(u))
                 set(u, i, j, less_weighted(u, get(u, i, j), zero, i, j));
             Value *square = real_part(b, get(u, i, i));
             note_failure(u, failures, is_false(b, is_above(b, square, 0)), i);
             Value *root = apply_unary(b, MATH_SQRT, square);
-            Value *scale = convert_to(b, reciprocal(b, root), type_of(buffer)->element);
+            Value *scale = convert_to(b, reciprocal(b, root), type_of(matrices)->element);
             set(u, i, i, convert_to(b, root, type_of(scale)));
             FOR_RANGE (b, j, after(b, i), width_of(u))
                 set(u, i, j, times(b, get(u, i, j), scale));
         }
     }
-    Value *upper = finished_tensor(b, buffer);
+    Value *upper = finished(b, buffers);
     return (Factors){.matrices = is_lower ? swap_dims(b, upper, 1, 2) : upper,
                      .failures = finished_tensor(b, failures)};
 }
@@ -119,47 +166,49 @@ static void eliminate_panel(Matrix a, Value *first, Value *end, Value *pivots, V
             Value *factor = over(b, get(a, i, k), divisor);
             set(a, i, k, factor);
             FOR_RANGE (b, j, after(b, k), end)
-                set(a, i, j, minus(b, get(a, i, j), times(b, factor, get(a, k, j))));
+                set(a, i, j, less_product(b, get(a, i, j), factor, get(a, k, j)));
         }
     }
     FOR_RANGE (b, i, after(b, first), height_of(a)) {
         Value *known = lesser(b, i, end);
         FOR_RANGE (b, k, first, known)
-            STORE(b, get(a, i, k), a.weights, k);
+            weigh(a, k, get(a, i, k));
         FOR_RANGE (b, j, end, width_of(a))
             set(a, i, j, less_weighted(a, get(a, i, j), first, known, j));
     }
 }
 
 Factors factor_lu(Builder *b, Value *matrices) {
-    Value *buffer = buffer_to_change(b, matrices), *failures = new_failures(b, matrices);
+    Split buffers = working_copy(b, matrices);
+    Value *failures = new_failures(b, matrices);
     Value *pivots = new_steps(b, matrices, int_type(b->context, 32));
     Value *steps = memref_dim(b, pivots, 1), *width = arith_index(b, PANEL_WIDTH);
-    FOR_PARALLEL (b, number, memref_dim(b, buffer, 0)) {
-        Matrix a = matrix_at(b, buffer, number);
+    FOR_PARALLEL (b, number, tensor_dim(b, matrices, 0)) {
+        Matrix a = matrix_at(b, buffers, number);
         Loop panel = scf_for_begin(b, arith_index(b, 0), steps, width, NO_VALUES);
         Value *end = lesser(b, plus(b, panel.index, width), steps);
         eliminate_panel(a, panel.index, end, pivots, failures);
         scf_for_end(b, panel, NO_VALUES);
     }
-    return (Factors){finished_tensor(b, buffer), finished_tensor(b, pivots),
+    return (Factors){finished(b, buffers), finished_tensor(b, pivots),
                      finished_tensor(b, failures)};
 }
 
 /* Multiplies the columns after k by I - scale v v*, where v is 1 on the diagonal and column k below
  * it. `sums` has room for a row. */
-static void reflect(Matrix a, Value *k, Value *scale, Value *sums) {
+static void reflect(Matrix a, Value *k, Value *scale, Split sums) {
     Builder *b = a.b;
     Value *next = after(b, k);
-    weigh_by_column(a, next, height_of(a), k);
+    FOR_RANGE (b, i, next, height_of(a))
+        weigh(a, i, negated(b, conjugate(b, get(a, i, k))));
     FOR_RANGE (b, j, next, width_of(a)) {
-        Value *sum = less_weighted(a, negated(b, get(a, k, j)), next, height_of(a), j);
-        STORE(b, times(b, scale, sum), sums, j);
+        Value *sum = less_weighted(a, get(a, k, j), next, height_of(a), j);
+        store(b, whole(b, product_of(b, parts_of(b, scale), parts_of(b, sum))), sums, VALUES(j));
     }
     FOR_RANGE (b, i, k, height_of(a)) {
         Value *v = replaced(b, get(a, i, k), is_same(b, i, k), 1);
         FOR_RANGE (b, j, next, width_of(a))
-            set(a, i, j, plus(b, get(a, i, j), times(b, v, LOAD(b, sums, j))));
+            set(a, i, j, less_product(b, get(a, i, j), v, load(b, sums, VALUES(j))));
     }
 }
 
@@ -194,32 +243,30 @@ static Value *make_reflector(Matrix a, Value *k) {
     return replaced(b, over(b, minus(b, image, head), image), is_clear, 0);
 }
 
-static Value *new_row(Matrix a) {
-    return new_buffer(a.b, SIZES(mixed_size(a.b, a.buffer, 2)), type_of(a.buffer)->element);
-}
-
 Factors factor_qr(Builder *b, Value *matrices) {
-    Value *buffer = buffer_to_change(b, matrices);
+    Split buffers = working_copy(b, matrices);
     Value *scales = new_steps(b, matrices, type_of(matrices)->element);
-    FOR_PARALLEL (b, number, memref_dim(b, buffer, 0)) {
-        Matrix a = matrix_at(b, buffer, number);
-        Value *sums = new_row(a);
+    FOR_PARALLEL (b, number, tensor_dim(b, matrices, 0)) {
+        Matrix a = matrix_at(b, buffers, number);
+        Split sums = new_line(b, buffers, 2);
         FOR_RANGE (b, k, arith_index(b, 0), memref_dim(b, scales, 1)) {
             Value *scale = make_reflector(a, k);
             STORE(b, scale, scales, number, k);
             reflect(a, k, conjugate(b, scale), sums);
         }
     }
-    return (Factors){.matrices = finished_tensor(b, buffer), .steps = finished_tensor(b, scales)};
+    return (Factors){.matrices = finished(b, buffers), .steps = finished_tensor(b, scales)};
 }
 
 /* From the last column to the first, each reflector is applied and then becomes its own column. */
 Value *multiply_reflectors(Builder *b, Value *matrices, Value *scales) {
-    Value *buffer = buffer_to_change(b, matrices), *given = buffer_to_read(b, scales);
+    Split buffers = working_copy(b, matrices);
+    Value *given = buffer_to_read(b, scales);
     Value *zero = arith_index(b, 0), *count = memref_dim(b, given, 1);
-    FOR_PARALLEL (b, number, memref_dim(b, buffer, 0)) {
-        Matrix q = matrix_at(b, buffer, number);
-        Value *sums = new_row(q), *nothing = convert_to(b, zero, type_of(buffer)->element);
+    FOR_PARALLEL (b, number, tensor_dim(b, matrices, 0)) {
+        Matrix q = matrix_at(b, buffers, number);
+        Split sums = new_line(b, buffers, 2);
+        Value *nothing = convert_to(b, zero, type_of(matrices)->element);
         FOR_RANGE (b, i, zero, height_of(q))
             FOR_RANGE (b, j, lesser(b, i, count), width_of(q))
                 set(q, i, j, replaced(b, nothing, is_same(b, i, j), 1));
@@ -231,31 +278,34 @@ Value *multiply_reflectors(Builder *b, Value *matrices, Value *scales) {
                 set(q, i, k, negated(b, times(b, scale, get(q, i, k))));
         }
     }
-    return finished_tensor(b, buffer);
+    return finished(b, buffers);
 }
 
 /* X A = B is solved as its transpose. */
 Value *solve_triangular(Builder *b, Value *triangles, Value *sides, Triangle how) {
     bool is_flipped = how.is_transposed == how.is_on_left, is_forward = how.is_lower != is_flipped;
     Value *given = buffer_to_read(b, is_flipped ? swap_dims(b, triangles, 1, 2) : triangles);
-    Value *buffer = buffer_to_change(b, how.is_on_left ? sides : swap_dims(b, sides, 1, 2));
-    Value *zero = arith_index(b, 0), *n = memref_dim(b, buffer, 1);
-    FOR_PARALLEL (b, number, memref_dim(b, buffer, 0)) {
-        Matrix x = matrix_at(b, buffer, number);
+    Split buffers = working_copy(b, how.is_on_left ? sides : swap_dims(b, sides, 1, 2));
+    Value *zero = arith_index(b, 0), *n = memref_dim(b, buffers.re, 1);
+    FOR_PARALLEL (b, number, tensor_dim(b, sides, 0)) {
+        Matrix x = matrix_at(b, buffers, number);
         FOR_RANGE (b, step, zero, n) {
             Value *i = is_forward ? step : minus(b, n, after(b, step));
             Value *first = is_forward ? zero : after(b, i), *end = is_forward ? i : n;
             FOR_RANGE (b, k, lesser(b, first, i), greater(b, end, after(b, i))) {
                 Value *weight = LOAD(b, given, number, i, k);
-                STORE(b, how.is_conjugated ? conjugate(b, weight) : weight, x.weights, k);
+                weigh(x, k, how.is_conjugated ? conjugate(b, weight) : weight);
             }
-            Value *diagonal = LOAD(b, x.weights, i);
-            FOR_RANGE (b, j, zero, width_of(x)) {
-                Value *rest = less_weighted(x, get(x, i, j), first, end, j);
-                set(x, i, j, how.has_unit_diagonal ? rest : over(b, rest, diagonal));
+
+            FOR_RANGE (b, j, zero, width_of(x))
+                set(x, i, j, less_weighted(x, get(x, i, j), first, end, j));
+            if (!how.has_unit_diagonal) {
+                Value *diagonal = load(b, x.weights, VALUES(i));
+                FOR_RANGE (b, j, zero, width_of(x))
+                    set(x, i, j, over(b, get(x, i, j), diagonal));
             }
         }
     }
-    Value *solved = finished_tensor(b, buffer);
+    Value *solved = finished(b, buffers);
     return how.is_on_left ? solved : swap_dims(b, solved, 1, 2);
 }

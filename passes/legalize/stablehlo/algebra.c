@@ -43,7 +43,9 @@ static Value *lower_fft(Legalizer *l, const Op *op, Values in) {
 
 static Value *batch_of(Builder *b, Value *array) {
     const Type *element = type_of(array)->element;
-    return flatten_batch(b, convert_array(b, array, element, at_least_f32(element)), 2);
+    const Type *wide =
+        is_complex(element) ? complex_type(at_least_f32(element->element)) : at_least_f32(element);
+    return flatten_batch(b, convert_array(b, array, element, wide), 2);
 }
 
 static void require_same_batch(Builder *b, Value *matrices, Value *other) {
@@ -105,10 +107,14 @@ static bool are_arrays(const Type *first, Values values, const char *letters) {
     return fits;
 }
 
+static bool is_lapack_number(const Type *type) {
+    const Type *part = is_complex(type) ? type->element : type;
+    return is_float(part) && part->width >= 32;
+}
+
 static bool has_signature(const Op *op, const char *operands, const char *results) {
     const Type *first = op->operands.count ? type_of(op->operands.items[0]) : NULL;
-    if (first && is_tensor(first) && rank_of(first) >= 2 &&
-        (is_float(first->element) ? first->element->width >= 32 : is_complex(first->element)) &&
+    if (first && is_tensor(first) && rank_of(first) >= 2 && is_lapack_number(first->element) &&
         are_arrays(first, op->operands, operands) && op->results.count == strlen(results) &&
         are_arrays(first, op->results, results))
         return true;

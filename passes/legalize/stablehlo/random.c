@@ -108,7 +108,7 @@ static Value *draw_pairs(Builder *b, Generator *g, const Type *type, Ints shape)
     return draw(b, g, type, outer, mixed_int(shape.items[dim]), inner);
 }
 
-static Mixed product_of(Builder *b, const MixedList *sizes) {
+static Mixed count_of(Builder *b, const MixedList *sizes) {
     Mixed count = mixed_int(1);
     for (size_t d = 0; d < sizes->count; d++)
         count = mixed_mul(b, count, sizes->items[d]);
@@ -136,7 +136,7 @@ static Values generate_bits(Builder *b, const Op *op, Value *state, const MixedL
     Value *bits = tensor_empty_of(b, sizes, type);
     if (element_count(output) != 0) {
         bits = is_paired ? draw_pairs(b, &g, type, output->shape)
-                         : draw(b, &g, type, 1, product_of(b, sizes), 1);
+                         : draw(b, &g, type, 1, count_of(b, sizes), 1);
         bits = reshape_array(b, bits, sizes);
     }
     Value *next[] = {g.key, g.low, is_philox ? g.high : words[length - 1]};
@@ -153,7 +153,7 @@ static Values lower_bit_generator(Legalizer *l, const Op *op, Values in) {
 static Values lower_dynamic_bit_generator(Legalizer *l, const Op *op, Values in) {
     const Type *output = op->results.count == 2 ? type_of(op->results.items[1]) : NULL;
     if (op->operands.count != 2 || in.count != 2 || !output || !is_tensor(output) ||
-        !is_tensor(type_of(op->operands.items[0])) ||
+        !is_ranked(output) || !is_tensor(type_of(op->operands.items[0])) ||
         type_of(op->operands.items[0]) != type_of(op->results.items[0]) ||
         !is_integer(operand_element(op, 1)) || rank_of(type_of(in.items[1])) != 1 ||
         size_of_dim(type_of(in.items[1]), 0) != (int64_t)rank_of(output)) {
@@ -235,7 +235,7 @@ static Value *lower_rng(Legalizer *l, const Op *op, Values in) {
     }
     MixedList sizes = result_sizes_in(l, op, in, HLO_RNG_SHAPE);
     Generator g = {next_key(l, op), arith_int(b, i64, 0), arith_int(b, i64, 0)};
-    Value *bits = reshape_array(b, draw(b, &g, i64, 1, product_of(b, &sizes), 1), &sizes);
+    Value *bits = reshape_array(b, draw(b, &g, i64, 1, count_of(b, &sizes), 1), &sizes);
     return map_elements(b, VALUES(bits, in.items[HLO_RNG_A], in.items[HLO_RNG_B]), type,
                         (Kernel){sample, op});
 }
