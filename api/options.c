@@ -124,6 +124,17 @@ kiln_error *kiln_load_options_expose(kiln_load_options *options, const char *nam
     return add_exposed(options, text_of(name)) ? NULL : out_of_memory();
 }
 
+/* Gives up this reference to the host's memory, which the options now hold unless that failed. */
+static kiln_error *hand_over(Allocation *memory, bool is_held, void (*release)(void *user),
+                             void *user) {
+    if (is_held) {
+        memory->release = release;
+        memory->user = user;
+    }
+    allocation_release(memory);
+    return is_held ? NULL : out_of_memory();
+}
+
 kiln_error *kiln_load_options_bind(kiln_load_options *options, const char *name,
                                    const kiln_value *array, void (*release)(void *user),
                                    void *user) {
@@ -135,11 +146,54 @@ kiln_error *kiln_load_options_bind(kiln_load_options *options, const char *name,
         return make_error(NULL, KILN_BAD_ARGUMENT, "'%s' must be bound to a dense row-major array",
                           name);
     Allocation *memory = allocation_around(NULL, array->data, (size_t)bytes);
-    bool is_bound = memory && add_binding(options, text_of(name), memory, array);
-    if (is_bound) {
-        memory->release = release;
-        memory->user = user;
+    return hand_over(memory, memory && add_binding(options, text_of(name), memory, array), release,
+                     user);
+}
+
+/* A copy with nothing in it that does not count, so that equal values have equal bytes. Empty if
+ * `value` is not a sound scalar or array. */
+static kiln_value plain_value(const kiln_value *value) {
+    int64_t size = (int64_t)element_bytes(value->element);
+    kiln_value plain = {value->kind, .element = value->element};
+    if (size && value->kind == KILN_SCALAR) {
+        memcpy(&plain.scalar, &value->scalar, (size_t)size);
+        return plain;
     }
-    allocation_release(memory);
-    return is_bound ? NULL : out_of_memory();
+    bool is_array = size && value->kind == KILN_ARRAY && (uint32_t)value->rank <= MAX_RANK;
+    int64_t bytes = is_array ? dense_bytes(value->rank, value->sizes, size) : -1;
+    if (bytes < 0 || (bytes && !value->data))
+        return (kiln_value){0};
+    plain = dense_value(value->element, value->data, value->rank, value->sizes);
+    memcpy(plain.strides, value->strides, (size_t)value->rank * sizeof *plain.strides);
+    return plain;
+}
+
+kiln_error *kiln_load_options_fix(kiln_load_options *options, const char *function, size_t index,
+                                  const kiln_value *value, void (*release)(void *user),
+                                  void *user) {
+    REQUIRE(options != NULL && function != NULL && value != NULL);
+    Fixing fixing = {text_of(function), index, true, .value = plain_value(value)};
+    if (fixing.value.kind == KILN_EMPTY)
+        return make_error(NULL, KILN_BAD_ARGUMENT,
+                          "argument %zu of '@%s' must be fixed to a scalar, or to an array that "
+                          "has sizes and data",
+                          index, function);
+    Allocation *memory = allocation_around(NULL, fixing.value.data, 0);
+    return hand_over(memory, memory && add_fixing(options, fixing, memory), release, user);
+}
+
+kiln_error *kiln_load_options_fix_sizes(kiln_load_options *options, const char *function,
+                                        size_t index, int rank, const int64_t *sizes) {
+    REQUIRE(options != NULL && function != NULL && (sizes != NULL || rank == 0));
+    Fixing fixing = {text_of(function), index, .value = {KILN_ARRAY, .rank = rank}};
+    bool is_sound = (unsigned)rank <= MAX_RANK;
+    for (int d = 0; is_sound && d < rank; d++) {
+        fixing.value.sizes[d] = sizes[d];
+        is_sound = sizes[d] >= 0 || sizes[d] == KILN_DYNAMIC;
+    }
+    if (!is_sound)
+        return make_error(NULL, KILN_BAD_ARGUMENT,
+                          "argument %zu of '@%s' needs at most %d sizes, of which none is negative",
+                          index, function, MAX_RANK);
+    return add_fixing(options, fixing, NULL) ? NULL : out_of_memory();
 }

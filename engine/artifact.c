@@ -72,6 +72,14 @@ static void move_global(Archive *archive, Global *global) {
         global->storage = allocation_retain(archive->file);
 }
 
+static void move_objects(Archive *archive, Pieces *objects) {
+    MOVE_LIST(archive, *objects);
+    for (size_t i = 0; i < objects->count; i++) {
+        Text *object = &objects->items[i];
+        object->data = move_items(archive, object->data, object->length, 1);
+    }
+}
+
 static Status move_artifact(void *data) {
     Archive *archive = data;
     Version *draft = archive->draft;
@@ -86,11 +94,8 @@ static Status move_artifact(void *data) {
         move_signature(archive, &draft->imports.items[i].signature);
         move_string(archive, &draft->imports.items[i].place.file);
     }
-    MOVE_LIST(archive, draft->objects);
-    for (size_t i = 0; i < draft->objects.count; i++) {
-        Text *object = &draft->objects.items[i];
-        object->data = move_items(archive, object->data, object->length, 1);
-    }
+    move_objects(archive, &draft->objects);
+    move_objects(archive, &draft->load_objects);
     MOVE_LIST(archive, draft->warnings);
     for (size_t i = 0; i < draft->warnings.count; i++) {
         move_string(archive, &draft->warnings.items[i].place.file);

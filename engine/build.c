@@ -1,6 +1,5 @@
 #include "engine/build.h"
 
-#include "dialects/builtin/builtin.h"
 #include "dialects/core/suggest.h"
 #include "dialects/core/symbols.h"
 #include "dialects/core/verify/verifier.h"
@@ -9,7 +8,11 @@
 #include "dialects/ml_program/ml_program.h"
 #include "engine/describe.h"
 #include "engine/hosts.h"
+#include "passes/load/load_function.h"
 #include "passes/pipeline.h"
+
+/* In operations of the load function. LLVM's optimizer would take longer than it saves on fewer. */
+enum { WORTH_OPTIMIZING = 200 << 20 };
 
 typedef struct Build {
     Version *draft;
@@ -35,12 +38,8 @@ static Status refuse_name(Build *build, const char *what, const Suggestion *near
 }
 
 static Status expose(Build *build, Symbols *symbols, Text name) {
-    Op *function = find_symbol(symbols, build->module, name);
-    OpList nested = function ? (OpList){0} : collect_ops(build->module, BUILTIN_MODULE);
-    for (size_t i = 0;
-         i < nested.count && (!op_is(function, FUNC_FUNC) || is_declaration(function)); i++)
-        function = find_symbol(symbols, nested.items[i], name);
-    if (op_is(function, FUNC_FUNC) && !is_declaration(function)) {
+    Op *function = find_definition(symbols, build->module, name);
+    if (function) {
         set_attr(function, "sym_visibility", NULL);
         return STATUS_OK;
     }
@@ -110,7 +109,9 @@ static void mark_if_direct(Build *build, Op *declaration, Written *written) {
 
 static Status note_symbol(void *data, Op *op) {
     Build *build = data;
-    if (op->code != FUNC_FUNC && !is_global(op))
+    if (op_attr(op, ON_LOAD) || op_attr(op, COMPUTED))
+        return op_unsupported(op, "has an attribute that only kiln's own passes may set");
+    if ((op->code != FUNC_FUNC && !is_global(op)) || (is_global(op) && op_attr(op, UNLISTED)))
         return STATUS_OK;
     Written *written = NEW(build->context->arena, Written);
     const Type *type = is_global(op) ? op_attr(op, "type")->type : signature_of(op);
@@ -137,23 +138,25 @@ static Status apply_options(Build *build) {
     Symbols symbols = {0};
     for (const Binding *exposed = build->options->exposed; exposed; exposed = exposed->next)
         TRY(expose(build, &symbols, exposed->key.name));
+    for (const Fixing *fixing = build->options->fixings; fixing; fixing = fixing->next)
+        TRY(expose(build, &symbols, fixing->function));
     return build->options->bindings ? bind_memory(build) : STATUS_OK;
 }
 
-static Status compile(Build *build) {
+static Status compile(Build *build, Op *module, int opt_level, Pieces *out) {
     Version *draft = build->draft;
-    CodeOptions options = {.opt_level = draft->settings.opt_level,
+    CodeOptions options = {.opt_level = opt_level,
                            .cpu = *build->cpu,
                            .form = CODE_OBJECT,
                            .debug_info = draft->settings.debug_info,
                            .threads = draft->engine->runtime.threads,
                            .machines = draft->engine->machines};
     Pieces objects = {0};
-    TRY(compile_module(build->module, &options, &objects));
+    TRY(compile_module(module, &options, &objects));
     for (size_t i = 0; i < objects.count; i++) {
         Text object = objects.items[i];
         object.data = arena_copy(&draft->arena, object.data, object.length, 1);
-        PUSH(&draft->arena, &draft->objects, object);
+        PUSH(&draft->arena, out, object);
     }
     return STATUS_OK;
 }
@@ -173,9 +176,15 @@ Status build_artifact(Version *draft, Op *module, const kiln_load_options *optio
                           .strict_fp = settings.strict_fp,
                           .target = cpu->target,
                           .verify_each = settings.verify_each,
+                          .fixings = options->fixings,
                           .note_symbol = note_symbol,
                           .user = &build};
     TRY(run_pipeline(module, &passes, GOAL_LOWERED));
-    TRY(compile(&build));
-    return describe_module(draft, module, &build.written);
+    int64_t work;
+    Op *at_load = split_off_load_function(module, &work);
+    if (at_load)
+        TRY(compile(&build, at_load, work > WORTH_OPTIMIZING ? settings.opt_level : 0,
+                    &draft->load_objects));
+    TRY(compile(&build, module, settings.opt_level, &draft->objects));
+    return describe_module(draft, module, at_load, &build.written);
 }

@@ -45,6 +45,22 @@ static void add_names(Fingerprint *key, const Binding *list) {
     add_to_fingerprint(key, BYTES_OF(sum));
 }
 
+/* In any order. A scalar goes into the code, but an array's contents and strides do not. */
+static void add_fixings(Fingerprint *key, const Fixing *list) {
+    Fingerprint sum = {0};
+    for (const Fixing *fixing = list; fixing; fixing = fixing->next) {
+        const kiln_value *value = &fixing->value;
+        Fingerprint one = fingerprint_of(fixing->resource);
+        add_to_fingerprint(&one, BYTES_OF(value->kind));
+        add_to_fingerprint(&one, BYTES_OF(value->element));
+        add_to_fingerprint(&one, BYTES_OF(value->rank));
+        add_to_fingerprint(&one, BYTES_OF(value->sizes));
+        add_to_fingerprint(&one, BYTES_OF(value->scalar));
+        sum = (Fingerprint){sum.low64 + one.low64, sum.high64 + one.high64};
+    }
+    add_to_fingerprint(key, BYTES_OF(sum));
+}
+
 static bool add_dialects(Fingerprint *key, Registry registry) {
     for (size_t id = BUILT_IN_DIALECT_COUNT; id < registry.count; id++) {
         const HostDialect *dialect = host_dialect(registry, id);
@@ -69,6 +85,7 @@ bool find_cache_key(const Version *draft, const kiln_load_options *options, Regi
     add_to_fingerprint(out, text_of(options->cpu ? options->cpu : "native"));
     add_names(out, options->exposed);
     add_names(out, options->bindings);
+    add_fixings(out, options->fixings);
     add_compiler(out, &engine->cpu);
     return add_dialects(out, registry);
 }

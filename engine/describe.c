@@ -11,7 +11,8 @@ typedef struct Describer {
     Arena *arena;
     Context *context;
     const Map *written;
-    Map used;     /* the interned names that ops refer to */
+    Map used; /* the interned names that ops refer to */
+    Map used_at_load;
     Map detached; /* from a constant's bytes to the Allocation that now holds them */
 } Describer;
 
@@ -198,9 +199,10 @@ static Status describe_contents(Describer *d, const Op *op, Global *global) {
 
 static Status describe_global(Describer *d, const Op *op) {
     const Written *written = written_of(d, op);
+    bool is_used =
+        map_get(&d->used, symbol_name(op).data) || map_get(&d->used_at_load, symbol_name(op).data);
     bool is_external = !op_attr(op, "initial_value");
-    if ((!written && is_embedded_global(op)) ||
-        (is_external && !map_get(&d->used, symbol_name(op).data)))
+    if ((!written && is_embedded_global(op)) || (is_external && !is_used))
         return STATUS_OK;
     const Type *type = op_attr(op, "type")->type;
     bool keeps_type = written && is_shaped(written->type);
@@ -208,6 +210,7 @@ static Status describe_global(Describer *d, const Op *op) {
                      .type = describe_type(d->arena, keeps_type ? written->type : type, type),
                      .place = copy_place(d, op),
                      .is_listed = written != NULL,
+                     .is_spent = !written && !map_get(&d->used, symbol_name(op).data),
                      .alignment = max_i64(op_int(op, "alignment", 0), CACHE_LINE)};
     global.type.info.flags |= op_attr(op, "constant") ? 0 : KILN_WRITTEN;
     global.bytes = dense_bytes(global.type.info.rank, global.type.sizes, global.type.element_size);
@@ -221,18 +224,24 @@ static Status describe_global(Describer *d, const Op *op) {
     return describe_contents(d, op, &d->draft->globals.items[d->draft->globals.count - 1]);
 }
 
-Status describe_module(Version *draft, const Op *module, const Map *written) {
+static Map names_used_in(Context *context, const Op *module) {
+    Map used = {.arena = context->scratch};
+    for (const Op *op = module; op; op = walk_next(module, op))
+        for (size_t i = 0; i < op->attributes.count; i++)
+            if (attr_is(op->attributes.items[i].value, ATTR_SYMBOL))
+                map_put(&used, op->attributes.items[i].value->text.data, op);
+    return used;
+}
+
+Status describe_module(Version *draft, const Op *module, const Op *at_load, const Map *written) {
     Context *context = context_of(module);
     Describer d = {draft,
                    &draft->arena,
                    context,
                    written,
-                   .used.arena = context->scratch,
+                   names_used_in(context, module),
+                   names_used_in(context, at_load),
                    .detached.arena = context->scratch};
-    WALK (op, module)
-        for (size_t i = 0; i < op->attributes.count; i++)
-            if (attr_is(op->attributes.items[i].value, ATTR_SYMBOL))
-                map_put(&d.used, op->attributes.items[i].value->text.data, op);
     FOR_EACH_OP (op, body_of(module, 0)) {
         if (op->code == FUNC_FUNC)
             describe_function(&d, op);

@@ -12,6 +12,8 @@ typedef struct Written {
     bool has_c_types; /* see Import */
 } Written;
 
-/* `written` takes an op, or else its interned name, to a Written. Runs under the context's guard,
- * which must be the guard of the version's arena too. */
-MUST_USE Status describe_module(Version *draft, const Op *module, const Map *written);
+/* `at_load` is the module of the load function, or NULL. `written` takes an op, or else its
+ * interned name, to a Written. Runs under the context's guard, which must be the guard of the
+ * version's arena too. */
+MUST_USE Status describe_module(Version *draft, const Op *module, const Op *at_load,
+                                const Map *written);

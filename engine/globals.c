@@ -1,5 +1,7 @@
 #include "engine/globals.h"
 
+#include "engine/check.h"
+
 /* A flat array stands for any shape, and so do the raw bytes of wider elements. */
 static bool takes_shape(const ValueType *type, const kiln_value *array) {
     return array->rank <= 1 || !takes_element(type, array->element) || takes_sizes(type, array);
@@ -68,15 +70,40 @@ static kiln_error *fill_from_host(const Heap *heap, Global *global, const Bindin
     return NULL;
 }
 
-static kiln_error *fill_global(const Heap *heap, Global *global, const kiln_load_options *options) {
+/* The compiler has checked its element and sizes. It is copied unless it is dense and aligned. */
+static kiln_error *fill_from_argument(const Heap *heap, Global *global,
+                                      const FixedArgument *fixed) {
+    const kiln_value *array = &fixed->fixing.value;
+    ArrayView from = view_of_value(array, global->type.element_size);
+    if (is_dense_array(&from) && is_aligned_for(&global->type, array)) {
+        global->storage = allocation_retain(fixed->memory);
+        global->data = array->data;
+        return NULL;
+    }
+    CHECK(fill_new_storage(heap, global, (Text){"", 1}));
+    kiln_value dense = dense_value(array->element, global->data, array->rank, array->sizes);
+    ArrayView to = view_of_value(&dense, from.element_size);
+    copy_array(&(kiln_context){0}, &from, &to);
+    return NULL;
+}
+
+static kiln_error *fill_global(const Heap *heap, Global *global, const kiln_load_options *options,
+                               bool may_share) {
+    const FixedArgument *fixed = global->contents == CONTENTS_BOUND
+                                     ? table_find_text(&options->fixed, global->initial)
+                                     : NULL;
+    if (fixed && fixed->fixing.value.data && !global->is_listed)
+        return fill_from_argument(heap, global, fixed);
     if (global->contents == CONTENTS_BOUND)
         return fill_from_host(heap, global,
                               table_find_text(&options->bindings_by_name, global->initial));
     if (global->contents == CONTENTS_ZERO)
         return fill_new_storage(heap, global, (Text){"", 1});
-    bool can_stay = global->contents == CONTENTS_GIVEN && global->storage &&
-                    (uintptr_t)global->initial.data % (uintptr_t)global->alignment == 0 &&
-                    (!is_written_type(&global->type) || global->storage->references == 1);
+    bool can_stay =
+        global->contents == CONTENTS_GIVEN && global->storage &&
+        (may_share || global->is_spent || global->storage->bytes == (size_t)global->bytes) &&
+        (uintptr_t)global->initial.data % (uintptr_t)global->alignment == 0 &&
+        (!is_written_type(&global->type) || global->storage->references == 1);
     if (!can_stay)
         return fill_new_storage(heap, global, global->initial);
     global->data = (char *)global->initial.data;
@@ -84,8 +111,13 @@ static kiln_error *fill_global(const Heap *heap, Global *global, const kiln_load
 }
 
 kiln_error *fill_globals(Version *draft, const kiln_load_options *options) {
+    /* Constants stay within a cache file, unless that would keep one that is spent in memory. */
+    bool may_share = true;
     for (size_t i = 0; i < draft->globals.count; i++)
-        CHECK(fill_global(draft->engine->heap, &draft->globals.items[i], options));
+        may_share &=
+            !draft->globals.items[i].is_spent || draft->globals.items[i].contents != CONTENTS_GIVEN;
+    for (size_t i = 0; i < draft->globals.count; i++)
+        CHECK(fill_global(draft->engine->heap, &draft->globals.items[i], options, may_share));
     return NULL;
 }
 

@@ -20,6 +20,7 @@ sources += files(
   'notifier.c',
   'options.c',
   'plain_call.c',
+  'precomputed.c',
   'symbols.c',
   'table.c',
   'timeline.c',

@@ -1,5 +1,7 @@
 #include "engine/options.h"
 
+#include <stdio.h>
+
 const kiln_engine_options default_engine_options = {.cache_bytes = 1 << 30,
                                                     .spare_bytes = 256 << 20};
 const kiln_load_options default_load_options = {
@@ -29,6 +31,39 @@ bool add_binding(kiln_load_options *options, Text name, Allocation *memory,
     allocation_release(binding->memory);
     binding->memory = allocation_retain(memory);
     binding->array = *array;
+    return true;
+}
+
+/* The function's name is the end of the key. */
+static FixedArgument *fixed_argument(kiln_load_options *options, Text function, size_t index) {
+    enum { PREFIX_ROOM = 40 };
+    char *name = heap_allocate(NULL, PREFIX_ROOM + function.length, 1);
+    if (!name)
+        return NULL;
+    size_t prefix = (size_t)snprintf(name, PREFIX_ROOM, "argument %zu of @", index);
+    memcpy(name + prefix, function.data, function.length);
+    Text key = {name, prefix + function.length};
+    FixedArgument *fixed = table_find_text(&options->fixed, key);
+    if (!fixed && (fixed = new_named(NULL, sizeof *fixed, key))) {
+        fixed->fixing = (Fixing){{fixed->key.name.data + prefix, function.length},
+                                 index,
+                                 .resource = fixed->key.name,
+                                 .next = options->fixings};
+        options->fixings = &fixed->fixing;
+        table_add(&options->fixed, &fixed->key);
+    }
+    heap_release(NULL, name);
+    return fixed;
+}
+
+bool add_fixing(kiln_load_options *options, Fixing fixing, Allocation *memory) {
+    FixedArgument *fixed = fixed_argument(options, fixing.function, fixing.index);
+    if (!fixed)
+        return false;
+    allocation_release(fixed->memory);
+    fixed->memory = allocation_retain(memory);
+    fixed->fixing.has_value = fixing.has_value;
+    fixed->fixing.value = fixing.value;
     return true;
 }
 
@@ -63,6 +98,10 @@ kiln_load_options *copy_load_options(const kiln_load_options *options) {
         is_whole = add_exposed(copy, b->key.name);
     for (const Binding *b = options->bindings; b && is_whole; b = b->next)
         is_whole = add_binding(copy, b->key.name, b->memory, &b->array);
+    for (const Fixing *fixing = options->fixings; fixing && is_whole; fixing = fixing->next) {
+        const FixedArgument *fixed = table_find_text(&options->fixed, fixing->resource);
+        is_whole = add_fixing(copy, *fixing, fixed->memory);
+    }
     if (is_whole)
         return copy;
     destroy_load_options(copy);
@@ -77,10 +116,16 @@ static void free_bindings(Binding *binding) {
     }
 }
 
+static void free_fixed(const Heap *heap, void *fixed) {
+    allocation_release(((FixedArgument *)fixed)->memory);
+    heap_release(heap, fixed);
+}
+
 void destroy_load_options(kiln_load_options *options) {
     if (!options)
         return;
     table_free(&options->bindings_by_name, NULL);
+    table_free(&options->fixed, free_fixed);
     free_bindings(options->exposed);
     free_bindings(options->bindings);
     heap_release(NULL, options->cpu);

@@ -5,6 +5,7 @@
 #include "jit/runtime/error.h"
 #include "jit/runtime/memory.h"
 #include "passes/generic/trace.h"
+#include "passes/load/fix.h"
 
 struct kiln_engine_options {
     int64_t threads, cache_bytes, spare_bytes;
@@ -22,6 +23,13 @@ typedef struct Binding {
     struct Binding *next;
 } Binding;
 
+/* Its key is the name of its resource. */
+typedef struct FixedArgument {
+    Named key;
+    Fixing fixing;
+    Allocation *memory; /* stands for the host's hold on a value; else NULL */
+} FixedArgument;
+
 typedef struct Settings {
     uint8_t opt_level;
     bool bounds_checks, strict_fp, debug_info, perf_map, verify_each;
@@ -37,6 +45,8 @@ struct kiln_load_options {
     TraceOptions trace;
     Binding *exposed, *bindings;
     Table bindings_by_name;
+    const Fixing *fixings; /* those of `fixed` */
+    Table fixed;           /* of FixedArgument */
 };
 
 extern const kiln_engine_options default_engine_options;
@@ -46,6 +56,8 @@ extern const kiln_load_options default_load_options;
 MUST_USE bool add_exposed(kiln_load_options *options, Text name);
 MUST_USE bool add_binding(kiln_load_options *options, Text name, Allocation *memory,
                           const kiln_value *array);
+/* Fills in the fixing's `resource` and `next`. */
+MUST_USE bool add_fixing(kiln_load_options *options, Fixing fixing, Allocation *memory);
 MUST_USE bool replace_string(char **string, const char *by);
 MUST_USE bool set_trace(kiln_load_options *options, TraceOptions trace);
 

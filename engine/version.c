@@ -3,6 +3,7 @@
 #include "engine/globals.h"
 #include "engine/imports.h"
 #include "engine/plain_call.h"
+#include "engine/precomputed.h"
 #include "engine/symbols.h"
 
 Version *create_version(kiln_engine *engine, const char *name, Settings settings) {
@@ -145,7 +146,8 @@ static Status index_version(void *data) {
 kiln_error *complete_draft(Version *draft, const kiln_load_options *options) {
     if (arena_guard(&draft->guard, index_version, draft) != STATUS_OK)
         return out_of_memory();
-    return fill_globals(draft, options);
+    CHECK(fill_globals(draft, options));
+    return run_load_function(draft);
 }
 
 typedef struct Linking {
@@ -165,7 +167,8 @@ static Status list_symbols(void *data) {
     const Version *version = linking->version;
     for (size_t i = 0; i < version->globals.count; i++) {
         const Global *global = &version->globals.items[i];
-        give(linking, GLOBAL_PREFIX, global->key.name, global->data);
+        if (!global->is_spent)
+            give(linking, GLOBAL_PREFIX, global->key.name, global->data);
     }
     for (size_t i = 0; i < version->imports.count; i++) {
         Import *import = &version->imports.items[i];

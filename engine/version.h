@@ -75,6 +75,7 @@ typedef struct Global {
     ValueType type;
     Place place;
     bool is_listed; /* the text declares it, and not a pass */
+    bool is_spent;  /* once the load function has run, since nothing else reads it */
     Contents contents;
     Text initial;
     int64_t bytes, alignment;
@@ -95,7 +96,7 @@ struct kiln_draft {
     LIST(Export) exports;
     LIST(Import) imports;
     LIST(Global) globals;
-    Pieces objects;
+    Pieces objects, load_objects; /* see precomputed.h for the second */
     LIST(Warning) warnings;
 
     kiln_engine *engine;

@@ -10,6 +10,7 @@ typedef struct PassOptions {
     bool strict_fp;
     Target target;
     bool verify_each;
+    const struct Fixing *fixings; /* see load/fix.h */
     Buffer *copy_report;   /* if set, bufferization explains there each copy that it leaves */
     Buffer *kernel_report; /* if set, the scheduler describes there each kernel that it builds */
     /* If set, called after each pass. */

@@ -13,6 +13,8 @@ extern const PassDef erase_signs_pass, flatten_modules_pass, lower_scalars_pass,
 /* linalg/ */
 extern const PassDef generalize_pass, keep_writes_pass, decompose_pass, normalize_sums_pass,
     fuse_pass, linalg_to_loops_pass;
+/* load/ */
+extern const PassDef fix_arguments_pass, refine_shapes_pass, precompute_pass;
 /* loops/ */
 extern const PassDef lower_affine_pass, parallelize_pass, hoist_pass, widen_loops_pass;
 /* checks/ */

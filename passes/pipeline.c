@@ -37,10 +37,12 @@ static const struct Step {
     {&keep_writes_pass, ALWAYS},
     {&zero_unwritten_pass, LOWERING},
     {&canonicalize_pass, ALWAYS},
+    {&refine_shapes_pass, TUNED | LOWERING},
     {&cse_pass, ALWAYS},
     {&normalize_sums_pass, AFTER_HOSTS_TOO | LOWERING},
 
-    /* Fewer and larger loop nests. */
+    /* Fewer and larger loop nests. A rewrite that makes work on weights comes before these. */
+    {&precompute_pass, TUNED | LOWERING},
     {&fuse_pass, TUNED},
     {&decompose_pass, AFTER_HOSTS_TOO},
     {&canonicalize_pass, TUNED},
@@ -77,6 +79,7 @@ static const struct Step {
     {&cse_pass, TUNED | LOWERING},
     {&dce_pass, TUNED | LOWERING},
 
+    {&fix_arguments_pass, BY_NAME}, /* part of the start point */
     {&results_to_out_params_pass, BY_NAME},
     {&lower_host_arrays_pass, BY_NAME},
     {&lower_hosts_pass, BY_NAME},

@@ -7,6 +7,7 @@
 #include "dialects/ub/ub.h"
 #include "dialects/vector/vector.h"
 #include "passes/bufferize/bufferize.h"
+#include "passes/load/load_function.h"
 
 static Op *build_global(Builder *b, Text name, const Attr *visibility, const Type *type,
                         const Attr *contents, bool is_constant) {
@@ -33,6 +34,11 @@ Op *global_for(Program *program, Map *known, const Op *constant) {
         contents = dense_attr(with_shape(contents->type, (Ints){0}), contents->data);
     Op *table = ancestor_with(constant, OP_SYMBOL_TABLE), *global = map_get(known, contents);
     if (global && parent_of(global) == table)
+        return global;
+    global = attr_is(contents, ATTR_RESOURCE)
+                 ? find_symbol(&program->symbols, table, contents->text)
+                 : NULL;
+    if (global && op_attr(global, COMPUTED))
         return global;
     const Type *type = contents->type;
     Builder b = builder_before(ancestor_in(constant, body_of(table, 0)));

@@ -2,6 +2,7 @@
 
 #include "dialects/core/symbols.h"
 #include "dialects/core/text/printer.h"
+#include "passes/passes.h"
 #include "passes/pipeline.h"
 
 static Status run_host_passes(Op *module, const PassOptions *options, Point point) {
@@ -21,6 +22,8 @@ static Status note_symbol(const PassOptions *options, Op *op) {
 
 static Status run_start(Op *module, const PassOptions *options) {
     TRY(run_host_passes(module, options, POINT_START));
+    if (options->fixings)
+        TRY(run_pass(module, options, &fix_arguments_pass));
     for (Op *op = walk_next(module, module); op;) {
         if (has_trait(op, OP_SYMBOL))
             TRY(note_symbol(options, op));

@@ -364,6 +364,22 @@ KILN_API KILN_MUST_USE kiln_error *kiln_load_options_expose(kiln_load_options *o
 KILN_API KILN_MUST_USE kiln_error *kiln_load_options_bind(kiln_load_options *options,
                                                           const char *name, const kiln_value *array,
                                                           void (*release)(void *user), void *user);
+/* Fixes an argument of `function`, which becomes public and loses that argument. `index` counts the
+ * arguments as they were. Work that depends only on fixed values is done once, by the load.
+ * An array has the argument's element type and any strides. A scalar goes into the code; it is
+ * converted if it keeps its value apart from rounding, and also serves for an array of rank 0.
+ * The load checks both. Since 0.2.
+ * Ownership: as for kiln_load_options_bind. The array must not change until it is released, which a
+ * load that reads it only once does not delay. */
+KILN_API KILN_MUST_USE kiln_error *kiln_load_options_fix(kiln_load_options *options,
+                                                         const char *function, size_t index,
+                                                         const kiln_value *value,
+                                                         void (*release)(void *user), void *user);
+/* Fixes only its rank and sizes, of which any may be KILN_DYNAMIC. It stays an argument, and calls
+ * that pass other sizes are refused. Since 0.2. */
+KILN_API KILN_MUST_USE kiln_error *kiln_load_options_fix_sizes(kiln_load_options *options,
+                                                               const char *function, size_t index,
+                                                               int rank, const int64_t *sizes);
 
 /* Compiles `length` bytes of text as the module `name`, atomically replacing any module of that
  * name. `options` and `out` may be NULL.

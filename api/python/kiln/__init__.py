@@ -10,13 +10,14 @@ from typing import Any as _Any
 
 from ._engine import Context, Engine, Statistics
 from ._errors import Code, CompileWarning, Error
+from ._fixed import Sizes
 from ._library import lib as _lib
 from ._module import Function, Module, Signature, Type
 from ._watch import Watch
 
 __all__ = [
     "Code", "CompileWarning", "Context", "Engine", "Error", "Function", "Module", "Signature",
-    "Statistics", "Type", "Watch",
+    "Sizes", "Statistics", "Type", "Watch",
 ]
 __version__: str = _lib.kiln_library_version().decode()
 

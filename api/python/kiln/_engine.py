@@ -11,11 +11,11 @@ import re
 import sys
 import threading
 import warnings
-from typing import Any, Callable, Iterator, Mapping, NamedTuple, TextIO
+from typing import Any, Callable, Iterator, Mapping, NamedTuple, Sequence, TextIO
 
 from numpy.typing import NDArray
 
-from . import _values
+from . import _fixed, _values
 from . import _native
 from ._errors import Code, CompileWarning, Error, c_string, check, create, read_error
 from ._host import callback_for
@@ -25,6 +25,7 @@ from ._watch import OnLoad, Watch
 
 Path = str | os.PathLike[str]
 Weights = Mapping[str, object]
+Fixed = tuple[str, Sequence[object]]
 
 _THREADS = 1
 _OPT_LEVEL, _BOUNDS_CHECKS, _STRICT_FP, _DEBUG_INFO, _PERF_MAP = 1, 2, 3, 4, 5
@@ -48,16 +49,6 @@ def _printer(output: TextIO | None) -> object:
         print(decoder.decode(ctypes.string_at(text, length)), end="", file=output)
 
     return PrintCallback(write)
-
-
-def _bind(options: int, name: str, array: object) -> None:
-    value, lender = _values.borrow(array, 0, f"the weight '{name}'")
-    raw_name = c_string(name)
-    release, user = _native.hand_over(lender)
-    error = lib.kiln_load_options_bind(options, raw_name, ctypes.byref(value), release, user)
-    if error:
-        ctypes.CFUNCTYPE(None, ctypes.c_void_p)(release)(user)
-    check(error)
 
 
 def _encode(text: str | bytes) -> bytes:
@@ -182,22 +173,29 @@ class Engine:
         self._session.lifetime.close()
 
     @contextlib.contextmanager
-    def _load_options(self, weights: Weights) -> Iterator[int]:
+    def _load_options(self, weights: Weights, fixed: Fixed | None = None) -> Iterator[int]:
         options = create(lib.kiln_load_options_create)
         try:
             _set(lib.kiln_load_options_set, options, self._settings)
             check(lib.kiln_load_options_set_cpu(options, self._cpu))
             for name, array in weights.items():
-                _bind(options, name, array)
+                _fixed.bind(options, name, array)
+            if fixed:
+                check(lib.kiln_load_options_expose(options, c_string(fixed[0])))
+                for position, given in enumerate(fixed[1]):
+                    if given is not None:
+                        _fixed.fix(options, fixed[0], position, given)
             yield options
         finally:
             lib.kiln_load_options_destroy(options)
 
-    def _compile(self, entry: Any, name: str, weights: Weights | None, *source: object) -> int:
+    def _compile(
+        self, entry: Any, name: str, weights: Weights | None, *source: object, fixed: Fixed | None = None
+    ) -> int:
         """Returns the handle that one of the library's loading functions gives."""
         remarks: list[Error] = []
         on_warning = WarningCallback(lambda _, warning: remarks.append(read_error(warning)))
-        with self._session.lifetime as engine, self._load_options(weights or {}) as options:
+        with self._session.lifetime as engine, self._load_options(weights or {}, fixed) as options:
             lib.kiln_load_options_on_warning(options, on_warning, None)
             address = create(entry, engine, c_string(name), *source, options)
         for remark in remarks:
@@ -210,6 +208,14 @@ class Engine:
         self._session.free_orphans()
         return module
 
+    def _name_for(self, name: str | None) -> str:
+        return f"<module {next(self._serial)}>" if name is None else _module_name(name)
+
+    def _adopt(self, name: str | None, known_as: str, address: int) -> Module:
+        if name is not None:
+            return self._loaded(known_as, address)
+        return Module(SoleHandle(self._session, address, known_as))
+
     def load(
         self, text: str | bytes, name: str | None = None, *, weights: Weights | None = None
     ) -> Module:
@@ -217,11 +223,23 @@ class Engine:
 
         Without a name it is a new module, which lasts until nothing refers to it or to its functions.
         """
-        raw, known_as = _encode(text), f"<module {next(self._serial)}>" if name is None else _module_name(name)
-        address = self._compile(lib.kiln_load, known_as, weights, raw, len(raw))
-        if name is not None:
-            return self._loaded(known_as, address)
-        return Module(SoleHandle(self._session, address, known_as))
+        raw, known_as = _encode(text), self._name_for(name)
+        return self._adopt(name, known_as, self._compile(lib.kiln_load, known_as, weights, raw, len(raw)))
+
+    def specialize(
+        self, text: str | bytes, function: str, arguments: Sequence[object], name: str | None = None, *,
+        weights: Weights | None = None
+    ) -> Function:
+        """Loads the text with some of a function's arguments fixed, and returns that function.
+
+        Each of `arguments` is a value, which must not change afterwards; a Sizes; or None. The function
+        takes those of the last two kinds, and those that come after the end of the list.
+        """
+        if not isinstance(arguments, (list, tuple)) or isinstance(arguments, _fixed.Sizes):
+            raise Error(Code.BAD_ARGUMENT, f"specialize needs a list of arguments, got {type(arguments).__name__}")
+        raw, known_as = _encode(text), self._name_for(name)
+        address = self._compile(lib.kiln_load, known_as, weights, raw, len(raw), fixed=(function, arguments))
+        return self._adopt(name, known_as, address)[function]
 
     def load_file(self, path: Path, *, weights: Weights | None = None) -> Module:
         """The same for a file, whose path is the module's name."""
