@@ -1,5 +1,7 @@
 #include "dialects/affine/hooks.h"
 #include "dialects/arith/arith.h"
+#include "dialects/core/interfaces/flow.h"
+#include "dialects/core/interfaces/memory.h"
 #include "dialects/memref/memref.h"
 
 OpCode affine_parallel_combiner(const Op *op, size_t result) {
@@ -77,12 +79,14 @@ static const OpDef ops[] = {
         .operands = "lower: index..., upper: index..., inits: any...", .results = "results: any...",
         .attributes = "lowerBoundMap: affine-map, upperBoundMap: affine-map, step: index",
         .regions = "region", HOOKS(for),
+        .flow = &for_flow,
     },
     [ROW(AFFINE_IF)] = {
         .name = "affine.if", .summary = "Runs one of two regions, as indices lie in a set or not.",
         .traits = BRANCHING, .implicit_terminator = AFFINE_YIELD,
         .operands = "inputs: index...", .results = "results: any...",
         .attributes = "condition: integer-set", .regions = "thenRegion, elseRegion", HOOKS(if),
+        .flow = &choice_flow,
     },
     [ROW(AFFINE_LINEARIZE_INDEX)] = {
         .name = "affine.linearize_index", .summary = "Joins digits of a basis into one index.",
@@ -126,6 +130,7 @@ static const OpDef ops[] = {
         .traits = OP_WRITES | OP_MAY_TRAP,
         .operands = "value: element-of(memref), memref: ranked-memref, inputs: index...",
         .attributes = "map: affine-map", HOOKS(access),
+        .memory = MEMORY_ACCESS(.usage = {USE_STORE, USE_WRITE}),
     },
     [ROW(AFFINE_VECTOR_LOAD)] = {
         .name = "affine.vector_load", .summary = "Reads a vector that starts at affine subscripts.",

@@ -1,1 +1,1 @@
-sources += files('builders.c', 'evaluate.c', 'folds.c', 'ops.c', 'patterns.c')
+sources += files('builders.c', 'counts.c', 'evaluate.c', 'folds.c', 'ops.c', 'patterns.c')

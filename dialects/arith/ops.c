@@ -2,6 +2,7 @@
 #include "dialects/arith/evaluate.h"
 #include "dialects/arith/folds.h"
 #include "dialects/arith/rows.h"
+#include "dialects/core/interfaces/flow.h"
 #include "dialects/core/text/syntax.h"
 
 const EnumDef fastmath_enum = {
@@ -175,19 +176,25 @@ static void print_select_types(Printer *printer, const Op *op, UNUSED Slot *cons
 #define TRUNCF_FLAGS                                                                               \
     "roundingmode: rounding?, fastmath: fastmath?", " ($roundingmode^)?" FASTMATH_SYNTAX
 
-#define BINARY(NAME, SUMMARY, TRAITS, RULE, FOLD, ATTRIBUTES, SYNTAX)                              \
+#define BINARY(NAME, SUMMARY, TRAITS, COST, RULE, FOLD, ATTRIBUTES, SYNTAX)                        \
     {.name = "arith." NAME,                                                                        \
      .summary = SUMMARY,                                                                           \
      .traits = ELEMENTWISE | (TRAITS),                                                             \
      TWO_OPERANDS(RULE),                                                                           \
      .attributes = ATTRIBUTES,                                                                     \
      .syntax = "$lhs `,` $rhs" SYNTAX "type($result)",                                             \
-     .fold = FOLD}
+     .fold = FOLD,                                                                                 \
+     .cost = COST}
 #define INTEGER(NAME, TRAITS, FLAGS, SUMMARY)                                                      \
-    BINARY(NAME, SUMMARY, TRAITS, "int-like", fold_integer_binary, FLAGS)
-#define FLOAT(NAME, TRAITS, SUMMARY)                                                               \
-    BINARY(NAME, SUMMARY, TRAITS, "float-like", fold_float_binary, FASTMATH_ATTRIBUTE,             \
+    BINARY(NAME, SUMMARY, TRAITS, COST_SIMPLE, "int-like", fold_integer_binary, FLAGS)
+#define DIVISION(NAME, FLAGS, SUMMARY)                                                             \
+    BINARY(NAME, SUMMARY, OP_MAY_TRAP, COST_DIVISION, "int-like", fold_integer_binary, FLAGS)
+#define FLOAT_DIVISION(NAME, SUMMARY)                                                              \
+    BINARY(NAME, SUMMARY, 0, COST_SLOW, "float-like", fold_float_binary, FASTMATH_ATTRIBUTE,       \
            FASTMATH_SYNTAX)
+#define FLOAT(NAME, TRAITS, SUMMARY)                                                               \
+    BINARY(NAME, SUMMARY, TRAITS, COST_SIMPLE, "float-like", fold_float_binary,                    \
+           FASTMATH_ATTRIBUTE, FASTMATH_SYNTAX)
 
 #define CAST_ROW(NAME, SUMMARY, FROM, TO, ATTRIBUTES, SYNTAX)                                      \
     {.name = "arith." NAME,                                                                        \
@@ -209,12 +216,21 @@ static void print_select_types(Printer *printer, const Op *op, UNUSED Slot *cons
      .results = "low: same(lhs), high: same(lhs)",                                                 \
      .syntax = "$lhs `,` $rhs attr-dict `:` type($lhs)"}
 
+/* A select by a mask mixes the elements of its operands, so that it is neither of them. */
+static Targets enter_select(const Op *select, UNUSED size_t operand) {
+    return is_bool(type_of(select->operands.items[0])) ? (Targets){{result_of(select)}, 1}
+                                                       : (Targets){0};
+}
+
+static const RegionFlow select_flow = {.control = CONTROL_CHOICE, .enter = enter_select};
+
 static const OpDef ops[] = {
     [ROW(ARITH_ADDF)] = FLOAT("addf", OP_COMMUTATIVE, "Adds floats."),
     [ROW(ARITH_SUBF)] = FLOAT("subf", 0, "Subtracts floats."),
     [ROW(ARITH_MULF)] = FLOAT("mulf", OP_COMMUTATIVE, "Multiplies floats."),
-    [ROW(ARITH_DIVF)] = FLOAT("divf", 0, "Divides floats."),
-    [ROW(ARITH_REMF)] = FLOAT("remf", 0, "The remainder of floats, with the dividend's sign."),
+    [ROW(ARITH_DIVF)] = FLOAT_DIVISION("divf", "Divides floats."),
+    [ROW(ARITH_REMF)] =
+        FLOAT_DIVISION("remf", "The remainder of floats, with the dividend's sign."),
     [ROW(ARITH_MAXIMUMF)] =
         FLOAT("maximumf", OP_COMMUTATIVE, "The greater float; NaN if either is."),
     [ROW(ARITH_MINIMUMF)] =
@@ -238,18 +254,17 @@ static const OpDef ops[] = {
     [ROW(ARITH_MULI)] =
         INTEGER("muli", OP_COMMUTATIVE, OVERFLOW_FLAGS, "Multiplies integers, wrapping."),
     [ROW(ARITH_DIVSI)] =
-        INTEGER("divsi", OP_MAY_TRAP, EXACT_FLAG, "Divides signed integers, rounding toward zero."),
-    [ROW(ARITH_DIVUI)] =
-        INTEGER("divui", OP_MAY_TRAP, EXACT_FLAG, "Divides unsigned integers, rounding down."),
+        DIVISION("divsi", EXACT_FLAG, "Divides signed integers, rounding toward zero."),
+    [ROW(ARITH_DIVUI)] = DIVISION("divui", EXACT_FLAG, "Divides unsigned integers, rounding down."),
     [ROW(ARITH_CEILDIVSI)] =
-        INTEGER("ceildivsi", OP_MAY_TRAP, NO_FLAGS, "Divides signed integers, rounding up."),
+        DIVISION("ceildivsi", NO_FLAGS, "Divides signed integers, rounding up."),
     [ROW(ARITH_CEILDIVUI)] =
-        INTEGER("ceildivui", OP_MAY_TRAP, NO_FLAGS, "Divides unsigned integers, rounding up."),
+        DIVISION("ceildivui", NO_FLAGS, "Divides unsigned integers, rounding up."),
     [ROW(ARITH_FLOORDIVSI)] =
-        INTEGER("floordivsi", OP_MAY_TRAP, NO_FLAGS, "Divides signed integers, rounding down."),
+        DIVISION("floordivsi", NO_FLAGS, "Divides signed integers, rounding down."),
     [ROW(ARITH_REMSI)] =
-        INTEGER("remsi", OP_MAY_TRAP, NO_FLAGS, "The signed remainder, with the dividend's sign."),
-    [ROW(ARITH_REMUI)] = INTEGER("remui", OP_MAY_TRAP, NO_FLAGS, "The unsigned remainder."),
+        DIVISION("remsi", NO_FLAGS, "The signed remainder, with the dividend's sign."),
+    [ROW(ARITH_REMUI)] = DIVISION("remui", NO_FLAGS, "The unsigned remainder."),
     [ROW(ARITH_ANDI)] = INTEGER("andi", OP_COMMUTATIVE, NO_FLAGS, "Bitwise and."),
     [ROW(ARITH_ORI)] = INTEGER("ori", OP_COMMUTATIVE, NO_FLAGS, "Bitwise or."),
     [ROW(ARITH_XORI)] = INTEGER("xori", OP_COMMUTATIVE, NO_FLAGS, "Bitwise exclusive or."),
@@ -332,6 +347,7 @@ static const OpDef ops[] = {
                       "custom<SelectTypes>(type($condition), type($true_value))",
             .verify = verify_select,
             .fold = fold_select,
+            .flow = &select_flow,
         },
     [ROW(ARITH_CONSTANT)] =
         {

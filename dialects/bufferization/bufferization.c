@@ -1,7 +1,9 @@
 #include "dialects/bufferization/bufferization.h"
 
+#include "dialects/bufferization/interfaces.h"
 #include "dialects/core/text/syntax.h"
 #include "dialects/memref/shared.h"
+#include "dialects/tensor/hooks.h"
 
 static Status verify_alloc_tensor(const Op *op) {
     Values sizes = operands(op, ALLOC_TENSOR_SIZES);
@@ -91,6 +93,7 @@ static const OpDef ops[] = {
         .syntax = "`(` $sizes `)` (`copy` `(` $copy^ `)`)? (`size_hint` `` `=` `` $size_hint^)? "
                   "attr-dict `:` type($result)",
         .verify = verify_alloc_tensor,
+        .bufferize = &alloc_tensor_on_buffers,
     },
     [ROW(BUFFERIZATION_CLONE)] = {
         .name = "bufferization.clone", .summary = "Copies a buffer into a new one.",
@@ -109,6 +112,7 @@ static const OpDef ops[] = {
         .summary = "Does nothing: a tensor is freed after its last use.",
         .traits = OP_NO_EFFECTS, .operands = "tensor: tensor",
         .syntax = "$tensor attr-dict `:` type($tensor)",
+        .bufferize = BUFFERIZABLE(.prepare = op_erase),
     },
     [ROW(BUFFERIZATION_MATERIALIZE_IN_DESTINATION)] = {
         .name = "bufferization.materialize_in_destination",
@@ -118,6 +122,7 @@ static const OpDef ops[] = {
         .syntax = "$source `in` (`restrict` $restrict^)? (`writable` $writable^)? $dest "
                   "attr-dict `:` functional-type(operands, results)",
         .verify = verify_materialize,
+        .bufferize = &materialize_on_buffers,
     },
     [ROW(BUFFERIZATION_TO_BUFFER)] = {
         .name = "bufferization.to_buffer", .summary = "Gives a buffer that holds a tensor.",
@@ -126,6 +131,7 @@ static const OpDef ops[] = {
         .syntax = "$tensor (`read_only` $read_only^)? attr-dict "
                   "`:` type($tensor) `to` type($buffer)",
         .verify = verify_bridge,
+        .view = VIEW_OF_KIND(VIEW_OTHER), .bufferize = &to_buffer_on_buffers,
     },
     [ROW(BUFFERIZATION_TO_TENSOR)] = {
         .name = "bufferization.to_tensor", .summary = "Gives what a buffer holds as a tensor.",
@@ -134,6 +140,8 @@ static const OpDef ops[] = {
         .syntax = "$buffer (`restrict` $restrict^)? (`writable` $writable^)? attr-dict "
                   "`:` type($buffer) `to` type($result)",
         .verify = verify_bridge,
+        .memory = MEMORY_ACCESS(.usage_of = usage_by_to_tensor), .view = VIEW_OF_KIND(VIEW_OTHER),
+        .bufferize = &to_tensor_on_buffers,
     },
 };
 /* clang-format on */

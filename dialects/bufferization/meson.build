@@ -1,1 +1,1 @@
-sources += files('bufferization.c')
+sources += files('bufferization.c', 'interfaces.c')

@@ -1,5 +1,8 @@
 #include "dialects/builtin/builtin.h"
 
+#include "dialects/bufferization/bufferization.h"
+#include "dialects/core/interfaces/bufferizable.h"
+
 static Status verify_module(const Op *op) {
     if (!body_of(op, 0) || body_of(op, 0)->arguments.count)
         return op_error(op, "needs one block, with no arguments");
@@ -33,6 +36,40 @@ static Fold fold_cast(const Op *op) {
     return no_fold();
 }
 
+static bool is_retyping(const Op *cast) {
+    if (cast->operands.count != 1 || cast->results.count != 1)
+        return false;
+    const Type *from = type_of(cast->operands.items[0]), *to = type_of(result_of(cast));
+    return is_array(from) && from->kind == to->kind && from->is_unranked == to->is_unranked &&
+           (is_memref(from) || ints_equal(from->shape, to->shape));
+}
+
+static Value *retyped_array(const Value *result) {
+    return is_retyping(result->op) ? result->op->operands.items[0] : NULL;
+}
+
+/* A cast between a tensor and a memref of its shape is a bridge. */
+static void make_bridge(Op *op) {
+    if (op->operands.count != 1 || op->results.count != 1)
+        return;
+    const Type *from = type_of(op->operands.items[0]), *to = type_of(result_of(op));
+    if (!is_array(from) || !is_array(to) || from->kind == to->kind ||
+        from->element != to->element || from->is_unranked != to->is_unranked ||
+        !ints_equal(from->shape, to->shape))
+        return;
+    Builder b = builder_before(op);
+    OpCode code = is_tensor(to) ? BUFFERIZATION_TO_TENSOR : BUFFERIZATION_TO_BUFFER;
+    op_replace(op,
+               VALUES(BUILD_VALUE(&b, code, .operands = op->operands, .result_types = TYPES(to))));
+}
+
+static Value *convert_retyping(Bufferizer *z) {
+    Value *buffer = operand_buffer(z, 0);
+    const Type *type = with_element(type_of(buffer), type_of(result_of(z->op))->element);
+    return BUILD_VALUE(z->b, BUILTIN_UNREALIZED_CONVERSION_CAST, .operands = VALUES(buffer),
+                       .result_types = TYPES(type));
+}
+
 static const OpDef ops[] = {
     [ROW(BUILTIN_MODULE)] =
         {
@@ -55,6 +92,8 @@ static const OpDef ops[] = {
             .syntax = "($inputs^ `:` type($inputs))? `to` type($outputs) attr-dict",
             .verify = verify_cast,
             .fold = fold_cast,
+            .view = &(const ViewLike){.kind = VIEW_OTHER, .source = retyped_array},
+            .bufferize = BUFFERIZABLE(.prepare = make_bridge, .replace = convert_retyping),
         },
 };
 

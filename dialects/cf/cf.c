@@ -131,6 +131,7 @@ static const OpDef ops[] = {
         {
             .name = "cf.assert",
             .summary = "Traps with a message unless a condition holds.",
+            .traits = OP_ASSERTS,
             .operands = "arg: i1",
             .attributes = "msg: string",
             .syntax = "$arg `,` $msg attr-dict",

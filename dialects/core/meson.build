@@ -30,5 +30,6 @@ sources += files(
   'types.c',
 )
 
+subdir('interfaces')
 subdir('text')
 subdir('verify')

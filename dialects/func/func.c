@@ -97,17 +97,20 @@ static const OpDef ops[] = {
             .syntax =
                 "$callee `(` $operands `)` attr-dict `:` functional-type($operands, $results)",
             .verify_symbol_use = verify_call,
+            .cost = COST_UNBOUNDED,
         },
     [ROW(FUNC_CALL_INDIRECT)] =
         {
             .name = "func.call_indirect",
             .summary = "Calls a function value.",
+            .traits = OP_INDIRECT_CALL,
             .operands = "callee: function, operands: any...",
             .results = "results: any...",
             .attributes = CALL_ATTRIBUTES,
             .syntax = "$callee `(` $operands `)` attr-dict `:` type($callee)",
             .parse = parse_call_indirect,
             .verify = verify_call_indirect,
+            .cost = COST_UNBOUNDED,
         },
     [ROW(FUNC_CONSTANT)] =
         {

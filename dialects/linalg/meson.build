@@ -1,2 +1,11 @@
-sources += files('aggregates.c', 'bodies.c', 'build.c', 'canonicalize.c', 'ops.c', 'structured.c',
-  'text.c', 'verify.c')
+sources += files(
+  'aggregates.c',
+  'bodies.c',
+  'build.c',
+  'canonicalize.c',
+  'interfaces.c',
+  'ops.c',
+  'structured.c',
+  'text.c',
+  'verify.c',
+)

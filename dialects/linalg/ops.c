@@ -2,6 +2,7 @@
 #include "dialects/linalg/form.h"
 
 #include "dialects/core/text/printer.h"
+#include "dialects/linalg/interfaces.h"
 
 const EnumDef iterator_enum = {
     .name = "iterator-type",
@@ -127,6 +128,8 @@ static void print_yield(Printer *printer, const Op *op) {
         .parse = parse_##text,                                                                     \
         .print = print_##text,                                                                     \
         .verify = verify_structured,                                                               \
+        .memory = &structured_memory,                                                              \
+        .bufferize = &structured_on_buffers,                                                       \
         .data = &(const Form){.family = __VA_ARGS__},                                              \
     }
 
@@ -289,6 +292,7 @@ static const OpDef ops[] = {
             .syntax = "$dim attr-dict `:` type($result)",
             .verify = verify_in_structured_body,
             .fold = fold_index,
+            .cost = COST_FREE,
         },
     [ROW(LINALG_YIELD)] =
         {
@@ -299,6 +303,7 @@ static const OpDef ops[] = {
             .parse = parse_yield,
             .print = print_yield,
             .verify = verify_in_structured_body,
+            .memory = &yielded_memory,
         },
     [ROW(LINALG_SOFTMAX)] =
         {
@@ -312,6 +317,8 @@ static const OpDef ops[] = {
                 "attr-dict `dimension` `(` $dimension `)` `ins` `(` $input `:` type($input) `)` "
                 "`outs` `(` $output `:` type($output) `)` (`->` type($result)^)?",
             .verify = verify_softmax,
+            .memory = MEMORY_ACCESS(.usage = {USE_READ, USE_WRITE}),
+            .bufferize = BUFFERIZABLE(.destination = IN_GROUP(STRUCTURED_OUTPUTS)),
         },
     [ROW(LINALG_PACK)] =
         {
@@ -325,6 +332,8 @@ static const OpDef ops[] = {
             .syntax = "$source (`padding_value` `(` $padding_value^ `:` type($padding_value) "
                       "`)`)? " TILING_SYNTAX,
             .verify = verify_tiling,
+            .memory = MEMORY_ACCESS(.usage = {USE_READ, USE_WRITE}),
+            .bufferize = BUFFERIZABLE(.destination = IN_GROUP(PACK_DEST)),
         },
     [ROW(LINALG_UNPACK)] =
         {
@@ -336,6 +345,8 @@ static const OpDef ops[] = {
             .attributes = TILING,
             .syntax = "$source " TILING_SYNTAX,
             .verify = verify_tiling,
+            .memory = MEMORY_ACCESS(.usage = {USE_READ, USE_WRITE}),
+            .bufferize = BUFFERIZABLE(.destination = IN_GROUP(UNPACK_DEST)),
         },
 };
 

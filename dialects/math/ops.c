@@ -16,23 +16,25 @@ static Status verify_fpowi(const Op *op) {
 
 #define NAMED_ROW(NAME, SUMMARY) .name = "math." NAME, .summary = SUMMARY, .traits = ELEMENTWISE
 
-#define UNARY(NAME, SUMMARY, FUNCTION)                                                             \
+#define UNARY(NAME, SUMMARY, COST, FUNCTION)                                                       \
     {NAMED_ROW(NAME, SUMMARY),                                                                     \
      .operands = "operand: float-like",                                                            \
      .results = "result: same(operand)",                                                           \
      .attributes = FASTMATH_ATTRIBUTE,                                                             \
      .syntax = "$operand" FASTMATH_SYNTAX "type($result)",                                         \
      .fold = fold_math,                                                                            \
+     .cost = COST,                                                                                 \
      .data = FUNCTION}
-#define BINARY(NAME, SUMMARY, FOLD, FUNCTION)                                                      \
+#define BINARY(NAME, SUMMARY, COST, FOLD, FUNCTION)                                                \
     {NAMED_ROW(NAME, SUMMARY),                                                                     \
      TWO_OPERANDS("float-like"),                                                                   \
      .attributes = FASTMATH_ATTRIBUTE,                                                             \
      .syntax = "$lhs `,` $rhs" FASTMATH_SYNTAX "type($result)",                                    \
      .fold = FOLD,                                                                                 \
+     .cost = COST,                                                                                 \
      .data = FUNCTION}
 #define LIBM(NAME, SUMMARY)                                                                        \
-    UNARY(#NAME, SUMMARY, (&(const LibmFunction){#NAME, .f64 = NAME, .f32 = NAME##f}))
+    UNARY(#NAME, SUMMARY, COST_SLOW, (&(const LibmFunction){#NAME, .f64 = NAME, .f32 = NAME##f}))
 #define LIBM_OF_TWO(NAME) (&(const LibmFunction){#NAME, .binary_f64 = NAME, .binary_f32 = NAME##f})
 
 #define INTEGER(NAME, SUMMARY)                                                                     \
@@ -76,13 +78,14 @@ static const OpDef ops[] = {
     [ROW(MATH_TAN)] = LIBM(tan, "The tangent."),
     [ROW(MATH_TANH)] = LIBM(tanh, "The hyperbolic tangent."),
     [ROW(MATH_TRUNC)] = LIBM(trunc, "Rounds toward zero."),
-    [ROW(MATH_ABSF)] = UNARY("absf", "A float's magnitude.", NULL),
-    [ROW(MATH_RSQRT)] = UNARY("rsqrt", "One over the square root.", NULL),
-    [ROW(MATH_ATAN2)] =
-        BINARY("atan2", "The angle of the point (rhs, lhs).", fold_math, LIBM_OF_TWO(atan2)),
-    [ROW(MATH_POWF)] = BINARY("powf", "A float to a float power.", fold_power, LIBM_OF_TWO(pow)),
+    [ROW(MATH_ABSF)] = UNARY("absf", "A float's magnitude.", COST_SIMPLE, NULL),
+    [ROW(MATH_RSQRT)] = UNARY("rsqrt", "One over the square root.", COST_SLOW, NULL),
+    [ROW(MATH_ATAN2)] = BINARY("atan2", "The angle of the point (rhs, lhs).", COST_SLOW, fold_math,
+                               LIBM_OF_TWO(atan2)),
+    [ROW(MATH_POWF)] =
+        BINARY("powf", "A float to a float power.", COST_SLOW, fold_power, LIBM_OF_TWO(pow)),
     [ROW(MATH_COPYSIGN)] =
-        BINARY("copysign", "One float with the sign of another.", fold_math, NULL),
+        BINARY("copysign", "One float with the sign of another.", COST_SIMPLE, fold_math, NULL),
 
     [ROW(MATH_ABSI)] = INTEGER("absi", "An integer's magnitude, wrapping."),
     [ROW(MATH_CTLZ)] = INTEGER("ctlz", "Counts leading zero bits."),
@@ -122,6 +125,7 @@ static const OpDef ops[] = {
             .syntax = "$lhs `,` $rhs" FASTMATH_SYNTAX "type($lhs) `,` type($rhs)",
             .verify = verify_fpowi,
             .fold = fold_power,
+            .cost = COST_SLOW,
         },
     [ROW(MATH_IPOWI)] =
         {
@@ -131,6 +135,7 @@ static const OpDef ops[] = {
             TWO_OPERANDS("int-like"),
             .syntax = "$lhs `,` $rhs attr-dict `:` type($result)",
             .fold = fold_power,
+            .cost = COST_SLOW,
         },
     [ROW(MATH_SINCOS)] =
         {
@@ -139,6 +144,7 @@ static const OpDef ops[] = {
             .results = "sin: same(operand), cos: same(operand)",
             .attributes = FASTMATH_ATTRIBUTE,
             .syntax = "$operand" FASTMATH_SYNTAX "type($operand)",
+            .cost = COST_SLOW,
         },
 };
 

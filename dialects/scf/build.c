@@ -14,50 +14,6 @@ Op *loop_indexed_by(const Value *value) {
     return op_is(owner, SCF_FOR) ? owner : NULL;
 }
 
-static bool constant_bound(const Op *loop, size_t group, Int128 *out) {
-    const Value *bound = operand(loop, group);
-    int64_t value;
-    if (type_of(bound)->width > 64 || !constant_i64(bound, &value))
-        return false;
-    bool is_unsigned = op_attr(loop, "unsignedCmp");
-    *out = is_unsigned ? (Int128)truncate_bits((Uint128)value, type_of(bound)->width) : value;
-    return true;
-}
-
-bool constant_trip_count(const Op *op, uint64_t *out) {
-    Int128 lower, upper, step;
-    if (!constant_bound(op, FOR_LOWER, &lower) || !constant_bound(op, FOR_UPPER, &upper) ||
-        !constant_bound(op, FOR_STEP, &step) || step <= 0)
-        return false;
-    *out = upper <= lower ? 0 : (uint64_t)((upper - lower + step - 1) / step);
-    return true;
-}
-
-static Values forall_bounds(Builder *b, const Op *op, size_t group) {
-    Ints fixed = op_ints(op, forall_static_names[group]);
-    Value *const *dynamic = operands(op, group).items;
-    Value **bounds = NEW_ARRAY(b->context->scratch, Value *, fixed.count);
-    for (size_t i = 0; i < fixed.count; i++)
-        bounds[i] = fixed.items[i] == DYNAMIC ? *dynamic++ : arith_index(b, fixed.items[i]);
-    return (Values){bounds, fixed.count};
-}
-
-Space space_of(Builder *b, const Op *op) {
-    if (op_is(op, SCF_PARALLEL))
-        return (Space){operands(op, PARALLEL_LOWER), operands(op, PARALLEL_UPPER),
-                       operands(op, PARALLEL_STEP)};
-    Space space = {.lower = forall_bounds(b, op, FORALL_LOWER)};
-    space.upper = forall_bounds(b, op, FORALL_UPPER);
-    space.step = forall_bounds(b, op, FORALL_STEP);
-    return space;
-}
-
-Values indices_of(const Op *op) {
-    Values arguments = arguments_of(body_of(op, 0));
-    size_t shared = op_is(op, SCF_FORALL) ? op->results.count : 0;
-    return values_slice(arguments, 0, arguments.count - shared);
-}
-
 Values forall_shared(const Op *forall) {
     return values_from(arguments_of(body_of(forall, 0)), indices_of(forall).count);
 }

@@ -1,6 +1,7 @@
 /* The hooks that scf.c's rows name. */
 #pragma once
 
+#include "dialects/core/interfaces/bufferizable.h"
 #include "dialects/scf/scf.h"
 
 Status scf_verify_execute_region(const Op *op);
@@ -28,6 +29,11 @@ void scf_print_if(Printer *p, const Op *op);
 void scf_print_index_switch(Printer *p, const Op *op);
 void scf_print_parallel(Printer *p, const Op *op);
 void scf_print_while(Printer *p, const Op *op);
+
+extern const RegionFlow scf_forall_flow, scf_if_flow, scf_parallel_flow, scf_reduce_flow,
+    scf_while_flow;
+extern const LoopLike scf_for_loop, scf_forall_loop, scf_parallel_loop;
+extern const Bufferizable scf_forall_on_buffers;
 
 enum { SCF_PATTERN_COUNT = 13 };
 extern const Pattern scf_patterns[SCF_PATTERN_COUNT];

@@ -1,1 +1,9 @@
-sources += files('build.c', 'canonicalize.c', 'regions.c', 'scf.c', 'syntax.c', 'verify.c')
+sources += files(
+  'build.c',
+  'canonicalize.c',
+  'interfaces.c',
+  'regions.c',
+  'scf.c',
+  'syntax.c',
+  'verify.c',
+)

@@ -20,6 +20,7 @@ static const OpDef ops[] = {
         .traits = OP_REGION_EFFECTS,
         .results = "results: any...", .attributes = "no_inline: unit?", .regions = "region",
         HOOKS(execute_region),
+        .flow = &choice_flow,
     },
     [ROW(SCF_FOR)] = {
         .name = "scf.for", .summary = "Counts from a lower to an upper bound, carrying values.",
@@ -28,6 +29,7 @@ static const OpDef ops[] = {
                     "step: same(lowerBound), initArgs: any...",
         .results = "results: any...", .attributes = "unsignedCmp: unit?", .regions = "region",
         HOOKS(for),
+        .flow = &for_flow, .loop = &scf_for_loop,
     },
     [ROW(SCF_FORALL)] = {
         .name = "scf.forall", .summary = "Runs independent iterations that fill shared tensors.",
@@ -38,6 +40,7 @@ static const OpDef ops[] = {
                       "staticStep: i64-array, mapping: list?",
         .results = "results: any...", .regions = "region",
         HOOKS(forall),
+        .flow = &scf_forall_flow, .loop = &scf_forall_loop, .bufferize = &scf_forall_on_buffers,
     },
     [ROW(SCF_FORALL_IN_PARALLEL)] = {
         .name = "scf.forall.in_parallel",
@@ -51,6 +54,7 @@ static const OpDef ops[] = {
         .operands = "condition: i1", .results = "results: any...",
         .regions = "thenRegion, elseRegion",
         HOOKS(if),
+        .flow = &scf_if_flow,
     },
     [ROW(SCF_INDEX_SWITCH)] = {
         .name = "scf.index_switch", .summary = "Runs the region whose case equals an index.",
@@ -58,6 +62,7 @@ static const OpDef ops[] = {
         .operands = "arg: index", .results = "results: any...", .attributes = "cases: i64-array",
         .regions = "defaultRegion, caseRegions...",
         HOOKS(index_switch),
+        .flow = &choice_flow,
     },
     [ROW(SCF_PARALLEL)] = {
         .name = "scf.parallel", .summary = "Runs independent iterations, and reduces their values.",
@@ -65,6 +70,7 @@ static const OpDef ops[] = {
         .operands = "lowerBound: index..., upperBound: index..., step: index..., initVals: any...",
         .results = "results: any...", .regions = "region",
         HOOKS(parallel),
+        .flow = &scf_parallel_flow, .loop = &scf_parallel_loop,
     },
     [ROW(SCF_REDUCE)] = {
         .name = "scf.reduce", .summary = "Says how the values of an scf.parallel combine.",
@@ -72,6 +78,7 @@ static const OpDef ops[] = {
         .operands = "values: any...", .regions = "reductions...",
         .syntax = "(`(` $values^ `:` type($values) `)`)? $reductions attr-dict",
         .verify = scf_verify_reduce,
+        .flow = &scf_reduce_flow,
     },
     [ROW(SCF_REDUCE_RETURN)] = {
         .name = "scf.reduce.return", .summary = "Gives the combination of two reduced values.",
@@ -83,6 +90,7 @@ static const OpDef ops[] = {
         .traits = BRANCHING | OP_LOOP,
         .operands = "inits: any...", .results = "results: any...", .regions = "before, after",
         HOOKS(while),
+        .flow = &scf_while_flow,
     },
     [ROW(SCF_YIELD)] = {
         .name = "scf.yield", .summary = "Ends a region with its values.",

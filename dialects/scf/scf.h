@@ -1,7 +1,7 @@
 /* The scf dialect: structured loops and conditionals. */
 #pragma once
 
-#include "dialects/core/builder.h"
+#include "dialects/core/interfaces/loop.h"
 #include "dialects/ids.h"
 
 extern const Dialect scf_dialect;
@@ -32,7 +32,6 @@ enum { CONDITION_HOLDS, CONDITION_FORWARDED };
 /* Regions. The else region is empty where there is none. An index_switch has its default first,
  * then a region for each of op_ints(op, "cases"). */
 enum { IF_THEN, IF_ELSE };
-enum { WHILE_BEFORE, WHILE_AFTER };
 enum { INDEX_SWITCH_DEFAULT, INDEX_SWITCH_FIRST_CASE };
 
 /* A unit attribute of an scf.for that a pass made and has tuned. Its step is positive, and it is
@@ -61,23 +60,7 @@ typedef struct Loop {
 Loop loop_of(Op *op);
 /* The scf.for whose index `value` is, or NULL. */
 Op *loop_indexed_by(const Value *value);
-/* How often an scf.for runs; false unless its bounds are constants and its step is positive. */
-bool constant_trip_count(const Op *op, uint64_t *out);
 
-/* The operands of the terminator of a region's first block. */
-static inline Values yielded_by(const Op *op, size_t region) {
-    return body_of(op, region)->last->operands;
-}
-
-/* The bounds of an scf.parallel or scf.forall, one of each for each index. */
-typedef struct Space {
-    Values lower, upper, step;
-} Space;
-
-/* Builds the constants that a forall keeps in its attributes. */
-Space space_of(Builder *b, const Op *op);
-/* Of an scf.parallel or scf.forall. */
-Values indices_of(const Op *op);
 /* The body's arguments that stand for a forall's outputs. */
 Values forall_shared(const Op *forall);
 /* The block of a forall's terminator, which holds its tensor.parallel_insert_slice ops. */

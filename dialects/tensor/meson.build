@@ -1,1 +1,9 @@
-sources += files('builders.c', 'folds.c', 'patterns.c', 'rearrange.c', 'tensor.c', 'verify.c')
+sources += files(
+  'bufferize.c',
+  'builders.c',
+  'folds.c',
+  'patterns.c',
+  'rearrange.c',
+  'tensor.c',
+  'verify.c',
+)

@@ -1,33 +1,9 @@
 /* The canonicalizations of the tensor dialect. Each moves what is known of sizes towards the ops
  * that use them, or frees a size from a tensor's contents. */
-#include "dialects/bufferization/bufferization.h"
-#include "dialects/linalg/linalg.h"
-#include "dialects/scf/scf.h"
 #include "dialects/tensor/hooks.h"
-#include "dialects/vector/vector.h"
 
 /* A dim at each step of a longer chain would take quadratic time. */
 enum { MAX_UPDATES_FOLLOWED = 256 };
-
-Value *updated_tensor(const Value *result) {
-    const Op *op = result->op;
-    switch (op ? op->code : 0) {
-    case TENSOR_INSERT:
-    case TENSOR_INSERT_SLICE:
-    case TENSOR_SCATTER:
-    case BUFFERIZATION_MATERIALIZE_IN_DESTINATION:
-    case VECTOR_TRANSFER_WRITE:
-        return op->operands.items[1];
-    case VECTOR_SCATTER:
-        return operand(op, VGATHER_BASE);
-    case SCF_FORALL:
-        return operands(op, FORALL_OUTPUTS).items[result->index];
-    default:
-        if (!op || DIALECT_OF(op->code) != DIALECT_LINALG || !is_tensor(type_of(result)))
-            return NULL;
-        return operands(op, STRUCTURED_OUTPUTS).items[result->index];
-    }
-}
 
 static Match size_updated(Rewriter *rw, Op *dim) {
     Value *origin = operand(dim, DIM_SOURCE);

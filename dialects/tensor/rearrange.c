@@ -1,6 +1,6 @@
 #include "dialects/tensor/rearrange.h"
 
-#include "dialects/tensor/tensor.h"
+#include "dialects/tensor/hooks.h"
 
 typedef LIST(const AffineExpr *) ExprList;
 
@@ -10,6 +10,12 @@ typedef struct Describer {
     size_t rank; /* of the result */
     Rearrangement *out;
 } Describer;
+
+static const Describer *describer_for(const Op *op, Rearrangement *out) {
+    Describer *d = NEW(context_of(op)->scratch, Describer);
+    *d = (Describer){context_of(op), op, rank_of(type_of(result_of(op))), out};
+    return d;
+}
 
 static const AffineExpr *symbol_for(const Describer *d, Parameter parameter) {
     PUSH(d->context->scratch, &d->out->symbols, parameter);
@@ -39,7 +45,8 @@ static void add_origin(const Describer *d, Value *source, const AffineExpr **ind
                   {d->rank, 0, guard.count, guard.items}});
 }
 
-static bool describe_slice(const Describer *d) {
+bool rearrange_slice(const Op *op, Rearrangement *out) {
+    const Describer *d = describer_for(op, out);
     Value *source = operand(d->op, EXTRACT_SLICE_SOURCE);
     Slice slice = slice_of(d->op);
     DimSet dropped = dropped_dims(d->op);
@@ -57,7 +64,8 @@ static bool describe_slice(const Describer *d) {
     return true;
 }
 
-static bool describe_expansion(const Describer *d) {
+bool rearrange_expansion(const Op *op, Rearrangement *out) {
+    const Describer *d = describer_for(op, out);
     Value *source = operand(d->op, RESHAPE_SOURCE);
     Reassociation groups = reassociation_of(d->op);
     MixedList sizes = expanded_sizes(d->op);
@@ -74,7 +82,8 @@ static bool describe_expansion(const Describer *d) {
     return d->out->is_reshape = true;
 }
 
-static bool describe_collapse(const Describer *d) {
+bool rearrange_collapse(const Op *op, Rearrangement *out) {
+    const Describer *d = describer_for(op, out);
     Value *source = operand(d->op, RESHAPE_SOURCE);
     Reassociation groups = reassociation_of(d->op);
     const AffineExpr **index = new_index(d, source);
@@ -117,12 +126,14 @@ static void place(const Describer *d, Value *source, const AffineExpr *const *of
     add_origin(d, source, index, guard);
 }
 
-static bool describe_cast(const Describer *d) {
+bool rearrange_cast(const Op *op, Rearrangement *out) {
+    const Describer *d = describer_for(op, out);
     place(d, d->op->operands.items[0], (const AffineExpr *[MAX_RANK]){0});
     return d->out->is_reshape = true;
 }
 
-static bool describe_pad(const Describer *d) {
+bool rearrange_pad(const Op *op, Rearrangement *out) {
+    const Describer *d = describer_for(op, out);
     MixedList low = pad_low(d->op), high = pad_high(d->op);
     const AffineExpr *offsets[MAX_RANK] = {0};
     for (size_t dim = 0; dim < d->rank; dim++)
@@ -136,7 +147,8 @@ static bool describe_pad(const Describer *d) {
     return d->out->outside != NULL;
 }
 
-static bool describe_concat(const Describer *d) {
+bool rearrange_concat(const Op *op, Rearrangement *out) {
+    const Describer *d = describer_for(op, out);
     size_t dim = (size_t)op_int(d->op, "dim", 0);
     const AffineExpr *offsets[MAX_RANK] = {0};
     d->out->sizes[dim] = affine_constant(d->context, 0);
@@ -147,23 +159,10 @@ static bool describe_concat(const Describer *d) {
     return true;
 }
 
-static const struct {
-    OpCode code;
-    bool (*describe)(const Describer *d);
-} descriptions[] = {
-    {TENSOR_CAST, describe_cast},           {TENSOR_COLLAPSE_SHAPE, describe_collapse},
-    {TENSOR_CONCAT, describe_concat},       {TENSOR_EXPAND_SHAPE, describe_expansion},
-    {TENSOR_EXTRACT_SLICE, describe_slice}, {TENSOR_PAD, describe_pad},
-};
-
 bool as_rearrangement(const Op *op, Rearrangement *out) {
-    for (size_t i = 0; i < COUNT_OF(descriptions); i++) {
-        if (descriptions[i].code != op->code)
-            continue;
-        const Type *type = type_of(result_of(op));
-        *out = (Rearrangement){0};
-        return is_ranked(type) && is_ranked(type_of(op->operands.items[0])) &&
-               descriptions[i].describe(&(Describer){context_of(op), op, rank_of(type), out});
-    }
-    return false;
+    if (!op->info->def->rearrange)
+        return false;
+    *out = (Rearrangement){0};
+    return is_ranked(type_of(result_of(op))) && is_ranked(type_of(op->operands.items[0])) &&
+           op->info->def->rearrange(op, out);
 }

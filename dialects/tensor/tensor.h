@@ -61,6 +61,3 @@ static inline MixedList pad_high(const Op *pad) { return op_mixed(pad, "static_h
 /* What a tensor.pad or generate yields, if that is the same at every position and is a constant or
  * is defined outside it; else NULL. */
 Value *uniform_yield(const Op *op);
-/* For the result of an op of any dialect that updates a tensor operand, and so keeps its shape:
- * that operand. Else NULL. */
-Value *updated_tensor(const Value *result);

@@ -1,5 +1,6 @@
 /* The rows of the ub dialect. */
 #include "dialects/arith/arith.h"
+#include "dialects/core/interfaces/bufferizable.h"
 #include "dialects/core/rewriter.h"
 #include "dialects/core/text/printer.h"
 #include "dialects/tensor/tensor.h"
@@ -29,6 +30,18 @@ static Match poison_tensor_is_empty(Rewriter *rw, Op *op) {
     return replace_op(rw, op, empty);
 }
 
+/* A poisoned tensor is one whose contents are unspecified. */
+static void make_empty(Op *op) {
+    const Type *type = type_of(result_of(op));
+    if (!is_tensor(type))
+        return;
+    Builder b = builder_before(op);
+    MixedList sizes = {.count = rank_of(type)};
+    for (size_t d = 0; d < sizes.count; d++)
+        sizes.items[d] = mixed_int(max_i64(size_of_dim(type, d), 0));
+    op_replace(op, VALUES(tensor_cast(&b, tensor_empty_of(&b, &sizes, type->element), type)));
+}
+
 static const OpDef ops[] = {
     [ROW(UB_POISON)] =
         {
@@ -39,12 +52,13 @@ static const OpDef ops[] = {
             .attributes = "value: any = #ub.poison",
             .syntax = "attr-dict (`<` $value^ `>`)? `:` type($result)",
             .verify = verify_poison,
+            .bufferize = BUFFERIZABLE(.prepare = make_empty),
         },
     [ROW(UB_UNREACHABLE)] =
         {
             .name = "ub.unreachable",
             .summary = "Ends a block that must not run; traps if it does.",
-            .traits = OP_TERMINATOR | OP_MAY_TRAP,
+            .traits = OP_ASSERTS | OP_TERMINATOR | OP_MAY_TRAP,
             .syntax = "attr-dict",
         },
 };

@@ -170,7 +170,7 @@ Match make_position_static(Rewriter *rw, Op *op) {
 
 /* For the ops whose last operand is what masked-off lanes pass through, or is what they store. */
 Match drop_masked_off(Rewriter *rw, Op *op) {
-    VectorAccess access;
+    IndexedAccess access;
     if (!vector_access_of(op, &access) || mask_state(access.mask) != MASK_ALL_FALSE)
         return no_match(rw, "the mask may be true somewhere");
     if (op->results.count == 0)

@@ -1,6 +1,7 @@
 /* What the rows in ops.c refer to. */
 #pragma once
 
+#include "dialects/core/interfaces/bufferizable.h"
 #include "dialects/core/text/syntax.h"
 #include "dialects/vector/lanes.h"
 
@@ -70,3 +71,10 @@ bool has_adjacent_lanes(const Type *memref);
 const Type *vector_or_scalar(Ints shape, const Type *element);
 /* The permutation map that a transfer's text may leave out; NULL if the ranks admit none. */
 const Attr *default_transfer_map(const Type *base, const Type *vector);
+
+/* interfaces.c */
+extern const MemoryAccess load_access, maskedload_access, expandload_access, transfer_read_access,
+    gather_access, store_access, maskedstore_access, compressstore_access, transfer_write_access,
+    scatter_access, extract_access, insert_access;
+extern const Bufferizable gather_on_buffers, scatter_on_buffers, transfer_read_on_buffers,
+    transfer_write_on_buffers;

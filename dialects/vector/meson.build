@@ -1,6 +1,7 @@
 sources += files(
   'builders.c',
   'folds.c',
+  'interfaces.c',
   'lanes.c',
   'ops.c',
   'queries.c',

@@ -86,6 +86,7 @@ static const OpDef ops[] = {
             .syntax = "$base `[` $indices `]` `,` $mask `,` $valueToStore attr-dict `:` "
                       "type($base) `,` type($mask) `,` type($valueToStore)",
             .verify = verify_vector_access,
+            .memory = &compressstore_access,
         },
     [ROW(VECTOR_CONSTANT_MASK)] =
         {
@@ -143,6 +144,7 @@ static const OpDef ops[] = {
             .syntax = "$base `[` $indices `]` `,` $mask `,` $pass_thru attr-dict `:` type($base) "
                       "`,` type($mask) `,` type($pass_thru) `into` type($result)",
             .verify = verify_vector_access,
+            .memory = &expandload_access,
         },
     [ROW(VECTOR_EXTRACT)] =
         {
@@ -156,6 +158,7 @@ static const OpDef ops[] = {
                       "attr-dict `:` type($result) `from` type($source)",
             .verify = verify_vector_extract,
             .fold = fold_vector_extract,
+            .memory = &extract_access,
         },
     [ROW(VECTOR_EXTRACT_STRIDED_SLICE)] =
         {
@@ -203,6 +206,8 @@ static const OpDef ops[] = {
                       "`:` type($base) `,` type($indices) `,` type($mask) `,` type($pass_thru) "
                       "`into` type($result)",
             .verify = verify_vector_access,
+            .memory = &gather_access,
+            .bufferize = &gather_on_buffers,
         },
     [ROW(VECTOR_INSERT)] =
         {
@@ -216,6 +221,7 @@ static const OpDef ops[] = {
                       "$static_position) attr-dict `:` type($valueToStore) `into` type($dest)",
             .verify = verify_vector_insert,
             .fold = fold_moved_lanes,
+            .memory = &insert_access,
         },
     [ROW(VECTOR_INSERT_STRIDED_SLICE)] =
         {
@@ -251,6 +257,7 @@ static const OpDef ops[] = {
             .attributes = "nontemporal: bool = false, alignment: i64?",
             .syntax = "$base `[` $indices `]` attr-dict `:` type($base) `,` type($result)",
             .verify = verify_vector_access,
+            .memory = &load_access,
         },
     [ROW(VECTOR_MASK)] =
         {
@@ -276,6 +283,7 @@ static const OpDef ops[] = {
             .syntax = "$base `[` $indices `]` `,` $mask `,` $pass_thru attr-dict `:` type($base) "
                       "`,` type($mask) `,` type($pass_thru) `into` type($result)",
             .verify = verify_vector_access,
+            .memory = &maskedload_access,
         },
     [ROW(VECTOR_MASKEDSTORE)] =
         {
@@ -287,6 +295,7 @@ static const OpDef ops[] = {
             .syntax = "$base `[` $indices `]` `,` $mask `,` $valueToStore attr-dict `:` "
                       "type($base) `,` type($mask) `,` type($valueToStore)",
             .verify = verify_vector_access,
+            .memory = &maskedstore_access,
         },
     [ROW(VECTOR_MULTI_REDUCTION)] =
         {
@@ -316,6 +325,7 @@ static const OpDef ops[] = {
         {
             .name = "vector.print",
             .summary = "Prints a number, a vector, a string or punctuation.",
+            .traits = OP_PRINTS,
             .operands = "source: scalar|vector?",
             .attributes = "punctuation: punctuation = newline, stringLiteral: string?",
             .syntax = "($source^ `:` type($source))? oilist(`str` $stringLiteral | `punctuation` "
@@ -359,6 +369,8 @@ static const OpDef ops[] = {
                       "attr-dict `:` type($base) `,` type($indices) `,` type($mask) `,` "
                       "type($valueToStore) (`->` type($result)^)?",
             .verify = verify_vector_access,
+            .memory = &scatter_access,
+            .bufferize = &scatter_on_buffers,
         },
     [ROW(VECTOR_SHAPE_CAST)] =
         {
@@ -403,6 +415,7 @@ static const OpDef ops[] = {
             .syntax = "$valueToStore `,` $base `[` $indices `]` attr-dict `:` type($base) `,` "
                       "type($valueToStore)",
             .verify = verify_vector_access,
+            .memory = &store_access,
         },
     [ROW(VECTOR_TO_ELEMENTS)] =
         {
@@ -426,6 +439,8 @@ static const OpDef ops[] = {
             .parse = parse_vector_transfer_read,
             .print = print_vector_transfer,
             .verify = verify_vector_transfer,
+            .memory = &transfer_read_access,
+            .bufferize = &transfer_read_on_buffers,
         },
     [ROW(VECTOR_TRANSFER_WRITE)] =
         {
@@ -438,6 +453,8 @@ static const OpDef ops[] = {
             .parse = parse_vector_transfer_write,
             .print = print_vector_transfer,
             .verify = verify_vector_transfer,
+            .memory = &transfer_write_access,
+            .bufferize = &transfer_write_on_buffers,
         },
     [ROW(VECTOR_TRANSPOSE)] =
         {

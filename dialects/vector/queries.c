@@ -62,57 +62,6 @@ const Attr *combining_identity(CombiningKind kind, const Type *element) {
     }
 }
 
-/* The operand group of each part of an access, plus one so that 0 means that there is none. */
-typedef struct AccessGroups {
-    uint8_t base, indices, lane_offsets, mask, stored;
-} AccessGroups;
-
-static AccessGroups access_groups(OpCode code) {
-    switch (code) {
-    case VECTOR_LOAD:
-        return (AccessGroups){VLOAD_BASE + 1, VLOAD_INDICES + 1, 0, 0, 0};
-    case VECTOR_MASKEDLOAD:
-    case VECTOR_EXPANDLOAD:
-        return (AccessGroups){VLOAD_BASE + 1, VLOAD_INDICES + 1, 0, VLOAD_MASK + 1, 0};
-    case VECTOR_TRANSFER_READ:
-        return (AccessGroups){VREAD_BASE + 1, VREAD_INDICES + 1, 0, VREAD_MASK + 1, 0};
-    case VECTOR_STORE:
-        return (AccessGroups){VSTORE_BASE + 1, VSTORE_INDICES + 1, 0, 0, VSTORE_VALUE + 1};
-    case VECTOR_MASKEDSTORE:
-    case VECTOR_COMPRESSSTORE:
-        return (AccessGroups){MSTORE_BASE + 1, MSTORE_INDICES + 1, 0, MSTORE_MASK + 1,
-                              MSTORE_VALUE + 1};
-    case VECTOR_TRANSFER_WRITE:
-        return (AccessGroups){VWRITE_BASE + 1, VWRITE_INDICES + 1, 0, VWRITE_MASK + 1,
-                              VWRITE_VALUE + 1};
-    case VECTOR_GATHER:
-    case VECTOR_SCATTER:
-        return (AccessGroups){VGATHER_BASE + 1, VGATHER_OFFSETS + 1, VGATHER_INDICES + 1,
-                              VGATHER_MASK + 1, code == VECTOR_SCATTER ? VGATHER_VALUE + 1 : 0};
-    default:
-        return (AccessGroups){0};
-    }
-}
-
-static Value *part_of(const Op *op, size_t group_plus_one) {
-    return group_plus_one ? operand(op, group_plus_one - 1) : NULL;
-}
-
-bool vector_access_of(const Op *op, VectorAccess *out) {
-    AccessGroups groups = access_groups(op->code);
-    if (!groups.base)
-        return false;
-    *out = (VectorAccess){
-        .base = part_of(op, groups.base),
-        .indices = operands(op, (size_t)groups.indices - 1),
-        .lane_offsets = part_of(op, groups.lane_offsets),
-        .mask = part_of(op, groups.mask),
-        .stored = part_of(op, groups.stored),
-    };
-    out->vector = type_of(out->stored ? out->stored : result_of(op));
-    return true;
-}
-
 Ints transfer_order(Context *context, AffineMap permutation_map) {
     IntList order = {0};
     for (size_t dim = 0; dim < permutation_map.dim_count; dim++)
@@ -192,7 +141,7 @@ bool is_primitive_vector_op(const Op *op) {
     if (!has_only_rows(op->operands) || !has_only_rows(op->results))
         return false;
     const Type *first = op->operands.count ? type_of(op->operands.items[0]) : NULL;
-    VectorAccess access;
+    IndexedAccess access;
     switch (op->code) {
     case VECTOR_BITCAST:
     case VECTOR_CREATE_MASK:
@@ -260,4 +209,10 @@ const Type *reordered_type(const Type *source, Ints picks) {
     for (size_t d = 0; d < picks.count; d++)
         shape[d] = size_of_dim(source, (size_t)picks.items[d]);
     return with_shape(source, (Ints){shape, picks.count});
+}
+
+Value *mask_length(Builder *b, const Value *mask, size_t dim) {
+    if (defined_by(mask, VECTOR_CONSTANT_MASK))
+        return arith_index(b, op_ints(mask->op, "mask_dim_sizes").items[dim]);
+    return defined_by(mask, VECTOR_CREATE_MASK) ? mask->op->operands.items[dim] : NULL;
 }

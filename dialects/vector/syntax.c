@@ -249,7 +249,7 @@ Status parse_vector_transfer_write(Parser *parser, UNUSED OpState *state) {
 }
 
 void print_vector_transfer(Printer *printer, const Op *op) {
-    VectorAccess access;
+    IndexedAccess access;
     (void)vector_access_of(op, &access);
     const Type *base = type_of(access.base);
     if (access.stored)

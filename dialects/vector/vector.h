@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dialects/core/builder.h"
+#include "dialects/core/interfaces/memory.h"
 #include "dialects/ids.h"
 
 extern const Dialect vector_dialect;
@@ -101,18 +102,7 @@ bool combining_kind_for(OpCode code, CombiningKind *out);
 /* The scalar that combines with any other to give that other. */
 const Attr *combining_identity(CombiningKind kind, const Type *element);
 
-/* The parts of an op that reads or writes a memref or tensor. Those that it lacks are NULL. */
-typedef struct VectorAccess {
-    Value *base;
-    Values indices;      /* of the first element */
-    Value *lane_offsets; /* of a gather or scatter, along the last dimension of `base` */
-    Value *mask;
-    Value *stored;
-    const Type *vector; /* the type that is read or written */
-} VectorAccess;
-
-/* False if `op` is not such an op. */
-bool vector_access_of(const Op *op, VectorAccess *out);
+typedef IndexedAccess VectorAccess;
 
 /* The dimensions of a transfer's vector that are not broadcast, in the order of the memory's. */
 Ints transfer_order(Context *context, AffineMap permutation_map);
@@ -135,6 +125,9 @@ bool is_primitive_vector_op(const Op *op);
 
 typedef enum MaskState { MASK_UNKNOWN, MASK_ALL_FALSE, MASK_ALL_TRUE } MaskState;
 MaskState mask_state(const Value *mask);
+/* For a mask that is made from a count of leading lanes for each dimension: that count, which may
+ * be out of range. NULL for any other mask. */
+Value *mask_length(Builder *b, const Value *mask, size_t dim);
 
 /* The builders fold as they go. A 1-D access runs along the last dimension of `base`, whatever
  * its stride. A NULL mask is all true, and a NULL `pass_thru` is zero. */

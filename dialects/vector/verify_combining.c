@@ -126,7 +126,7 @@ Status verify_vector_contract(const Op *op) {
 
 /* The type of the mask for `op`, with any element; NULL if it takes none. */
 static const Type *masked_space(const Op *op) {
-    VectorAccess access;
+    IndexedAccess access;
     switch (op->code) {
     case VECTOR_REDUCTION:
     case VECTOR_MULTI_REDUCTION:

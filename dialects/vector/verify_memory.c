@@ -2,7 +2,7 @@
 #include "dialects/vector/hooks.h"
 
 /* What holds for every access. */
-static Status verify_base(const Op *op, const VectorAccess *access) {
+static Status verify_base(const Op *op, const IndexedAccess *access) {
     const Type *base = type_of(access->base);
     if (!is_ranked(base) || is_vector(base))
         return op_error(op, "needs a ranked memref or tensor, got %s", type_text(base));
@@ -19,7 +19,7 @@ static Status verify_base(const Op *op, const VectorAccess *access) {
 }
 
 Status verify_vector_access(const Op *op) {
-    VectorAccess access;
+    IndexedAccess access;
     (void)vector_access_of(op, &access);
     TRY(verify_base(op, &access));
     const Type *base = type_of(access.base), *vector = access.vector;
@@ -41,7 +41,7 @@ Status verify_vector_access(const Op *op) {
                              with_element(vector, bool_type(context_of(op))));
 }
 
-static Status verify_permutation_map(const Op *op, const VectorAccess *access, AffineMap map) {
+static Status verify_permutation_map(const Op *op, const IndexedAccess *access, AffineMap map) {
     const Type *base = type_of(access->base);
     size_t inner = rank_of(base->element);
     if (map.symbol_count || map.dim_count != rank_of(base) ||
@@ -67,7 +67,7 @@ static int64_t minor_bits(const Type *type) {
 }
 
 Status verify_vector_transfer(const Op *op) {
-    VectorAccess access;
+    IndexedAccess access;
     (void)vector_access_of(op, &access);
     TRY(verify_base(op, &access));
     const Type *element = type_of(access.base)->element;

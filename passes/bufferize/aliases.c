@@ -101,7 +101,7 @@ const Window *slice_window(Aliases *aliases, const Op *op, const Window *parent)
     Window *window = NEW(aliases->arena, Window);
     Slice *slice = NEW(aliases->arena, Slice);
     *slice = slice_of(op);
-    Value *value = op_is(op, TENSOR_EXTRACT_SLICE) ? result_of(op) : NULL;
+    Value *value = view_kind(op) == VIEW_SLICE ? result_of(op) : NULL;
     *window = (Window){parent, slice, dropped_dims(op), value, aliases->now};
     return window;
 }
@@ -209,7 +209,7 @@ typedef struct Question {
 } Question;
 
 static bool is_insertion_dest(const Use *use) {
-    return op_is(use->user, TENSOR_INSERT_SLICE) && use_index(use) == INSERT_SLICE_DEST;
+    return inserts_slice(use->user) && is_updated(use);
 }
 
 /* Whether `use` starts a series of insertions that replaces `slice` before anything reads it. */
@@ -232,13 +232,13 @@ static bool sees_write(Question *question, const Tensor *holder, const Use *read
         return false;
     if (read->user == write->user) {
         /* The source of an insertion is set aside first, if it must be. */
-        if (op_is(write->user, TENSOR_INSERT_SLICE) ||
+        if (inserts_slice(write->user) ||
             op_is(write->user, BUFFERIZATION_MATERIALIZE_IN_DESTINATION))
             return false;
         return !same_window(holder->window, question->window) || !runs_in_lockstep(read, write);
     }
     const Slice *written = enclosing_slice(question->window, holder->window);
-    if (written && op_is(read->user, TENSOR_EXTRACT_SLICE)) {
+    if (written && view_kind(read->user) == VIEW_SLICE) {
         Slice taken = slice_of(read->user);
         return !slices_disjoint(&taken, written);
     }

@@ -3,8 +3,6 @@
 
 #include "dialects/arith/arith.h"
 #include "dialects/bufferization/bufferization.h"
-#include "dialects/func/func.h"
-#include "dialects/scf/scf.h"
 
 static void analyse_regions(Analysis *analysis, Op *parent);
 
@@ -38,7 +36,7 @@ static bool may_repeat_elements(const Slice *slice) {
 static Op *undone_by(const Op *op, const Tensor *source) {
     const Type *type = type_of(result_of(op));
     Op *expand = source->window->value ? source->window->value->op : NULL;
-    bool is_undone = op_is(op, TENSOR_COLLAPSE_SHAPE) && op_is(expand, TENSOR_EXPAND_SHAPE) &&
+    bool is_undone = view_kind(op) == VIEW_COLLAPSE && view_kind(expand) == VIEW_EXPAND &&
                      type_of(operand(expand, RESHAPE_SOURCE)) == type && has_static_shape(type);
     return is_undone ? expand : NULL;
 }
@@ -53,11 +51,11 @@ static void analyse_view(Analysis *analysis, Op *op) {
     }
     Storages storages = source->storages;
     const Window *window = source->window;
-    if (op_is(op, TENSOR_EXTRACT_SLICE)) {
+    if (view_kind(op) == VIEW_SLICE) {
         window = slice_window(aliases, op, window);
         if (may_repeat_elements(window->slice))
             add_storage(&storages, new_storage(aliases, "it is a slice whose stride may be 0"));
-    } else if (!op_is(op, TENSOR_CAST) || !is_ranked(type_of(result)) ||
+    } else if (view_kind(op) != VIEW_CAST || !is_ranked(type_of(result)) ||
                !is_ranked(type_of(source->value))) {
         window = new_window(aliases, result, window);
     }
@@ -76,7 +74,7 @@ static void analyse_insertion(Analysis *analysis, Op *op) {
     Aliases *aliases = &analysis->aliases;
     Use *use = &op->uses[INSERT_SLICE_DEST];
     const Tensor *source = tensor_at(analysis, op->uses), *dest = tensor_at(analysis, use);
-    bool is_slice = op_is(op, TENSOR_INSERT_SLICE);
+    bool is_slice = inserts_slice(op);
     const Window *part = is_slice ? slice_window(aliases, op, dest->window) : dest->window;
     bool is_done = same_window(source->window, part);
     if (!is_slice && (is_done || conflict_of(analysis, use, part).obstacle)) {
@@ -146,7 +144,7 @@ static void analyse_choice(Analysis *analysis, Op *op) {
             arrive_at_join(analysis, &op->uses[i], result_of(op));
     analyse_regions(analysis, op);
     finish_joins(analysis, op->results, start);
-    if (op_is(op, MEMREF_ALLOCA_SCOPE))
+    if (has_trait(op, OP_STACK_SCOPE))
         end_stack_loans(analysis, op);
 }
 
@@ -248,17 +246,17 @@ static void analyse_opaque(Analysis *analysis, Op *op) {
 static void analyse_modelled(Analysis *analysis, Op *op) {
     Aliases *aliases = &analysis->aliases;
     bool makes_tensor = op->results.count && is_tensor(type_of(result_of(op)));
-    if (op_is(op, FUNC_RETURN))
+    if (has_trait(op, OP_RETURN))
         analyse_return(analysis, op);
-    else if (op_is(op, FUNC_CALL) || op_is(op, FUNC_CALL_INDIRECT))
+    else if (is_call(op))
         analyse_call(analysis, op);
     else if (has_trait(op, OP_TERMINATOR))
         analyse_terminator(analysis, op);
-    else if (control_of(op) == CONTROL_CHOICE || op_is(op, ARITH_SELECT))
+    else if (control_of(op) == CONTROL_CHOICE)
         analyse_choice(analysis, op);
     else if (control_of(op) != CONTROL_OTHER)
         analyse_loop(analysis, op);
-    else if (op_is(op, SCF_PARALLEL))
+    else if (is_parallel_loop(op) && !shares_outputs(op))
         analyse_opaque(analysis, op);
     else if (op_is(op, ARITH_CONSTANT))
         hold(aliases, result_of(op), new_window(aliases, result_of(op), NULL),
@@ -267,9 +265,9 @@ static void analyse_modelled(Analysis *analysis, Op *op) {
         analyse_to_tensor(analysis, op);
     else if (op_is(op, BUFFERIZATION_TO_BUFFER))
         analyse_to_buffer(analysis, op);
-    else if (op_is(op, TENSOR_PARALLEL_INSERT_SLICE))
+    else if (inserts_slice(op) && !makes_tensor)
         analyse_parallel_insertion(analysis, op);
-    else if (op_is(op, TENSOR_INSERT_SLICE) ||
+    else if (inserts_slice(op) ||
              (makes_tensor && op_is(op, BUFFERIZATION_MATERIALIZE_IN_DESTINATION)))
         analyse_insertion(analysis, op);
     else if (makes_tensor && viewed_by(result_of(op)))
@@ -294,14 +292,14 @@ static void hold_arguments(Analysis *analysis, const Block *block) {
     const Op *parent = owner_of(block);
     Values arguments = arguments_of(block);
     bool is_entry = block == block->parent->first;
-    bool is_carried = is_entry ? control_of(parent) != CONTROL_OTHER || op_is(parent, SCF_FORALL)
+    bool is_carried = is_entry ? control_of(parent) != CONTROL_OTHER || shares_outputs(parent)
                                : map_get(&analysis->is_header, block) != NULL;
     if (is_carried) {
         for (size_t i = 0; i < arguments.count; i++)
             if (is_tensor(type_of(arguments.items[i])))
                 hold_new(&analysis->aliases, arguments.items[i], NULL)
                     ->storages.items[0]
-                    ->is_shared = is_entry && op_is(parent, SCF_FORALL);
+                    ->is_shared = is_entry && shares_outputs(parent);
     } else if (!is_entry) {
         finish_joins(analysis, arguments, SIZE_MAX);
     } else if (parent == analysis->function->op) {

@@ -1,7 +1,5 @@
 /* What a function's caller needs to know of its buffers, and can lend to it. */
-#include "dialects/func/func.h"
 #include "dialects/kiln/kiln.h"
-#include "dialects/scf/scf.h"
 #include "passes/bufferize/bufferize.h"
 
 void mark_entries(Op *function, const char *list, const bool *is_chosen, size_t count,
@@ -26,7 +24,7 @@ void mark_entries(Op *function, const char *list, const bool *is_chosen, size_t 
 }
 
 static bool is_returned_to_host(UNUSED Program *program, const Use *use) {
-    return op_is(use->user, FUNC_RETURN) && is_public(parent_of(use->user));
+    return has_trait(use->user, OP_RETURN) && is_public(parent_of(use->user));
 }
 
 /* A writable tensor that may become a result counts as written, since only then is it lent. */
@@ -52,8 +50,7 @@ void mark_written_arguments(Program *program) {
 }
 
 Value *before_reshapes(Value *buffer) {
-    while (op_is(buffer->op, MEMREF_CAST) || op_is(buffer->op, MEMREF_COLLAPSE_SHAPE) ||
-           op_is(buffer->op, MEMREF_EXPAND_SHAPE))
+    while (only_regroups(buffer->op))
         buffer = buffer->op->operands.items[0];
     return buffer;
 }
@@ -65,7 +62,7 @@ static bool sizes_of_view(Builder *b, Value *view, const Op *alloc, size_t depth
         *out = mixed_list(type_of(view)->shape, operands(alloc, ALLOC_SIZES));
     } else if (has_static_shape(type_of(view))) {
         *out = mixed_list(type_of(view)->shape, NO_VALUES);
-    } else if (op_is(op, MEMREF_EXPAND_SHAPE)) {
+    } else if (view_kind(op) == VIEW_EXPAND) {
         *out = expanded_sizes(op);
         return hoist_before(operands(op, EXPAND_OUTPUT_SHAPE), b->before, is_speculatable_scalar);
     } else {
@@ -74,7 +71,7 @@ static bool sizes_of_view(Builder *b, Value *view, const Op *alloc, size_t depth
             !sizes_of_view(b, op->operands.items[0], alloc, depth - 1, &inner))
             return false;
         *out = inner;
-        if (op_is(op, MEMREF_CAST))
+        if (view_kind(op) == VIEW_CAST)
             return true;
         Reassociation groups = reassociation_of(op);
         out->count = groups.count;
@@ -107,7 +104,7 @@ Value *dense_view_as(Builder *b, Value *buffer, const Op *alloc) {
 }
 
 static bool is_only_cast(const Value *view, const Op *alloc) {
-    while (op_is(view->op, MEMREF_CAST))
+    while (defined_by_view(view, VIEW_CAST))
         view = view->op->operands.items[0];
     return view->op == alloc;
 }
@@ -162,7 +159,7 @@ static bool find_result(size_t position, Value *value, const Block *block) {
 /* The slot whose first buffer a loop that only permutes its buffers leaves in `slot`. */
 static size_t starting_slot(const Op *loop, size_t slot) {
     uint64_t trips;
-    if (!op_is(loop, SCF_FOR) || !constant_trip_count(loop, &trips))
+    if (!is_sequential_loop(loop) || !constant_trip_count(loop, &trips))
         return slot;
     size_t from = slot;
     for (uint64_t turn = 1; turn <= trips; turn++) {
@@ -197,7 +194,7 @@ static void guess_result(Op *function, size_t position, Value *returned) {
 
 void use_result_buffers(Op *function) {
     Types types = signature_of(function)->results;
-    OpList returns = collect_ops(function, FUNC_RETURN);
+    OpList returns = ops_with(function, OP_RETURN);
     size_t arrays = 0;
     for (size_t i = 0; i < types.count; i++)
         arrays += is_memref(types.items[i]);

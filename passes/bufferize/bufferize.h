@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dialects/kiln/kiln.h"
+#include "dialects/memref/copies.h"
 #include "passes/bufferize/program.h"
 
 /* The positions of the results of a func.call_indirect that were tensors. */
@@ -51,16 +52,7 @@ bool is_marked_writable(const Function *function, size_t parameter);
 /* convert.c: replaces each tensor by a buffer. */
 MUST_USE Status convert(Program *program, Plan *plan);
 
-/* copies.c */
-bool is_temporary(const Op *op);
-Value *temporary_buffer(Builder *b, const Type *type, Values dynamic_sizes);
-Value *in_memory_space(Builder *b, Value *buffer, const Attr *memory_space);
-/* A dense copy of a memref of any rank: a temporary, or else one for the program to free. */
-Value *copy_of(Builder *b, Value *buffer, bool is_ours);
-/* `buffer` as a `type` of its shape, by a cast if that is enough and `must_copy` is not set, else
- * by a copy. NULL if no buffer can be allocated with that layout. */
-Value *buffer_as(Builder *b, Value *buffer, const Type *type, bool must_copy, bool is_ours);
-/* Replaces bufferization.clone and dealloc by memref ops. */
+/* clones.c: replaces bufferization.clone and dealloc by memref ops. */
 MUST_USE Status lower_clones_and_deallocs(Op *function);
 
 /* lifetimes.c: whether an op's result holds a reference that must be released. */

@@ -2,7 +2,6 @@
  * which arguments it writes to and what its results may share. A function that is called before it
  * has been analysed keeps instead to a promise: each of its results has a buffer of its own. */
 #include "dialects/bufferization/bufferization.h"
-#include "dialects/func/func.h"
 #include "passes/bufferize/analysis.h"
 
 typedef struct Parameter {
@@ -42,7 +41,7 @@ static Summary *new_summary(Arena *arena, const Function *function) {
 static bool wants_own_buffer(Program *program, const Use *use) {
     if (!takes_tensor(use))
         return false;
-    if (!op_is(use->user, FUNC_RETURN))
+    if (!has_trait(use->user, OP_RETURN))
         return wants_to_write(use);
     const Function *function = map_get(&program->function_of, parent_of(use->user));
     return function && function->is_reentered;

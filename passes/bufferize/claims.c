@@ -1,13 +1,12 @@
 /* The ways in which a tensor comes by a buffer: claimed from an operand, copied, or joined. */
 #include "dialects/bufferization/bufferization.h"
-#include "dialects/scf/scf.h"
 #include "passes/bufferize/analysis.h"
 
 bool reads_contents(void *analysis, const Use *use) {
     const Function *callee = function_called_by(((Analysis *)analysis)->program, use->user);
     if (callee)
         return callee_reads(callee, use_index(use));
-    Access access = access_of(use);
+    TensorAccess access = access_of(use);
     return access == ACCESS_READ || access == ACCESS_UPDATE;
 }
 
@@ -25,13 +24,6 @@ Conflict conflict_of(Analysis *analysis, const Use *use, const Window *window) {
         is_lent |= conflict.is_lent || is_pinned(storages->items[i]);
     }
     return (Conflict){.is_lent = is_lent};
-}
-
-static Builder builder_for(Op *user) {
-    Builder b =
-        builder_before(op_is(parent_of(user), SCF_FORALL_IN_PARALLEL) ? parent_of(user) : user);
-    b.location = user->location;
-    return b;
 }
 
 Tensor *copy_operand(Analysis *analysis, Use *use, const char *reason) {

@@ -1,9 +1,7 @@
 /* Replaces the tensors of signatures, calls and control flow by buffers, and walks each function.
  * A tensor's buffer has the tensor's shape, and whatever layout its maker gives it. */
 #include "dialects/bufferization/bufferization.h"
-#include "dialects/func/func.h"
 #include "dialects/kiln/kiln.h"
-#include "dialects/scf/scf.h"
 #include "passes/bufferize/blocks.h"
 #include "passes/bufferize/converter.h"
 
@@ -42,23 +40,6 @@ static void convert_call(Converter *c) {
         set_attr(op, TENSOR_RESULTS, i64_array_attr(context_of(op), INTS_OF(tensors)));
 }
 
-static void convert_forall(Converter *c) {
-    Values outputs = operands(c->op, FORALL_OUTPUTS), shared = forall_shared(c->op);
-    for (size_t i = 0; i < outputs.count; i++) {
-        map_put(&c->buffers, shared.items[i], buffer_of(c, outputs.items[i]));
-        map_put(&c->buffers, c->op->results.items[i], buffer_of(c, outputs.items[i]));
-    }
-}
-
-/* Once nothing uses its shared outputs. */
-static void finish_forall(Op *forall) {
-    Block *body = body_of(forall, 0);
-    for (size_t i = 0; i < forall->results.count; i++)
-        erase_argument(body, body->arguments.count - 1);
-    set_operands(forall, FORALL_OUTPUTS, NO_VALUES);
-    drop_results(forall);
-}
-
 static void note_ownership(Converter *c, Op *loop) {
     bool owns_some = false, borrows_some = false;
     for (size_t i = 0; i < loop->results.count; i++) {
@@ -77,7 +58,7 @@ static void convert_control(Converter *c) {
     for (size_t r = 0; r < op->region_count; r++)
         if (body_of(op, r))
             retype_joined(c, arguments_of(body_of(op, r)));
-    if (op_is(op, SCF_FOR))
+    if (is_sequential_loop(op))
         note_ownership(c, op);
     retype_joined(c, op->results);
     for (size_t i = 0; i < op->operands.count; i++)
@@ -131,12 +112,10 @@ static void convert_op(Converter *c) {
         convert_opaque(c);
         return;
     }
-    if (op_is(op, FUNC_CALL) || op_is(op, FUNC_CALL_INDIRECT))
+    if (is_call(op))
         convert_call(c);
-    else if (op_is(op, FUNC_RETURN))
+    else if (has_trait(op, OP_RETURN))
         fit_operands(c, 0, signature_of(parent_of(op))->results);
-    else if (op_is(op, SCF_FORALL))
-        convert_forall(c);
     else if (!convert_data_op(c))
         convert_control(c);
 }
@@ -153,12 +132,12 @@ static void enter_block(Converter *c, Block *block) {
     convert_function_values(arguments);
     if (block != block->parent->first)
         retype_joined(c, arguments);
-    else if (!op_is(owner_of(block), SCF_FORALL))
+    else if (!shares_outputs(owner_of(block)))
         bridge_to_buffers(c, builder_before(block->first), arguments);
 }
 
 static void convert_body(Converter *c, const Function *function) {
-    OpList ops = ops_in_order(function->op), foralls = {0};
+    OpList ops = ops_in_order(function->op), unfinished = {0};
     Map is_entered = {.arena = c->buffers.arena};
     for (size_t i = 0; i < ops.count && c->status == STATUS_OK; i++) {
         Op *op = c->op = ops.items[i];
@@ -169,13 +148,13 @@ static void convert_body(Converter *c, const Function *function) {
         convert_function_values(op->results);
         if (!function->has_tensors || !touches_tensors(c))
             continue;
-        if (op_is(op, SCF_FORALL))
-            PUSH(c->buffers.arena, &foralls, op);
-        c->builder = builder_before(op);
+        if (op->info->def->bufferize && op->info->def->bufferize->finish)
+            PUSH(c->buffers.arena, &unfinished, op);
+        c->builder = builder_for(op);
         convert_op(c);
     }
-    for (size_t i = 0; i < foralls.count && c->status == STATUS_OK; i++)
-        finish_forall(foralls.items[i]);
+    for (size_t i = 0; i < unfinished.count && c->status == STATUS_OK; i++)
+        unfinished.items[i]->info->def->bufferize->finish(unfinished.items[i]);
     if (c->owned.count && c->status == STATUS_OK)
         rotate_buffers(function->op, &c->program->symbols, &c->owned);
     c->owned = (Map){.arena = c->buffers.arena};

@@ -29,5 +29,3 @@ static inline Value *buffer_at(const Converter *c, size_t index) {
 Value *fit(Converter *c, const Value *tensor, const Type *type);
 /* Converts the op in hand and returns true, if it is one that makes, views, reads or updates. */
 bool convert_data_op(Converter *c);
-/* Replaces an op by one like it that has no results. */
-void drop_results(Op *op);

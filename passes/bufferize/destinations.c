@@ -2,12 +2,10 @@
  * its place, is better computed in that destination. Since the empty's contents are unspecified,
  * any tensor of its type may stand for it; the analysis then finds whether the two really can share
  * a buffer. */
-#include "dialects/affine/affine.h"
 #include "dialects/arith/arith.h"
 #include "dialects/bufferization/bufferization.h"
 #include "dialects/core/effects.h"
 #include "dialects/kiln/kiln.h"
-#include "dialects/scf/scf.h"
 #include "passes/bufferize/aliases.h"
 #include "passes/bufferize/blocks.h"
 #include "passes/bufferize/bufferize.h"
@@ -68,7 +66,8 @@ bool hoist_before(Values values, Op *anchor, bool (*may_move)(const Op *op)) {
 
 bool is_speculatable_scalar(const Op *op) {
     return has_trait(op, OP_NO_EFFECTS) && !can_trap(op) && !is_array(type_of(result_of(op))) &&
-           !(op_is(op, MEMREF_DIM) && !is_ranked(type_of(op->operands.items[0])));
+           !(op->operands.count == 2 && usage_of(op->uses) == USE_SHAPE &&
+             !is_ranked(type_of(op->operands.items[0])));
 }
 
 /* Within one block, an op that may trap would have run anyway. */
@@ -115,14 +114,13 @@ static bool adds_only_unit_dims(const Op *expand) {
 /* Slices nest no deeper than the analysis sees, with room for one that the producer takes itself.
  */
 static void compute_in_slice(Op *insert, Map *nestings) {
-    Op *expand = defined_by(operand(insert, INSERT_SLICE_SOURCE), TENSOR_EXPAND_SHAPE);
+    Op *expand = defined_by_view(operand(insert, INSERT_SLICE_SOURCE), VIEW_EXPAND);
     if (expand && adds_only_unit_dims(expand))
         set_operand(insert, INSERT_SLICE_SOURCE, operand(expand, RESHAPE_SOURCE));
     Value *source = operand(insert, INSERT_SLICE_SOURCE);
-    Op *collapse = defined_by(source, TENSOR_COLLAPSE_SHAPE);
+    Op *collapse = defined_by_view(source, VIEW_COLLAPSE);
     Value *computed = collapse ? operand(collapse, RESHAPE_SOURCE) : source;
-    Block *block = op_is(insert, TENSOR_INSERT_SLICE) ? insert->block : parent_of(insert)->block;
-    Op *empty = starting_empty(computed, block);
+    Op *empty = starting_empty(computed, builder_for(insert).block);
     if (!empty || (collapse && !(has_static_shape(type_of(source)) && !empty->operands.count)))
         return;
     Slice slice = slice_of(insert);
@@ -240,6 +238,14 @@ static void compute_over_superseded(const Op *yield) {
     }
 }
 
+/* Whether it ends a region with the op's results, or with what its next turn starts from. */
+static bool is_yield(const Op *op) {
+    const Op *parent = parent_of(op);
+    if (!has_trait(op, OP_TERMINATOR) || op->successor_count)
+        return false;
+    return control_of(parent) != CONTROL_WHILE || op->block == body_of(parent, WHILE_AFTER);
+}
+
 void compute_in_destinations(Op *function) {
     OpList ops = ops_in_order(function);
     Map nestings = {.arena = context_of(function)->scratch};
@@ -248,11 +254,11 @@ void compute_in_destinations(Op *function) {
         has_loans |= op_is(ops.items[i], BUFFERIZATION_TO_TENSOR);
     for (size_t i = 0; i < ops.count; i++) {
         Op *op = ops.items[i];
-        if (op_is(op, TENSOR_INSERT_SLICE) || op_is(op, TENSOR_PARALLEL_INSERT_SLICE))
+        if (inserts_slice(op))
             compute_in_slice(op, &nestings);
         else if (op_is(op, BUFFERIZATION_MATERIALIZE_IN_DESTINATION))
             compute_in_whole(op, has_loans);
-        else if (op_is(op, SCF_YIELD) || op_is(op, AFFINE_YIELD))
+        else if (is_yield(op))
             compute_over_superseded(op);
     }
 }

@@ -2,7 +2,6 @@
  * A reference that is passed on at its last use simply moves, so straight-line code and loops that
  * swap their buffers need one release for each allocation, and no retain. */
 #include "dialects/arith/arith.h"
-#include "dialects/func/func.h"
 #include "dialects/kiln/kiln.h"
 #include "passes/bufferize/lifetimes.h"
 #include "passes/generic/dce.h"
@@ -99,7 +98,7 @@ static void free_in(Pass *pass, Op *function, Symbols *symbols) {
         build_release(&freeing.releases.items[i]);
     for (size_t i = 0; i < lifetimes.all.count; i++) {
         Value *root = lifetimes.all.items[i]->root;
-        if (defined_by(root, ARITH_SELECT)) {
+        if (is_selection(root->op)) {
             Builder b = builder_after(root->op);
             BUILD(&b, RT_RETAIN, .operands = VALUES(root));
         }
@@ -108,7 +107,7 @@ static void free_in(Pass *pass, Op *function, Symbols *symbols) {
 
 static Status free_buffers(Pass *pass, Op *module) {
     Symbols symbols = {0};
-    OpList functions = collect_ops(module, FUNC_FUNC);
+    OpList functions = ops_with(module, OP_FUNCTION);
     for (size_t i = 0; i < functions.count; i++)
         free_in(pass, functions.items[i], &symbols);
     return STATUS_OK;

@@ -1,7 +1,6 @@
 #include "passes/bufferize/layouts.h"
 
 #include "dialects/bufferization/bufferization.h"
-#include "dialects/func/func.h"
 
 typedef struct Seeds {
     Arena *arena;
@@ -38,15 +37,16 @@ static void seed_loan(Seeds *seeds, const Op *op) {
 
 static void seed_op(Seeds *seeds, Program *program, const Plan *plan, const Op *op) {
     const Function *callee = function_called_by(program, op);
-    if (op_is(op, TENSOR_EXTRACT_SLICE))
+    ViewKind kind = any_tensor(op->results) ? view_kind(op) : VIEW_NONE;
+    if (kind == VIEW_SLICE)
         seed_slice(seeds, op);
     else if (is_huge_splat(op))
         add_seed(seeds, result_of(op), false);
-    else if (op_is(op, TENSOR_COLLAPSE_SHAPE))
+    else if (kind == VIEW_COLLAPSE)
         PUSH(seeds->arena, &seeds->collapsed, result_of(op));
     else if (op_is(op, BUFFERIZATION_TO_TENSOR) && !map_get(&plan->snapshots, op))
         seed_loan(seeds, op);
-    else if (callee ? is_declaration(callee->op) : op_is(op, FUNC_CALL_INDIRECT))
+    else if (callee ? is_declaration(callee->op) : has_trait(op, OP_INDIRECT_CALL))
         add_unranked(seeds, op->results);
 }
 
@@ -78,11 +78,6 @@ static Types dense_buffer_types(Context *context, Types types) {
     for (size_t i = 0; i < types.count; i++)
         PUSH(context->scratch, &converted, dense_buffer_type(types.items[i]));
     return TYPES_OF(converted);
-}
-
-static const Type *dense_memref(const Type *array) {
-    return array->is_unranked ? unranked_type(TYPE_MEMREF, array->element)
-                              : memref_type(array->shape, array->element);
 }
 
 const Type *dense_buffer_type(const Type *type) {

@@ -1,7 +1,6 @@
 #include "passes/bufferize/lifetimes.h"
 
 #include "dialects/arith/arith.h"
-#include "dialects/func/func.h"
 #include "dialects/kiln/kiln.h"
 #include "passes/bufferize/bufferize.h"
 
@@ -17,7 +16,7 @@ bool comes_with_reference(Symbols *symbols, const Value *result) {
     const Op *op = result->op;
     if (is_listed(result, COUNTED_RESULTS) || is_listed(result, TENSOR_RESULTS))
         return true;
-    if (op_is(op, FUNC_CALL))
+    if (has_trait(op, OP_CALL))
         return result_attr(callee_of(symbols, op), result->index, WAS_TENSOR) != NULL;
     return is_temporary(op) || op_is(op, RT_ALLOC_RESULT);
 }
@@ -81,11 +80,10 @@ static void define(Walk *walk, Values values) {
 }
 
 static bool is_handover(const Walk *walk, const Use *use) {
-    if (op_is(use->user, FUNC_RETURN))
+    if (has_trait(use->user, OP_RETURN))
         return result_attr(walk->function, use_index(use), WAS_TENSOR) != NULL;
     Targets targets = targets_of(use);
-    return targets.count && !op_is(use->user, ARITH_SELECT) &&
-           map_get(&walk->counted, targets.items[0]);
+    return targets.count && !is_selection(use->user) && map_get(&walk->counted, targets.items[0]);
 }
 
 static bool may_pass_on(const Use *use) {

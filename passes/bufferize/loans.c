@@ -2,7 +2,6 @@
  * is found only later in the walk, but turning a loan into a copy can never undo a decision. */
 #include "dialects/bufferization/bufferization.h"
 #include "dialects/core/effects.h"
-#include "dialects/func/func.h"
 #include "passes/bufferize/analysis.h"
 
 static void take_snapshot(Analysis *analysis, const Storage *storage, const char *reason) {
@@ -76,7 +75,7 @@ static void settle(Analysis *analysis, StorageList *loans, const Op *op) {
 void protect_loans(Analysis *analysis, const Op *op) {
     if (!analysis->loans.count)
         return;
-    bool writes = op_is(op, FUNC_CALL) || op_is(op, FUNC_CALL_INDIRECT);
+    bool writes = is_call(op);
     for (size_t i = 0; i < op->operands.count; i++) {
         Value *buffer = op->operands.items[i];
         if (is_memref(type_of(buffer)) && may_write_memory(&op->uses[i])) {
@@ -89,7 +88,7 @@ void protect_loans(Analysis *analysis, const Op *op) {
 }
 
 static bool is_on_stack(const Storage *storage) {
-    return defined_by(underlying_buffer(operand(storage->loan, 0)), MEMREF_ALLOCA);
+    return memory_kind(underlying_buffer(operand(storage->loan, 0))) == MEMORY_STACK;
 }
 
 void end_loan(Analysis *analysis, const Storage *storage) {

@@ -45,9 +45,7 @@ static Value *add_output(Signature *signature, size_t position, const Type *type
 
 static Use *step_back(const Value *tensor) {
     const Op *op = tensor->op;
-    bool is_reshaped = op_is(op, TENSOR_CAST) || op_is(op, TENSOR_COLLAPSE_SHAPE) ||
-                       op_is(op, TENSOR_EXPAND_SHAPE);
-    return is_reshaped ? op->uses : earlier_version(tensor);
+    return only_regroups(op) ? op->uses : earlier_version(tensor);
 }
 
 static void take_tensor(Signature *signature, Use *use) {
@@ -71,7 +69,7 @@ static void take_buffer(Signature *signature, const Use *use) {
         return;
     const Type *own = type_of(origin), *type = type_of(returned);
     bool is_cast =
-        returned == origin || (defined_by(returned, MEMREF_CAST) &&
+        returned == origin || (defined_by_view(returned, VIEW_CAST) &&
                                operand(returned->op, 0) == origin && is_relaxation(own, type));
     bool is_reshape = has_static_shape(type) && !type->layout && element_count(type) != DYNAMIC &&
                       element_count(type) == element_count(own);
@@ -162,7 +160,7 @@ static void change_call(const Signature *signature, Op *call) {
 
 void pass_results_in(const Function *function, bool takes_only_tensors) {
     Op *op = function->op;
-    OpList returns = collect_ops(op, FUNC_RETURN);
+    OpList returns = ops_with(op, OP_RETURN);
     if (returns.count != 1 || function->is_address_taken || function->is_reentered)
         return;
     Op *exit = returns.items[0];

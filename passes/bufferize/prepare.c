@@ -1,11 +1,6 @@
 /* Rewrites tensor code, keeping its meaning, into the form in which most of it can be in place. */
-#include "dialects/affine/affine.h"
 #include "dialects/bufferization/bufferization.h"
-#include "dialects/builtin/builtin.h"
 #include "dialects/core/effects.h"
-#include "dialects/func/func.h"
-#include "dialects/scf/scf.h"
-#include "dialects/ub/ub.h"
 #include "dialects/vector/vector.h"
 #include "passes/bufferize/blocks.h"
 #include "passes/bufferize/bufferize.h"
@@ -31,35 +26,6 @@ static Status lower_unmodelled(Pass *pass, Op *function) {
     return has_composite ? decompose_pass.on_function(pass, function) : STATUS_OK;
 }
 
-static void replace_by_empty(Op *op, Values sizes) {
-    Builder b = builder_before(op);
-    op_replace(op, VALUES(tensor_empty(&b, type_of(result_of(op)), sizes)));
-}
-
-static void lower_poison(Op *op) {
-    const Type *type = type_of(result_of(op));
-    Builder b = builder_before(op);
-    MixedList sizes = {.count = rank_of(type)};
-    for (size_t d = 0; d < sizes.count; d++)
-        sizes.items[d] = mixed_int(max_i64(size_of_dim(type, d), 0));
-    op_replace(op, VALUES(tensor_cast(&b, tensor_empty_of(&b, &sizes, type->element), type)));
-}
-
-/* A cast between a tensor and a memref of its shape is a bridge. */
-static void lower_cast(Op *op) {
-    if (op->operands.count != 1 || op->results.count != 1)
-        return;
-    const Type *from = type_of(op->operands.items[0]), *to = type_of(result_of(op));
-    if (!is_array(from) || !is_array(to) || from->kind == to->kind ||
-        from->element != to->element || from->is_unranked != to->is_unranked ||
-        !ints_equal(from->shape, to->shape))
-        return;
-    Builder b = builder_before(op);
-    OpCode code = is_tensor(to) ? BUFFERIZATION_TO_TENSOR : BUFFERIZATION_TO_BUFFER;
-    op_replace(op,
-               VALUES(BUILD_VALUE(&b, code, .operands = op->operands, .result_types = TYPES(to))));
-}
-
 /* Code that was bufferized piecemeal expects a buffer to come back from a round trip. */
 static void cancel_bridges(Op *to_buffer) {
     Value *tensor = operand(to_buffer, 0);
@@ -72,61 +38,6 @@ static void cancel_bridges(Op *to_buffer) {
     if (is_relaxation(type_of(buffer), type)) {
         op_replace(to_buffer, VALUES(memref_cast(&b, buffer, type)));
         op_erase(to_tensor);
-    }
-}
-
-static bool is_inserted_into(const Op *extract, const Op *forall, const Value *shared) {
-    Slice extracted = slice_of(extract);
-    FOR_EACH_OP (insert, forall_inserts(forall)) {
-        Slice inserted = slice_of(insert);
-        if (operand(insert, INSERT_SLICE_DEST) == shared && slices_equal(&extracted, &inserted))
-            return true;
-    }
-    return false;
-}
-
-/* An iteration may find in a shared output only the slices that it will replace. It reads the rest
- * from the initial tensor, where no other iteration's writes can show. */
-static void keep_to_own_slices(Op *forall) {
-    Values shared = forall_shared(forall);
-    for (size_t i = 0; i < shared.count; i++) {
-        FOR_EACH_USE (use, shared.items[i]) {
-            Op *user = use->user;
-            bool is_own = op_is(user, TENSOR_EXTRACT_SLICE)
-                              ? is_inserted_into(user, forall, shared.items[i])
-                              : access_of(use) == ACCESS_SHAPE;
-            if (!is_own)
-                set_operand(user, use_index(use), operands(forall, FORALL_OUTPUTS).items[i]);
-        }
-    }
-}
-
-static void simplify(Op *op) {
-    switch (op->code) {
-    case BUFFERIZATION_ALLOC_TENSOR:
-        if (operand(op, ALLOC_TENSOR_COPY))
-            op_replace(op, operands(op, ALLOC_TENSOR_COPY));
-        else
-            replace_by_empty(op, operands(op, ALLOC_TENSOR_SIZES));
-        break;
-    case BUFFERIZATION_DEALLOC_TENSOR:
-        op_erase(op);
-        break;
-    case BUFFERIZATION_TO_BUFFER:
-        cancel_bridges(op);
-        break;
-    case BUILTIN_UNREALIZED_CONVERSION_CAST:
-        lower_cast(op);
-        break;
-    case SCF_FORALL:
-        keep_to_own_slices(op);
-        break;
-    case UB_POISON:
-        if (is_tensor(type_of(result_of(op))))
-            lower_poison(op);
-        break;
-    default:
-        break;
     }
 }
 
@@ -168,8 +79,11 @@ Status prepare(Pass *pass, Function *function) {
     OpList ops = ops_in_order(function->op);
     for (size_t i = 0; i < ops.count; i++) {
         Op *op = ops.items[i];
-        if (!op->is_erased)
-            simplify(op);
+        const Bufferizable *row = op->is_erased ? NULL : op->info->def->bufferize;
+        if (row && row->prepare)
+            row->prepare(op);
+        else if (row && op_is(op, BUFFERIZATION_TO_BUFFER))
+            cancel_bridges(op);
         for (size_t o = 0; !op->is_erased && o < op->operands.count; o++)
             if (is_tensor(type_of(op->operands.items[o])))
                 own_cheap_tensor(&op->uses[o]);
@@ -181,22 +95,9 @@ Status prepare(Pass *pass, Function *function) {
 /* Whether the program takes charge of a buffer here, or puts it where no count can follow. */
 static bool keeps_buffer(UNUSED Program *program, const Use *use) {
     const Op *op = use->user;
-    if (!is_memref(type_of(used_value(use))))
-        return false;
-    switch (op->code) {
-    case MEMREF_DEALLOC:
-    case MEMREF_REALLOC:
-    case MEMREF_EXTRACT_ALIGNED_POINTER_AS_INDEX:
-    case BUFFERIZATION_DEALLOC:
-    case FUNC_CALL_INDIRECT:
-    case FUNC_RETURN:
-        return true;
-    case MEMREF_STORE:
-    case AFFINE_STORE:
-        return use_index(use) == 0;
-    default:
-        return false;
-    }
+    return is_memref(type_of(used_value(use))) &&
+           (usage_of(use) & (USE_FREE | USE_STORE | USE_ADDRESS) ||
+            has_trait(op, OP_INDIRECT_CALL | OP_RETURN) || op_is(op, BUFFERIZATION_DEALLOC));
 }
 
 static void hand_over_copy(Op *to_buffer) {

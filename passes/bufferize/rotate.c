@@ -61,7 +61,7 @@ static void rotate(Op *loop, const Lifetimes *lifetimes, const Map *owned) {
 
 void rotate_buffers(Op *function, Symbols *symbols, const Map *owned) {
     Lifetimes lifetimes = lifetimes_of(function, symbols);
-    OpList loops = collect_ops(function, SCF_FOR);
+    OpList loops = sequential_loops(function);
     for (size_t i = 0; i < loops.count; i++)
         rotate(loops.items[i], &lifetimes, owned);
 }

@@ -4,7 +4,6 @@
 #include "dialects/core/effects.h"
 #include "dialects/kiln/kiln.h"
 #include "dialects/memref/memref.h"
-#include "dialects/vector/vector.h"
 #include "passes/bufferize/program.h"
 #include "passes/checks/shapes.h"
 #include "passes/passes.h"
@@ -13,7 +12,7 @@
 static bool touches_elements(const Use *use) {
     const Op *op = use->user;
     return is_memref(type_of(used_value(use))) && has_trait(op, OP_READS | OP_WRITES) &&
-           !has_trait(op, OP_VIEW) && !op_is(op, MEMREF_PREFETCH) && !is_stored(use);
+           usage_of(use) & (USE_READ | USE_WRITE);
 }
 
 static bool writes_elements(UNUSED Program *program, const Use *use) {
@@ -23,16 +22,16 @@ static bool writes_elements(UNUSED Program *program, const Use *use) {
 /* Whether it does so each time that it runs. */
 static bool surely_touches(const Use *use) {
     const Op *op = use->user;
-    VectorAccess parts;
+    IndexedAccess parts;
     if (vector_access_of(op, &parts))
-        return !parts.mask && !op_is(op, VECTOR_TRANSFER_READ) && !op_is(op, VECTOR_TRANSFER_WRITE);
-    bool is_whole = is_structured(op) || op_is(op, MEMREF_COPY);
+        return !parts.mask && access_pattern(op) != REACHES_TRANSFER;
+    bool is_whole = op->info->def->memory && access_pattern(op) == REACHES_ANY;
     for (size_t i = 0; is_whole && i < op->operands.count; i++)
         if (is_memref(type_of(op->operands.items[i])) &&
             !(is_ranked(type_of(op->operands.items[i])) &&
               element_count(type_of(op->operands.items[i])) > 0))
             return false;
-    return !is_structured(op) || access_of(use) != ACCESS_SHAPE;
+    return true;
 }
 
 static Status refuse_use_after(const Op *freeing, Arena *scratch) {
@@ -55,8 +54,9 @@ static Status refuse_use_after(const Op *freeing, Arena *scratch) {
 }
 
 static bool is_constant_global(Program *program, const Value *memref) {
-    const Op *op = defined_by(memref, MEMREF_GET_GLOBAL);
-    return op && op_attr(resolve_symbol(&program->symbols, op, op_attr(op, "name")), "constant");
+    const Op *op = memref->op;
+    return memory_kind(memref) == MEMORY_GLOBAL &&
+           op_attr(resolve_symbol(&program->symbols, op, op_attr(op, "name")), "constant");
 }
 
 static void require_writable(Builder *b, Value *memref, const char *message) {

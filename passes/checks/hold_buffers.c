@@ -6,7 +6,6 @@
  *   looked up among the call's buffers. So the runtime is told of each buffer that may be asked
  * for. Runs between place-buffers and free-buffers. */
 #include "dialects/core/effects.h"
-#include "dialects/func/func.h"
 #include "dialects/kiln/kiln.h"
 #include "dialects/memref/memref.h"
 #include "passes/bufferize/bufferize.h"
@@ -88,7 +87,7 @@ static Map leaving(const Op *scope, Program *program, const Map *returned) {
 static Value *move_to_heap(Op *stack) {
     Builder b = builder_before(stack);
     Values sizes = stack->operands, symbols = NO_VALUES;
-    if (op_is(stack, MEMREF_ALLOCA)) {
+    if (memory_kind(result_of(stack)) == MEMORY_STACK) {
         sizes = operands(stack, ALLOC_SIZES);
         symbols = operands(stack, ALLOC_SYMBOLS);
     }
@@ -135,10 +134,11 @@ static void move_stack_buffers(Program *program, OpList stack) {
 
 /* Gives each result that may be freed a reference, and has it looked up if it may be stale. */
 static void hold_results(Program *program, Op *op, const Map *may_be_freed) {
-    bool is_loaded = op_is(op, MEMREF_LOAD), is_call = function_called_by(program, op) != NULL;
-    bool may_be_stale =
-        is_loaded || op_is(op, FUNC_CALL_INDIRECT) || (is_call && !may_call_import(program, op));
-    if (!may_be_stale && !is_call && !op_is(op, MEMREF_ALLOC) && !op_is(op, MEMREF_REALLOC))
+    bool is_loaded = is_element_read(op), is_direct_call = function_called_by(program, op) != NULL;
+    bool may_be_stale = is_loaded || has_trait(op, OP_INDIRECT_CALL) ||
+                        (is_direct_call && !may_call_import(program, op));
+    if (!may_be_stale && !is_direct_call &&
+        !(op->results.count && memory_kind(result_of(op)) == MEMORY_HEAP))
         return;
     Builder b = builder_after(op);
     IntList held = {0};
@@ -203,7 +203,7 @@ static Status hold_buffers(Pass *pass, Op *module) {
     OpList stack = {0};
     bool asks = false;
     WALK (op, module)
-        asks |= op_is(op, RT_IN_BUFFER) || (op_is(op, MEMREF_LOAD) && gives_memref(op->results));
+        asks |= op_is(op, RT_IN_BUFFER) || (is_element_read(op) && gives_memref(op->results));
     WALK (op, module)
         if (has_trait(op, OP_TAKES_STACK) && (asks || !stays_local(result_of(op), NULL)))
             PUSH(pass->scratch, &stack, op);

@@ -6,8 +6,6 @@
 #include "dialects/complex/complex.h"
 #include "dialects/core/effects.h"
 #include "dialects/memref/memref.h"
-#include "dialects/scf/scf.h"
-#include "dialects/vector/vector.h"
 #include "passes/bufferize/program.h"
 #include "passes/passes.h"
 
@@ -27,19 +25,7 @@ static Value *zero_of(Builder *b, const Type *type) {
 }
 
 static bool reads_elements(const Use *use) {
-    Op *op = use->user;
-    Structured nest;
-    VectorAccess parts;
-    if (is_dead(op) || is_stored(use))
-        return false;
-    if (as_structured(op, &nest))
-        return is_used(argument(nest.body, use_index(use)));
-    if (vector_access_of(op, &parts))
-        return !parts.stored;
-    if (DIALECT_OF(op->code) == DIALECT_LINALG || op_is(op, MEMREF_COPY))
-        return use_index(use) == 0 && !has_trait(op, OP_TERMINATOR);
-    return op_is(op, TENSOR_EXTRACT) || (has_trait(op, OP_READS) && !has_trait(op, OP_VIEW) &&
-                                         is_memref(type_of(used_value(use))));
+    return usage_of(use) & USE_READ && !is_dead(use->user);
 }
 
 /* The parameter that an operand becomes in a function of this module, or NULL. */
@@ -52,8 +38,8 @@ static Value *parameter_for(Program *program, const Use *use) {
 /* Whether `op` runs in the first turn of `loop`, if it runs in any. */
 static bool runs_in_first_turn(const Op *op, const Op *loop) {
     while ((op = parent_of(op)) != loop) {
-        if (!op_is(op, SCF_FOR) || is_defined_within(operand(op, FOR_UPPER), loop) ||
-            is_defined_within(operand(op, FOR_LOWER), loop))
+        if (!is_sequential_loop(op) || is_defined_within(loop_bounds(op).upper, loop) ||
+            is_defined_within(loop_bounds(op).lower, loop))
             return false;
     }
     return true;
@@ -70,7 +56,7 @@ static const Op *tensor_reader(Program *program, const Use *use, const Op *loop,
     Value *next = parameter_for(program, use);
     if (next)
         loop = NULL;
-    else if (op_is(op, SCF_FOR) || op_is(op, SCF_FORALL))
+    else if (is_sequential_loop(op) || shares_outputs(op))
         next = targets_of(use).items[0], loop = op;
     else if (op->results.count && viewed_by(result_of(op)) == used_value(use) &&
              is_tensor(type_of(result_of(op))) &&
@@ -93,7 +79,7 @@ static void collect_uses(Program *program, Value *buffer, UseList *uses) {
             Op *op = use->user;
             if (has_trait(op, OP_VIEW) && use_index(use) == 0)
                 PUSH(program->pass->scratch, &views, result_of(op));
-            else if (!op_is(op, MEMREF_DIM) && !op_is(op, MEMREF_DEALLOC))
+            else if (usage_of(use) != USE_SHAPE && !(frees_operand(op) && !op->results.count))
                 PUSH(program->pass->scratch, uses, use);
         }
     }
@@ -155,7 +141,7 @@ static Status zero_unwritten(Pass *pass, Op *module) {
     OpList ops = collect_ops(module, 0);
     for (size_t i = 0; i < ops.count; i++) {
         Op *op = ops.items[i];
-        if (op_is(op, MEMREF_ALLOC) || op_is(op, MEMREF_ALLOCA)) {
+        if (is_allocation(op)) {
             const Op *reader = buffer_reader(&program, result_of(op), MAX_DEPTH);
             if (reader)
                 fill_for(reader, result_of(op));

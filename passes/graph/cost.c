@@ -1,12 +1,9 @@
 #include "passes/graph/cost.h"
 
-#include "dialects/arith/arith.h"
-#include "dialects/math/math.h"
-
 #include <math.h>
 
 enum {
-    SLOW_OP_COST = 16,
+
     DYNAMIC_EXTENT = 1024,
     OPS_PER_CYCLE = 4,  /* simple vector instructions; a fused multiply and add counts as two */
     STAGE_CYCLES = 40,  /* to start a stage's loops, and to drain them */
@@ -22,23 +19,6 @@ enum {
 
 /* Cycles for a byte in the first cache, in the second, and beyond. */
 static const double near_byte = 1.0 / 64, middle_byte = 1.0 / 32, far_byte = 1.0 / 10;
-
-int64_t op_cost(const Op *op) {
-    switch (op->code) {
-    case ARITH_CONSTANT:
-    case LINALG_INDEX:
-        return 0;
-    case MATH_ABSF:
-    case MATH_ABSI:
-    case MATH_FMA:
-        return 1;
-    case ARITH_DIVF:
-    case ARITH_REMF:
-        return SLOW_OP_COST;
-    default:
-        return DIALECT_OF(op->code) == DIALECT_MATH || can_trap(op) ? SLOW_OP_COST : 1;
-    }
-}
 
 int64_t likely_extent(int64_t extent) { return extent == DYNAMIC ? DYNAMIC_EXTENT : extent; }
 

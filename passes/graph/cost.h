@@ -1,10 +1,8 @@
 /* The graph's cost model. Times are in cycles, and are only ever compared with each other. */
 #pragma once
 
+#include "dialects/core/interfaces/cost.h"
 #include "passes/graph/graph.h"
-
-/* In simple vector instructions. */
-int64_t op_cost(const Op *op);
 
 /* An extent, or what the model takes a dynamic one to be. */
 int64_t likely_extent(int64_t extent);

@@ -2,6 +2,7 @@
 #include "dialects/affine/affine.h"
 #include "dialects/arith/arith.h"
 #include "dialects/core/effects.h"
+#include "dialects/core/interfaces/memory.h"
 #include "dialects/tensor/tensor.h"
 #include "passes/graph/graph.h"
 #include "passes/linalg/sums.h"
@@ -179,13 +180,13 @@ static Expr *add_index(Body *body, const Op *op) {
 
 /* A read whose index is affine, and surely in bounds, is an edge like any other. */
 static Expr *add_read(Body *body, const Op *op) {
-    Value *tensor = op_is(op, TENSOR_EXTRACT) ? operand(op, EXTRACT_TENSOR) : NULL;
-    if (!tensor || block_of(tensor) == body->nest->body)
+    Value *tensor = is_element_read(op) ? indexed_access(op).base : NULL;
+    if (!tensor || !is_tensor(type_of(tensor)) || block_of(tensor) == body->nest->body)
         return NULL;
     size_t rank = rank_of(type_of(tensor));
     const AffineExpr **index = NEW_ARRAY(body->exprs.arena, const AffineExpr *, rank);
     for (size_t dim = 0; dim < rank; dim++) {
-        if (!(index[dim] = index_for(body, operands(op, EXTRACT_INDICES).items[dim])))
+        if (!(index[dim] = index_for(body, indexed_access(op).indices.items[dim])))
             return NULL;
         AffineRange range = affine_range(index[dim], body->demand.stage->extents);
         if (range.least < 0 || range.most >= size_of_dim(type_of(tensor), dim))

@@ -1,6 +1,5 @@
 /* Plans each run of ops on tensors as a kernel graph, and rebuilds it from the plan. No element's
  * arithmetic changes. Needs generalized IR whose shapes have been checked. */
-#include "dialects/cf/cf.h"
 #include "dialects/core/effects.h"
 #include "dialects/kiln/kiln.h"
 #include "passes/graph/graph.h"
@@ -38,7 +37,7 @@ static void fuse_run(Graph *graph) {
 
 /* A tensor may be the contents of a memref, and a call may be a timer. */
 static bool ends_run(const Op *op) {
-    return !op_is(op, CF_ASSERT) && !op_is(op, RT_CHECK) &&
+    return !has_trait(op, OP_ASSERTS) && !op_is(op, RT_CHECK) &&
            effects_of(op) & (EFFECT_WRITE | EFFECT_OTHER);
 }
 

@@ -1,6 +1,7 @@
 /* Finds the ops that the graph can take, from the start of a run, and measures them. */
 #include "dialects/arith/arith.h"
 #include "dialects/core/effects.h"
+#include "dialects/core/interfaces/bufferizable.h"
 #include "dialects/tensor/tensor.h"
 #include "passes/graph/cost.h"
 
@@ -182,7 +183,8 @@ static void measure_body(Producer *producer) {
         for (size_t i = 0; i < op->operands.count; i++)
             does_vary |= map_get(&varies, op->operands.items[i]) != NULL;
         map_put(&varies, result_of(op), does_vary ? nest : NULL);
-        producer->cost += does_vary ? op_cost(op) : 0;
+        /* What may trap needs a check, and is computed lane by lane. */
+        producer->cost += !does_vary ? 0 : can_trap(op) ? SLOW_OP_CYCLES : op_cost(op);
         producer->is_view &= widens(op);
         producer->is_speculatable &=
             is_index || (has_trait(op, OP_ELEMENTWISE) && !can_trap(op) && op_cost(op) <= 1);

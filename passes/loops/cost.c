@@ -1,31 +1,14 @@
 #include "passes/loops/cost.h"
 
 #include "dialects/arith/arith.h"
-#include "dialects/func/func.h"
-#include "dialects/memref/memref.h"
-#include "dialects/scf/scf.h"
-#include "dialects/vector/vector.h"
-
-#define MAX_COUNT (INT64_C(1) << 62)
+#include "dialects/core/interfaces/cost.h"
+#include "dialects/core/interfaces/loop.h"
 
 enum {
     MAX_COST = 1 << 28, /* far more than it takes to repay waking a thread */
     GUESSED_TRIPS = 64,
-    CALL_CYCLES = 1000,
-    MATH_CYCLES = 16,
+
 };
-
-Value *build_trip_count(Builder *b, Value *lower, Value *upper, Value *step) {
-    Value *span = arith_subi(b, arith_binary(b, ARITH_MAXSI, upper, lower), lower);
-    Value *trips = arith_binary(b, ARITH_CEILDIVUI, span, step);
-    return arith_binary(b, ARITH_MINUI, trips, arith_index(b, MAX_COUNT));
-}
-
-Value *saturating_product(Builder *b, Value *lhs, Value *rhs) {
-    Value *divisor = arith_binary(b, ARITH_MAXSI, rhs, arith_index(b, 1));
-    Value *room = arith_binary(b, ARITH_DIVUI, arith_index(b, MAX_COUNT), divisor);
-    return arith_muli(b, arith_binary(b, ARITH_MINSI, lhs, room), rhs);
-}
 
 static Value *capped(Builder *b, Value *cost) {
     return arith_binary(b, ARITH_MINUI, cost, arith_index(b, MAX_COST));
@@ -40,24 +23,17 @@ static Value *known_before(Builder *b, const Op *scope, Value *value) {
 }
 
 static Value *estimate_trips(Builder *b, const Op *scope, const Op *loop) {
-    if (!op_is(loop, SCF_FOR))
+    if (!is_sequential_loop(loop))
         return arith_index(b, GUESSED_TRIPS);
-    Value *lower = known_before(b, scope, operand(loop, FOR_LOWER));
-    Value *upper = known_before(b, scope, operand(loop, FOR_UPPER));
+    LoopBounds bounds = loop_bounds(loop);
+    Value *lower = known_before(b, scope, bounds.lower);
+    Value *upper = known_before(b, scope, bounds.upper);
     if (!upper)
         return arith_index(b, GUESSED_TRIPS);
     int64_t step;
-    if (!constant_i64(operand(loop, FOR_STEP), &step) || step < 1)
+    if (!constant_i64(bounds.step, &step) || step < 1)
         step = 1;
     return build_trip_count(b, lower ? lower : arith_index(b, 0), upper, arith_index(b, step));
-}
-
-static int64_t own_cycles(const Op *op) {
-    if (has_trait(op, OP_CONSTANT | OP_TERMINATOR))
-        return 0;
-    if (has_trait(op, OP_CALL) || op_is(op, MEMREF_COPY))
-        return CALL_CYCLES;
-    return DIALECT_OF(op->code) == DIALECT_MATH ? MATH_CYCLES : 1;
 }
 
 static Value *cost_within(Builder *b, const Op *scope, const Op *holder) {
@@ -66,7 +42,7 @@ static Value *cost_within(Builder *b, const Op *scope, const Op *holder) {
     for (size_t region = 0; region < holder->region_count; region++) {
         FOR_EACH_BLOCK (block, &holder->regions[region]) {
             FOR_EACH_OP (op, block) {
-                cycles += own_cycles(op);
+                cycles += op_cost(op);
                 if (!op->region_count)
                     continue;
                 Value *cost = cost_within(b, scope, op);
@@ -83,7 +59,7 @@ Value *build_body_cost(Builder *b, const Op *op) { return cost_within(b, op, op)
 
 static bool is_ordered(Ordering *ordering, const Op *op) {
     if (!has_trait(op, OP_CALL))
-        return op_is(op, VECTOR_PRINT) || op_is(op, FUNC_CALL_INDIRECT) ||
+        return has_trait(op, OP_PRINTS | OP_INDIRECT_CALL) ||
                DIALECT_OF(op->code) >= BUILT_IN_DIALECT_COUNT;
     const Op *callee = callee_of(&ordering->symbols, op);
     return !callee || is_declaration(callee) || map_get(&ordering->ordered_functions, callee);

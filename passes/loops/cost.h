@@ -1,13 +1,9 @@
 /* How much work a loop holds, and whether threads may share it. */
 #pragma once
 
-#include "dialects/core/builder.h"
+#include "dialects/arith/counts.h"
 #include "dialects/core/symbols.h"
 
-/* The iterations from `lower` to `upper`, which are indices. `step` must be positive. */
-Value *build_trip_count(Builder *b, Value *lower, Value *upper, Value *step);
-/* Of two counts that are not negative. It stops growing far short of an overflow. */
-Value *saturating_product(Builder *b, Value *lhs, Value *rhs);
 /* Roughly the cycles of one run of `op`'s body, and at least 1. The cursor is before `op`. */
 Value *build_body_cost(Builder *b, const Op *op);
 

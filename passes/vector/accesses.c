@@ -146,7 +146,7 @@ static bool holds_elements(const Type *vector, const Type *element) {
 }
 
 /* The vector is moved in the order of the memory's dimensions, without those that are broadcast. */
-static Status lower_transfer(Splitter *s, const Op *op, const VectorAccess *access, Window *w,
+static Status lower_transfer(Splitter *s, const Op *op, const IndexedAccess *access, Window *w,
                              Value **out) {
     const Type *element = type_of(w->base)->element, *vector = access->vector;
     if (!holds_elements(vector, element))
@@ -202,7 +202,7 @@ static Value *compressed_offsets(Builder *b, Value *mask, Value **count) {
 }
 
 /* Gathers, scatters, expanding loads and compressing stores. */
-static void access_lanes(Splitter *s, const VectorAccess *access, const Window *w, Pieces data) {
+static void access_lanes(Splitter *s, const IndexedAccess *access, const Window *w, Pieces data) {
     Builder *b = s->b;
     Value *count = arith_index(b, 0);
     for (size_t i = 0; i < data.count; i++) {
@@ -217,7 +217,7 @@ static void access_lanes(Splitter *s, const VectorAccess *access, const Window *
 }
 
 /* Every access but a transfer, of a memref of scalars. */
-static Status lower_block_access(Splitter *s, const Op *op, const VectorAccess *access, Window *w,
+static Status lower_block_access(Splitter *s, const Op *op, const IndexedAccess *access, Window *w,
                                  Value **out) {
     Pieces data = new_pieces(s, w->type);
     if (rank_of(w->type) > w->indices.count) /* then it has one lane, unless it is a gather */
@@ -239,10 +239,10 @@ static Status lower_block_access(Splitter *s, const Op *op, const VectorAccess *
 }
 
 /* An access to one element of a memref of vectors, by a vector op or a memref op. */
-static bool is_element_access(const Op *op, VectorAccess *access) {
+static bool is_element_access(const Op *op, IndexedAccess *access) {
     if (op_is(op, MEMREF_LOAD) || op_is(op, MEMREF_STORE)) {
         bool is_store = op_is(op, MEMREF_STORE);
-        *access = (VectorAccess){
+        *access = (IndexedAccess){
             .base = operand(op, is_store ? STORE_MEMREF : LOAD_MEMREF),
             .indices = operands(op, is_store ? STORE_INDICES : LOAD_INDICES),
             .stored = is_store ? operand(op, STORE_VALUE) : NULL,
@@ -256,7 +256,7 @@ static bool is_element_access(const Op *op, VectorAccess *access) {
 }
 
 /* Makes it an access to the scalars that a vector.type_cast views, if it is one. */
-static bool look_through_cast(Builder *b, VectorAccess *access) {
+static bool look_through_cast(Builder *b, IndexedAccess *access) {
     const Op *cast = defined_by(access->base, VECTOR_TYPE_CAST);
     if (!cast || is_vector(type_of(cast->operands.items[0])->element))
         return false;
@@ -267,7 +267,7 @@ static bool look_through_cast(Builder *b, VectorAccess *access) {
 }
 
 Status lower_access(Splitter *s, Op *op, Value **out) {
-    VectorAccess access;
+    IndexedAccess access;
     if (is_element_access(op, &access) && !look_through_cast(s->b, &access)) {
         if (access.stored)
             memref_store(s->b, access.stored, access.base, access.indices);

@@ -7,7 +7,7 @@ static bool is_transfer(const Op *op) {
 }
 
 /* The memref's dimension along which each of the vector's runs; -1 for none. */
-static int64_t memory_dim(const Op *op, const VectorAccess *access, size_t dim) {
+static int64_t memory_dim(const Op *op, const IndexedAccess *access, size_t dim) {
     if (access->lane_offsets)
         return -1;
     if (!is_transfer(op))
@@ -16,7 +16,7 @@ static int64_t memory_dim(const Op *op, const VectorAccess *access, size_t dim) 
     return result->kind == AFFINE_DIM ? result->value : -1;
 }
 
-static Strides mask_layout(const Op *op, const VectorAccess *access) {
+static Strides mask_layout(const Op *op, const IndexedAccess *access) {
     Strides dense = lane_strides(type_of(access->mask)->shape), layout = {0};
     if (!is_transfer(op))
         return dense;
@@ -27,7 +27,7 @@ static Strides mask_layout(const Op *op, const VectorAccess *access) {
 }
 
 /* Moves `indices` to the iteration's element, and returns whether that is in bounds. */
-static Value *reach_lane(Builder *b, const Op *op, const VectorAccess *access, const Nest *nest,
+static Value *reach_lane(Builder *b, const Op *op, const IndexedAccess *access, const Nest *nest,
                          Value **indices) {
     Value *is_inside = arith_bool(b, true);
     for (size_t d = 0; d < nest->depth; d++) {
@@ -44,14 +44,14 @@ static Value *reach_lane(Builder *b, const Op *op, const VectorAccess *access, c
     return is_inside;
 }
 
-static bool can_loop(const Op *op, const VectorAccess *access) {
+static bool can_loop(const Op *op, const IndexedAccess *access) {
     const Type *base = type_of(access->base);
     return is_memref(base) && rank_of(base) > 0 && base->element == access->vector->element &&
            !op_is(op, VECTOR_EXPANDLOAD) && !op_is(op, VECTOR_COMPRESSSTORE);
 }
 
 bool lower_large_access(Splitter *s, Op *op) {
-    VectorAccess access;
+    IndexedAccess access;
     if (!vector_access_of(op, &access) || !can_loop(op, &access))
         return false;
     Builder *b = s->b;

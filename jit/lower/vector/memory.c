@@ -9,7 +9,7 @@
 
 typedef struct Access {
     const Op *op;
-    const VectorAccess *parts;
+    const IndexedAccess *parts;
     const Memref *memref;
     const Type *element;
     unsigned lanes, alignment;
@@ -192,7 +192,7 @@ static LLVMValueRef emit_access(Lowering *l, const Access *a) {
     return emit_either(l, a, stride);
 }
 
-Status lower_vector_access(Lowering *l, const Op *op, const VectorAccess *access) {
+Status lower_vector_access(Lowering *l, const Op *op, const IndexedAccess *access) {
     enum { PAGE_BYTES = 4096 };
     const Type *element = access->vector->element;
     Access a = {

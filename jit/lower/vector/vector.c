@@ -215,7 +215,7 @@ static LLVMValueRef emit_value(Lowering *l, const Op *op, LLVMTypeRef type) {
 }
 
 Status lower_vector(Lowering *l, const Op *op) {
-    VectorAccess access;
+    IndexedAccess access;
     if (!is_primitive_vector_op(op))
         return cannot_lower(l, "is compiled only after lower-vectors");
     if (vector_access_of(op, &access))

@@ -1,0 +1,1 @@
+sources += files('bufferizable.c', 'cost.c', 'flow.c', 'loop.c', 'memory.c', 'view.c')
