@@ -64,10 +64,15 @@ bool hoist_before(Values values, Op *anchor, bool (*may_move)(const Op *op)) {
     return true;
 }
 
+/* Whether a dimension exists may depend on a test that comes before the question. */
+static bool asks_size_of_unranked(const Op *op) {
+    return op->operands.count == 2 && usage_of(op->uses) == USE_SHAPE &&
+           !is_ranked(type_of(op->operands.items[0]));
+}
+
 bool is_speculatable_scalar(const Op *op) {
     return has_trait(op, OP_NO_EFFECTS) && !can_trap(op) && !is_array(type_of(result_of(op))) &&
-           !(op->operands.count == 2 && usage_of(op->uses) == USE_SHAPE &&
-             !is_ranked(type_of(op->operands.items[0])));
+           !asks_size_of_unranked(op);
 }
 
 /* Within one block, an op that may trap would have run anyway. */

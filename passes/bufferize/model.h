@@ -5,8 +5,6 @@
 #include "dialects/linalg/linalg.h"
 #include "dialects/tensor/tensor.h"
 
-typedef LIST(Use *) UseList;
-
 static inline bool any_tensor(Values values) {
     for (size_t i = 0; i < values.count; i++)
         if (is_tensor(type_of(values.items[i])))

@@ -34,20 +34,14 @@ static bool surely_touches(const Use *use) {
     return true;
 }
 
-static Status refuse_use_after(const Op *freeing, Arena *scratch) {
-    ValueList views = {0};
-    PUSH(scratch, &views, underlying_buffer(freeing->operands.items[0]));
-    while (views.count) {
-        const Value *view = views.items[--views.count];
-        FOR_EACH_USE (use, view) {
-            Op *op = use->user;
-            if (has_trait(op, OP_VIEW) && use_index(use) == 0)
-                PUSH(scratch, &views, result_of(op));
-            else if (op->block == freeing->block && is_before(freeing, op) &&
-                     touches_elements(use) && surely_touches(use)) {
-                op_error(op, "uses a buffer that has been freed");
-                return note_at(context_of(op), freeing->location, "it is freed here");
-            }
+static Status refuse_use_after(const Op *freeing) {
+    UseList uses = uses_through_views(underlying_buffer(freeing->operands.items[0]));
+    for (size_t i = 0; i < uses.count; i++) {
+        const Op *op = uses.items[i]->user;
+        if (op->block == freeing->block && is_before(freeing, op) &&
+            touches_elements(uses.items[i]) && surely_touches(uses.items[i])) {
+            op_error(op, "uses a buffer that has been freed");
+            return note_at(context_of(op), freeing->location, "it is freed here");
         }
     }
     return STATUS_OK;
@@ -93,7 +87,7 @@ static Status check_buffers(Pass *pass, Op *module) {
     ValueList constants = {0}, imported = {0};
     WALK (op, module) {
         if (frees_operand(op))
-            TRY(refuse_use_after(op, pass->scratch));
+            TRY(refuse_use_after(op));
         for (size_t i = 0; i < op->results.count; i++) {
             Value *result = op->results.items[i];
             if (is_constant_global(&program, result))

@@ -26,18 +26,11 @@ static bool passes_on(const Use *use) {
 
 /* Whether `root` and its views are all that reach its memory, and are not used after `last`. */
 static bool stays_local(Value *root, const Op *last) {
-    Arena *scratch = type_of(root)->context->scratch;
-    ValueList views = {0};
-    PUSH(scratch, &views, root);
-    while (views.count) {
-        const Value *view = views.items[--views.count];
-        FOR_EACH_USE (use, view) {
-            const Op *top = last ? ancestor_in(use->user, last->block) : NULL;
-            if (has_trait(use->user, OP_VIEW) && use_index(use) == 0)
-                PUSH(scratch, &views, result_of(use->user));
-            else if (passes_on(use) || (last && (!top || is_before(last, top))))
-                return false;
-        }
+    UseList uses = uses_through_views(root);
+    for (size_t i = 0; i < uses.count; i++) {
+        const Op *top = last ? ancestor_in(uses.items[i]->user, last->block) : NULL;
+        if (passes_on(uses.items[i]) || (last && (!top || is_before(last, top))))
+            return false;
     }
     return true;
 }

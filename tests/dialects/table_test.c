@@ -1,3 +1,4 @@
+#include "dialects/core/interfaces/bufferizable.h"
 #include "dialects/core/text/syntax.h"
 #include "dialects/core/text/syntax_tree.h"
 #include "dialects/core/text/upgrader.h"
@@ -12,8 +13,35 @@ static void with_context(Status (*work)(void *context)) {
     context_destroy(context);
 }
 
+static void check_memory(const OpInfo *info, const MemoryAccess *memory) {
+    const Parts *groups = &info->parts[PART_OPERAND];
+    const uint8_t singles[] = {memory->base, memory->lane_offsets, memory->mask, memory->stored};
+    for (size_t i = 0; i < COUNT_OF(singles); i++)
+        cr_expect(!singles[i] || (singles[i] <= groups->count &&
+                                  groups->items[singles[i] - 1].arity != ARITY_ANY),
+                  "%s: part %zu of its access is not one operand", info->name, i);
+    cr_expect(!memory->pattern ||
+                  (memory->base && memory->indices && memory->indices <= groups->count),
+              "%s has a pattern, and needs a base and indices", info->name);
+}
+
+static void check_interfaces(const OpInfo *info) {
+    const OpDef *def = info->def;
+    if (def->memory)
+        check_memory(info, def->memory);
+    if (def->loop)
+        cr_expect(def->traits & OP_LOOP && def->flow &&
+                      def->loop->is_parallel == (def->flow->control != CONTROL_FOR),
+                  "%s: its traits, flow and loop disagree", def->name);
+    if (def->bufferize)
+        cr_expect(def->bufferize->destination <= info->parts[PART_OPERAND].count &&
+                      !(def->bufferize->replace && def->bufferize->adapt),
+                  "%s has no such destination, or two ways to convert", def->name);
+}
+
 static void check_row(const OpInfo *info) {
     const OpDef *def = info->def;
+    check_interfaces(info);
     cr_expect_null(info->row_error, "%s: %s", def->name, info->row_error);
     cr_expect_null(syntax_error(info), "%s: %s", def->name, syntax_error(info));
     cr_expect_not_null(def->summary, "%s has no summary", def->name);

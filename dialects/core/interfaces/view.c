@@ -20,3 +20,20 @@ Value *viewed_by(const Value *result) {
         return view->source(result);
     return result->index == 0 ? op->operands.items[0] : NULL;
 }
+
+UseList uses_through_views(Value *buffer) {
+    Arena *scratch = type_of(buffer)->context->scratch;
+    UseList uses = {0};
+    ValueList views = {0};
+    PUSH(scratch, &views, buffer);
+    while (views.count) {
+        const Value *view = views.items[--views.count];
+        FOR_EACH_USE (use, view) {
+            if (has_trait(use->user, OP_VIEW) && use_index(use) == 0)
+                PUSH(scratch, &views, result_of(use->user));
+            else
+                PUSH(scratch, &uses, use);
+        }
+    }
+    return uses;
+}

@@ -36,3 +36,9 @@ static inline Op *defined_by_view(const Value *value, ViewKind kind) {
 bool only_regroups(const Op *op);
 /* The array whose memory `result` shows, whole or in part; or NULL. */
 Value *viewed_by(const Value *result);
+
+typedef LIST(Use *) UseList;
+
+/* The uses of a memref and of all its views, but for those that make the views, in scratch memory.
+ */
+UseList uses_through_views(Value *buffer);
