@@ -1,6 +1,7 @@
 /* The tensor dialect: arrays as values. */
 #pragma once
 
+#include "dialects/core/interfaces/bufferizable.h"
 #include "dialects/memref/memref.h"
 
 extern const Dialect tensor_dialect;
