@@ -51,12 +51,12 @@ static const struct Model {
 /* The first row whose feature a CPU has describes its vectors. */
 static const struct VectorUnit {
     const char *feature;
-    int64_t bytes, light_bytes, registers;
+    int64_t bytes, light_bytes, registers, least_masked_bytes;
     bool has_cheap_masks;
 } vector_units[] = {
-    {"+avx512vbmi2", 64, 64, 32, true}, {"+avx512vl", 64, 32, 32, true},
-    {"+avx", 32, 32, 16, false},        {"+neon", 16, 16, 32, false},
-    {NULL, 16, 16, 16, false},
+    {"+avx512vbmi2", 64, 64, 32, 1, true}, {"+avx512vl", 64, 32, 32, 1, true},
+    {"+avx", 32, 32, 16, 4, false},        {"+neon", 16, 16, 32, INT64_MAX, false},
+    {NULL, 16, 16, 16, INT64_MAX, false},
 };
 
 /* Takes the first item off a list that is separated by commas. */
@@ -88,6 +88,7 @@ static Target target_with(const char *name, const char *features) {
         .vector_registers = unit->registers,
         .l1_bytes = cache_size(_SC_LEVEL1_DCACHE_SIZE, 32 << 10),
         .l2_bytes = cache_size(_SC_LEVEL2_CACHE_SIZE, 512 << 10),
+        .least_masked_bytes = unit->least_masked_bytes,
         .has_fma =
             has_feature(features, text_of("+fma")) || has_feature(features, text_of("+neon")),
         .follows_streams = strncmp(name, "znver", strlen("znver")) == 0,

@@ -1,5 +1,6 @@
 sources += files('pipeline.c')
 
+subdir('analysis')
 subdir('bufferize')
 subdir('checks')
 subdir('generic')

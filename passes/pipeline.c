@@ -57,6 +57,7 @@ static const struct Step {
     {&check_bounds_pass, LOWERING},
 
     /* Loop nests become loops. Tiling shrinks temporaries, so buffers are placed afterwards. */
+    {&privatize_pass, TUNED | LOWERING},
     {&schedule_pass, TUNED | LOWERING},
     {&linalg_to_loops_pass, LOWERING},
     {&lower_affine_pass, TUNED | LOWERING},

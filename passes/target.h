@@ -8,6 +8,8 @@ typedef struct Target {
     int64_t light_vector_bytes; /* the widest that does not lower the clock */
     int64_t vector_registers;
     int64_t l1_bytes, l2_bytes; /* of data, for one core */
+    int64_t
+        least_masked_bytes; /* of an element that one instruction can load or store under a mask */
     bool has_fma;
     bool follows_streams; /* its own prefetcher reads one run of memory at full speed */
     bool has_cheap_masks; /* a masked load or store costs what a plain one does */

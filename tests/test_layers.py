@@ -1,5 +1,6 @@
 """The folders include only what lies below them."""
 
+import graphlib
 import re
 from pathlib import Path
 
@@ -32,6 +33,21 @@ def test_the_core_and_the_generic_passes_know_no_dialect():
     for folder in ("dialects/core", "passes/generic"):
         dialect = re.compile(r"dialects/(?!core/)")
         assert [pair for pair in includes(folder) if dialect.match(pair[1])] == []
+
+
+def test_no_includes_form_a_cycle():
+    """A source file and its header count as one."""
+    for folder in ("passes/analysis", "passes/checks", "passes/loops"):
+        order = graphlib.TopologicalSorter()
+        for path, header in includes(folder):
+            if path[:-2] != header[:-2]:
+                order.add(path[:-2], header[:-2])
+        order.prepare()
+
+
+def test_the_analyses_know_no_pass():
+    other = re.compile(r"passes/(?!analysis/)")
+    assert [pair for pair in includes("passes/analysis") if other.match(pair[1])] == []
 
 
 def test_samples_use_only_the_public_headers():

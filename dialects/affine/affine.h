@@ -59,5 +59,8 @@ Values expand_affine_map(Builder *b, AffineMap map, Values inputs);
  * `expr_of` gives or else answers with NULL. NULL if it is not quasi-affine. */
 typedef const AffineExpr *(*ExprOf)(void *user, Value *index);
 const AffineExpr *raise_index_op(const Op *op, const int64_t *extents, ExprOf expr_of, void *user);
+/* The same for a sum, difference, product or left shift of integers of any width. It holds for all
+ * values of the dimensions, in as many low bits as the op has. It is not simplified. */
+const AffineExpr *raise_sum_or_product(const Op *op, ExprOf expr_of, void *user);
 /* The remainder of a division of indices that rounds down, by a positive divisor. */
 Value *floor_modulo(Builder *b, Value *dividend, Value *divisor);

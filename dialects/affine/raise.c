@@ -7,6 +7,7 @@ enum { DEEPEST_RAISED = 16, WIDEST_SHIFT = 62 };
 
 typedef enum Operand { AS_IS, NEGATED, POWER_OF_TWO, LOW_BITS } Operand;
 
+/* Sums and products come first. */
 static const struct Raising {
     OpCode code;
     AffineKind kind;
@@ -54,6 +55,16 @@ static const AffineExpr *raise_binary(const struct Raising *raising, const Affin
             return NULL;
     }
     return affine_binary(raising->kind, lhs, rhs);
+}
+
+const AffineExpr *raise_sum_or_product(const Op *op, ExprOf expr_of, void *user) {
+    for (const struct Raising *it = raisings; it->kind < AFFINE_MOD; it++) {
+        const AffineExpr *rhs =
+            it->code == op->code ? expr_of(user, operand(op, BINARY_RHS)) : NULL;
+        if (rhs && (it->rhs != POWER_OF_TWO || rhs->value < type_of(result_of(op))->width))
+            return raise_binary(it, expr_of(user, operand(op, BINARY_LHS)), rhs, NULL);
+    }
+    return NULL;
 }
 
 static const AffineExpr *raise_apply(const Op *apply, ExprOf expr_of, void *user) {

@@ -112,31 +112,17 @@ bool affine_evaluate(const AffineExpr *expr, const int64_t *dims, const int64_t 
     return true;
 }
 
-static bool add_linear(const AffineExpr *expr, int64_t factor, int64_t *coefficients,
-                       int64_t *constant) {
-    switch (expr->kind) {
-    case AFFINE_CONSTANT:
-        return apply(AFFINE_MUL, factor, expr->value, &factor) &&
-               apply(AFFINE_ADD, *constant, factor, constant);
-    case AFFINE_DIM:
-        return apply(AFFINE_ADD, coefficients[expr->value], factor, &coefficients[expr->value]);
-    case AFFINE_ADD:
-        return add_linear(expr->lhs, factor, coefficients, constant) &&
-               add_linear(expr->rhs, factor, coefficients, constant);
-    case AFFINE_MUL:
-        return is_constant(expr->rhs) && apply(AFFINE_MUL, factor, expr->rhs->value, &factor) &&
-               add_linear(expr->lhs, factor, coefficients, constant);
-    default:
-        return false;
-    }
-}
-
-bool affine_linear_form(const AffineExpr *expr, size_t dim_count, int64_t *coefficients,
-                        int64_t *constant) {
-    for (size_t i = 0; i < dim_count; i++)
-        coefficients[i] = 0;
-    *constant = 0;
-    return add_linear(expr, 1, coefficients, constant);
+const AffineExpr *affine_stride(const AffineExpr *expr, size_t dim) {
+    if (!expr->has_dims || expr->kind == AFFINE_DIM)
+        return affine_constant(expr->context, expr->has_dims && (size_t)expr->value == dim);
+    const AffineExpr *lhs = affine_stride(expr->lhs, dim), *rhs = affine_stride(expr->rhs, dim);
+    if (!lhs || !rhs || is_division(expr))
+        return NULL;
+    if (expr->kind == AFFINE_ADD)
+        return affine_add(lhs, rhs);
+    if (!expr->rhs->has_dims)
+        return affine_binary(AFFINE_MUL, lhs, expr->rhs);
+    return expr->lhs->has_dims ? NULL : affine_binary(AFFINE_MUL, expr->lhs, rhs);
 }
 
 static const AffineExpr **new_results(Context *context, size_t count) {

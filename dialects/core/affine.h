@@ -46,10 +46,9 @@ bool affine_uses(const AffineExpr *expr, AffineKind leaf, size_t position);
 /* False on overflow, a divisor that is not positive, or a symbol where `symbols` is NULL. */
 bool affine_evaluate(const AffineExpr *expr, const int64_t *dims, const int64_t *symbols,
                      int64_t *out);
-/* Writes `expr` as *constant plus the sum of coefficients[d] * d, for d below `dim_count`. False
- * if it has a symbol, a division or a remainder. */
-bool affine_linear_form(const AffineExpr *expr, size_t dim_count, int64_t *coefficients,
-                        int64_t *constant);
+/* What `expr` gains when dimension `dim` grows by 1, in terms of the symbols. NULL unless it is
+ * linear in the dimensions. */
+const AffineExpr *affine_stride(const AffineExpr *expr, size_t dim);
 
 /* affine_simplify.c. Dimension d runs from 0 up to extents[d], which may be DYNAMIC. A symbol may
  * be anything. */

@@ -1,32 +1,8 @@
-/* Tells LLVM which accesses cannot overlap. Each allocation and each tensor argument is a class of
- * its own, and all other memory from outside the function is one more. A class becomes a type of
- * LLVM's type-based analysis, which takes one tag for an access however many classes there are. */
-#include "dialects/core/effects.h"
-#include "dialects/memref/memref.h"
-#include "jit/lower/frame.h"
+/* Tells LLVM which accesses cannot overlap. Each alias class becomes a type of LLVM's type-based
+ * analysis, which takes one tag for an access however many classes there are. */
+#include "passes/analysis/aliases.h"
 
-const void *alias_class(const Value *memref) {
-    const Value *root = underlying_buffer((Value *)memref);
-    const void *outside = type_of(root)->context;
-    if (!root->op) {
-        const Op *function = owner_of(root->block);
-        if (!has_trait(function, OP_FUNCTION) || root->block != body_of(function, 0))
-            return NULL;
-        return argument_attr(function, root->index, WAS_TENSOR) ? (const void *)root : outside;
-    }
-    switch (root->op->code) {
-    case MEMREF_ALLOC:
-    case MEMREF_ALLOCA:
-    case MEMREF_REALLOC:
-    case RT_ALLOC_RESULT:
-    case RT_SCRATCH:
-        return root;
-    case MEMREF_GET_GLOBAL:
-        return outside;
-    default:
-        return NULL;
-    }
-}
+#include "jit/lower/frame.h"
 
 static LLVMValueRef new_tag(Lowering *l) {
     LLVMMetadataRef zero = LLVMValueAsMetadata(const_i64(l, 0));

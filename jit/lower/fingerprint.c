@@ -1,5 +1,6 @@
 /* Writes down all that the code of a kernel depends on, which leaves out names and locations. */
 #include "jit/lower/plan.h"
+#include "passes/analysis/aliases.h"
 
 typedef struct Fingerprint {
     Arena *arena;

@@ -5,6 +5,7 @@
 #include "dialects/scf/scf.h"
 #include "dialects/vector/vector.h"
 #include "jit/lower/frame.h"
+#include "passes/analysis/induction.h"
 
 #include <llvm-c/DebugInfo.h>
 
@@ -49,23 +50,10 @@ static int64_t work_of(const Op *op) {
     }
 }
 
-/* Whether `value` is the loop's index, moved by what stays the same and scaled by constants. */
-static bool moves_with(const Op *loop, const Value *value) {
-    while (value->op && is_defined_within(value, loop)) {
-        const Op *op = value->op;
-        bool is_scaled = op_is(op, ARITH_MULI) && constant_of(op->operands.items[1]);
-        if (op_is(op, ARITH_INDEX_CAST) && is_index(type_of(value))) {
-            value = op->operands.items[0];
-            continue;
-        }
-        if (!is_scaled && !op_is(op, ARITH_ADDI) && !op_is(op, ARITH_SUBI))
-            return false;
-        bool is_second = is_defined_within(op->operands.items[1], loop);
-        if (is_defined_within(op->operands.items[!is_second], loop))
-            return false;
-        value = op->operands.items[is_second];
-    }
-    return value == argument(body_of(loop, 0), 0);
+static bool always_moves(Inductions *inductions, Value *index) {
+    const AffineExpr *stride = stride_of(inductions, index, 0);
+    return stride && (stride->kind == AFFINE_CONSTANT ? stride->value != 0
+                                                      : follows_index(inductions, index));
 }
 
 static Values indices_used_by(const Op *op) {
@@ -77,10 +65,12 @@ static Values indices_used_by(const Op *op) {
 
 /* Such a loop is no longer than an array. */
 static bool walks_an_array(const Op *loop) {
+    Inductions inductions = inductions_of(counted_for((Op *)loop));
+    inductions.width = type_of(operand(loop, FOR_STEP))->width;
     FOR_EACH_OP (op, body_of(loop, 0)) {
         Values indices = indices_used_by(op);
         for (size_t d = 0; d < indices.count; d++)
-            if (moves_with(loop, indices.items[d]))
+            if (always_moves(&inductions, indices.items[d]))
                 return true;
     }
     return false;

@@ -56,6 +56,3 @@ MUST_USE Status plan_module(Op *module, const CodeOptions *options, Plan *out);
 
 /* Equal for two ops whose kernels can be the same code. */
 Ints kernel_fingerprint(const Op *op, Values captures);
-
-/* Accesses of memrefs of different classes never overlap. NULL stands for any class. */
-const void *alias_class(const Value *memref);

@@ -11,7 +11,7 @@
 /* One op's access, while its spans are collected. */
 typedef struct Access {
     Ranges *ranges;
-    Bets *bets;
+    Versioning *versioning;
     SpanList *spans;
     Op *op;
     Builder b;
@@ -40,8 +40,8 @@ static Span dimension_span(const Access *access, Value *index, Value *size, size
 static void ask(Access *access, Span span) {
     if (prove_span(access->ranges, &span))
         return;
-    if (!span.bet)
-        bet_on(access->ranges, access->bets, &span, &span.bet);
+    if (!span.precondition)
+        find_premise(access->ranges, access->versioning, &span, &span.precondition);
     assume_span(access->ranges, &span);
     PUSH(access->b.context->scratch, access->spans, span);
 }
@@ -216,19 +216,19 @@ static Span extent_span(Access *access, Value *memref, Values indices, Value **s
                     "element {} is out of bounds for a memref that spans {} elements");
 }
 
-/* Whether that is proved; or else is won with `*bet`, which is otherwise left NULL. */
+/* Whether that is proved; or else follows from `*precondition`, which is otherwise left NULL. */
 static bool stays_in_each_dimension(Access *access, const VectorAccess *parts, const size_t *along,
-                                    Bet **bet) {
-    Bet *so_far = NULL;
+                                    Precondition **precondition) {
+    Precondition *so_far = NULL;
     for (size_t dim = 0; dim < parts->indices.count; dim++) {
         Value *strides[MAX_RANK];
         Span span = along_dimension(access, parts, dim, along, strides);
         span = over_lanes(access, span, strides);
         if (!prove_span(access->ranges, &span) &&
-            !bet_on(access->ranges, access->bets, &span, &so_far))
+            !find_premise(access->ranges, access->versioning, &span, &so_far))
             return false;
     }
-    *bet = so_far;
+    *precondition = so_far;
     return !so_far;
 }
 
@@ -287,8 +287,8 @@ static void ask_for_block(Access *access, const VectorAccess *parts) {
     assert(access->shape.count <= rank);
     for (size_t k = 0; k < access->shape.count; k++)
         along[k] = rank - access->shape.count + k;
-    Bet *bet = NULL;
-    if (stays_in_each_dimension(access, parts, along, &bet))
+    Precondition *precondition = NULL;
+    if (stays_in_each_dimension(access, parts, along, &precondition))
         return;
     Value *strides[MAX_RANK];
     if (!strides_of(memref, &(Strides){0})) { /* so one row does not lead to the next */
@@ -296,7 +296,7 @@ static void ask_for_block(Access *access, const VectorAccess *parts) {
         return;
     }
     Span span = extent_span(access, parts->base, parts->indices, strides);
-    span.bet = bet;
+    span.precondition = precondition;
     ask_for_lanes(access, span, strides + rank - access->shape.count);
     Value *has_gaps = may_write_gaps(access, parts);
     if (has_gaps)
@@ -445,9 +445,12 @@ bool may_have_spans(const Op *op) {
            !op_attr(op, IN_BOUNDS);
 }
 
-void collect_spans(Ranges *ranges, Bets *bets, Op *op, SpanList *spans) {
-    Access access = {
-        .ranges = ranges, .bets = bets, .spans = spans, .op = op, .b = builder_before(op)};
+void collect_spans(Ranges *ranges, Versioning *versioning, Op *op, SpanList *spans) {
+    Access access = {.ranges = ranges,
+                     .versioning = versioning,
+                     .spans = spans,
+                     .op = op,
+                     .b = builder_before(op)};
     if (op_is(op, MEMREF_LOAD) || op_is(op, MEMREF_GENERIC_ATOMIC_RMW))
         ask_for_element(&access, operand(op, LOAD_MEMREF), operands(op, LOAD_INDICES));
     else if (op_is(op, MEMREF_STORE) || op_is(op, MEMREF_ATOMIC_RMW))

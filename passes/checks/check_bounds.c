@@ -8,6 +8,7 @@
 #include "dialects/linalg/linalg.h"
 #include "dialects/scf/scf.h"
 #include "passes/checks/accesses.h"
+#include "passes/checks/lift.h"
 #include "passes/passes.h"
 
 enum { MAX_RAISED_DEPTH = 24 };
@@ -15,7 +16,7 @@ enum { MAX_RAISED_DEPTH = 24 };
 typedef struct Checker {
     const Pass *pass;
     Ranges ranges;
-    Bets bets;
+    Versioning versioning;
     Values extents;  /* of the structured op whose body is in hand */
     size_t barriers; /* seen so far */
 } Checker;
@@ -89,11 +90,11 @@ static void visit_loop(Checker *checker, const Counted *loop, SpanList *outer) {
     for (size_t d = 0; d < loop->lower.count; d++)
         learn_index(&checker->ranges, argument(body, d), loop->lower.items[d], loop->upper.items[d],
                     loop->step.items[d]);
-    size_t enclosing = checker->bets.bounds.count;
+    size_t enclosing = checker->versioning.bounds.count;
     if (checker->pass->options->opt_level)
-        push_values(checker->pass->scratch, &checker->bets.bounds, loop->upper);
+        push_values(checker->pass->scratch, &checker->versioning.bounds, loop->upper);
     SpanList spans = visit_block(checker, body);
-    checker->bets.bounds.count = enclosing;
+    checker->versioning.bounds.count = enclosing;
     forget_facts(&checker->ranges.prover, scope);
     if (checker->pass->options->opt_level && checker->barriers == barriers)
         lift_spans(&checker->ranges, loop, spans, outer);
@@ -135,8 +136,7 @@ static bool counts_as_signed(Checker *checker, const Op *loop) {
 
 static void visit_regions(Checker *checker, Op *op, SpanList *spans) {
     if (op_is(op, SCF_FOR) && counts_as_signed(checker, op)) {
-        Counted loop = {op, operands(op, FOR_LOWER), operands(op, FOR_UPPER),
-                        operands(op, FOR_STEP)};
+        Counted loop = counted_for(op);
         visit_loop(checker, &loop, spans);
     } else if (op_is(op, SCF_PARALLEL) || op_is(op, SCF_FORALL)) {
         Builder b = builder_before(op);
@@ -163,7 +163,7 @@ static void visit_op(Checker *checker, Op *op, SpanList *spans) {
                     NULL);
     } else {
         if (checker->pass->options->bounds_checks && may_have_spans(op))
-            collect_spans(ranges, &checker->bets, op, spans);
+            collect_spans(ranges, &checker->versioning, op, spans);
         if (op->region_count)
             visit_regions(checker, op, spans);
         learn_op(ranges, op);
@@ -175,7 +175,7 @@ static Status check_bounds(Pass *pass, Op *function) {
     visit_region(&checker, &function->regions[0], NULL, true);
     if (!pass->options->opt_level)
         return STATUS_OK;
-    settle_bets(&checker.bets, function);
+    version_loops(&checker.versioning, function);
     OpList ops = collect_ops(function, 0);
     for (size_t i = 0; i < ops.count; i++)
         if (has_trait(ops.items[i], OP_TERMINATOR))

@@ -15,8 +15,14 @@ typedef struct Window {
 
 static bool check_linear_window(Builder *b, Window *window) {
     int64_t strides[MAX_LOOPS] = {0}, start = 0;
-    if (!affine_linear_form(window->index, window->extents.count, strides, &start))
+    const int64_t origin[MAX_LOOPS] = {0};
+    if (!affine_evaluate(window->index, origin, NULL, &start))
         return false;
+    for (size_t d = 0; d < window->extents.count; d++) {
+        const AffineExpr *stride = affine_stride(window->index, d);
+        if (!stride || !affine_evaluate(stride, origin, NULL, &strides[d]))
+            return false;
+    }
     window->span.start = arith_index(b, start);
     for (size_t d = 0; d < window->extents.count; d++)
         if (strides[d])

@@ -1,7 +1,6 @@
 #include "passes/checks/spans.h"
 
 #include "dialects/arith/arith.h"
-#include "passes/checks/bets.h"
 
 static Value *plus(Builder *b, Value *lhs, Value *rhs) {
     return lhs && rhs ? arith_addi(b, lhs, rhs) : lhs ? lhs : rhs;
@@ -114,6 +113,6 @@ void build_span_check(const Span *span) {
             &b, ARITH_ORI, arith_binary(&b, ARITH_XORI, span->guard, arith_bool(&b, true)), holds);
     build_check(&b, holds, span->trap, span->message, VALUES(culprit, span->size));
     Op *built = span->before->previous;
-    if (span->bet && op_is(built, RT_CHECK) && operand(built, CHECK_HOLDS) == holds)
-        span->bet->check = built;
+    if (span->precondition && op_is(built, RT_CHECK) && operand(built, CHECK_HOLDS) == holds)
+        span->precondition->check = built;
 }

@@ -3,9 +3,20 @@
 #pragma once
 
 #include "dialects/kiln/kiln.h"
-#include "passes/checks/ranges.h"
+#include "passes/analysis/ranges.h"
 
-typedef struct Bet Bet;
+/* That bound and bound + excess are both from 0 to size. */
+typedef struct Premise {
+    Value *bound;
+    int64_t excess;
+    Value *size;
+} Premise;
+
+/* What loop_versioning.c may test before a loop, in place of a check within it. */
+typedef struct Precondition {
+    LIST(Premise) premises;
+    Op *check; /* that they make needless; NULL if it was not built, or costs little */
+} Precondition;
 
 /* The indices from start + below to start + above. A NULL `below` or `above` is 0, and a NULL
  * `guard` is true. */
@@ -16,8 +27,8 @@ typedef struct Span {
     Trap trap;
     const char *message; /* takes the index and the size */
     Location location;
-    Op *before; /* the place for its check */
-    Bet *bet;   /* that would make that needless, or NULL */
+    Op *before;                 /* the place for its check */
+    Precondition *precondition; /* that would make that needless, or NULL */
 } Span;
 
 typedef LIST(Span) SpanList;
@@ -34,20 +45,3 @@ void assume_span(Ranges *ranges, const Span *span);
 /* Whether its indices are in bounds, whatever the guard. */
 Value *span_fits(Builder *b, const Span *span);
 void build_span_check(const Span *span);
-
-/* In lift.c. */
-
-/* A counted loop: scf.for, scf.parallel, scf.forall or a structured op. */
-typedef struct Counted {
-    Op *op;
-    Values lower, upper, step; /* one for each index; the first and last are empty for 0 and 1 */
-} Counted;
-
-/* Takes the spans that each run of the loop's body asks for. Those that move by a fixed stride
- * from run to run go to `outer`, to be checked once before the loop; the others are built. */
-void lift_spans(Ranges *ranges, const Counted *loop, SpanList inner, SpanList *outer);
-
-/* Whether `op` may run sooner, or where it would not have run. */
-bool can_run_early(const Op *op);
-/* Whether `op` must still happen before a later one traps. */
-bool is_barrier(const Op *op);

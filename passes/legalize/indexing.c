@@ -1,4 +1,5 @@
 #include "passes/legalize/indexing.h"
+#include "passes/loops/privatize.h"
 
 Value *clamp_start(Builder *b, Value *start, bool is_unsigned, Mixed size, Mixed length) {
     Mixed last = mixed_binary(b, ARITH_SUBI, size, length);
@@ -117,6 +118,16 @@ typedef struct Update {
     DimSet from_dropped, to_dropped;
 } Update;
 
+static Values combine_update(Builder *b, Kernel combine, Values arguments) {
+    Values combined = combine.build(combine.data, b, arguments);
+    for (size_t i = 0; i < combined.count; i++) {
+        Op *op = combined.items[i]->op;
+        if (op && op->block == b->block && has_trait(op, OP_ELEMENTWISE))
+            set_attr(op, UNORDERED_UPDATE, unit_attr(b->context));
+    }
+    return combined;
+}
+
 static Values update_elements(Builder *b, Values tables, Values updates, const Update *update,
                               Kernel combine) {
     Values from = mixed_values(b, &update->from.offsets), to = mixed_values(b, &update->to.offsets);
@@ -127,7 +138,7 @@ static Values update_elements(Builder *b, Values tables, Values updates, const U
         items[count + i] =
             from.count ? tensor_extract(b, updates.items[i], from) : updates.items[i];
     }
-    Values combined = combine.build(combine.data, b, (Values){items, 2 * count});
+    Values combined = combine_update(b, combine, (Values){items, 2 * count});
     Value **results = NEW_ARRAY(b->context->scratch, Value *, count);
     for (size_t i = 0; i < count; i++)
         results[i] =
@@ -148,7 +159,7 @@ static Values update_slices(Builder *b, Values tables, Values updates, const Upd
     Values arguments = arguments_of(b->block);
     arguments =
         values_join(b->context, values_from(arguments, count), values_slice(arguments, 0, count));
-    Values parts = linalg_generic_end(b, generic, combine.build(combine.data, b, arguments));
+    Values parts = linalg_generic_end(b, generic, combine_update(b, combine, arguments));
     for (size_t i = 0; i < count; i++)
         old[i] = tensor_insert_slice(b, parts.items[i], tables.items[i], &update->to);
     return (Values){old, count};

@@ -1,2 +1,2 @@
-sources += files('abreast.c', 'cost.c', 'hoist.c', 'lower_affine.c', 'parallelize.c', 'promote.c',
-  'split.c', 'survey.c', 'tally.c', 'widen.c')
+sources += files('cost.c', 'fast_path.c', 'hoist.c', 'lower_affine.c', 'parallelize.c',
+  'privatize.c', 'promote.c', 'split_index_set.c', 'survey.c', 'unroll_and_jam.c', 'widen.c')

@@ -8,15 +8,8 @@
 #include "dialects/scf/scf.h"
 #include "dialects/vector/vector.h"
 #include "passes/loops/cost.h"
-#include "passes/loops/tally.h"
+#include "passes/loops/tuning.h"
 #include "passes/passes.h"
-
-enum {
-    ENOUGH_TASKS = 64,
-    MAX_CHUNKS = 64,
-    MIN_SHARED_CYCLES = 16384, /* of a whole loop, and of one chunk of a reduction */
-    MAX_PARTIAL_BYTES = 64,
-};
 
 /* A parallel op whose body is about to move into new loops. */
 typedef struct Nest {
@@ -147,13 +140,13 @@ static Values load_all(Builder *b, Values buffers, Value *at) {
 static Values share_reduction(Builder *b, Nest *nest, Value *count, Value *cost) {
     Value *zero = arith_index(b, 0), *one = arith_index(b, 1);
     Value *least = arith_binary(b, ARITH_CEILDIVUI, arith_index(b, MIN_SHARED_CYCLES), cost);
-    Value *even = arith_binary(b, ARITH_CEILDIVUI, count, arith_index(b, MAX_CHUNKS));
+    Value *even = arith_binary(b, ARITH_CEILDIVUI, count, arith_index(b, ENOUGH_TASKS));
     Value *size = arith_binary(b, ARITH_MAXSI, least, even);
     Value *chunks =
         arith_binary(b, ARITH_MAXSI, arith_binary(b, ARITH_CEILDIVUI, count, size), one);
     ValueList partials = {0};
     for (size_t i = 0; i < nest->op->results.count; i++) {
-        const Type *type = memref_type(INTS(MAX_CHUNKS), type_of(nest->op->results.items[i]));
+        const Type *type = memref_type(INTS(ENOUGH_TASKS), type_of(nest->op->results.items[i]));
         PUSH(b->context->scratch, &partials, memref_alloca(b, type, NO_VALUES));
     }
 
@@ -242,11 +235,9 @@ static bool must_stay_plain(const Op *op, const OpList *shared) {
 }
 
 static Status parallelize(Pass *pass, Op *module) {
-    OpList shared = {0}, sequential = {0}, plain = {0};
+    OpList shared = {0}, sequential = {0};
     Ordering ordering = {0};
     WALK (op, module) {
-        if (op_is(op, SCF_FOR) && pass->options->opt_level > 0 && !must_stay_plain(op, &shared))
-            PUSH(pass->scratch, &plain, op);
         if (!op_is(op, SCF_PARALLEL) && !op_is(op, SCF_FORALL))
             continue;
         if (op_is(op, SCF_FORALL) && op->results.count)
@@ -260,8 +251,6 @@ static Status parallelize(Pass *pass, Op *module) {
     }
     replace_all(sequential, emit_sequential);
     replace_all(shared, emit_shared);
-    for (size_t i = 0; i < plain.count; i++)
-        share_tally(plain.items[i]);
     return STATUS_OK;
 }
 

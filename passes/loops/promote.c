@@ -4,6 +4,7 @@
 #include "dialects/kiln/kiln.h"
 #include "dialects/memref/memref.h"
 #include "dialects/scf/scf.h"
+#include "passes/loops/fast_path.h"
 #include "passes/loops/survey.h"
 
 /* A check within the loop might be what guards the element. */
@@ -32,7 +33,7 @@ static Op *find_promotable(const Op *loop) {
 
 bool updates_one_element(const Op *loop) { return find_promotable(loop) != NULL; }
 
-/* Builds the loop again, with the element as the last value that it carries. */
+/* Moves the body to a new loop, which has the element as the last value that it carries. */
 static Op *carry_element(Builder *b, const Op *old, Value *memref, Values indices) {
     const Block *body = body_of(old, 0);
     Values inits =
@@ -40,22 +41,18 @@ static Op *carry_element(Builder *b, const Op *old, Value *memref, Values indice
     Loop loop = scf_for_begin(b, operand(old, FOR_LOWER), operand(old, FOR_UPPER),
                               operand(old, FOR_STEP), inits);
     Value *element = loop.carried.items[inits.count - 1];
-    Map copies = {.arena = b->context->scratch};
-    map_values(&copies, arguments_of(body),
-               values_slice(arguments_of(body_of(loop.op, 0)), 0, body->arguments.count));
-    for (const Op *op = body->first; op != body->last; op = op->next) {
+    for (size_t i = 0; i < body->arguments.count; i++)
+        replace_uses(argument(body, i), argument(b->block, i));
+    for (Op *op = body->first, *next; (next = op->next); op = next) {
         if (!is_access(op) || accessed_memref(op) != memref)
-            build_clone(b, op, &copies);
+            op_insert(op, b->block, b->before);
         else if (op_is(op, MEMREF_LOAD))
-            map_put(&copies, result_of(op), element);
+            replace_uses(result_of(op), element);
         else
-            element = mapped(&copies, operand(op, STORE_VALUE));
+            element = operand(op, STORE_VALUE);
     }
-    ValueList yielded = {0};
-    for (size_t i = 0; i < body->last->operands.count; i++)
-        PUSH(copies.arena, &yielded, mapped(&copies, body->last->operands.items[i]));
-    PUSH(copies.arena, &yielded, element);
-    Values results = scf_for_end(b, loop, VALUES_OF(yielded));
+    Values results =
+        scf_for_end(b, loop, values_join(b->context, body->last->operands, VALUES(element)));
     memref_store(b, results.items[results.count - 1], memref, indices);
     return loop.op;
 }
@@ -64,8 +61,7 @@ static Op *carry_element(Builder *b, const Op *old, Value *memref, Values indice
 static void run_only_if_entered(Op *loop) {
     Builder b = builder_before(loop);
     Value *runs = arith_cmpi(&b, CMPI_SLT, operand(loop, FOR_LOWER), operand(loop, FOR_UPPER));
-    int64_t constant;
-    if (constant_i64(runs, &constant) && constant)
+    if (is_true(runs))
         return;
     Op *branch = scf_if_begin(&b, runs, types_of(loop->results));
     for (size_t i = 0; i < loop->results.count; i++)

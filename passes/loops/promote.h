@@ -1,4 +1,4 @@
-/* Keeps an element that an inner loop updates in place in a register instead. */
+/* Scalar promotion: keeps an element that an inner loop updates in place in a register instead. */
 #pragma once
 
 #include "dialects/core/ir.h"

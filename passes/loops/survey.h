@@ -5,9 +5,9 @@
 #include "dialects/core/builder.h"
 
 typedef enum Variation {
-    SAME,    /* in each iteration, at any one point of the inner loops */
-    SHIFTED, /* the index, plus something that is the same */
-    VARIED,
+    UNIFORM,     /* the same in each iteration, at any one point of the inner loops */
+    CONSECUTIVE, /* the index, plus something uniform */
+    VARYING,
 } Variation;
 
 /* What a loop does with one memref. */
@@ -32,6 +32,8 @@ typedef struct Survey {
 /* Whether it is an scf.for as a user writes it, over an index in steps of 1, that carries nothing.
  */
 bool counts_by_one(const Op *loop);
+/* For an op that combines two values: whether a chain of them may be regrouped. */
+bool may_regroup(const Op *op);
 /* Whether an scf.for carries a float that would change if its iterations were regrouped. */
 bool carries_in_order(const Op *loop);
 

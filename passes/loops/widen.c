@@ -4,18 +4,13 @@
  * overlap that is tested first, and the loop as written runs if they do. */
 #include "dialects/arith/arith.h"
 #include "dialects/scf/scf.h"
-#include "passes/loops/abreast.h"
 #include "passes/loops/cost.h"
+#include "passes/loops/fast_path.h"
 #include "passes/loops/promote.h"
-#include "passes/loops/split.h"
+#include "passes/loops/split_index_set.h"
+#include "passes/loops/unroll_and_jam.h"
 #include "passes/passes.h"
 #include "passes/vector/idle_lanes.h"
-
-/* In ops: of a loop that is looked at, and of all the copies of its body. */
-enum { MAX_LOOP_SIZE = 400, MAX_COPIED_SIZE = 240 };
-/* LLVM unrolls such a loop, and may then vectorize the one around it. */
-enum { MAX_UNROLLED_TRIPS = 12 };
-enum { LEAST_MASKABLE_BYTES = 4, LEAST_MASKABLE_VECTOR = 32 };
 
 typedef struct Widener {
     const Target *target;
@@ -33,7 +28,7 @@ typedef struct Candidate {
 static bool examine(const Widener *w, Op *loop, Candidate *out) {
     *out = (Candidate){.trips = DYNAMIC};
     for (const Op *op = loop; op; op = walk_next(loop, op)) {
-        if (++out->size > MAX_LOOP_SIZE || map_get(&w->settled, op))
+        if (++out->size > MAX_WIDENED_OPS || map_get(&w->settled, op))
             return false;
         out->holds_loops |= op != loop && op_is(op, SCF_FOR);
     }
@@ -67,11 +62,6 @@ static int64_t lanes_for(const Widener *w, const Candidate *loop) {
     return bytes / (int64_t)loop->survey.widest_bytes;
 }
 
-static bool is_true(const Value *condition) {
-    int64_t constant;
-    return constant_i64(condition, &constant) && constant;
-}
-
 /* What is built between the two runs only if `condition` holds. */
 static Op *begin_if(Builder *b, Value *condition) {
     return is_true(condition) ? NULL : scf_if_begin(b, condition, NO_TYPES);
@@ -82,16 +72,9 @@ static void end_if(Builder *b, Op *branch) {
         scf_if_end(b, branch, NO_VALUES);
 }
 
-/* Ends a branch by leaving `loop` for its other side; with no branch, the loop is needless. */
 static void fall_back_on(Widener *w, Builder *b, Op *branch, Op *loop) {
-    if (!branch) {
-        op_erase(loop);
-        return;
-    }
-    scf_else(b, branch, NO_VALUES);
-    op_insert(loop, b->block, b->before);
-    scf_if_end(b, branch, NO_VALUES);
     set_aside(w, loop);
+    fast_path_end(b, branch, loop, NO_VALUES);
 }
 
 static Op *copy_of(Builder *b, const Op *loop) {
@@ -112,7 +95,7 @@ static Op *build_groups(Builder *b, const Survey *survey, Width width, Value *en
     Loop groups = scf_for_begin(b, operand(survey->loop, FOR_LOWER), end, step, NO_VALUES);
     if (is_ragged)
         count = arith_binary(b, ARITH_MINUI, arith_subi(b, end, groups.index), step);
-    build_abreast(b, survey, width, groups.index, count);
+    build_jammed(b, survey, width, groups.index, count);
     scf_for_end(b, groups, NO_VALUES);
     return groups.op;
 }
@@ -147,7 +130,7 @@ static void build_innermost(const Widener *w, Builder *b, const Candidate *loop)
     for (Op *inner = body_of(copy, 0)->first, *next; inner->next && !inner->region_count;
          inner = next) {
         next = inner->next;
-        if (variation_of_op(&survey, inner) == SAME)
+        if (variation_of_op(&survey, inner) == UNIFORM)
             op_move_before(inner, copy);
     }
     Width width = {1, lanes_for(w, loop)};
@@ -155,7 +138,7 @@ static void build_innermost(const Widener *w, Builder *b, const Candidate *loop)
     set_attr(build_groups(b, &survey, width, end, false), SCHEDULED_LOOP, unit_attr(b->context));
     if (loop->trips == DYNAMIC || loop->trips % width.lanes) {
         Op *has_rest = begin_if(b, arith_cmpi(b, CMPI_NE, end, upper));
-        build_abreast(b, &survey, width, end, arith_subi(b, upper, end));
+        build_jammed(b, &survey, width, end, arith_subi(b, upper, end));
         end_if(b, has_rest);
     }
     op_erase(copy);
@@ -192,7 +175,7 @@ static void widen_innermost(Widener *w, const Candidate *loop) {
     Value *lie_apart = build_lie_apart(&b, &loop->survey);
     if (!is_true(lie_apart) && !ancestor_with(op, OP_LOOP) && !is_guarded)
         return;
-    Op *apart = begin_if(&b, lie_apart);
+    Op *apart = fast_path_begin(&b, op, lie_apart);
     build_innermost(w, &b, loop);
     fall_back_on(w, &b, apart, op);
 }
@@ -220,24 +203,20 @@ static bool waits_on_itself(const Widener *w UNUSED, Op *loop) {
     return carries_in_order(loop) || updates_one_element(loop);
 }
 
-static bool can_mask(const Target *target, const Survey *survey) {
-    return target->has_cheap_masks || (target->vector_bytes >= LEAST_MASKABLE_VECTOR &&
-                                       survey->narrowest_bytes >= LEAST_MASKABLE_BYTES);
-}
-
 /* For a loop around one whose own iterations cannot be lanes, such as a sum of floats. */
 static void widen_outer(Widener *w, const Candidate *loop) {
     Op *op = loop->survey.loop;
     Width width = {MAX_COPIES, lanes_for(w, loop)};
-    if (!loop->survey.fits_lanes || !can_mask(w->target, &loop->survey) ||
+    if (!loop->survey.fits_lanes ||
+        (int64_t)loop->survey.narrowest_bytes < w->target->least_masked_bytes ||
         !has_trips(loop, width.lanes) || !holds_loop_that(w, op, stays_scalar))
         return;
-    while (width.copies > 1 && (width.copies * loop->size > MAX_COPIED_SIZE ||
+    while (width.copies > 1 && (width.copies * loop->size > MAX_JAMMED_OPS ||
                                 !has_trips(loop, (int64_t)(width.copies - 1) * width.lanes + 1)))
         width.copies--;
     bool is_ragged = loop->trips == DYNAMIC || loop->trips % ((int64_t)width.copies * width.lanes);
     Builder b = builder_before(op);
-    Op *apart = begin_if(&b, build_lie_apart(&b, &loop->survey));
+    Op *apart = fast_path_begin(&b, op, build_lie_apart(&b, &loop->survey));
     settle(w, build_promoted_groups(&b, op, width, operand(op, FOR_UPPER), is_ragged));
     fall_back_on(w, &b, apart, op);
 }
@@ -253,7 +232,7 @@ static bool revisits(const Survey *survey) {
  * as written does the iterations that are left over. */
 static void jam(Widener *w, const Candidate *loop) {
     Op *op = loop->survey.loop;
-    if (loop->size * MAX_COPIES > MAX_COPIED_SIZE || !has_trips(loop, 2 * MAX_COPIES) ||
+    if (loop->size * MAX_COPIES > MAX_JAMMED_OPS || !has_trips(loop, 2 * MAX_COPIES) ||
         !(revisits(&loop->survey) || holds_loop_that(w, op, waits_on_itself)))
         return;
     Builder b = builder_before(op);
@@ -278,7 +257,7 @@ static Status widen_loops(Pass *pass, Op *function) {
     Widener w = {.target = &pass->options->target, .settled.arena = pass->scratch};
     OpList loops = collect_ops(function, SCF_FOR);
     for (size_t i = 0; i < loops.count; i++)
-        split_at_pivot(loops.items[i]);
+        split_index_set(loops.items[i]);
     loops = collect_ops(function, SCF_FOR);
     for (size_t r = 0; r < COUNT_OF(rewrites); r++) {
         for (size_t i = loops.count; i-- > 0;) {

@@ -1,54 +1,5 @@
 #include "passes/schedule/overlap.h"
 
-#include "dialects/core/effects.h"
-#include "dialects/core/symbols.h"
-#include "dialects/memref/memref.h"
-
-static bool is_fresh(const Value *root) {
-    return root->op && has_trait(root->op, OP_ALLOCATES) && !op_is(root->op, MEMREF_REALLOC);
-}
-
-static bool is_parameter(const Value *root) {
-    const Op *owner = owner_of(root->block);
-    return owner && has_trait(owner, OP_FUNCTION) && root->block == body_of(owner, 0);
-}
-
-static bool was_tensor(const Value *root) {
-    return is_parameter(root) && argument_attr(owner_of(root->block), root->index, WAS_TENSOR);
-}
-
-static bool is_named(const Value *root) {
-    return is_parameter(root) || defined_by(root, MEMREF_GET_GLOBAL);
-}
-
-/* Whether `other` had its value before `fresh` was allocated. */
-static bool precedes(const Value *other, const Value *fresh) {
-    const Op *allocation = ancestor_in(fresh->op, block_of(other));
-    return allocation && (!other->op || is_before(other->op, allocation));
-}
-
-/* The loop that carries `root` and shares it with nothing; or NULL. */
-static const Op *owning_loop(const Value *root) {
-    const Op *loop = root->op ? NULL : owner_of(root->block);
-    return loop && op_attr(loop, OWNS_BUFFERS) ? loop : NULL;
-}
-
-static bool excludes(const Value *a, const Value *b) {
-    if (owning_loop(a))
-        return owning_loop(b) == owning_loop(a) || !is_defined_within(b, owning_loop(a));
-    if (is_fresh(a))
-        return is_fresh(b) || is_named(b) || precedes(b, a);
-    if (defined_by(a, MEMREF_GET_GLOBAL) && defined_by(b, MEMREF_GET_GLOBAL))
-        return op_attr(a->op, "name") != op_attr(b->op, "name");
-    return was_tensor(a) && is_named(b);
-}
-
-bool may_overlap(Value *a, Value *b) {
-    a = underlying_buffer(a);
-    b = underlying_buffer(b);
-    return a == b || (!excludes(a, b) && !excludes(b, a));
-}
-
 bool nodes_conflict(const Node *a, const Node *b) {
     return (writes_memory(a) || writes_memory(b)) && touches_memory(a) && touches_memory(b) &&
            may_overlap(a->access->base, b->access->base);

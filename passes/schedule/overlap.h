@@ -1,9 +1,9 @@
 /* Which accesses may meet in memory, and which meet element for element. */
 #pragma once
 
+#include "passes/analysis/aliases.h"
 #include "passes/schedule/kernel.h"
 
-bool may_overlap(Value *a, Value *b);
 /* Whether they may overlap, and one of them writes. */
 bool nodes_conflict(const Node *a, const Node *b);
 

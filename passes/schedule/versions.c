@@ -4,6 +4,7 @@
 #include "dialects/linalg/linalg.h"
 #include "dialects/memref/memref.h"
 #include "dialects/scf/scf.h"
+#include "passes/analysis/footprints.h"
 #include "passes/schedule/overlap.h"
 
 /* NULL unless the type leaves that stride open. */
@@ -61,66 +62,11 @@ static Value *either(Builder *b, Value *lhs, Value *rhs) {
     return arith_binary(b, ARITH_ORI, lhs, rhs);
 }
 
-/* Where an access lies, in bytes. */
-typedef struct Footprint {
-    LoopSet loops;
-    Value *first, *low, *length, *element;
-    Value *steps[MAX_KERNEL_LOOPS], *reaches[MAX_KERNEL_LOOPS]; /* neither is negative */
-} Footprint;
-
-static Footprint footprint_of(Builder *b, const Kernel *kernel, const Access *access) {
-    Value *size = arith_index(b, (int64_t)storage_size(type_of(access->base)->element));
-    Value *zero = arith_index(b, 0), *one = arith_index(b, 1);
-    Value *first =
-        BUILD_VALUE(b, MEMREF_EXTRACT_ALIGNED_POINTER_AS_INDEX, .operands = VALUES(access->base));
-    first = arith_addi(b, first, arith_muli(b, mixed_value(b, access->offset), size));
-    Footprint out = {loops_of(access), first, first, .length = size, .element = size};
-    FOR_EACH_LOOP (loop, out.loops) {
-        Value *step = arith_muli(b, mixed_value(b, access->strides[loop]), size);
-        Value *last = arith_subi(b, mixed_value(b, kernel->extents[loop]), one);
-        out.steps[loop] = arith_binary(b, ARITH_MAXSI, step, arith_subi(b, zero, step));
-        out.reaches[loop] = arith_muli(b, out.steps[loop], last);
-        out.length = arith_addi(b, out.length, out.reaches[loop]);
-        out.low =
-            arith_addi(b, out.low, arith_muli(b, arith_binary(b, ARITH_MINSI, step, zero), last));
-    }
-    return out;
-}
-
-/* The length that is covered by the loops whose steps compare with `pitch` in that way. */
-static Value *row_length(Builder *b, const Footprint *x, Value *pitch, IntPredicate is_within) {
-    Value *length = x->element;
-    FOR_EACH_LOOP (loop, x->loops)
-        length = arith_addi(b, length,
-                            arith_select(b, arith_cmpi(b, is_within, x->steps[loop], pitch),
-                                         x->reaches[loop], arith_index(b, 0)));
-    return length;
-}
-
-/* Whether their rows alternate, as those of two blocks of columns of one matrix do. */
-static Value *interleave(Builder *b, const Footprint *x, const Footprint *y) {
-    Value *pitch = arith_index(b, 1);
-    FOR_EACH_LOOP (loop, x->loops)
-        pitch = arith_binary(b, ARITH_MAXSI, pitch, x->steps[loop]);
-    Value *shift = arith_subi(b, arith_binary(b, ARITH_REMUI, y->low, pitch),
-                              arith_binary(b, ARITH_REMUI, x->low, pitch));
-    shift = arith_binary(b, ARITH_MINUI, shift, arith_addi(b, shift, pitch));
-    Value *end = arith_addi(b, shift, row_length(b, y, pitch, CMPI_NE));
-    return both(b, arith_cmpi(b, CMPI_SLE, row_length(b, x, pitch, CMPI_NE), shift),
-                arith_cmpi(b, CMPI_SLE, end, pitch));
-}
-
-/* Whether no two iterations meet: each loop steps over all that the shorter steps cover. */
-static Value *never_repeats(Builder *b, const Footprint *x, const Kernel *kernel) {
-    Value *holds = arith_bool(b, !(parallel_loops(kernel) & ~x->loops));
-    FOR_EACH_LOOP (loop, x->loops) {
-        Value *others = arith_subi(b, row_length(b, x, x->steps[loop], CMPI_SLE), x->reaches[loop]);
-        Value *runs_once =
-            arith_cmpi(b, CMPI_SLE, mixed_value(b, kernel->extents[loop]), arith_index(b, 1));
-        holds =
-            both(b, holds, either(b, arith_cmpi(b, CMPI_SLE, others, x->steps[loop]), runs_once));
-    }
-    return holds;
+static Footprint footprint_in(Builder *b, const Kernel *kernel, const Access *access) {
+    Footprint x = footprint_at(b, access->base, access->offset);
+    FOR_EACH_LOOP (loop, loops_of(access))
+        extend_footprint(b, &x, kernel->extents[loop], access->strides[loop]);
+    return x;
 }
 
 /* Whether an output's strides may be any at all. */
@@ -139,16 +85,16 @@ static bool has_free_strides(const Op *generic) {
 
 static Value *never_clash(Builder *b, const Kernel *kernel, const Node *store, const Footprint *x,
                           const Node *other) {
-    Footprint y = footprint_of(b, kernel, other->access);
-    Value *holds = either(b, arith_cmpi(b, CMPI_ULE, arith_addi(b, x->low, x->length), y.low),
-                          arith_cmpi(b, CMPI_ULE, arith_addi(b, y.low, y.length), x->low));
+    Footprint y = footprint_in(b, kernel, other->access);
+    Value *holds = build_disjoint(b, x, &y);
     if (type_of(store->access->base)->layout || store->access->base == other->access->base)
-        holds = either(b, holds, interleave(b, x, &y));
-    if (kernel->reductions || writes_memory(other) || x->loops != y.loops ||
+        holds = either(b, holds, build_interleaved(b, x, &y));
+    LoopSet loops = loops_of(store->access);
+    if (kernel->reductions || writes_memory(other) || loops != loops_of(other->access) ||
         type_of(store->access->base)->element != type_of(other->access->base)->element)
         return holds;
     Value *is_in_place = arith_cmpi(b, CMPI_EQ, x->first, y.first);
-    FOR_EACH_LOOP (loop, x->loops)
+    FOR_EACH_LOOP (loop, loops)
         is_in_place = both(b, is_in_place,
                            arith_cmpi(b, CMPI_EQ, mixed_value(b, store->access->strides[loop]),
                                       mixed_value(b, other->access->strides[loop])));
@@ -163,9 +109,11 @@ Value *build_order_is_free(const Kernel *kernel) {
     FOR_EACH_NODE (store, kernel) {
         if (store->kind != NODE_STORE)
             continue;
-        Footprint x = footprint_of(&b, kernel, store->access);
+        Footprint x = footprint_in(&b, kernel, store->access);
+        bool stands_still = parallel_loops(kernel) & ~loops_of(store->access);
         if (has_free_strides(kernel->op))
-            holds = both(&b, holds, never_repeats(&b, &x, kernel));
+            holds =
+                both(&b, holds, stands_still ? arith_bool(&b, false) : build_never_repeats(&b, &x));
         FOR_EACH_NODE (other, kernel) {
             /* is_self_consistent has judged the loads from the same base. */
             if (other != store && other->kind != NODE_TOTAL && nodes_conflict(store, other) &&

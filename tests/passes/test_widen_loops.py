@@ -140,13 +140,14 @@ def test_widened_nests_leave_the_same_bits(cpu):
 
 
 PIVOT = """
-func.func @f(%y: memref<?xf32>, %k: index, %lower: index, %upper: index) {
+func.func @f(%y: memref<?xf32>, %k: index, %lower: index, %upper: index, %shift: index) {
   %c1 = arith.constant 1 : index
   scf.for %j = %lower to %upper step %c1 {
     %pivot = memref.load %y[%k] : memref<?xf32>
-    %x = memref.load %y[%j] : memref<?xf32>
+    %at = arith.addi %j, %shift : index
+    %x = memref.load %y[%at] : memref<?xf32>
     %sum = arith.addf %x, %pivot : f32
-    memref.store %sum, %y[%j] : memref<?xf32>
+    memref.store %sum, %y[%at] : memref<?xf32>
   }
   return
 }"""
@@ -155,9 +156,10 @@ func.func @f(%y: memref<?xf32>, %k: index, %lower: index, %upper: index) {
 def test_a_pivot_changes_for_the_iterations_after_its_own():
     with kiln.Engine() as engine:
         function = engine.load(PIVOT).f
-        for k, lower, upper in itertools.product([0, 4, 5, 30, 49, 50, 59], [0, 5, 55], [0, 6, 50]):
+        cases = itertools.product([0, 4, 5, 30, 49, 50, 59], [0, 5, 55], [0, 6, 50], [0, 7])
+        for k, lower, upper, shift in cases:
             expected, actual = np.arange(1, 61, dtype="f4"), np.arange(1, 61, dtype="f4")
             for j in range(lower, upper):
-                expected[j] += expected[k]
-            function(actual, k, lower, upper)
+                expected[j + shift] += expected[k]
+            function(actual, k, lower, upper, shift)
             np.testing.assert_array_equal(actual, expected)

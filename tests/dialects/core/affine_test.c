@@ -65,12 +65,13 @@ IR_TEST(affine, overflow_and_bad_divisors_do_not_evaluate) {
             affine_evaluate(map.results[i], &(int64_t){INT64_MAX}, &(int64_t){0}, &(int64_t){0}));
 }
 
-IR_TEST(affine, a_linear_form_gathers_its_terms) {
-    AffineMap map = MAP("(i, j) -> ((i + 2) * 3 - j + i, i mod 2)");
-    int64_t factors[2], constant;
-    cr_assert(affine_linear_form(map.results[0], 2, factors, &constant));
-    cr_assert(factors[0] == 4 && factors[1] == -1 && constant == 6);
-    cr_assert_not(affine_linear_form(map.results[1], 2, factors, &constant));
+IR_TEST(affine, only_a_linear_expression_has_strides) {
+    AffineMap map = MAP("(i, j)[s] -> ((i + 2) * 3 - j + i, s * (j + 1), i mod 2)");
+    cr_assert_eq(affine_stride(map.results[0], 0)->value, 4);
+    cr_assert_eq(affine_stride(map.results[0], 1)->value, -1);
+    cr_assert_eq(affine_stride(map.results[1], 0)->kind, AFFINE_CONSTANT);
+    cr_assert_eq(affine_stride(map.results[1], 1)->kind, AFFINE_SYMBOL);
+    cr_assert_null(affine_stride(map.results[2], 0));
 }
 
 IR_TEST(affine, a_permutation_has_an_inverse) {

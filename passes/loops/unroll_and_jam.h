@@ -1,9 +1,9 @@
-/* Builds several iterations of a surveyed loop side by side, sharing its inner loops. */
+/* Unroll-and-jam: builds several iterations of a surveyed loop side by side, as scalars or as the
+ * lanes of vectors, so that they share its inner loops. */
 #pragma once
 
 #include "passes/loops/survey.h"
-
-enum { MAX_COPIES = 4 };
+#include "passes/loops/tuning.h"
 
 /* Of `copies` times `lanes` iterations. With one lane, values stay scalars. */
 typedef struct Width {
@@ -12,4 +12,4 @@ typedef struct Width {
 } Width;
 
 /* The iterations from `first` on. If `count` is not NULL, lanes past that many are masked off. */
-void build_abreast(Builder *b, const Survey *survey, Width width, Value *first, Value *count);
+void build_jammed(Builder *b, const Survey *survey, Width width, Value *first, Value *count);

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "dialects/core/builder.h"
-#include "passes/checks/linear.h"
+#include "passes/analysis/prover.h"
 
 /* No dimension of an array that has memory behind it is longer. */
 #define MAX_SIZE (INT64_C(1) << 55)

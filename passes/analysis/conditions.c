@@ -1,6 +1,6 @@
 /* Assumes and proves conditions: comparisons of integers, joined by and, or and not. */
 #include "dialects/arith/arith.h"
-#include "passes/checks/ranges.h"
+#include "passes/analysis/ranges.h"
 
 enum { MAX_CONDITION_DEPTH = 5 };
 

@@ -1,6 +1,6 @@
 /* A proof removes the newest atom of a form, by one of its facts, its cases or its bounds, until
  * the bounds of what is left suffice. Facts speak only of older atoms, so this ends. */
-#include "passes/checks/linear.h"
+#include "passes/analysis/prover.h"
 
 #define MAX_FACTOR (INT64_C(1) << 48)
 #define MAX_CONSTANT ((Int128)1 << 72)

@@ -1,4 +1,4 @@
-#include "passes/loops/abreast.h"
+#include "passes/loops/unroll_and_jam.h"
 
 #include "dialects/arith/arith.h"
 #include "dialects/core/effects.h"
@@ -14,7 +14,8 @@ typedef struct Copier {
     Builder *b;
     const Survey *survey;
     Width width;
-    Map values[MAX_COPIES]; /* a vector for what is VARIED; for what is SHIFTED, the first lane */
+    Map values[MAX_COPIES]; /* a vector for what is VARYING; for what is CONSECUTIVE, the first lane
+                             */
     Value *masks[MAX_COPIES];
     size_t depth; /* in masked blocks, of which each copy has its own */
     Map held;     /* for a revisited memref, what its element is by now */
@@ -28,10 +29,11 @@ static const Type *in_lanes(const Copier *c, const Type *type) {
 static Value *lanes_of(Copier *c, size_t copy, Value *value) {
     Variation variation = variation_of(c->survey, value);
     Value *result = mapped(&c->values[copy], value);
-    if (c->width.lanes == 1 || variation == VARIED)
+    if (c->width.lanes == 1 || variation == VARYING)
         return result;
     result = vector_broadcast(c->b, result, in_lanes(c, type_of(value)));
-    return variation == SAME ? result : arith_addi(c->b, result, vector_step(c->b, c->width.lanes));
+    return variation == UNIFORM ? result
+                                : arith_addi(c->b, result, vector_step(c->b, c->width.lanes));
 }
 
 static void push_lanes(Copier *c, size_t copy, Values values, ValueList *list) {
@@ -97,7 +99,7 @@ static Value *filled_with(Copier *c, Value *mask, Value *value, double number) {
 static void calm_idle_lanes(Copier *c, const Op *op, Value *mask, ValueList *inputs) {
     if (!passes_nan_quietly(op)) {
         for (size_t i = 0; i < inputs->count; i++)
-            if (variation_of(c->survey, op->operands.items[i]) != SAME)
+            if (variation_of(c->survey, op->operands.items[i]) != UNIFORM)
                 inputs->items[i] =
                     filled_with(c, mask, inputs->items[i], op_is(op, MATH_ATANH) ? 0 : 1);
         return;
@@ -141,7 +143,8 @@ static void copy_op(Copier *c, size_t copy, const Op *op);
 
 static bool acts_for_all_lanes(const Survey *survey, const Block *block) {
     FOR_EACH_OP (op, block)
-        if (op->next && !op->region_count && variation_of_op(survey, op) == SAME && effects_of(op))
+        if (op->next && !op->region_count && variation_of_op(survey, op) == UNIFORM &&
+            effects_of(op))
             return true;
     return false;
 }
@@ -190,11 +193,11 @@ static void copy_op(Copier *c, size_t copy, const Op *op) {
     c->b->location = op->location;
     if (op->region_count && c->width.lanes > 1) {
         widen_branch(c, copy, op);
-    } else if (variation == SAME && copy > 0 && !c->depth) {
+    } else if (variation == UNIFORM && copy > 0 && !c->depth) {
         for (size_t i = 0; i < op->results.count; i++)
             map_put(&c->values[copy], op->results.items[i],
                     mapped(&c->values[0], op->results.items[i]));
-    } else if (variation == VARIED && c->width.lanes > 1) {
+    } else if (variation == VARYING && c->width.lanes > 1) {
         (is_access(op) ? widen_access : widen_elementwise)(c, copy, op);
     } else if (is_access(op) && traffic_of(c->survey, accessed_memref(op))->is_revisited) {
         revisit(c, copy, op);
@@ -248,7 +251,7 @@ static Values copy_block(Copier *c, const Block *block) {
     }
 }
 
-void build_abreast(Builder *b, const Survey *survey, Width width, Value *first, Value *count) {
+void build_jammed(Builder *b, const Survey *survey, Width width, Value *first, Value *count) {
     const Block *body = body_of(survey->loop, 0);
     Map empty = {.arena = b->context->scratch};
     Copier c = {.b = b, .survey = survey, .width = width, .held = empty, .quiet = empty};

@@ -1,6 +1,6 @@
 /* Gives each integer a linear form. A result that is not linear becomes a new atom, with the facts
  * that tie it to its operands. */
-#include "passes/checks/ranges.h"
+#include "passes/analysis/ranges.h"
 
 #include "dialects/arith/arith.h"
 #include "dialects/memref/memref.h"

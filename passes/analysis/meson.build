@@ -1,0 +1,1 @@
+sources += files('aliases.c', 'conditions.c', 'footprints.c', 'induction.c', 'prover.c', 'ranges.c')

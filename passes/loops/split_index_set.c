@@ -1,0 +1,79 @@
+#include "passes/loops/split_index_set.h"
+
+#include "dialects/arith/arith.h"
+#include "dialects/core/effects.h"
+#include "dialects/memref/memref.h"
+#include "dialects/scf/scf.h"
+#include "passes/analysis/induction.h"
+#include "passes/loops/survey.h"
+
+static bool is_fixed_load(const Op *op, const Op *loop, const Value *memref) {
+    for (size_t i = 0; i < op->operands.count; i++)
+        if (is_defined_within(op->operands.items[i], loop))
+            return false;
+    return op_is(op, MEMREF_LOAD) && accessed_memref(op) == memref;
+}
+
+/* The index in `dim` of the fixed loads of what `store` writes. NULL unless they agree, all other
+ * accesses of that memref are where the store is in `dim`, and the loop writes nothing else. */
+static Value *find_pivot(const Op *loop, const Op *store, size_t dim) {
+    Value *memref = accessed_memref(store), *pivot = NULL;
+    for (const Op *op = store->block->first; op->next; op = op->next) {
+        if (!is_access(op) || accessed_memref(op) != memref) {
+            if (op->region_count || (effects_of(op) && !op_is(op, MEMREF_LOAD)))
+                return NULL;
+            continue;
+        }
+        Value *index = accessed_indices(op).items[dim];
+        if (index == accessed_indices(store).items[dim])
+            continue;
+        if (!is_fixed_load(op, loop, memref) || (pivot && pivot != index))
+            return NULL;
+        pivot = index;
+    }
+    return pivot;
+}
+
+static void build_side(Builder *b, const Op *loop, const Value *memref, Value *from, Value *to) {
+    Op *entered = scf_if_begin(b, arith_cmpi(b, CMPI_SLT, from, to), NO_TYPES);
+    Op *side = build_clone(b, loop, &(Map){.arena = b->context->scratch});
+    set_operand(side, FOR_LOWER, from);
+    set_operand(side, FOR_UPPER, to);
+    FOR_EACH_OP (op, body_of(side, 0))
+        if (is_fixed_load(op, side, memref))
+            op_move_before(op, side);
+    scf_if_end(b, entered, NO_VALUES);
+}
+
+/* After `trips` iterations. A negative count is beyond the loop's end, as an unsigned one. */
+static void split_after(Builder *b, Op *loop, const Value *memref, Value *trips) {
+    Value *lower = operand(loop, FOR_LOWER), *upper = operand(loop, FOR_UPPER);
+    Value *all = arith_subi(b, arith_binary(b, ARITH_MAXSI, upper, lower), lower);
+    Value *middle = arith_addi(b, lower, arith_binary(b, ARITH_MINUI, trips, all));
+    build_side(b, loop, memref, lower, middle);
+    Op *is_met = scf_if_begin(b, arith_cmpi(b, CMPI_SLT, middle, upper), NO_TYPES);
+    build_block_copy(b, body_of(loop, 0), VALUES(middle), &(Map){.arena = b->context->scratch});
+    build_side(b, loop, memref, arith_addi(b, middle, arith_index(b, 1)), upper);
+    scf_if_end(b, is_met, NO_VALUES);
+    op_erase(loop);
+}
+
+void split_index_set(Op *loop) {
+    const Op *store = counts_by_one(loop) ? body_of(loop, 0)->first : NULL;
+    while (store && !op_is(store, MEMREF_STORE))
+        store = store->next;
+    Value *memref = store ? accessed_memref(store) : NULL;
+    if (!memref || type_of(memref)->layout || is_defined_within(memref, loop))
+        return;
+    Inductions inductions = inductions_of(counted_for(loop));
+    for (size_t dim = 0; dim < rank_of(type_of(memref)); dim++) {
+        Value *index = accessed_indices(store).items[dim];
+        Value *pivot = follows_index(&inductions, index) ? find_pivot(loop, store, dim) : NULL;
+        if (pivot) {
+            Builder b = builder_before(loop);
+            Value *first = build_initial(&b, &inductions, induction_of(&inductions, index));
+            split_after(&b, loop, memref, arith_subi(&b, pivot, first));
+            return;
+        }
+    }
+}

@@ -1,0 +1,34 @@
+/* The limits that decide how loops are copied, widened and shared. What depends on the CPU is in
+ * passes/target.h. */
+#pragma once
+
+enum {
+    /* Compile time grows with the code that is copied. These count ops: of a nest that gets a
+     * second version, of one that is widened, and of all the jammed copies of its body. */
+    MAX_VERSIONED_OPS = 600,
+    MAX_WIDENED_OPS = 400,
+    MAX_JAMMED_OPS = 240,
+    /* Four sums in flight hide the latency of a float addition, and fit in 16 registers. */
+    MAX_COPIES = 4,
+    /* Each pair of memrefs may need a test of its addresses. */
+    MAX_TESTED_MEMREFS = 12,
+    /* LLVM unrolls a loop this short, and may then vectorize the one around it. */
+    MAX_UNROLLED_TRIPS = 12,
+
+    /* Less work does not repay waking a thread. It holds for a chunk of a reduction too. */
+    MIN_SHARED_CYCLES = 1 << 14,
+    /* This many tasks, or chunks of a reduction, keep the threads evenly busy. */
+    ENOUGH_TASKS = 64,
+    /* Each chunk's partial result is kept on the stack. */
+    MAX_PARTIAL_BYTES = 64,
+
+    /* Each chunk clears and merges its private arrays, even on one thread. So there are few of
+     * both, and a chunk's own work is at least a fixed amount plus so much for each private byte.
+     */
+    MAX_PRIVATE_ARRAYS = 4,
+    MAX_PRIVATE_CHUNKS = 16,
+    LEAST_PRIVATE_CYCLES = 1 << 18,
+    CYCLES_PER_PRIVATE_BYTE = 64,
+    /* Between two chunks' arrays, since a core fetches cache lines in pairs. */
+    PRIVATE_GAP_BYTES = 128,
+};
