@@ -2,8 +2,9 @@
 #include "dialects/core/affine.h"
 #include "dialects/core/types.h"
 
-/* An expression past either limit is left as it is, which bounds the stack. */
-enum { MOST_ADDENDS = 16, DEEPEST_SIMPLIFIED = 40 };
+/* An expression past a limit is left as it is. That bounds the stack, and the time, which would
+ * grow threefold with each division within another. */
+enum { MOST_ADDENDS = 16, DEEPEST_SIMPLIFIED = 40, MOST_STEPS = 2000 };
 
 /* An atom is anything but a constant, a sum or a multiple. */
 typedef struct Addend {
@@ -13,7 +14,8 @@ typedef struct Addend {
 
 typedef struct Sum {
     const int64_t *extents;
-    bool is_lost; /* it overflowed, or has too many addends */
+    int *steps;   /* that are left, for this and the sums that it is made from */
+    bool is_lost; /* it overflowed, or has too many addends or steps */
     int64_t constant;
     size_t count;
     Addend addends[MOST_ADDENDS];
@@ -156,7 +158,7 @@ static const AffineExpr *expr_of(Context *context, const Sum *sum) {
 
 /* Writes `sum` as divisor * *quotient + *rest, addend by addend. */
 static void separate(const Sum *sum, int64_t divisor, Sum *quotient, Sum *rest) {
-    *quotient = *rest = (Sum){.extents = sum->extents, .is_lost = sum->is_lost};
+    *quotient = *rest = (Sum){sum->extents, sum->steps, .is_lost = sum->is_lost};
     quotient->constant = floor_div_i64(sum->constant, divisor);
     rest->constant = sum->constant % divisor + (sum->constant % divisor < 0 ? divisor : 0);
     for (const Addend *it = sum->addends; it < sum->addends + sum->count; it++) {
@@ -169,6 +171,7 @@ static void separate(const Sum *sum, int64_t divisor, Sum *quotient, Sum *rest) 
 
 /* Divisions. Each function adds `factor` times a quotient or a remainder to `sum`. */
 
+static const AffineExpr *simplified(const AffineExpr *expr, const Sum *outer);
 static void add_expr(Sum *sum, const AffineExpr *expr, int64_t factor);
 static void add_division(Sum *sum, AffineKind kind, const Sum *dividend, const AffineExpr *divisor,
                          int64_t factor);
@@ -230,16 +233,16 @@ static void add_division(Sum *sum, AffineKind kind, const Sum *dividend, const A
 }
 
 static void add_compound(Sum *sum, const AffineExpr *expr, int64_t factor) {
-    const AffineExpr *rhs = affine_simplify(expr->rhs, sum->extents);
+    const AffineExpr *rhs = simplified(expr->rhs, sum);
     if (expr->kind == AFFINE_MUL && is_number(rhs)) {
         add_expr(sum, expr->lhs, checked(sum, static_mul(factor, rhs->value)));
         return;
     }
-    const AffineExpr *lhs = affine_simplify(expr->lhs, sum->extents);
+    const AffineExpr *lhs = simplified(expr->lhs, sum);
     if (expr->kind == AFFINE_MUL && is_number(lhs)) {
         add_expr(sum, rhs, checked(sum, static_mul(factor, lhs->value)));
     } else if (is_number(rhs) && rhs->value > 0) {
-        Sum dividend = {sum->extents,
+        Sum dividend = {sum->extents, sum->steps,
                         .constant = expr->kind == AFFINE_CEILDIV ? rhs->value - 1 : 0};
         add_expr(&dividend, lhs, 1);
         add_division(sum, expr->kind == AFFINE_MOD ? AFFINE_MOD : AFFINE_FLOORDIV, &dividend, rhs,
@@ -250,7 +253,9 @@ static void add_compound(Sum *sum, const AffineExpr *expr, int64_t factor) {
 }
 
 static void add_expr(Sum *sum, const AffineExpr *expr, int64_t factor) {
-    if (is_number(expr)) {
+    if (--*sum->steps < 0) {
+        sum->is_lost = true;
+    } else if (is_number(expr)) {
         add_number(sum, expr->value, factor);
     } else if (expr->kind == AFFINE_ADD) {
         add_expr(sum, expr->lhs, factor);
@@ -287,26 +292,32 @@ static bool join_digits(Sum *sum, Addend remainder) {
     return true;
 }
 
-const AffineExpr *affine_simplify(const AffineExpr *expr, const int64_t *extents) {
+static const AffineExpr *simplified(const AffineExpr *expr, const Sum *outer) {
     if (!expr->lhs)
-        return expr->kind == AFFINE_DIM && extents[expr->value] == 1
+        return expr->kind == AFFINE_DIM && outer->extents[expr->value] == 1
                    ? affine_constant(expr->context, 0)
                    : expr;
     if (expr->depth > DEEPEST_SIMPLIFIED)
         return expr;
-    Sum sum = {.extents = extents};
+    Sum sum = {.extents = outer->extents, .steps = outer->steps};
     add_expr(&sum, expr, 1);
     for (size_t i = 0; i < sum.count && !sum.is_lost;)
         i = join_digits(&sum, sum.addends[i]) ? 0 : i + 1;
     return sum.is_lost ? expr : expr_of(expr->context, &sum);
 }
 
+const AffineExpr *affine_simplify(const AffineExpr *expr, const int64_t *extents) {
+    return simplified(expr, &(Sum){.extents = extents, .steps = &(int){MOST_STEPS}});
+}
+
 bool affine_find_split(const AffineExpr *division, const int64_t *extents, const int64_t *divisors,
                        size_t *dim, int64_t *inner) {
     if (!divides_by_number(division))
         return false;
-    Sum dividend = {.extents = extents};
+    Sum dividend = {.extents = extents, .steps = &(int){MOST_STEPS}};
     add_expr(&dividend, division->lhs, 1);
+    if (dividend.is_lost)
+        return false;
     for (const Addend *it = dividend.addends; it < dividend.addends + dividend.count; it++) {
         if (it->atom->kind != AFFINE_DIM) {
             if (affine_find_split(it->atom, extents, divisors, dim, inner))

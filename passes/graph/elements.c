@@ -85,6 +85,11 @@ Expr *add_arithmetic(Demand demand, OpCode code, Expr *lhs, Expr *rhs) {
     return add_expr(demand, (Expr){EXPR_OP, .operands = operands, .code = code});
 }
 
+Expr *add_choice(Demand demand, AffineMap guard, Expr *first, Expr *second) {
+    Exprs operands = list_of(context_of(demand.stage->op), (Expr *[]){first, second}, 2);
+    return add_expr(demand, (Expr){EXPR_CHOICE, .operands = operands, .index = guard});
+}
+
 /* Views. */
 
 /* Drops the conditions that always hold. False if one never does. */
@@ -124,10 +129,7 @@ static Expr *add_view(Graph *graph, Demand demand, const Rearrangement *view, Af
         within.guard = both_guards(graph->context, demand.guard, guard);
         Expr *load = add_element(graph, within, origin->source,
                                  in_stage(demand.stage, origin->index, point));
-        Exprs choices = list_of(graph->context, (Expr *[]){load, element}, 2);
-        element = element && guard.count
-                      ? add_expr(demand, (Expr){EXPR_CHOICE, .operands = choices, .index = guard})
-                      : load;
+        element = element && guard.count ? add_choice(demand, guard, load, element) : load;
         demand.stage->costs[demand.moment] += guard.count != 0;
     }
     return element;

@@ -232,6 +232,7 @@ void move_exprs(Exprs exprs, Stage *stage, AffineMap point);
 Expr *add_load(Graph *graph, Demand demand, Array *array, AffineMap index);
 /* `rhs` is NULL for an op with one operand. */
 Expr *add_arithmetic(Demand demand, OpCode code, Expr *lhs, Expr *rhs);
+Expr *add_choice(Demand demand, AffineMap guard, Expr *first, Expr *second);
 /* Has the stage compute the producer's results at a point of its loops. */
 Exprs add_elements(Graph *graph, Demand demand, const Producer *producer, AffineMap point);
 

@@ -6,6 +6,9 @@
 
 enum { DEEPEST_INDEX = 12, MOST_CONDITIONS = 12, LONGEST_VIEW_CHAIN = 4 };
 
+/* The loads, each with a guard, that one stage may make of the pieces of one concatenation. */
+enum { MOST_PIECES = 12 };
+
 static bool divides_badly(const Stage *stage, const AffineExpr *expr) {
     if (!is_division(expr))
         return expr->lhs && (divides_badly(stage, expr->lhs) || divides_badly(stage, expr->rhs));
@@ -100,11 +103,36 @@ static bool is_filled_in_place(Graph *graph, const Producer *producer) {
     return true;
 }
 
-/* A view is read through wherever it can be. */
-static const char *inline_view(Graph *graph, const Producer *producer, Array *result) {
-    if (has_guards(producer) && is_filled_in_place(graph, producer))
+static const char *any_obstacle(const Graph *graph, const Producer *producer, const Array *result) {
+    FOR_EACH_LOAD(load, result->loads) {
+        const char *why = obstacle(graph, producer, load);
+        if (why)
+            return why;
+    }
+    return NULL;
+}
+
+/* Why to store a pad or concatenation, which all of its readers then read; or NULL. Each one in a
+ * chain multiplies the loads of the next. */
+static const char *reason_to_store(Graph *graph, const Producer *producer, const Array *result) {
+    const Stage *stage = NULL;
+    size_t pieces = 0, each = producer->view->origins.count;
+    if (is_filled_in_place(graph, producer))
         return "its pieces are computed in it";
-    const char *boundary = NULL;
+    FOR_EACH_LOAD(load, result->loads) {
+        pieces = (load->demand.stage == stage ? pieces : 0) + each;
+        stage = load->demand.stage;
+        if (each > 1 && pieces > MOST_PIECES)
+            return "its reader would load too many pieces";
+    }
+    return any_obstacle(graph, producer, result);
+}
+
+/* Any other view is read through wherever it can be. */
+static const char *inline_view(Graph *graph, const Producer *producer, Array *result) {
+    const char *boundary = has_guards(producer) ? reason_to_store(graph, producer, result) : NULL;
+    if (boundary)
+        return boundary;
     FOR_EACH_LOAD(load, result->loads) {
         const char *why = obstacle(graph, producer, load);
         boundary = why ? why : boundary;
@@ -120,11 +148,9 @@ static const char *inline_work(Graph *graph, const Producer *producer, Array *re
         return "it is a reduction";
     if (producer->op->results.count > 1)
         return "it has several results";
-    FOR_EACH_LOAD(load, result->loads) {
-        const char *why = obstacle(graph, producer, load);
-        if (why)
-            return why;
-    }
+    const char *why = any_obstacle(graph, producer, result);
+    if (why)
+        return why;
     if (result->first_user || !is_worth_inlining(&graph->options->target, producer, result))
         return "computing it for each reader would cost more";
     FOR_EACH_LOAD(load, result->loads) { inline_at(graph, producer, load); }
@@ -224,6 +250,17 @@ static bool find_users(Graph *graph, const Op *op) {
     return is_needed;
 }
 
+/* A view that stays the op it is needs the sources that no stage loads for it: that of a reshape,
+ * and a fill. */
+static void need_sources(Graph *graph, const Producer *producer) {
+    const Rearrangement *view = producer->view;
+    for (size_t i = 0; view && i < view->origins.count; i++) {
+        Array *source = array_of(graph, view->origins.items[i].source);
+        if (view->is_reshape || !source->loads.count)
+            need_array(graph, source, producer->op);
+    }
+}
+
 /* Says whether it is stored. */
 static bool judge(Graph *graph, Producer *producer) {
     Array *result = array_of(graph, result_of(producer->op));
@@ -235,11 +272,12 @@ static bool judge(Graph *graph, Producer *producer) {
                                : inline_work(graph, producer, result);
     if (result->first_user)
         boundary = "an op outside the graph needs it";
-    if (boundary && producer->view && producer->view->is_reshape)
-        need_array(graph, array_of(graph, producer->view->origins.items[0].source), producer->op);
-    else if (boundary)
+    if (!boundary)
+        return false;
+    if (!producer->view || !producer->view->is_reshape)
         add_stage(graph, producer, boundary);
-    return boundary != NULL;
+    need_sources(graph, producer);
+    return true;
 }
 
 void make_stages(Graph *graph) {

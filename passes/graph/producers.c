@@ -125,7 +125,7 @@ static int preference(const Array *array, size_t dim) {
 }
 
 static void size_structured(Graph *graph, Producer *producer) {
-    const Structured *nest = &producer->nest;
+    Structured *nest = &producer->nest;
     int best[MAX_STAGE_LOOPS] = {0};
     for (size_t i = 0; i < nest_operand_count(nest); i++) {
         const Array *array = array_of(graph, nest_operand(nest, i));
@@ -137,6 +137,10 @@ static void size_structured(Graph *graph, Producer *producer) {
             }
         }
     }
+    /* A size may turn out to be 1 where no type says so. */
+    for (size_t loop = 0; loop < nest->loop_count; loop++)
+        if (static_size(producer->extents[loop]) == 1)
+            nest->reductions &= ~(UINT32_C(1) << loop);
     for (size_t i = 0; i < nest->outputs.count; i++) {
         Array *result = array_of(graph, producer->op->results.items[i]);
         for (size_t dim = 0; dim < array_rank(result); dim++)

@@ -144,6 +144,17 @@ static Array *new_array(Graph *graph, const Array *like, Op *op) {
     return array;
 }
 
+/* A sum of no quotients is 0, whatever their divisor. */
+static Expr *divide_sum(Demand demand, Expr *total, Expr *divisor, const AffineExpr *count) {
+    Expr *quotient = add_arithmetic(demand, ARITH_DIVF, total, divisor);
+    if (static_size(count) > 0)
+        return quotient;
+    const AffineExpr *last = affine_add(count, affine_constant(count->context, -1));
+    AffineMap has_terms = {0, 0, 1,
+                           COPY_ARRAY(count->context->scratch, const AffineExpr *, &last, 1)};
+    return add_choice(demand, has_terms, quotient, total);
+}
+
 /* Has the sum read the powers themselves, and a new stage after it divide. */
 static Expr *divide_afterwards(Graph *graph, Expr *summed) {
     Stage *sum = summed->demand.stage, *shares = summed->array->stage;
@@ -165,9 +176,10 @@ static Expr *divide_afterwards(Graph *graph, Expr *summed) {
     memcpy(division->extents, sum->extents, sizeof sum->extents);
     division->costs[AT_FINISH] = shares->costs[AT_FINISH];
     Demand demand = {division, AT_FINISH, {0}};
-    Expr *element = add_arithmetic(
-        demand, ARITH_DIVF, add_load(graph, demand, undivided, store->index),
-        add_load(graph, demand, divisor->array, in_stage(division, divisor->index, point)));
+    Expr *element = divide_sum(
+        demand, add_load(graph, demand, undivided, store->index),
+        add_load(graph, demand, divisor->array, in_stage(division, divisor->index, point)),
+        sum->sizes[sum->parallel_count]);
     PUSH(graph->context->scratch, &division->stores, (Store){store->array, store->index, element});
     PUSH(graph->context->scratch, &graph->stages, division);
     store->array->stage = division;

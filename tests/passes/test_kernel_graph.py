@@ -194,3 +194,26 @@ def test_convolutions_keep_their_channels_last_between_them():
     middle = p.map("abs", p.convolve(x, first, layout="b, f, 0, 1"))
     kernels, _ = p.check(p.convolve(p.pad(middle, [0, 0, 1, 1]), second, layout="b, f, 0, 1"))
     assert "1x18x18x32xf32 whole, with dimension 1 last" in kernels[0]
+
+
+def test_a_long_chain_of_rolls_is_stored_now_and_then():
+    p = Program((40, 64))
+    [x] = p.inputs
+    for _ in range(12):
+        x = p.roll(x, 3, 1)
+    kernels, _ = p.check(p.map("abs", x))
+    assert 1 < len(kernels) < 6 and "too many pieces" in kernels[0]
+
+
+def test_an_index_of_many_nested_divisions_compiles():
+    text, places = "i", np.arange(800)
+    for depth in range(19):
+        text = f"({text} + i) mod {1009 - 2 * depth}"
+        places = (places + np.arange(800)) % (1009 - 2 * depth)
+    with kiln.Engine() as engine:
+        module = engine.load(f"""func.func @f(%x: tensor<1009xi64>, %y: tensor<800xi64>) -> tensor<800xi64> {{
+            %r = linalg.generic {{indexing_maps = [affine_map<(i) -> ({text})>, affine_map<(i) -> (i)>],
+              iterator_types = ["parallel"]}} ins(%x : tensor<1009xi64>) outs(%y : tensor<800xi64>) {{
+              ^bb0(%a: i64, %b: i64): linalg.yield %a : i64 }} -> tensor<800xi64>
+            return %r : tensor<800xi64> }}""")
+        assert np.array_equal(module.f(np.arange(1009), np.arange(800)), places)
