@@ -88,6 +88,7 @@ static Target target_with(const char *name, const char *features) {
         .vector_registers = unit->registers,
         .l1_bytes = cache_size(_SC_LEVEL1_DCACHE_SIZE, 32 << 10),
         .l2_bytes = cache_size(_SC_LEVEL2_CACHE_SIZE, 512 << 10),
+        .far_byte_cycles = 0.1,
         .least_masked_bytes = unit->least_masked_bytes,
         .has_fma =
             has_feature(features, text_of("+fma")) || has_feature(features, text_of("+neon")),
@@ -131,7 +132,7 @@ static Status unknown_cpu(Context *context, const char *name) {
                     name);
 }
 
-Status find_cpu(Context *context, const char *name, Cpu *out) {
+static Status find_model(Context *context, const char *name, Cpu *out) {
     const char *host = ask_llvm(context, LLVMGetHostCPUName);
     const char *host_features = ask_llvm(context, LLVMGetHostCPUFeatures);
     if (!name || strcmp(name, "native") == 0 || strcmp(name, "host") == 0 ||
@@ -154,5 +155,18 @@ Status find_cpu(Context *context, const char *name, Cpu *out) {
         if (!has_feature(host_features, feature))
             out->lacking = arena_string(context->arena, feature) + 1;
     }
+    return STATUS_OK;
+}
+
+/* Tests add a suffix to a name, so that small arrays are tiled as large ones are. */
+Status find_cpu(Context *context, const char *name, Cpu *out) {
+    const char *suffix = name ? strchr(name, '+') : NULL;
+    if (!suffix || strcmp(suffix, "+tiny-caches") != 0)
+        return find_model(context, name, out);
+    Text model = {name, (size_t)(suffix - name)};
+    TRY(find_model(context, arena_string(context->arena, model), out));
+    out->target.l1_bytes = 512;
+    out->target.l2_bytes = 2048;
+    out->target.far_byte_cycles = 50;
     return STATUS_OK;
 }

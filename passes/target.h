@@ -8,6 +8,7 @@ typedef struct Target {
     int64_t light_vector_bytes; /* the widest that does not lower the clock */
     int64_t vector_registers;
     int64_t l1_bytes, l2_bytes; /* of data, for one core */
+    double far_byte_cycles;     /* to move a byte that is in neither */
     int64_t
         least_masked_bytes; /* of an element that one instruction can load or store under a mask */
     bool has_fma;

@@ -17,8 +17,8 @@ enum {
     FEWEST_TASKS = 8,   /* that keep a few threads evenly busy */
 };
 
-/* Cycles for a byte in the first cache, in the second, and beyond. */
-static const double near_byte = 1.0 / 64, middle_byte = 1.0 / 32, far_byte = 1.0 / 10;
+/* Cycles for a byte in the first cache, and in the second. */
+static const double near_byte = 1.0 / 64, middle_byte = 1.0 / 32;
 
 int64_t likely_extent(int64_t extent) { return extent == DYNAMIC ? DYNAMIC_EXTENT : extent; }
 
@@ -141,7 +141,7 @@ static double byte_cycles(const Target *target, double bytes) {
     double past_first = fmin(fmax(2 * bytes / (double)target->l1_bytes - 1, 0), 1);
     double past_second = fmin(fmax(2 * bytes / (double)target->l2_bytes - 1, 0), 1);
     return near_byte + past_first * (middle_byte - near_byte) +
-           past_second * (far_byte - middle_byte);
+           past_second * (target->far_byte_cycles - middle_byte);
 }
 
 /* The bytes of its box that lie next to each other. */

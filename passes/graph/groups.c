@@ -9,7 +9,8 @@ enum {
     MOST_MEMBERS = 12,
     MOST_REFUSALS = 8,
     SMALLEST_TILE_BYTES = 4096,
-    SHORTEST_ROW = 64, /* elements along the last loop, if that is cut */
+    SHORTEST_ROW = 64,      /* elements along the last loop, if that is cut */
+    USUAL_CACHE = 32 << 10, /* a smaller first cache lowers those two in proportion */
 };
 
 /* A stage may join at a small loss, for the sake of those behind it; and a group must be a clear
@@ -21,6 +22,10 @@ typedef struct Grouper {
     const Target *target;
     Arrays arrays;
 } Grouper;
+
+static int64_t scaled_limit(const Target *target, int64_t limit) {
+    return limit * min_i64(target->l1_bytes, USUAL_CACHE) / USUAL_CACHE;
+}
 
 static void set_tile(Group *group, size_t loop, int64_t size) {
     int64_t extent = static_size(axis_size(group, loop));
@@ -57,10 +62,11 @@ static double cycles_alone(Grouper *grouper, Stage *stage) {
 
 /* About half, and a divisor of the extent if one is near, which keeps all tiles one size. 0 if the
  * loop should be cut no further. */
-static int64_t smaller_tile(const Group *group, size_t axis) {
+static int64_t smaller_tile(const Target *target, const Group *group, size_t axis) {
     int64_t size = group->tile[axis], extent = static_size(axis_size(group, axis));
     int64_t half = (likely_extent(size) + 1) / 2;
-    if (size == 1 || (axis + 1 >= block_axis(group) && axis && half < SHORTEST_ROW))
+    if (size == 1 ||
+        (axis + 1 >= block_axis(group) && axis && half < scaled_limit(target, SHORTEST_ROW)))
         return 0;
     for (int64_t count = ceil_div_i64(extent, half), tries = 0; extent != DYNAMIC && tries < 64;
          count++, tries++)
@@ -72,12 +78,13 @@ static int64_t smaller_tile(const Group *group, size_t axis) {
 /* Halves the tile along whichever loop then costs least, again and again, and keeps the best. */
 static double choose_tile(Grouper *grouper, Group *group) {
     Group best = *group, trial = *group;
-    double best_cycles = INFINITY;
+    double best_cycles = INFINITY,
+           smallest = (double)scaled_limit(grouper->target, SMALLEST_TILE_BYTES);
     untiled_cycles(grouper, group);
-    for (double bytes = tile_bytes(&grouper->arrays); bytes > SMALLEST_TILE_BYTES;) {
+    for (double bytes = tile_bytes(&grouper->arrays); bytes > smallest;) {
         double least = INFINITY, before = bytes, cycles = INFINITY;
         for (size_t loop = 0; loop < axis_count(group); loop++) {
-            int64_t size = group->tile[loop], smaller = smaller_tile(group, loop);
+            int64_t size = group->tile[loop], smaller = smaller_tile(grouper->target, group, loop);
             if (!smaller)
                 continue;
             set_tile(group, loop, smaller);
