@@ -3,7 +3,12 @@
 #include <stdbool.h>
 #include <string.h>
 
-enum { LEAST_REGISTER_BITS = 128, MAX_FILLED_LANES = 256, MAX_OPERANDS = 3 };
+enum {
+    LEAST_REGISTER_BITS = 128,
+    MOST_REGISTER_BITS = 512,
+    MAX_FILLED_LANES = 256,
+    MAX_OPERANDS = 3
+};
 
 static bool is_vector(LLVMTypeRef type) { return LLVMGetTypeKind(type) == LLVMVectorTypeKind; }
 
@@ -121,7 +126,8 @@ void fill_registers(LLVMBuilderRef builder, LLVMValueRef instruction) {
     unsigned width = float_bits(LLVMTypeOf(LLVMGetOperand(instruction, 0)));
     while (width && (lanes < used || lanes * width < LEAST_REGISTER_BITS))
         lanes *= 2;
-    bool has_spare_lanes = used > 1 && lanes > used && lanes <= MAX_FILLED_LANES;
+    bool has_spare_lanes =
+        used > 1 && lanes > used && used * width % MOST_REGISTER_BITS && lanes <= MAX_FILLED_LANES;
     unsigned count = has_spare_lanes ? count_raising_operands(instruction) : 0;
     if (!count)
         return;

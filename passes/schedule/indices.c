@@ -46,6 +46,11 @@ Mixed mixed_rem(Builder *b, Mixed lhs, Mixed rhs) {
     return binary(b, ARITH_REMUI, lhs, divisor(b, rhs));
 }
 
+Mixed mixed_if_less(Builder *b, Mixed lhs, Mixed rhs, Mixed then, Mixed otherwise) {
+    Value *is_less = arith_cmpi(b, CMPI_SLT, mixed_value(b, lhs), mixed_value(b, rhs));
+    return mixed_of(arith_select(b, is_less, mixed_value(b, then), mixed_value(b, otherwise)));
+}
+
 Mixed mixed_ceil_div(Builder *b, Mixed lhs, int64_t rhs) {
     return mixed_div(b, mixed_add(b, lhs, mixed_int(rhs - 1)), mixed_int(rhs));
 }
@@ -69,6 +74,10 @@ Mixed piece_length(Builder *b, Mixed extent, Mixed start, Mixed size) {
 
 Mixed longest_piece(Builder *b, Mixed extent, Mixed size) {
     return mixed_is(size, 0) ? extent : mixed_min(b, extent, size);
+}
+
+Value *all_of(Builder *b, Value *lhs, Value *rhs) {
+    return lhs && rhs ? arith_binary(b, ARITH_ANDI, lhs, rhs) : lhs ? lhs : rhs;
 }
 
 static bool is_product_within(Mixed product, Mixed a, Mixed b, int depth);

@@ -18,6 +18,7 @@ Mixed mixed_min(Builder *b, Mixed lhs, Mixed rhs);
 Mixed mixed_max(Builder *b, Mixed lhs, Mixed rhs);
 Mixed mixed_div(Builder *b, Mixed lhs, Mixed rhs);
 Mixed mixed_rem(Builder *b, Mixed lhs, Mixed rhs);
+Mixed mixed_if_less(Builder *b, Mixed lhs, Mixed rhs, Mixed then, Mixed otherwise);
 Mixed mixed_ceil_div(Builder *b, Mixed lhs, int64_t rhs);
 /* base + index * stride */
 Mixed mixed_advance(Builder *b, Mixed base, Mixed index, Mixed stride);
@@ -26,6 +27,9 @@ Mixed block_length(Builder *b, Mixed extent, Mixed start, int64_t size);
 /* For blocks whose `size` may be dynamic, or 0 for all at once. */
 Mixed piece_length(Builder *b, Mixed extent, Mixed start, Mixed size);
 Mixed longest_piece(Builder *b, Mixed extent, Mixed size);
+
+/* Either condition may be NULL, which stands for true. */
+Value *all_of(Builder *b, Value *lhs, Value *rhs);
 
 /* Both look through products, and say false when in doubt. */
 bool same_index(Mixed a, Mixed b);

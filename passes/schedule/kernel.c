@@ -27,19 +27,32 @@ size_t add_op(Kernel *kernel, OpCode code, const Type *type, size_t lhs, size_t 
                                    .location = kernel->op->location});
 }
 
-Kernel kernel_storing(const Kernel *kernel, const Node *node, Access *access) {
-    Kernel storing = copy_kernel(kernel);
-    size_t number = node_number(kernel, node);
-    storing.nodes.count = number + 1;
-    storing.reductions = 0;
-    storing.longest_block = 0;
-    FOR_EACH_NODE (other, &storing) {
+Kernel kernel_until(const Kernel *kernel, const Node *node) {
+    Kernel start = copy_kernel(kernel);
+    start.nodes.count = node_number(kernel, node) + 1;
+    start.reductions = 0;
+    start.longest_block = 0;
+    FOR_EACH_NODE (other, &start) {
         if (writes_memory(other) || other->kind == NODE_PREFETCH)
             cancel_node(other);
         other->is_staged = false;
     }
-    add_node(&storing, (Node){NODE_STORE, node->type, 1, {number}, .access = access});
+    return start;
+}
+
+Kernel kernel_storing(const Kernel *kernel, const Node *node, Access *access) {
+    Kernel storing = kernel_until(kernel, node);
+    add_node(&storing,
+             (Node){NODE_STORE, node->type, 1, {node_number(kernel, node)}, .access = access});
     return storing;
+}
+
+bool has_checks(const Kernel *kernel, unsigned phases) {
+    FOR_EACH_NODE (node, kernel) {
+        if (is_check(node) && node->phases & phases)
+            return true;
+    }
+    return false;
 }
 
 LoopSet loops_of(const Access *access) {
@@ -57,9 +70,9 @@ static void mark_phases(Kernel *kernel) {
         Node *node = &kernel->nodes.items[i];
         if (writes_memory(node))
             node->phases = PHASE_FINISH;
-        else if (!node->type && kernel->reductions)
+        else if (is_check(node) && kernel->reductions)
             node->phases = node->checked_in;
-        else if (!node->type || node->kind == NODE_PREFETCH)
+        else if (is_check(node) || node->kind == NODE_PREFETCH)
             node->phases = kernel->reductions ? PHASE_STEP : PHASE_FINISH;
         for (size_t o = 0; node->phases && o < node->operand_count; o++) {
             unsigned of_total = o == TOTAL_INITIAL ? PHASE_START : PHASE_STEP;

@@ -54,7 +54,10 @@ typedef enum NodeKind {
 enum { TOTAL_PARTIAL, TOTAL_INITIAL, TOTAL_NEXT };
 
 /* When a value is needed: before, within or after the reduction loops. */
-typedef enum Phase { PHASE_START = 1, PHASE_STEP = 2, PHASE_FINISH = 4 } Phase;
+typedef enum Phase { PHASE_START = 1, PHASE_STEP = 2, PHASE_FINISH = 4, ANY_PHASE = 7 } Phase;
+
+/* What a test of an index gives away from the borders of its loops, if that is known. */
+typedef enum Usually { VARIES, USUALLY_TRUE, USUALLY_FALSE } Usually;
 
 typedef struct Node {
     NodeKind kind;
@@ -68,6 +71,7 @@ typedef struct Node {
     bool is_guarded;     /* a load that is made only where its last operand holds */
     unsigned checked_in; /* the phases of a check */
     bool is_staged;      /* computed ahead, for a strip of rows at a time */
+    Usually usually;
     Location location;
     /* Set by analyse_kernel: */
     LoopSet loops; /* that its value depends on */
@@ -87,7 +91,10 @@ typedef struct Kernel {
     Mixed extents[MAX_KERNEL_LOOPS];
     LoopSet reductions; /* the loops that no store depends on, which run in order */
     bool may_reorder;   /* its float reductions */
-    bool has_checks;    /* so its loads must stay where they are */
+    /* Loops that run one index at a time around the rest, since their stores would overlap. */
+    LoopSet ordered;
+    Value *assumption; /* if not NULL, it is right only where this holds */
+    bool is_fallback;  /* it seldom runs, so its code should be small */
     /* If not 0, the partial value is a float that counts what an integer total gains in one block,
      * and is exact for this many steps. */
     int64_t longest_block;
@@ -114,6 +121,7 @@ static inline bool touches_memory(const Node *node) {
 static inline bool writes_memory(const Node *node) {
     return node->kind == NODE_STORE || node->kind == NODE_TOTAL;
 }
+static inline bool is_check(const Node *node) { return node->kind == NODE_OP && !node->type; }
 /* Whether it is a load that its access does not wholly describe. */
 static inline bool is_lookup(const Node *node) {
     return node->kind == NODE_LOAD && node->operand_count;
@@ -131,12 +139,17 @@ static inline void cancel_node(Node *node) { *node = (Node){NODE_PARTIAL, .type 
 size_t add_node(Kernel *kernel, Node node);
 /* `rhs` is NO_NODE for an op with one operand. */
 size_t add_op(Kernel *kernel, OpCode code, const Type *type, size_t lhs, size_t rhs);
-/* A kernel over the same loops, now all parallel, whose last node stores `node` at `access`. It is
+/* A kernel over the same loops, now all parallel, that ends with `node` and stores nothing. It is
  * yet to be analysed. */
+Kernel kernel_until(const Kernel *kernel, const Node *node);
+/* The same, with a last node that stores it at `access`. */
 Kernel kernel_storing(const Kernel *kernel, const Node *node, Access *access);
 Kernel copy_kernel(const Kernel *kernel);
 /* Drops the nodes that nothing needs, and works out the last three fields of the rest. */
 void analyse_kernel(Kernel *kernel);
+
+/* Whether it has a check in one of those phases. The loads there must then stay where they are. */
+bool has_checks(const Kernel *kernel, unsigned phases);
 
 LoopSet loops_of(const Access *access);
 Mixed iterations_of(Builder *b, const Kernel *kernel, LoopSet loops);

@@ -8,6 +8,7 @@ enum {
     HORIZONTAL_CYCLES = 8,  /* to combine the lanes of a vector */
     SEARCH_CYCLES = 400,    /* in the tiles that one search cannot skip */
     SHORTEST_SKIPPED = 256,
+    LARGEST_GROUP = 8, /* a longer loop fills most of a vector by itself */
 };
 
 static bool is_lane_type(const Type *type) {
@@ -35,10 +36,9 @@ static bool can_vectorize(const Kernel *kernel, size_t loop) {
     if (has_loop(kernel->reductions, loop) && !is_associative(kernel) && !is_search(kernel, loop))
         return false;
     FOR_EACH_NODE (node, kernel) {
-
-        if (!has_loop(node->loops, loop))
+        if (!has_loop(node->loops, loop) || is_check(node))
             continue;
-        if (!node->type || !is_lane_type(node->type) ||
+        if (!is_lane_type(node->type) ||
             (node->kind == NODE_OP &&
              !(op_info(kernel->context, node->code)->def->traits & OP_ELEMENTWISE)))
             return false;
@@ -52,8 +52,8 @@ static bool can_vectorize(const Kernel *kernel, size_t loop) {
 static int64_t lanes_along(const Target *target, const Kernel *kernel, size_t loop) {
     int64_t widest = 1;
     FOR_EACH_NODE (node, kernel) {
-        if (has_loop(node->loops, loop) && (node->kind != NODE_OP || is_float(node->type)) &&
-            node->kind != NODE_INDEX)
+        if (has_loop(node->loops, loop) && !is_check(node) && node->kind != NODE_INDEX &&
+            (node->kind != NODE_OP || is_float(node->type)))
             widest = max_i64(widest, (int64_t)storage_size(node->type));
     }
     int64_t lanes = target->vector_bytes / widest;
@@ -62,21 +62,39 @@ static int64_t lanes_along(const Target *target, const Kernel *kernel, size_t lo
     return lanes;
 }
 
-static double access_cycles(const Kernel *kernel, const Node *node, size_t loop, int64_t lanes) {
-    Mixed stride = node->access->strides[loop];
-    double scattered = (double)lanes * 1.5;
+int64_t run_of_lanes(const Plan *plan, const Access *access, int64_t group) {
+    int64_t most = MAX_SPREAD * group, step = access->strides[plan->lane_loop].constant;
+    int64_t within = group > 1 ? group_stride(plan, access).constant : 0;
+    if (!step || step < -most || step > most || within < 0 || within > most)
+        return 0;
+    return (plan->lanes - 1) * max_i64(step, -step) + (group - 1) * within + 1;
+}
+
+bool has_dense_groups(const Plan *plan, const Access *access) {
+    return mixed_is(access->strides[plan->lane_loop], plan->group) &&
+           mixed_is(group_stride(plan, access), 1);
+}
+
+/* For one register of elements. */
+static double access_cycles(const Kernel *kernel, const Node *node, const Plan *plan) {
+    int64_t lanes = plan->lanes, group = node->loops & plan->group_loop ? plan->group : 1;
+    Mixed stride = node->access->strides[plan->lane_loop];
+    double scattered = (double)lanes * (is_static(stride) ? 1.5 : 0.5); /* it may yet be 1 */
     const Node *further = further_offset(kernel, node);
-    if (further && has_loop(further->loops, loop))
+    if (further && further->loops & lane_loops(plan))
         return scattered;
-    if (mixed_is(stride, 1) || lanes == 1 || (has_reuse(kernel) && is_known_constant(kernel, node)))
+    if (has_dense_groups(plan, node->access) || mixed_is(stride, 0))
         return 1;
-    if (node->kind == NODE_STORE && has_reuse(kernel))
-        return 2 * TRANSPOSING_CYCLES;
+    if (mixed_is(stride, 1) || lanes == 1 || (has_reuse(kernel) && is_known_constant(kernel, node)))
+        return (double)group;
+    if (node->kind == NODE_STORE && mixed_is(stride, (int64_t)node->operand_count))
+        return 3;
     if (node->kind == NODE_STORE)
-        return !kernel->reductions && interleaved_loop(kernel, node, loop) != NO_LOOP ? 3
-                                                                                      : scattered;
-    if (is_static(stride) && stride.constant > 0 && stride.constant <= MAX_SPREAD)
-        return (double)stride.constant + 0.5;
+        return has_reuse(kernel) ? 2 * TRANSPOSING_CYCLES : scattered;
+    if (run_of_lanes(plan, node->access, group))
+        return (double)run_of_lanes(plan, node->access, group) / (double)(lanes * group) + 0.6;
+    if (plan->group_loop)
+        return scattered;
     LoopSet along = kernel->reductions ? kernel->reductions : parallel_loops(kernel);
     size_t other = contiguous_loop(node, along);
     int64_t run = other == NO_LOOP    ? 1
@@ -87,10 +105,14 @@ static double access_cycles(const Kernel *kernel, const Node *node, size_t loop,
 }
 
 /* For one point of the whole nest. */
-static double cycles_along(const Kernel *kernel, size_t loop, int64_t lanes) {
+static double cycles_along(const Kernel *kernel, const Plan *plan) {
+    size_t loop = plan->lane_loop;
+    int64_t lanes = plan->lanes;
     bool is_across = has_loop(kernel->reductions, loop);
     double depth = (double)estimated_extent(kernel, kernel->reductions);
-    double rows = is_across ? 1 : (double)estimated_extent(kernel, shared_rows(kernel, loop));
+    double rows = is_across || plan->group_loop
+                      ? 1
+                      : (double)estimated_extent(kernel, shared_rows(kernel, loop));
     double cycles = 0.25 + (double)cycles_in(kernel, PHASE_STEP) / (2 * PORTS) +
                     (double)cycles_in(kernel, PHASE_FINISH) / PORTS / depth;
     if (is_across && !is_associative(kernel))
@@ -100,28 +122,52 @@ static double cycles_along(const Kernel *kernel, size_t loop, int64_t lanes) {
             cycles +=
                 HORIZONTAL_CYCLES * (double)min_i64(lanes, estimate(kernel->extents[loop])) / depth;
         else if (touches_memory(node) && node->kind != NODE_TOTAL && has_loop(node->loops, loop))
-            cycles += access_cycles(kernel, node, loop, lanes) /
+            cycles += access_cycles(kernel, node, plan) /
                       (is_step_load(kernel, node) ? rows : depth) / (is_across ? 2 : 1);
     }
     int64_t extent = estimate(kernel->extents[loop]);
     if (rows > 1 && extent <= lanes)
-        cycles *= 1.2; /* a load for each multiply */
-    return cycles * (double)ceil_div_i64(extent, lanes) / (double)extent;
+        cycles *= 1.2;                                 /* a load for each multiply */
+    int64_t per_register = plan->group & -plan->group; /* of what a vector of groups fills */
+    return cycles * (double)ceil_div_i64(extent, lanes) / (double)(extent * per_register);
+}
+
+/* Makes groups of the last parallel loop, if that is short and each store runs through it and the
+ * loop before as one. The groups of a vector fill a whole number of registers. */
+static bool group_lanes(const Target *target, const Kernel *kernel, Plan *plan) {
+    size_t last = last_loop(parallel_loops(kernel));
+    plan->group = kernel->extents[last].constant;
+    if (plan->group < 2 || plan->group > LARGEST_GROUP || last != plan->lane_loop + 1 ||
+        has_reuse(kernel) || !can_vectorize(kernel, last))
+        return false;
+    plan->group_loop = only_loop(last);
+    plan->lanes = lanes_along(target, kernel, plan->lane_loop) / (plan->group & -plan->group);
+    FOR_EACH_NODE (node, kernel) {
+        if (node->kind == NODE_STORE && !has_dense_groups(plan, node->access))
+            return false;
+    }
+    return plan->lanes > 1;
+}
+
+static void keep_cheaper(const Kernel *kernel, Plan *best, const Plan *other) {
+    if (cycles_along(kernel, other) <= cycles_along(kernel, best))
+        *best = *other;
 }
 
 void choose_lanes(const Target *target, const Kernel *kernel, Plan *plan) {
     plan->lane_loop = last_loop(parallel_loops(kernel));
     plan->lanes = 1;
-    double best = cycles_along(kernel, plan->lane_loop, 1);
+    Plan scalar = *plan;
     for (size_t loop = 0; loop < kernel->loop_count; loop++) {
-        int64_t lanes = can_vectorize(kernel, loop) ? lanes_along(target, kernel, loop) : 1;
-        double cycles = cycles_along(kernel, loop, lanes);
-        if (lanes > 1 && cycles <= best) {
-            best = cycles;
-            plan->lane_loop = loop;
-            plan->lanes = lanes;
-        }
+        Plan other = scalar;
+        other.lane_loop = loop;
+        other.lanes = can_vectorize(kernel, loop) ? lanes_along(target, kernel, loop) : 1;
+        if (other.lanes == 1)
+            continue;
+        keep_cheaper(kernel, plan, &other);
+        if (group_lanes(target, kernel, &other))
+            keep_cheaper(kernel, plan, &other);
     }
-    plan->cycles = (int64_t)(best * (double)plan->lanes + 0.5);
-    plan->cycles = max_i64(plan->cycles, 1);
+    double cycles = cycles_along(kernel, plan) * (double)(plan->lanes * plan->group);
+    plan->cycles = max_i64((int64_t)(cycles + 0.5), 1);
 }

@@ -7,6 +7,7 @@
 #include "passes/linalg/sums.h"
 #include "passes/schedule/lifter.h"
 #include "passes/schedule/overlap.h"
+#include "passes/schedule/scatters.h"
 #include "passes/vector/idle_lanes.h"
 
 enum { LARGEST_BODY = 4000 };
@@ -113,7 +114,7 @@ static bool lift_plain_op(Lifter *lifter, const Op *op, Position at) {
         node.operands[0] =
             add_logic(lifter, ARITH_ORI, node.operands[0], add_negation(lifter, at.mask));
     add_node(lifter->kernel, node);
-    return lifter->kernel->has_checks = true;
+    return true;
 }
 
 static bool lift_block(Lifter *lifter, const Block *block, Position at);
@@ -236,20 +237,18 @@ static bool lift_block(Lifter *lifter, const Block *block, Position at) {
 /* A loop is parallel if it moves through the outputs, whatever the op calls it. */
 static bool add_op_loops(Lifter *lifter) {
     const Structured *nest = &lifter->nest;
-    LoopSet unit = 0, parallel = 0;
+    Kernel *kernel = lifter->kernel;
+    LoopSet unit = 0;
     for (size_t loop = 0; loop < nest->loop_count; loop++) {
         add_op_loop(lifter, loop);
         unit |= lifter->extents[loop] == 1 ? only_loop(loop) : 0;
     }
-    for (size_t i = 0; i < nest->outputs.count; i++) {
-        LoopSet used = loops_used_by(output_map(nest, i)) & ~unit;
-        if (used != (loops_spanned_by(output_map(nest, i)) & ~unit) || (i && used != parallel))
-            return false;
-        parallel = used;
-    }
-    lifter->kernel->reductions = all_loops(nest->loop_count) & ~parallel & ~unit;
-    lifter->kernel->may_reorder &= !(lifter->kernel->reductions & ~nest->reductions);
-    return nest->outputs.count > 0;
+    if (!nest->outputs.count || !are_outputs_alike(nest) ||
+        !find_ordered_loops(nest, !kernel->may_reorder, &kernel->ordered))
+        return false;
+    kernel->reductions = all_loops(nest->loop_count) & ~loops_used_by(output_map(nest, 0)) & ~unit;
+    kernel->may_reorder &= !(kernel->reductions & ~nest->reductions);
+    return true;
 }
 
 static bool lift_arguments(Lifter *lifter, Address *addresses, bool accumulates) {
@@ -315,7 +314,7 @@ static bool lift_body(Lifter *lifter, bool accumulates, bool is_strict) {
     kernel->nodes.count = lifter->symbols.count = 0;
     Address *addresses = NEW_ARRAY(kernel->context->scratch, Address, nest_operand_count(nest));
     Position top = {NO_NODE, accumulates          ? PHASE_STEP
-                             : kernel->reductions ? PHASE_START | PHASE_STEP | PHASE_FINISH
+                             : kernel->reductions ? ANY_PHASE
                                                   : PHASE_FINISH};
     if (!lift_arguments(lifter, addresses, accumulates) || !lift_block(lifter, nest->body, top))
         return false;
@@ -331,10 +330,12 @@ static bool lift_body(Lifter *lifter, bool accumulates, bool is_strict) {
     return true;
 }
 
-bool lift_kernel(const PassOptions *options, Symbols *symbols, Op *generic, Kernel *out) {
+bool lift_kernel(const PassOptions *options, Symbols *symbols, Op *generic, bool is_fallback,
+                 Kernel *out) {
     Context *context = context_of(generic);
     Lifter lifter = {builder_before(generic), .kernel = out, .layouts.arena = context->scratch};
-    *out = (Kernel){context, symbols, generic, .may_reorder = !options->strict_fp};
+    *out = (Kernel){context, symbols, generic, .may_reorder = !options->strict_fp,
+                    .is_fallback = is_fallback};
     if (!as_structured(generic, &lifter.nest) || lifter.nest.loop_count >= MAX_KERNEL_LOOPS ||
         !add_op_loops(&lifter))
         return false;
@@ -342,8 +343,8 @@ bool lift_kernel(const PassOptions *options, Symbols *symbols, Op *generic, Kern
     if (!add_inner_loops(&lifter))
         return false;
     while (lift_body(&lifter, accumulates, options->strict_fp)) {
-        if (!lifter.split_size || out->loop_count + 1 >= MAX_KERNEL_LOOPS) {
-            normalize_loops(out);
+        if (!lifter.split_size || out->ordered || out->loop_count + 1 >= MAX_KERNEL_LOOPS) {
+            (out->ordered ? analyse_kernel : normalize_loops)(out);
             return lifter.is_planned || is_self_consistent(out);
         }
         split_loop(&lifter);

@@ -5,5 +5,7 @@
 
 /* Branches in the body become masks, and one nest of scf.for there becomes the reduction. False if
  * the body has other regions or effects, or if the outputs are not tiled alike; it may have built
- * unused index arithmetic. */
-bool lift_kernel(const PassOptions *options, Symbols *symbols, Op *generic, Kernel *out);
+ * unused index arithmetic.
+ * A dynamic innermost stride is assumed to be 1, except in a fallback. */
+bool lift_kernel(const PassOptions *options, Symbols *symbols, Op *generic, bool is_fallback,
+                 Kernel *out);

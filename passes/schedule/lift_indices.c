@@ -26,6 +26,14 @@ static Mixed size_of(Lifter *lifter, Value *buffer, size_t dim) {
     return layout->sizes[dim];
 }
 
+static void assume_unit(Lifter *lifter, Mixed *stride) {
+    if (is_static(*stride))
+        return;
+    Value *is_unit = arith_cmpi(&lifter->b, CMPI_EQ, stride->value, arith_index(&lifter->b, 1));
+    lifter->kernel->assumption = all_of(&lifter->b, lifter->kernel->assumption, is_unit);
+    *stride = mixed_int(1);
+}
+
 static const BufferLayout *layout_of(Lifter *lifter, Value *buffer) {
     BufferLayout *layout = layout_entry(lifter, buffer);
     size_t rank = rank_of(type_of(buffer));
@@ -36,6 +44,8 @@ static const BufferLayout *layout_of(Lifter *lifter, Value *buffer) {
         Slice stated = memref_metadata(&lifter->b, buffer).layout;
         layout->offset = stated.offsets.items[0];
         memcpy(layout->strides, stated.strides.items, sizeof layout->strides);
+        if (rank && !lifter->kernel->is_fallback && size_of_dim(type_of(buffer), rank - 1) != 1)
+            assume_unit(lifter, &layout->strides[rank - 1]);
         return layout;
     }
     for (size_t dim = rank; dim-- > 0;)

@@ -1,5 +1,6 @@
 sources += files(
   'indices.c',
+  'interior.c',
   'kernel.c',
   'lanes.c',
   'lift.c',
@@ -10,6 +11,7 @@ sources += files(
   'pack.c',
   'plan.c',
   'prefetch.c',
+  'scatters.c',
   'schedule.c',
   'split.c',
   'stage.c',

@@ -1,6 +1,7 @@
 #include "passes/schedule/nest.h"
 
 #include "dialects/arith/arith.h"
+#include "passes/schedule/interior.h"
 #include "passes/schedule/pack.h"
 #include "passes/schedule/prefetch.h"
 #include "passes/schedule/rewrites.h"
@@ -43,7 +44,7 @@ static void build_row_tiles(const Nest *nest, const Kernel *kernel, Mixed first,
     Tile tile =
         nested_tile(&(Tile){b, kernel, plan, .row = points, .rows = rows, .vectors = plan->vectors,
                             .last_lanes = mixed_int(plan->lanes)});
-    if (!kernel->reductions && !kernel->has_checks)
+    if (!kernel->reductions && !has_checks(kernel, ANY_PHASE))
         build_invariants(&tile);
     if (has_loop(kernel->reductions, plan->lane_loop))
         build_tile(&tile, NULL, NULL);
@@ -104,8 +105,7 @@ static void build_block(Nest nest, Kernel *block) {
 }
 
 static Value *both(Builder *b, Value *so_far, IntPredicate predicate, Mixed lhs, Mixed rhs) {
-    Value *holds = arith_cmpi(b, predicate, mixed_value(b, lhs), mixed_value(b, rhs));
-    return so_far ? arith_binary(b, ARITH_ANDI, so_far, holds) : holds;
+    return all_of(b, so_far, arith_cmpi(b, predicate, mixed_value(b, lhs), mixed_value(b, rhs)));
 }
 
 /* An empty reduction still has one block, which stores the initial values. */
@@ -157,7 +157,7 @@ typedef struct Division {
 } Division;
 
 static Division divide(Builder *b, const Kernel *kernel, const Plan *plan, Mixed row_count) {
-    Division division = {parallel_loops(kernel) & ~plan->row_loops & ~only_loop(plan->lane_loop),
+    Division division = {parallel_loops(kernel) & ~plan->row_loops & ~lane_loops(plan),
                          mixed_int(1), .chunks = mixed_int(1), .rows_per_chunk = row_count};
     Mixed columns = kernel->extents[plan->lane_loop];
     if (plan->blocks.sizes[plan->lane_loop])
@@ -240,10 +240,57 @@ static bool does_nothing(const Kernel *kernel) {
     return kernel->nodes.count == 0;
 }
 
+/* Makes checks in kernels of their own, ahead of the rest, where many points share each one or the
+ * loads are to be packed. A later check may need an earlier one, so they keep their order. */
+static void check_ahead(Builder *b, const Target *target, Kernel *kernel, bool may_use_threads) {
+    LoopSet all = parallel_loops(kernel) | kernel->reductions;
+    FOR_EACH_NODE (node, kernel) {
+        if (node->kind == NODE_TOTAL ||
+            (is_check(node) && (node->uses_partial || (node->loops == all && !has_reuse(kernel)))))
+            break;
+        if (!is_check(node))
+            continue;
+        Kernel checking = kernel_until(kernel, node);
+        FOR_EACH_LOOP (loop, all & ~node->loops) {
+            bool is_outside = has_loop(kernel->reductions, loop) && node->checked_in != PHASE_STEP;
+            checking.extents[loop] =
+                is_outside ? mixed_int(1) : mixed_min(b, kernel->extents[loop], mixed_int(1));
+        }
+        analyse_kernel(&checking);
+        build_kernel(b, target, &checking, may_use_threads);
+        cancel_node(node);
+    }
+    analyse_kernel(kernel);
+}
+
+static void note(Builder *b, Plan *plan, bool holds, const char *text) {
+    if (holds)
+        PUSH(b->context->scratch, &plan->notes, text);
+}
+
+static void describe(Builder *b, const Kernel *kernel, Plan *plan) {
+    note(b, plan, has_loop(kernel->reductions, plan->lane_loop), "along the reduction");
+    note(b, plan, plan->skips, "skipping");
+    note(b, plan, plan->packs, "from packed panels");
+    note(b, plan, !plan->packs && has_reduction_blocks(kernel, plan), "streamed");
+    note(b, plan, plan->transposes, "transposed");
+    note(b, plan, plan->tail == DYNAMIC && plan->tail_vectors > 1, "with a wide tail");
+    note(b, plan, has_borders(kernel), "with borders apart");
+    note(b, plan, has_checks(kernel, ANY_PHASE), "checked");
+    note(b, plan, kernel->longest_block, "summed as floats");
+    FOR_EACH_NODE (node, kernel) {
+        note(b, plan, node->takes_pairs, "in pairs");
+    }
+}
+
 Plan build_kernel(Builder *b, const Target *target, const Kernel *kernel, bool may_use_threads) {
     if (does_nothing(kernel))
         return (Plan){0};
-    Kernel simple = copy_kernel(kernel);
+    Kernel simple = copy_kernel(kernel), finishing;
+    normalize_loops(&simple);
+    if (!is_check(&simple.nodes.items[simple.nodes.count - 1]))
+        check_ahead(b, target, &simple, may_use_threads);
+    bool has_checked = has_checks(kernel, ANY_PHASE) && !has_checks(&simple, ANY_PHASE);
     simplify_loops(b, &simple);
     if (!parallel_loops(&simple))
         simple.extents[simple.loop_count++] = mixed_int(1);
@@ -252,17 +299,21 @@ Plan build_kernel(Builder *b, const Target *target, const Kernel *kernel, bool m
     TaskScope scope = tasks_begin(b, mixed_int(1), mixed_int(0), false);
     if (may_use_threads && split_reduction(b, target, &simple, &plan)) {
         build_kernel(b, target, &simple, false);
+        note(b, &plan, true, "split into parts");
     } else {
-        Kernel finishing;
         bool is_staged = stage_results(b, &simple, &plan, &finishing);
         speed_narrow_products(b, target, &simple, &plan);
+        mark_borders(&simple, &plan);
         prefetch_streams(b, &simple, &plan);
         pack_constants(b, &simple, &plan);
         stage_row_operands(b, target, &simple, &plan, may_use_threads);
         build_planned(b, &simple, &plan, may_use_threads);
         if (is_staged)
             build_kernel(b, target, &finishing, may_use_threads);
+        describe(b, &simple, &plan);
+        note(b, &plan, is_staged, "finished apart");
     }
+    note(b, &plan, has_checked, "checked ahead");
     tasks_end(b, scope);
     return plan;
 }

@@ -12,7 +12,7 @@
 
 #include "passes/schedule/plan.h"
 
-/* Gives the plan that it followed. */
+/* Gives the plan that it followed, with notes on what is special in it. */
 Plan build_kernel(Builder *b, const Target *target, const Kernel *kernel, bool may_use_threads);
 /* With the loops as they are. */
 void build_planned(Builder *b, const Kernel *kernel, const Plan *plan, bool may_use_threads);

@@ -27,8 +27,15 @@ static int64_t count_totals(const Kernel *kernel) {
     return max_i64(count, 1);
 }
 
+/* The most that a tile may have. */
 static int64_t vectors_along(const Kernel *kernel, const Plan *plan) {
-    return ceil_div_i64(estimate(kernel->extents[plan->lane_loop]), plan->lanes);
+    int64_t vectors = ceil_div_i64(estimate(kernel->extents[plan->lane_loop]), plan->lanes);
+    return kernel->is_fallback || plan->group_loop ? 1 : vectors;
+}
+
+static int64_t rows_along(const Kernel *kernel, const Plan *plan) {
+    int64_t rows = estimated_extent(kernel, plan->row_loops);
+    return kernel->is_fallback ? min_i64(rows, has_reuse(kernel) ? FMA_LATENCY : 1) : rows;
 }
 
 static double step_cycles(int64_t rows, int64_t vectors) {
@@ -41,7 +48,7 @@ static double step_cycles(int64_t rows, int64_t vectors) {
 /* The shape that covers the rows and columns in the fewest cycles. Beside the accumulators it needs
  * a register for each vector of shared operand, and some for the row's operand and the body. */
 static void choose_reusing_tile(const Target *target, const Kernel *kernel, Plan *plan) {
-    int64_t rows = estimated_extent(kernel, plan->row_loops), columns = vectors_along(kernel, plan);
+    int64_t rows = rows_along(kernel, plan), columns = vectors_along(kernel, plan);
     int64_t spare = cycles_in(kernel, PHASE_STEP) > 2 ? 2 : 1;
     int64_t totals = count_totals(kernel), shared = 0;
     FOR_EACH_NODE (node, kernel) {
@@ -70,9 +77,10 @@ static void choose_reusing_tile(const Target *target, const Kernel *kernel, Plan
 /* Enough independent chains to hide the latency of the reduction's op. */
 static void choose_chains(const Target *target, const Kernel *kernel, Plan *plan, int64_t vectors) {
     int64_t chains = min_i64(PORTS * FMA_LATENCY, target->vector_registers / 2);
-    chains = max_i64(chains / count_totals(kernel) / (1 + cycles_in(kernel, PHASE_STEP) / 8), 1);
+    chains = max_i64(
+        chains / plan->group / count_totals(kernel) / (1 + cycles_in(kernel, PHASE_STEP) / 8), 1);
     plan->vectors = min_i64(min_i64(chains, vectors), vectors_along(kernel, plan));
-    plan->rows = min_i64(chains / plan->vectors, estimated_extent(kernel, plan->row_loops));
+    plan->rows = min_i64(chains / plan->vectors, rows_along(kernel, plan));
 }
 
 static bool is_spread(const Node *node, size_t loop) {
@@ -100,13 +108,13 @@ static void plan_transposes(Plan *plan, size_t loop) {
 }
 
 static LoopSet innermost_row(const Kernel *kernel, const Plan *plan) {
-    LoopSet others = parallel_loops(kernel) & ~only_loop(plan->lane_loop);
+    LoopSet others = parallel_loops(kernel) & ~lane_loops(plan);
     return others ? only_loop(last_loop(others)) : 0;
 }
 
 static void plan_sweep(const Kernel *kernel, Plan *plan) {
     size_t across = transposing_loop(kernel, plan, parallel_loops(kernel));
-    if (across != NO_LOOP && plan->lanes > 1 && !kernel->has_checks) {
+    if (across != NO_LOOP && plan->lanes > 1 && !has_checks(kernel, ANY_PHASE)) {
         plan->lanes = min_i64(plan->lanes, MAX_ROWS);
         plan_transposes(plan, across);
         plan->blocks.sizes[plan->lane_loop] = 8 * plan->lanes;
@@ -117,15 +125,14 @@ static void plan_sweep(const Kernel *kernel, Plan *plan) {
     plan->vectors = plan->lanes == 1 || cycles > 100 ? 1 : cycles > 8 ? 2 : 4;
     plan->vectors = min_i64(plan->vectors, vectors_along(kernel, plan));
     plan->blocks.sizes[plan->lane_loop] = round_up(LONGEST_RUN, tile_width(plan));
-    FOR_EACH_NODE (node, kernel) {
-        size_t woven =
-            node->kind == NODE_STORE ? interleaved_loop(kernel, node, plan->lane_loop) : NO_LOOP;
-        if (woven != NO_LOOP && plan->lanes > 1 && !kernel->has_checks) {
-            plan->row_loops = only_loop(woven);
-            plan->rows = kernel->extents[woven].constant;
-            plan->vectors = 1;
-        }
-    }
+}
+
+/* Such a tile reads its operands in place, and keeps its totals in registers to the end. */
+static void plan_groups(const Target *target, const Kernel *kernel, Plan *plan) {
+    plan->row_loops = innermost_row(kernel, plan);
+    plan->blocks.sizes[plan->lane_loop] = LONGEST_RUN / 8;
+    if (estimated_extent(kernel, kernel->reductions) > LARGEST_WINDOW)
+        choose_chains(target, kernel, plan, 1);
 }
 
 bool is_packable(const Kernel *kernel, const Plan *plan, const Node *node) {
@@ -335,7 +342,7 @@ static void plan_across(const Target *target, const Kernel *kernel, Plan *plan) 
 
 static void plan_reduction(const Target *target, const Kernel *kernel, Plan *plan) {
     plan->row_loops = shared_rows(kernel, plan->lane_loop);
-    bool can_pack = !kernel->has_checks && plan->lanes > 1;
+    bool can_pack = !has_checks(kernel, PHASE_STEP) && plan->lanes > 1;
     Shared shared = shared_operands(kernel, plan);
     int64_t points = estimated_extent(kernel, kernel->reductions | only_loop(plan->lane_loop));
     bool is_large = points > target->l1_bytes / 2 / max_i64(shared.bytes, 1);
@@ -377,7 +384,7 @@ static void finish_plan(const Kernel *kernel, Plan *plan) {
     drop_needless_cuts(kernel, plan->runs.sizes);
     plan->tail_vectors = plan->packs && plan->vectors > 2 ? 2 : 1;
     size_t inner = last_loop(kernel->reductions);
-    if (inner == NO_LOOP || inner == plan->lane_loop)
+    if (inner == NO_LOOP || inner == plan->lane_loop || kernel->is_fallback)
         return;
     int64_t steps =
         plan->blocks.sizes[inner] ? plan->blocks.sizes[inner] : estimate(kernel->extents[inner]);
@@ -394,7 +401,8 @@ static bool jumps_about(const Kernel *kernel, const Plan *plan) {
 }
 
 Plan plan_kernel(const Target *target, const Kernel *kernel) {
-    Plan plan = {.rows = 1,
+    Plan plan = {.group = 1,
+                 .rows = 1,
                  .vectors = 1,
                  .tiles_per_task = 1,
                  .unroll = 1,
@@ -404,7 +412,9 @@ Plan plan_kernel(const Target *target, const Kernel *kernel) {
     plan.prefetches_streams =
         plan.lanes > 1 && is_in_memory(target, kernel, parallel_loops(kernel) | kernel->reductions,
                                        target->vector_bytes / plan.lanes);
-    if (!kernel->reductions)
+    if (plan.group_loop)
+        plan_groups(target, kernel, &plan);
+    else if (!kernel->reductions)
         plan_sweep(kernel, &plan);
     else if (has_loop(kernel->reductions, plan.lane_loop))
         plan_across(target, kernel, &plan);
@@ -419,7 +429,8 @@ Plan plan_packing(const Kernel *packing, const Plan *user) {
     Plan plan = {packing->loop_count - 1,
                  user->lanes,
                  user->vectors,
-                 user->tail,
+                 .group = 1,
+                 .tail = user->tail,
                  .tail_vectors = 1,
                  .prefetches_streams = user->prefetches_streams,
                  .rows = 1,

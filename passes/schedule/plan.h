@@ -20,8 +20,14 @@ typedef struct Cuts {
 typedef struct Plan {
     size_t lane_loop;
     int64_t lanes, vectors;
+
     int64_t tail;         /* the lane loop's extent modulo the tile's width, or DYNAMIC */
     int64_t tail_vectors; /* the widest tile that a dynamic tail uses: 1 or 2 */
+
+    /* A short loop within the lane loop, such as three colours, may run along the lanes as well. A
+     * value that depends on it has a group of elements for each lane. */
+    LoopSet group_loop;
+    int64_t group;
 
     LoopSet row_loops; /* counted as one */
     int64_t rows;
@@ -41,15 +47,28 @@ typedef struct Plan {
     int64_t unroll;          /* of the innermost reduction loop, where it divides the extent */
     int64_t cycles;          /* a rough cost of one vector at one point */
     bool has_fma;
-    const Target *target; /* NULL in a plan for packing */
+    const Target *target;     /* NULL in a plan for packing */
+    LIST(const char *) notes; /* for the report */
 } Plan;
 
 static inline int64_t tile_width(const Plan *plan) { return plan->lanes * plan->vectors; }
 
+static inline LoopSet lane_loops(const Plan *plan) {
+    return only_loop(plan->lane_loop) | plan->group_loop;
+}
+/* 0 where there are no groups. */
+static inline Mixed group_stride(const Plan *plan, const Access *access) {
+    return plan->group_loop ? access->strides[last_loop(plan->group_loop)] : mixed_int(0);
+}
+
 /* The kernel's loops are simplified, and at least one is parallel. */
 Plan plan_kernel(const Target *target, const Kernel *kernel);
-/* lanes.c: the first step of that, which sets `lane_loop`, `lanes` and `cycles`. */
+/* lanes.c: the first step of that, which sets `lane_loop`, `lanes`, the group and `cycles`. */
 void choose_lanes(const Target *target, const Kernel *kernel, Plan *plan);
+/* How many elements lie from the lowest that a vector of such groups touches to the highest, if
+ * they are few enough to load as one run and shuffle. Otherwise 0. */
+int64_t run_of_lanes(const Plan *plan, const Access *access, int64_t group);
+bool has_dense_groups(const Plan *plan, const Access *access);
 /* For a kernel that fills a panel for the plan `user`. Its last loop is the lane loop. */
 Plan plan_packing(const Kernel *packing, const Plan *user);
 

@@ -8,9 +8,14 @@
 #include "passes/schedule/lift.h"
 #include "passes/schedule/nest.h"
 #include "passes/schedule/prefetch.h"
+#include "passes/schedule/scatters.h"
 #include "passes/schedule/versions.h"
 
-enum { LIGHT_CYCLES = 12 /* for each element */, FEWEST_WIDE_ELEMENTS = 1024 };
+enum {
+    LIGHT_CYCLES = 12,           /* for each element: less than memory takes to deliver it */
+    FEWEST_WIDE_ELEMENTS = 1024, /* fewer are done before the wide units have woken */
+    FALLBACK_BYTES = 32, /* strided vectors are loaded lane by lane, so wider ones only add code */
+};
 
 static bool is_in_parallel_loop(const Op *op) {
     while (op && !op_is(op, SCF_PARALLEL) && !op_is(op, SCF_FORALL))
@@ -31,6 +36,8 @@ static Target target_for(Target target, const Kernel *kernel) {
     if (cycles <= LIGHT_CYCLES * elements && !is_near && !has_reuse(kernel) &&
         is_associative(kernel))
         target.vector_bytes = target.light_vector_bytes;
+    if (kernel->is_fallback)
+        target.vector_bytes = min_i64(target.vector_bytes, FALLBACK_BYTES);
     return target;
 }
 
@@ -40,12 +47,12 @@ typedef struct Scheduler {
     Map reports; /* a Buffer for each op, since blocks are not taken in the order that they run */
 } Scheduler;
 
-/* `plan` is NULL for an op that is left as plain loops. */
-static void report(Scheduler *scheduler, const Op *generic, const Plan *plan,
-                   bool may_use_threads) {
-    if (!scheduler->pass->options->kernel_report)
-        return;
-    Buffer *text = NEW(scheduler->reports.arena, Buffer);
+/* The report of an op, which is begun on first use; NULL if none is wanted. */
+static Buffer *report_of(Scheduler *scheduler, const Op *generic) {
+    Buffer *text = map_get(&scheduler->reports, generic);
+    if (text || !scheduler->pass->options->kernel_report)
+        return text;
+    text = NEW(scheduler->reports.arena, Buffer);
     text->arena = scheduler->reports.arena;
     map_put(&scheduler->reports, generic, text);
     const Attr *planned = op_attr(generic, KERNEL_PLAN);
@@ -56,25 +63,50 @@ static void report(Scheduler *scheduler, const Op *generic, const Plan *plan,
     else
         buffer_printf(text, "lines %" PRIu32,
                       place_of(context_of(generic), generic->location).line);
-    if (!plan)
-        buffer_puts(text, "\n  plain loops\n");
-    else
-        buffer_printf(
-            text, "\n  registers %" PRId64 "x%" PRId64 ", of %" PRId64 " lanes%s%s%s\n", plan->rows,
-            plan->vectors, plan->lanes, plan->packs ? ", from packed panels" : "",
-            plan->transposes ? ", transposed" : "", may_use_threads ? ", on any thread" : "");
+    buffer_puts(text, "\n");
+    return text;
 }
 
-/* Where buffers may overlap so that the order shows, the op stays, to run as plain loops. */
+static void report(Buffer *text, const Kernel *kernel, const Plan *plan, bool may_use_threads) {
+    buffer_puts(text, kernel->is_fallback ? "  for other strides, " : "  ");
+
+    buffer_printf(text, "registers %" PRId64 "x%" PRId64 ", of %" PRId64 " lanes", plan->rows,
+                  plan->vectors, plan->lanes);
+    if (plan->group_loop)
+        buffer_printf(text, " in groups of %" PRId64, plan->group);
+    for (size_t i = 0; i < plan->notes.count; i++)
+        buffer_printf(text, ", %s", plan->notes.items[i]);
+    buffer_printf(text, "%s%s\n", kernel->ordered ? ", within ordered loops" : "",
+                  may_use_threads ? ", on any thread" : "");
+}
+
+static Plan build_in_order(Builder *b, const Target *target, const Kernel *kernel,
+                           bool may_use_threads) {
+    if (!kernel->ordered)
+        return build_kernel(b, target, kernel, may_use_threads);
+    size_t loop = (size_t)__builtin_ctz(kernel->ordered);
+    Sweep sweep = sweep_begin(b, mixed_int(0), kernel->extents[loop], 1, NO_VALUES);
+    Kernel inner = copy_kernel(kernel);
+    inner.ordered &= ~only_loop(loop);
+    narrow_loop(b, &inner, loop, sweep.index, mixed_int(1));
+    Plan plan = build_in_order(b, target, &inner, may_use_threads);
+    sweep_end(b, sweep, NO_VALUES);
+    return plan;
+}
+
+/* Where the kernel's assumption fails, or buffers overlap so that the order shows, the op stays: to
+ * be built as a fallback, or to run as plain loops. */
 static void build(Scheduler *scheduler, const Kernel *kernel) {
     Op *generic = kernel->op;
-    Target target = target_for(scheduler->pass->options->target, kernel);
-    Value *order_is_free = build_order_is_free(kernel);
+    const PassOptions *options = scheduler->pass->options;
+    Target target = target_for(options->target, kernel);
     Builder b = builder_before(generic);
-    Op *branch = order_is_free ? scf_if_begin(&b, order_is_free, NO_TYPES) : NULL;
+    Value *applies = all_of(&b, kernel->assumption, build_order_is_free(kernel));
+    Op *branch = applies ? scf_if_begin(&b, applies, NO_TYPES) : NULL;
     bool may_use_threads = !is_in_parallel_loop(generic);
-    Plan plan = build_kernel(&b, &target, kernel, may_use_threads);
-    report(scheduler, generic, &plan, may_use_threads);
+    Plan plan = build_in_order(&b, &target, kernel, may_use_threads);
+    if (report_of(scheduler, generic))
+        report(report_of(scheduler, generic), kernel, &plan, may_use_threads);
     if (!branch) {
         op_erase(generic);
         return;
@@ -82,6 +114,9 @@ static void build(Scheduler *scheduler, const Kernel *kernel) {
     scf_else(&b, branch, NO_VALUES);
     op_insert(generic, b.block, b.before);
     scf_if_end(&b, branch, NO_VALUES);
+    Kernel fallback;
+    if (kernel->assumption && lift_kernel(options, &scheduler->symbols, generic, true, &fallback))
+        build(scheduler, &fallback);
 }
 
 static void schedule_block(Scheduler *scheduler, Block *block) {
@@ -89,12 +124,12 @@ static void schedule_block(Scheduler *scheduler, Block *block) {
     LIST(Kernel) kernels = {0};
     FOR_EACH_OP (op, block) {
         Kernel kernel;
-        if (!op_is(op, LINALG_GENERIC) || op_attr(op, LEFT_AS_LOOPS))
+        if (!op_is(op, LINALG_GENERIC))
             continue;
-        if (lift_kernel(pass->options, &scheduler->symbols, op, &kernel))
+        if (lift_kernel(pass->options, &scheduler->symbols, op, false, &kernel))
             PUSH(pass->scratch, &kernels, kernel);
-        else
-            report(scheduler, op, NULL, false);
+        else if (report_of(scheduler, op))
+            buffer_puts(report_of(scheduler, op), "  plain loops\n");
     }
     if (kernels.count && op_attr(owner_of(block), TILE_LOOP))
         prefetch_next_tile(owner_of(block), kernels.items, kernels.count);
@@ -103,8 +138,10 @@ static void schedule_block(Scheduler *scheduler, Block *block) {
 }
 
 static Status schedule(Pass *pass, Op *module) {
-    version_by_stride(module);
     OpList generics = collect_ops(module, LINALG_GENERIC);
+    for (size_t i = generics.count; i-- > 0;)
+        distribute(generics.items[i]);
+    generics = collect_ops(module, LINALG_GENERIC);
     Scheduler scheduler = {.pass = pass, .reports.arena = pass->scratch};
     Map is_done = {.arena = pass->scratch};
     for (size_t i = 0; i < generics.count; i++) {

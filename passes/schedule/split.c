@@ -20,7 +20,7 @@ static Kernel kernel_of_parts(Builder *b, const Kernel *kernel, const Access *pa
     part.residence = IN_MEMORY;
     for (size_t i = 0; i < kernel->nodes.count; i++) {
         const Node *node = &kernel->nodes.items[i];
-        if (writes_memory(node))
+        if (writes_memory(node) || (is_check(node) && node->checked_in == PHASE_FINISH))
             cancel_node(&part.nodes.items[i]);
         if (node->kind != NODE_TOTAL)
             continue;
@@ -47,6 +47,8 @@ static Kernel kernel_of_whole(const Kernel *kernel, size_t loop, Mixed count, co
         Node node = kernel->nodes.items[i];
         for (size_t o = 0; o < node.operand_count; o++)
             node.operands[o] = numbers[node.operands[o]];
+        if (is_check(&node) && node.checked_in == PHASE_STEP)
+            cancel_node(&node);
         if (node.kind == NODE_TOTAL) {
             size_t term =
                 add_node(&whole, (Node){NODE_LOAD, node.type, .access = (Access *)&parts[i]});
@@ -69,8 +71,7 @@ static int64_t part_length(const Kernel *kernel, const Plan *plan, size_t loop) 
     int64_t results = estimated_extent(kernel, parallel_loops(kernel));
     int64_t inner = estimated_extent(kernel, kernel->reductions & ~only_loop(loop));
     bool is_across = has_loop(kernel->reductions, plan->lane_loop);
-    if (kernel->has_checks || !is_associative(kernel) ||
-        !are_static(kernel, parallel_loops(kernel)) ||
+    if (!is_associative(kernel) || !are_static(kernel, parallel_loops(kernel)) ||
         results > (is_across     ? MOST_SCALAR_RESULTS
                    : plan->packs ? MOST_PACKED_RESULTS
                                  : MOST_VECTOR_RESULTS))

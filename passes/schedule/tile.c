@@ -3,6 +3,7 @@
 #include "dialects/arith/arith.h"
 #include "dialects/math/math.h"
 #include "dialects/vector/vector.h"
+#include "passes/schedule/interior.h"
 
 Tile nested_tile(const Tile *outer) {
     Tile tile = *outer;
@@ -21,25 +22,32 @@ Value **value_slot(const Tile *tile, const Node *node, Cell cell) {
     return &tile->values[(number * plan->rows + row) * plan->vectors + vector];
 }
 
-bool is_vector_node(const Tile *tile, const Node *node) {
-    return tile->plan->lanes > 1 && has_loop(node->loops, tile->plan->lane_loop);
+int64_t width_of(const Tile *tile, const Node *node) {
+    const Plan *plan = tile->plan;
+    if (node->loops & plan->group_loop)
+        return plan->lanes * plan->group;
+    return has_loop(node->loops, plan->lane_loop) ? plan->lanes : 1;
 }
 
-static const Type *lanes_of(const Tile *tile, const Type *element) {
-    return vector_type(INTS(tile->plan->lanes), element);
+const Type *type_in_tile(const Tile *tile, const Node *node) {
+    int64_t width = width_of(tile, node);
+    return width > 1 ? vector_type(INTS(width), node->type) : node->type;
 }
 
 Value *value_like(const Tile *tile, const Node *node, const Node *like, Cell cell) {
     Value *value = *value_slot(tile, node, cell);
-    if (is_vector_node(tile, like) && !is_vector_node(tile, node))
-        return vector_broadcast(tile->b, value, lanes_of(tile, node->type));
-    return value;
+    int64_t width = width_of(tile, node), wanted = width_of(tile, like);
+    if (wanted <= width)
+        return value;
+    return width > 1 ? repeat_lanes(tile->b, value, wanted / width)
+                     : vector_broadcast(tile->b, value, vector_type(INTS(wanted), node->type));
 }
 
-Value *mask_of(const Tile *tile, Cell cell) {
+Value *mask_of(const Tile *tile, Cell cell, int64_t width) {
     if (cell.vector + 1 < tile->vectors || mixed_is(tile->last_lanes, tile->plan->lanes))
         return NULL;
-    return vector_create_mask(tile->b, tile->plan->lanes, mixed_value(tile->b, tile->last_lanes));
+    Mixed count = mixed_mul(tile->b, tile->last_lanes, mixed_int(width / tile->plan->lanes));
+    return vector_create_mask(tile->b, width, mixed_value(tile->b, count));
 }
 
 static bool may_trap(const Tile *tile, const Node *node) {
@@ -84,6 +92,30 @@ static Value *multiply_pairs(Builder *b, Value *const pairs[2], int64_t lanes) {
     return arith_addi(b, even, pick_lanes(b, products, 1, lanes, 2));
 }
 
+/* A whole vector is checked at once. Only if that fails is the first lane at fault looked for. */
+static void build_check_node(Builder *b, const Node *node, Value **items, Value *mask) {
+    Op *branch = NULL;
+    if (is_vector(type_of(items[0]))) {
+        Value *fails = arith_binary(b, ARITH_XORI, items[0], arith_int(b, type_of(items[0]), 1));
+        fails = mask ? arith_select(b, mask, fails, arith_int(b, type_of(mask), 0)) : fails;
+        branch = scf_if_begin(b, vector_reduction(b, COMBINE_OR, fails, NULL, 0), NO_TYPES);
+        Value *step = vector_step(b, element_count(type_of(fails)));
+        Value *faulty = arith_select(b, fails, step, arith_int(b, type_of(step), -1));
+        Value *lane = vector_reduction(b, COMBINE_MINUI, faulty, NULL, 0);
+        for (size_t i = 1; i < node->operand_count; i++)
+            items[i] =
+                BUILD_VALUE(b, VECTOR_EXTRACT, .operands = VALUES(items[i], lane),
+                            .result_types = TYPES(type_of(items[i])->element),
+                            .attributes = NAMED(
+                                {"static_position", i64_array_attr(b->context, INTS(DYNAMIC))}));
+        items[0] = arith_bool(b, false);
+    }
+    BUILD(b, node->code, .attributes = node->attributes,
+          .groups = GROUPS(VALUES(items[0]), (Values){items + 1, node->operand_count - 1}));
+    if (branch)
+        scf_if_end(b, branch, NO_VALUES);
+}
+
 /* A check has no value, so it gives its condition. */
 static Value *build_node_op(const Tile *tile, const Node *node, Cell cell) {
     const Node *product = fused_product(tile, node);
@@ -96,18 +128,17 @@ static Value *build_node_op(const Tile *tile, const Node *node, Cell cell) {
         items[i] = value_like(tile, node_operand(tile->kernel, node, i), node, cell);
     if (node->takes_pairs)
         return multiply_pairs(&b, items, tile->plan->lanes);
-    OpState state = {.operands = {items, node->operand_count}, .attributes = node->attributes};
-    if (!node->type) {
-        BUILD(&b, node->code, .attributes = node->attributes,
-              .groups = GROUPS(VALUES(items[0]), values_from(state.operands, 1)));
+    int64_t width = width_of(tile, node);
+    Value *mask = width > 1 && may_trap(tile, node) ? mask_of(tile, cell, width) : NULL;
+    if (is_check(node)) {
+        build_check_node(&b, node, items, mask);
         return items[0];
     }
-    bool is_vector = is_vector_node(tile, node);
-    Value *mask = is_vector && may_trap(tile, node) ? mask_of(tile, cell) : NULL;
     if (mask && node->operand_count == 2) /* lanes that are not there must not divide by zero */
         items[1] = arith_select(&b, mask, items[1], arith_int(&b, type_of(items[1]), 1));
-    state.result_types = TYPES(is_vector ? lanes_of(tile, node->type) : node->type);
-    return build_value(&b, node->code, state);
+    return BUILD_VALUE(&b, node->code, .operands = {items, node->operand_count},
+                       .result_types = TYPES(type_in_tile(tile, node)),
+                       .attributes = node->attributes);
 }
 
 static void build_node(const Tile *tile, const Node *node, Cell cell) {
@@ -155,7 +186,49 @@ static Tile tile_at(const Tile *outer, Mixed column, int64_t vectors, Mixed last
     return tile;
 }
 
+/* One group of the tile, with the lanes along it alone. Its tests are then scalars. */
+static Tile group_at(const Tile *outer, Mixed column) {
+    Plan *plan = COPY_ARRAY(outer->b->context->scratch, Plan, outer->plan, 1);
+    Tile tile = {outer->b,   outer->kernel, plan, outer->origin,
+                 outer->row, outer->rows,   1,    .last_lanes = mixed_int(plan->group)};
+    tile.origin.at[plan->lane_loop] = column;
+    plan->lane_loop = last_loop(plan->group_loop);
+    plan->lanes = (int64_t)1 << (last_loop((LoopSet)plan->group - 1) + 1);
+    plan->group_loop = 0;
+    return nested_tile(&tile);
+}
+
+/* Whole tiles cover the interior. One loop of masked vectors takes all that lies on both sides of
+ * it, so there is no more code than for a kernel with a tail. */
+static Values build_with_borders(const Tile *tile, Values carried, TileBuilder build,
+                                 const void *data) {
+    Builder *b = tile->b;
+    const Plan *plan = tile->plan;
+    Kernel plain = interior_kernel(b, tile->kernel);
+    Columns inside = interior_columns(b, tile->kernel, plan, &tile->origin, tile->row, tile->rows);
+    Tile inner = *tile;
+    inner.kernel = &plain;
+    inner.values = NULL;
+    Sweep sweep = sweep_begin(b, inside.first, mixed_add(b, inside.first, inside.count),
+                              tile_width(plan), carried);
+    inner = tile_at(&inner, sweep.index, plan->vectors, mixed_int(plan->lanes));
+    carried = sweep_end(b, sweep, build(&inner, sweep.carried, data));
+
+    Mixed rest = mixed_sub(b, tile->kernel->extents[plan->lane_loop], inside.count);
+    sweep = sweep_begin(b, mixed_int(0), rest, plan->group_loop ? 1 : plan->lanes, carried);
+    Mixed column = mixed_add(
+        b, sweep.index, mixed_if_less(b, sweep.index, inside.first, mixed_int(0), inside.count));
+    bool is_ragged = plan->lanes > 1 && (plan->tail == DYNAMIC || plan->tail % plan->lanes);
+    inner = plan->group_loop ? group_at(tile, column)
+                             : tile_at(tile, column, 1,
+                                       is_ragged ? block_length(b, rest, sweep.index, plan->lanes)
+                                                 : mixed_int(plan->lanes));
+    return sweep_end(b, sweep, build(&inner, sweep.carried, data));
+}
+
 Values build_along_lanes(const Tile *tile, Values carried, TileBuilder build, const void *data) {
+    if (has_borders(tile->kernel))
+        return build_with_borders(tile, carried, build, data);
     Builder *b = tile->b;
     const Plan *plan = tile->plan;
     int64_t lanes = plan->lanes, width = tile_width(plan);

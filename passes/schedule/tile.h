@@ -28,11 +28,16 @@ typedef struct Cell {
 Tile nested_tile(const Tile *outer);
 
 Value **value_slot(const Tile *tile, const Node *node, Cell cell);
-bool is_vector_node(const Tile *tile, const Node *node);
-/* The node's value, broadcast if `like` is a vector and the node is not. */
+/* The elements in each of its values: 1 for a scalar. */
+int64_t width_of(const Tile *tile, const Node *node);
+static inline bool is_vector_node(const Tile *tile, const Node *node) {
+    return width_of(tile, node) > 1;
+}
+const Type *type_in_tile(const Tile *tile, const Node *node);
+/* The node's value, with its elements repeated until it is as wide as `like`. */
 Value *value_like(const Tile *tile, const Node *node, const Node *like, Cell cell);
 /* NULL unless some lanes of that vector lie outside the loop. */
-Value *mask_of(const Tile *tile, Cell cell);
+Value *mask_of(const Tile *tile, Cell cell, int64_t width);
 
 /* Builds the nodes of a phase, stores apart. Partial values and totals must have been set. */
 void build_phase(const Tile *tile, Phase phase);
@@ -45,12 +50,13 @@ Value *build_index(const Tile *tile, const Node *node, Cell cell);
 Value *build_prefetch(const Tile *tile, const Node *node, Cell cell);
 /* Takes a load or a total, and may fill the slots of other rows. */
 Value *build_load(const Tile *tile, const Node *node, Cell cell);
-/* Takes a store or a total, and a value for each cell. */
-void build_stores(const Tile *tile, const Node *node, Values cells);
+/* Takes a store or a total. The parts go side by side. */
+void build_store(const Tile *tile, const Node *node, Cell cell, Values parts);
 
 /* tile_shuffles.c */
 void transpose_square(Builder *b, Value **rows, int64_t size);
 Value *pick_lanes(Builder *b, Value *run, int64_t first, int64_t count, int64_t stride);
+Value *repeat_lanes(Builder *b, Value *vector, int64_t times);
 /* The first lane of each row, then the second of each, and so on. */
 Value *interleave(Builder *b, Values rows, int64_t lanes);
 
@@ -58,7 +64,7 @@ Value *interleave(Builder *b, Values rows, int64_t lanes);
  * whether this is the first and the last; they are NULL otherwise. */
 void build_tile(const Tile *tile, Value *is_first, Value *is_last);
 
-/* Builds the tiles along the lane loop: whole ones, and then what is left. `carried` passes through
- * `build`, which returns its next values. */
+/* Builds the tiles along the lane loop: whole ones, and then what is left; or the interior, and
+ * then the borders. `carried` passes through `build`, which returns its next values. */
 typedef Values (*TileBuilder)(const Tile *tile, Values carried, const void *data);
 Values build_along_lanes(const Tile *tile, Values carried, TileBuilder build, const void *data);

@@ -48,18 +48,27 @@ static Mixed position_of(const Tile *tile, const Access *access, Cell cell) {
     return mixed_advance(b, position, mixed_int(cell.vector * plan->lanes), stride);
 }
 
-static Value *splat_index(const Tile *tile, Mixed index) {
-    const Type *type = vector_type(INTS(tile->plan->lanes), index_type(tile->b->context));
-    return vector_broadcast(tile->b, mixed_value(tile->b, index), type);
+static Value *splat_index(Builder *b, Mixed index, int64_t width) {
+    return vector_broadcast(b, mixed_value(b, index),
+                            vector_type(INTS(width), index_type(b->context)));
 }
 
 static Mixed lane_stride(const Tile *tile, const Node *node) {
     return node->access->strides[tile->plan->lane_loop];
 }
 
-static Value *lane_offsets(const Tile *tile, const Node *node) {
-    return arith_muli(tile->b, vector_step(tile->b, tile->plan->lanes),
-                      splat_index(tile, lane_stride(tile, node)));
+/* Where each of the node's elements is, if the first is at `position`. */
+static Value *lane_positions(const Tile *tile, const Node *node, Mixed position) {
+    Builder *b = tile->b;
+    int64_t width = width_of(tile, node);
+    Value *step = vector_step(b, width), *sum = splat_index(b, position, width);
+    if (width > tile->plan->lanes) {
+        Value *group = splat_index(b, mixed_int(tile->plan->group), width);
+        Value *stride = splat_index(b, group_stride(tile->plan, node->access), width);
+        sum = arith_addi(b, sum, arith_muli(b, arith_binary(b, ARITH_REMUI, step, group), stride));
+        step = arith_binary(b, ARITH_DIVUI, step, group);
+    }
+    return arith_addi(b, sum, arith_muli(b, step, splat_index(b, lane_stride(tile, node), width)));
 }
 
 /* Whether it computes with floats, or fills a panel for a kernel that may. */
@@ -77,7 +86,8 @@ static bool minds_idle_lanes(const Kernel *kernel) {
 /* Lanes outside the loop repeat the first, so they raise no exception that it does not. */
 static Value *repeat_first_lane(const Tile *tile, Cell cell, Value *vector) {
     Builder *b = tile->b;
-    Value *mask = minds_idle_lanes(tile->kernel) ? mask_of(tile, cell) : NULL;
+    Value *mask =
+        minds_idle_lanes(tile->kernel) ? mask_of(tile, cell, element_count(type_of(vector))) : NULL;
     if (!mask)
         return vector;
     return fill_idle_lanes(
@@ -98,10 +108,10 @@ Value *build_index(const Tile *tile, const Node *node, Cell cell) {
     Builder *b = tile->b;
     Mixed position = position_of(tile, node->access, cell), stride = lane_stride(tile, node);
     bool is_vector = is_vector_node(tile, node), is_test = is_bool(node->type);
-    if (is_vector && is_test && (mixed_is(stride, 1) || mixed_is(stride, -1)))
+    if (is_vector && is_test && !(node->loops & tile->plan->group_loop) &&
+        (mixed_is(stride, 1) || mixed_is(stride, -1)))
         return build_side_mask(tile, position, mixed_is(stride, 1));
-    Value *index = is_vector ? arith_addi(b, splat_index(tile, position), lane_offsets(tile, node))
-                             : mixed_value(b, position);
+    Value *index = is_vector ? lane_positions(tile, node, position) : mixed_value(b, position);
     if (is_test)
         return arith_cmpi(b, CMPI_SGE, index, arith_int(b, type_of(index), 0));
     return is_vector ? repeat_first_lane(tile, cell, index) : index;
@@ -146,16 +156,22 @@ static Mixed live_lanes(const Tile *tile, Cell cell) {
     return cell.vector + 1 < tile->vectors ? mixed_int(tile->plan->lanes) : tile->last_lanes;
 }
 
-static bool is_spread(Mixed stride) {
-    return is_static(stride) && stride.constant > 1 && stride.constant <= MAX_SPREAD;
-}
-
-static Value *load_spread(const Tile *tile, const Node *node, Mixed position, Cell cell) {
+/* Loads the run that the elements lie in, and picks them out. */
+static Value *load_spread(const Tile *tile, const Node *node, Cell cell, Mixed position,
+                          int64_t group) {
     Builder *b = tile->b;
     int64_t lanes = tile->plan->lanes, stride = lane_stride(tile, node).constant;
-    Mixed span = mixed_advance(b, mixed_int(1 - stride), live_lanes(tile, cell), mixed_int(stride));
-    Value *mask = vector_create_mask(b, lanes * stride, mixed_value(b, span));
-    return pick_lanes(b, load_run(b, node, position, lanes * stride, mask), 0, lanes, stride);
+    int64_t run = run_of_lanes(tile->plan, node->access, group), size = round_up(run, lanes);
+    int64_t first = stride < 0 ? (1 - lanes) * stride : 0;
+    int64_t within = group_stride(tile->plan, node->access).constant;
+    Mixed live = mixed_advance(b, mixed_int(run - lanes * stride), live_lanes(tile, cell),
+                               mixed_int(stride));
+    Value *whole = load_run(b, node, mixed_add(b, position, mixed_int(-first)), size,
+                            vector_create_mask(b, size, mixed_value(b, live)));
+    int64_t *picks = NEW_ARRAY(b->context->scratch, int64_t, (size_t)(lanes * group));
+    for (int64_t i = 0; i < lanes * group; i++)
+        picks[i] = first + i / group * stride + i % group * within;
+    return vector_shuffle(b, whole, whole, (Ints){picks, (size_t)(lanes * group)});
 }
 
 static bool is_transposed(const Tile *tile, const Node *node) {
@@ -185,107 +201,107 @@ static Value *load_transposed(const Tile *tile, const Node *node, Cell cell) {
     return *value_slot(tile, node, cell);
 }
 
-static Value *mask_for(const Tile *tile, const Node *node, Cell cell) {
-    return node->access->panel_width ? NULL : mask_of(tile, cell);
+/* The lanes that an access takes; NULL for all. `guard` may be NULL too. */
+static Value *mask_for(const Tile *tile, const Node *node, Cell cell, int64_t width, Value *guard) {
+    return all_of(tile->b, node->access->panel_width ? NULL : mask_of(tile, cell, width), guard);
 }
 
-/* The lanes that a load takes; NULL for all. */
-static Value *load_mask(const Tile *tile, const Node *node, Cell cell) {
-    Value *mask = mask_for(tile, node, cell);
-    if (!node->is_guarded)
-        return mask;
-    Value *guard =
-        value_like(tile, node_operand(tile->kernel, node, node->operand_count - 1), node, cell);
-    return mask ? arith_binary(tile->b, ARITH_ANDI, mask, guard) : guard;
-}
-
-static Value *load_scalar(const Tile *tile, const Node *node, Cell cell, Mixed position) {
-    Builder *b = tile->b;
-    const Node *guard =
-        node->is_guarded ? node_operand(tile->kernel, node, node->operand_count - 1) : NULL;
-    Op *branch = guard ? scf_if_begin(b, *value_slot(tile, guard, cell), TYPES(node->type)) : NULL;
+static Value *load_scalar(Builder *b, const Node *node, Mixed position, Value *guard) {
+    Op *branch = guard ? scf_if_begin(b, guard, TYPES(node->type)) : NULL;
     Value *element = memref_load(b, flat_view(b, node->access), VALUES(mixed_value(b, position)));
     if (!branch)
         return element;
     scf_else(b, branch, VALUES(element));
-    return scf_if_end(b, branch,
-                      VALUES(BUILD_VALUE(b, UB_POISON, .result_types = TYPES(node->type))))
-        .items[0];
+    Value *poison = BUILD_VALUE(b, UB_POISON, .result_types = TYPES(node->type));
+    return scf_if_end(b, branch, VALUES(poison)).items[0];
 }
 
-/* `scattered` has each lane's further offset, or is NULL. */
-static Value *load_lanes(const Tile *tile, const Node *node, Cell cell, Mixed position,
-                         Value *scattered) {
+/* Every element of a small buffer has a 32-bit position, and twice as many of those fit in the
+ * register that a gather takes. */
+static Value *gather(const Tile *tile, const Node *node, Value *positions, Value *mask) {
     Builder *b = tile->b;
+    const Type *buffer = type_of(node->access->base);
+    if (!buffer->layout && element_count(buffer) != DYNAMIC && element_count(buffer) <= INT32_MAX)
+        positions = arith_cast(b, ARITH_INDEX_CAST, positions,
+                               with_element(type_of(positions), int_type(b->context, 32)));
+    return vector_gather(b, flat_view(b, node->access), VALUES(arith_index(b, 0)), positions, mask,
+                         NULL);
+}
+
+/* `group` is 1 for one element of each group. */
+static Value *load_lanes(const Tile *tile, const Node *node, Cell cell, Mixed position,
+                         int64_t group, Value *guard) {
+    Builder *b = tile->b;
+    const Plan *plan = tile->plan;
     Mixed stride = lane_stride(tile, node);
-    if (scattered)
-        return vector_gather(b, flat_view(b, node->access), VALUES(mixed_value(b, position)),
-                             arith_addi(b, lane_offsets(tile, node), scattered),
-                             load_mask(tile, node, cell), NULL);
-    if (mixed_is(stride, 1))
-        return load_run(b, node, position, tile->plan->lanes, load_mask(tile, node, cell));
-    if (is_spread(stride) && !node->is_guarded)
-        return load_spread(tile, node, position, cell);
-    return load_from(b, view_from(b, node->access, position, stride), mixed_int(0),
-                     tile->plan->lanes, load_mask(tile, node, cell));
+    Value *mask = mask_for(tile, node, cell, plan->lanes * group, guard);
+    if (group > 1 ? has_dense_groups(plan, node->access) : mixed_is(stride, 1))
+        return load_run(b, node, position, plan->lanes * group, mask);
+    if (!guard && run_of_lanes(plan, node->access, group) && (!mask || stride.constant > 0))
+        return load_spread(tile, node, cell, position, group);
+    if (group > 1) {
+        Value *rows[MAX_ROWS];
+        for (int64_t i = 0; i < group; i++)
+            rows[i] = load_lanes(
+                tile, node, cell,
+                mixed_advance(b, position, mixed_int(i), group_stride(plan, node->access)), 1,
+                guard ? pick_lanes(b, guard, i, plan->lanes, group) : NULL);
+        return interleave(b, (Values){rows, (size_t)group}, plan->lanes);
+    }
+    if (!mixed_is(stride, 0))
+        return load_from(b, view_from(b, node->access, position, stride), mixed_int(0), plan->lanes,
+                         mask);
+    Value *is_wanted = guard ? vector_reduction(b, COMBINE_OR, mask, NULL, 0) : NULL;
+    return vector_broadcast(b, load_scalar(b, node, position, is_wanted),
+                            vector_type(INTS(plan->lanes), node->type));
 }
 
 Value *build_load(const Tile *tile, const Node *node, Cell cell) {
     Builder *b = tile->b;
-    Mixed position = position_of(tile, node->access, cell), stride = lane_stride(tile, node);
+    const Plan *plan = tile->plan;
     const Node *further = further_offset(tile->kernel, node);
-    Value *scattered = NULL;
-    if (further && is_vector_node(tile, further))
-        scattered = *value_slot(tile, further, cell);
-    else if (further)
+    Value *guard = node->is_guarded
+                       ? value_like(tile, node_operand(tile->kernel, node, node->operand_count - 1),
+                                    node, cell)
+                       : NULL;
+    if (guard && mask_state(guard) == MASK_ALL_FALSE)
+        return BUILD_VALUE(b, UB_POISON, .result_types = TYPES(type_in_tile(tile, node)));
+    guard = guard && mask_state(guard) == MASK_UNKNOWN ? guard : NULL;
+    Mixed position = position_of(tile, node->access, cell);
+    int64_t width = width_of(tile, node);
+    if (further && is_vector_node(tile, further)) {
+        Value *positions = arith_addi(b, lane_positions(tile, node, position),
+                                      value_like(tile, further, node, cell));
+        return repeat_first_lane(
+            tile, cell, gather(tile, node, positions, mask_for(tile, node, cell, width, guard)));
+    }
+    if (further)
         position = mixed_add(b, position, mixed_of(*value_slot(tile, further, cell)));
-    if (!is_vector_node(tile, node))
-        return load_scalar(tile, node, cell, position);
-    if (node->access->panel_width && tile->plan->prefetches_panels && starts_line(tile, node, cell))
-        prefetch(b, node->access,
-                 mixed_add(b, position, mixed_int(PANEL_LEAD * tile_width(tile->plan))));
-    if (!mixed_is(stride, 1) && !is_spread(stride) && is_transposed(tile, node))
+    if (width == 1)
+        return load_scalar(b, node, position, guard);
+    if (node->access->panel_width && plan->prefetches_panels && starts_line(tile, node, cell))
+        prefetch(b, node->access, mixed_add(b, position, mixed_int(PANEL_LEAD * tile_width(plan))));
+    if (!run_of_lanes(plan, node->access, 1) && is_transposed(tile, node))
         return load_transposed(tile, node, cell);
-    Value *lanes = load_lanes(tile, node, cell, position, scattered);
+    Value *lanes = load_lanes(tile, node, cell, position, width / plan->lanes, guard);
     return node->access->panel_width ? lanes : repeat_first_lane(tile, cell, lanes);
 }
 
-static void store_cell(const Tile *tile, const Node *node, Cell cell, Value *value) {
+void build_store(const Tile *tile, const Node *node, Cell cell, Values parts) {
     Builder *b = tile->b;
     Mixed position = position_of(tile, node->access, cell), stride = lane_stride(tile, node);
-    if (!is_vector_node(tile, node))
-        memref_store(b, value, flat_view(b, node->access), VALUES(mixed_value(b, position)));
-    else if (mixed_is(stride, 1))
-        store_to(b, value, flat_view(b, node->access), position, mask_for(tile, node, cell));
-    else
-        store_to(b, value, view_from(b, node->access, position, stride), mixed_int(0),
-                 mask_of(tile, cell));
-}
-
-static void store_interleaved(const Tile *tile, const Node *node, Values cells, int64_t vector) {
-    Builder *b = tile->b;
-    Cell first = {0, vector};
-    Value *rows[MAX_ROWS], *mask = NULL;
-    for (int64_t row = 0; row < tile->rows; row++)
-        rows[row] = cells.items[row * tile->vectors + vector];
-    if (mask_of(tile, first)) {
-        Mixed live = mixed_mul(b, tile->last_lanes, mixed_int(tile->rows));
-        mask = vector_create_mask(b, tile->plan->lanes * tile->rows, mixed_value(b, live));
-    }
-    store_to(b, interleave(b, (Values){rows, (size_t)tile->rows}, tile->plan->lanes),
-             flat_view(b, node->access), position_of(tile, node->access, first), mask);
-}
-
-void build_stores(const Tile *tile, const Node *node, Values cells) {
-    const Plan *plan = tile->plan;
-    size_t woven = interleaved_loop(tile->kernel, node, plan->lane_loop);
-    if (is_vector_node(tile, node) && plan->row_loops == only_loop(woven) &&
-        tile->rows == lane_stride(tile, node).constant) {
-        for (int64_t vector = 0; vector < tile->vectors; vector++)
-            store_interleaved(tile, node, cells, vector);
+    int64_t width = width_of(tile, node), count = (int64_t)parts.count;
+    if (width > 1 && (tile->plan->group_loop || mixed_is(stride, count))) {
+        store_to(b, interleave(b, parts, width), flat_view(b, node->access), position,
+                 mask_for(tile, node, cell, width * count, NULL));
         return;
     }
-    FOR_EACH_CELL (cell, tile) {
-        store_cell(tile, node, cell, cells.items[cell.row * tile->vectors + cell.vector]);
+    for (int64_t i = 0; i < count; i++) {
+        Mixed at = mixed_add(b, position, mixed_int(i));
+        if (width == 1)
+            memref_store(b, parts.items[i], flat_view(b, node->access), VALUES(mixed_value(b, at)));
+        else
+            store_to(b, parts.items[i], view_from(b, node->access, at, stride), mixed_int(0),
+                     mask_of(tile, cell, width));
     }
 }

@@ -43,7 +43,7 @@ static Values step_once(const Tile *outer, Values partials, UNUSED const void *d
             Value **slot = &next[accumulator(&tile, nth, cell)];
             Value *value = value_like(&tile, part_of(&tile, total, TOTAL_NEXT),
                                       part_of(&tile, total, TOTAL_PARTIAL), cell);
-            Value *mask = is_across(&tile) ? mask_of(&tile, cell) : NULL;
+            Value *mask = is_across(&tile) ? mask_of(&tile, cell, tile.plan->lanes) : NULL;
             *slot = mask ? arith_select(tile.b, mask, value, *slot) : value;
         }
         nth++;
@@ -121,11 +121,6 @@ static Values step_through(const Tile *outer, LoopSet loops, Values partials) {
 }
 
 typedef enum Source { FROM_INITIAL, FROM_MEMORY, FROM_IDENTITY } Source;
-
-static const Type *type_in_tile(const Tile *tile, const Node *node) {
-    return is_vector_node(tile, node) ? vector_type(INTS(tile->plan->lanes), node->type)
-                                      : node->type;
-}
 
 static Value *start_value(const Tile *tile, const Node *total, Source source, Cell cell) {
     if (source == FROM_INITIAL)
@@ -212,14 +207,14 @@ static void finish(const Tile *outer, Values totals) {
     }
     build_phase(&tile, PHASE_FINISH);
     FOR_EACH_NODE (store, tile.kernel) {
-        if (store->kind != NODE_STORE)
-            continue;
-        ValueList cells = {0};
         FOR_EACH_CELL (cell, &tile) {
-            PUSH(tile.b->context->scratch, &cells,
-                 value_like(&tile, part_of(&tile, store, 0), store, cell));
+            Value *parts[MAX_NODE_OPERANDS];
+            if (store->kind != NODE_STORE)
+                break;
+            for (size_t i = 0; i < store->operand_count; i++)
+                parts[i] = value_like(&tile, part_of(&tile, store, i), store, cell);
+            build_store(&tile, store, cell, (Values){parts, store->operand_count});
         }
-        build_stores(&tile, store, VALUES_OF(cells));
     }
 }
 
@@ -231,9 +226,11 @@ static void finish_or_pause(const Tile *tile, Value *is_last, Values totals) {
     Op *branch = scf_if_begin(tile->b, is_last, NO_TYPES);
     finish(tile, totals);
     scf_else(tile->b, branch, NO_VALUES);
-    size_t cells = (size_t)(tile->rows * tile->vectors), nth = 0;
+    size_t taken = 0;
     FOR_EACH_TOTAL (total, tile) {
-        build_stores(tile, total, values_slice(totals, cells * nth++, cells));
+        FOR_EACH_CELL (cell, tile) {
+            build_store(tile, total, cell, VALUES(totals.items[taken++]));
+        }
     }
     scf_if_end(tile->b, branch, NO_VALUES);
 }
@@ -398,7 +395,10 @@ static Values add_to_resting(const Tile *tile, Values ends, bool is_first) {
             *next++ = sum.sum;
             PUSH(scratch, &excesses, sum.excess);
         }
-        build_stores(tile, &excess, VALUES_OF(excesses));
+        size_t taken = 0;
+        FOR_EACH_CELL (cell, tile) {
+            build_store(tile, &excess, cell, VALUES(excesses.items[taken++]));
+        }
     }
     return (Values){totals, ends.count};
 }

@@ -28,6 +28,14 @@ Value *pick_lanes(Builder *b, Value *run, int64_t first, int64_t count, int64_t 
     return vector_shuffle(b, run, run, (Ints){picks, (size_t)count});
 }
 
+Value *repeat_lanes(Builder *b, Value *vector, int64_t times) {
+    int64_t count = element_count(type_of(vector)) * times;
+    int64_t *picks = NEW_ARRAY(b->context->scratch, int64_t, (size_t)count);
+    for (int64_t lane = 0; lane < count; lane++)
+        picks[lane] = lane / times;
+    return vector_shuffle(b, vector, vector, (Ints){picks, (size_t)count});
+}
+
 Value *interleave(Builder *b, Values rows, int64_t lanes) {
     Value *woven = rows.items[0];
     int64_t *picks = NEW_ARRAY(b->context->scratch, int64_t, rows.count *(size_t)lanes);

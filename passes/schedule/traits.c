@@ -110,15 +110,6 @@ LoopSet shared_rows(const Kernel *kernel, size_t lane_loop) {
     return rows;
 }
 
-size_t interleaved_loop(const Kernel *kernel, const Node *store, size_t lane_loop) {
-    Mixed stride = store->access->strides[lane_loop];
-    size_t loop = contiguous_loop(store, parallel_loops(kernel) & ~only_loop(lane_loop));
-    return loop != NO_LOOP && is_static(stride) && stride.constant <= MAX_SPREAD &&
-                   mixed_is(kernel->extents[loop], stride.constant)
-               ? loop
-               : NO_LOOP;
-}
-
 bool can_pause_in_place(const Kernel *kernel, size_t lane_loop) {
     FOR_EACH_NODE (total, kernel) {
         if (total->kind != NODE_TOTAL)

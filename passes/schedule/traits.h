@@ -19,8 +19,6 @@ LoopSet shared_rows(const Kernel *kernel, size_t lane_loop);
 size_t contiguous_loop(const Node *node, LoopSet among);
 /* How many adjacent elements a load reads as the loops `among` go round. */
 int64_t contiguous_run(const Kernel *kernel, const Node *node, LoopSet among);
-/* The short loop whose elements fill the gaps between a store's lanes, or NO_LOOP. */
-size_t interleaved_loop(const Kernel *kernel, const Node *store, size_t lane_loop);
 
 /* Whether partial results may rest at the totals' accesses: they fit there, lie along the lanes,
  * and overwrite nothing that is still to be read. */

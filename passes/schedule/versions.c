@@ -3,60 +3,8 @@
 #include "dialects/arith/arith.h"
 #include "dialects/linalg/linalg.h"
 #include "dialects/memref/memref.h"
-#include "dialects/scf/scf.h"
 #include "passes/analysis/footprints.h"
 #include "passes/schedule/overlap.h"
-
-/* NULL unless the type leaves that stride open. */
-static const Type *with_unit_stride(const Type *type) {
-    Strides layout;
-    size_t rank = rank_of(type);
-    if (!is_memref(type) || !rank || !strides_of(type, &layout) ||
-        layout.items[rank - 1] != DYNAMIC)
-        return NULL;
-    layout.items[rank - 1] = 1;
-    return strided_type(type, type->shape, &layout);
-}
-
-static void version(Op *generic) {
-    Builder b = builder_before(generic);
-    Value *all_unit = NULL;
-    for (size_t i = 0; i < generic->operands.count; i++) {
-        Value *buffer = generic->operands.items[i];
-        if (!with_unit_stride(type_of(buffer)))
-            continue;
-        Mixed stride =
-            memref_metadata(&b, buffer).layout.strides.items[rank_of(type_of(buffer)) - 1];
-        Value *is_unit = arith_cmpi(&b, CMPI_EQ, mixed_value(&b, stride), arith_index(&b, 1));
-        all_unit = all_unit ? arith_binary(&b, ARITH_ANDI, all_unit, is_unit) : is_unit;
-    }
-    if (!all_unit)
-        return;
-    Op *branch = scf_if_begin(&b, all_unit, NO_TYPES);
-    Map mapping = {.arena = b.context->scratch};
-    for (size_t i = 0; i < generic->operands.count; i++) {
-        Value *buffer = generic->operands.items[i];
-        const Type *type = with_unit_stride(type_of(buffer));
-        if (type)
-            map_put(&mapping, buffer, memref_cast(&b, buffer, type));
-    }
-    build_clone(&b, generic, &mapping);
-    scf_else(&b, branch, NO_VALUES);
-    op_insert(generic, b.block, b.before);
-    set_attr(generic, LEFT_AS_LOOPS, unit_attr(b.context));
-    scf_if_end(&b, branch, NO_VALUES);
-}
-
-void version_by_stride(Op *root) {
-    OpList generics = collect_ops(root, LINALG_GENERIC);
-    for (size_t i = 0; i < generics.count; i++)
-        if (!generics.items[i]->results.count && !is_structured(parent_of(generics.items[i])))
-            version(generics.items[i]);
-}
-
-static Value *both(Builder *b, Value *lhs, Value *rhs) {
-    return lhs ? arith_binary(b, ARITH_ANDI, lhs, rhs) : rhs;
-}
 
 static Value *either(Builder *b, Value *lhs, Value *rhs) {
     return arith_binary(b, ARITH_ORI, lhs, rhs);
@@ -90,14 +38,15 @@ static Value *never_clash(Builder *b, const Kernel *kernel, const Node *store, c
     if (type_of(store->access->base)->layout || store->access->base == other->access->base)
         holds = either(b, holds, build_interleaved(b, x, &y));
     LoopSet loops = loops_of(store->access);
-    if (kernel->reductions || writes_memory(other) || loops != loops_of(other->access) ||
+    if (kernel->reductions || kernel->ordered || writes_memory(other) ||
+        loops != loops_of(other->access) ||
         type_of(store->access->base)->element != type_of(other->access->base)->element)
         return holds;
     Value *is_in_place = arith_cmpi(b, CMPI_EQ, x->first, y.first);
     FOR_EACH_LOOP (loop, loops)
-        is_in_place = both(b, is_in_place,
-                           arith_cmpi(b, CMPI_EQ, mixed_value(b, store->access->strides[loop]),
-                                      mixed_value(b, other->access->strides[loop])));
+        is_in_place = all_of(b, is_in_place,
+                             arith_cmpi(b, CMPI_EQ, mixed_value(b, store->access->strides[loop]),
+                                        mixed_value(b, other->access->strides[loop])));
     return either(b, holds, is_in_place);
 }
 
@@ -112,13 +61,13 @@ Value *build_order_is_free(const Kernel *kernel) {
         Footprint x = footprint_in(&b, kernel, store->access);
         bool stands_still = parallel_loops(kernel) & ~loops_of(store->access);
         if (has_free_strides(kernel->op))
-            holds =
-                both(&b, holds, stands_still ? arith_bool(&b, false) : build_never_repeats(&b, &x));
+            holds = all_of(&b, holds,
+                           stands_still ? arith_bool(&b, false) : build_never_repeats(&b, &x));
         FOR_EACH_NODE (other, kernel) {
             /* is_self_consistent has judged the loads from the same base. */
             if (other != store && other->kind != NODE_TOTAL && nodes_conflict(store, other) &&
                 (other->access->base != store->access->base || writes_memory(other)))
-                holds = both(&b, holds, never_clash(&b, kernel, store, &x, other));
+                holds = all_of(&b, holds, never_clash(&b, kernel, store, &x, other));
         }
     }
     int64_t known;

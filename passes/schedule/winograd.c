@@ -105,7 +105,7 @@ static bool is_convolution(Winograd *w) {
         w->total = node->kind == NODE_TOTAL ? node : w->total;
     }
     const Node *term = w->total && is_sum(kernel, w->total) ? reduced_term(kernel, w->total) : NULL;
-    if (!term || term->code != ARITH_MULF || kernel->has_checks)
+    if (!term || term->code != ARITH_MULF || has_checks(kernel, ANY_PHASE))
         return false;
     const Node *lhs = node_operand(kernel, term, 0), *rhs = node_operand(kernel, term, 1);
     return take_operands(w, lhs, rhs) || take_operands(w, rhs, lhs);

@@ -165,7 +165,7 @@ static LLVMValueRef emit_either(Lowering *l, const Access *a, LLVMValueRef strid
                     blocks[0], blocks[1]);
     for (size_t i = 0; i < 2; i++) {
         LLVMPositionBuilderAtEnd(l->builder, blocks[i]);
-        values[i] = i == 0 ? emit_contiguous(l, a) : emit_scattered(l, a);
+        values[i] = i == 0 ? emit_contiguous(l, a) : emit_strided(l, a, stride);
         blocks[i] = LLVMGetInsertBlock(l->builder);
         LLVMBuildBr(l->builder, after);
     }

@@ -38,7 +38,8 @@ func.func @leaves_a_shift_in_place_alone(%x: memref<100xf32>) {
 // CHECK:       scf.if
 // CHECK:       vector.store
 // CHECK:       else
-// CHECK:       linalg.generic
+// CHECK:       vector.maskedstore {{.*}} strided<[?], offset: ?>>
+// CHECK-NOT:   linalg.generic
 func.func @tests_a_dynamic_stride(%y: memref<?xf32, strided<[?]>>, %value: f32) {
   linalg.fill ins(%value : f32) outs(%y : memref<?xf32, strided<[?]>>)
   return
