@@ -93,12 +93,13 @@ static const OpDef ops[] = {
         .syntax = "`(` $sizes `)` (`copy` `(` $copy^ `)`)? (`size_hint` `` `=` `` $size_hint^)? "
                   "attr-dict `:` type($result)",
         .verify = verify_alloc_tensor,
-        .bufferize = &alloc_tensor_on_buffers,
+        .bufferize = &alloc_tensor_on_buffers, .check_shapes = check_new_tensor,
     },
     [ROW(BUFFERIZATION_CLONE)] = {
         .name = "bufferization.clone", .summary = "Copies a buffer into a new one.",
         .traits = OP_ALLOCATES | OP_READS | OP_MAY_TRAP, .operands = "source: memref",
         .results = "dest: memref", .syntax = CAST_SYNTAX, .verify = verify_clone,
+        .check_shapes = check_cast,
     },
     [ROW(BUFFERIZATION_DEALLOC)] = {
         .name = "bufferization.dealloc",
@@ -122,7 +123,7 @@ static const OpDef ops[] = {
         .syntax = "$source `in` (`restrict` $restrict^)? (`writable` $writable^)? $dest "
                   "attr-dict `:` functional-type(operands, results)",
         .verify = verify_materialize,
-        .bufferize = &materialize_on_buffers,
+        .bufferize = &materialize_on_buffers, .check_shapes = check_copy,
     },
     [ROW(BUFFERIZATION_TO_BUFFER)] = {
         .name = "bufferization.to_buffer", .summary = "Gives a buffer that holds a tensor.",

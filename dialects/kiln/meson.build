@@ -1,1 +1,1 @@
-sources += files('kiln.c')
+sources += files('kiln.c', 'require.c', 'span.c')

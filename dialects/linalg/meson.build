@@ -3,6 +3,7 @@ sources += files(
   'bodies.c',
   'build.c',
   'canonicalize.c',
+  'checks.c',
   'interfaces.c',
   'ops.c',
   'structured.c',

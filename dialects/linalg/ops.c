@@ -130,6 +130,7 @@ static void print_yield(Printer *printer, const Op *op) {
         .verify = verify_structured,                                                               \
         .memory = &structured_memory,                                                              \
         .bufferize = &structured_on_buffers,                                                       \
+        .check_shapes = check_structured,                                                          \
         .data = &(const Form){.family = __VA_ARGS__},                                              \
     }
 
@@ -319,6 +320,7 @@ static const OpDef ops[] = {
             .verify = verify_softmax,
             .memory = MEMORY_ACCESS(.usage = {USE_READ, USE_WRITE}),
             .bufferize = BUFFERIZABLE(.destination = IN_GROUP(STRUCTURED_OUTPUTS)),
+            .check_shapes = check_copy,
         },
     [ROW(LINALG_PACK)] =
         {
@@ -334,6 +336,7 @@ static const OpDef ops[] = {
             .verify = verify_tiling,
             .memory = MEMORY_ACCESS(.usage = {USE_READ, USE_WRITE}),
             .bufferize = BUFFERIZABLE(.destination = IN_GROUP(PACK_DEST)),
+            .check_shapes = check_tiling,
         },
     [ROW(LINALG_UNPACK)] =
         {
@@ -347,6 +350,7 @@ static const OpDef ops[] = {
             .verify = verify_tiling,
             .memory = MEMORY_ACCESS(.usage = {USE_READ, USE_WRITE}),
             .bufferize = BUFFERIZABLE(.destination = IN_GROUP(UNPACK_DEST)),
+            .check_shapes = check_tiling,
         },
 };
 

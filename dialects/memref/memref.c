@@ -1,6 +1,7 @@
 #include "dialects/core/interfaces/flow.h"
 #include "dialects/core/interfaces/memory.h"
 #include "dialects/core/interfaces/view.h"
+#include "dialects/memref/checks.h"
 #include "dialects/memref/hooks.h"
 
 const EnumDef atomic_kind_enum = {
@@ -73,6 +74,7 @@ static const OpDef ops[] = {
         .results = "result: same(memref)", .attributes = "alignment: i32",
         .syntax = "$memref `,` $alignment attr-dict `:` type($memref)",
         .verify = verify_assume_alignment,
+        .check_shapes = check_alignment,
     },
     [ROW(MEMREF_ATOMIC_RMW)] = {
         .name = "memref.atomic_rmw",
@@ -94,21 +96,21 @@ static const OpDef ops[] = {
         .name = "memref.cast", .summary = "Says more or less about a buffer's shape and layout.",
         .traits = CHECKED_VIEW, .operands = "source: memref", .results = "dest: memref",
         .syntax = CAST_SYNTAX, .verify = verify_memref_cast, .fold = fold_array_cast,
-        .view = VIEW_OF_KIND(VIEW_CAST),
+        .view = VIEW_OF_KIND(VIEW_CAST), .check_shapes = check_cast,
     },
     [ROW(MEMREF_COLLAPSE_SHAPE)] = {
         .name = "memref.collapse_shape", .summary = "Views groups of dimensions as one each.",
         .traits = CHECKED_VIEW, .operands = "src: strided-memref",
         .results = "result: strided-memref", .attributes = "reassociation: i64-lists",
         .syntax = COLLAPSE_SYNTAX, .verify = verify_memref_collapse, .fold = fold_reassociation,
-        .view = VIEW_OF_KIND(VIEW_COLLAPSE),
+        .view = VIEW_OF_KIND(VIEW_COLLAPSE), .check_shapes = check_collapse_shape,
     },
     [ROW(MEMREF_COPY)] = {
         .name = "memref.copy", .summary = "Copies one buffer into another of its shape.",
         .traits = OP_READS | OP_WRITES | OP_MAY_TRAP, .operands = "source: memref, target: memref",
         .syntax = "$source `,` $target attr-dict `:` type($source) `to` type($target)",
         .verify = verify_memref_copy,
-        .memory = MEMORY_ACCESS(.usage = {USE_READ, USE_WRITE}),
+        .memory = MEMORY_ACCESS(.usage = {USE_READ, USE_WRITE}), .check_shapes = check_copy,
         .cost = COST_UNBOUNDED,
     },
     [ROW(MEMREF_DEALLOC)] = {
@@ -121,7 +123,7 @@ static const OpDef ops[] = {
         .traits = OP_NO_EFFECTS, .operands = "source: memref, index: index",
         .results = "result: index", .syntax = "attr-dict $source `,` $index `:` type($source)",
         .verify = verify_dim, .fold = fold_memref_dim,
-        .memory = MEMORY_ACCESS(.usage = {USE_SHAPE}),
+        .memory = MEMORY_ACCESS(.usage = {USE_SHAPE}), .check_shapes = check_dim,
     },
     [ROW(MEMREF_DISTINCT_OBJECTS)] = {
         .name = "memref.distinct_objects", .summary = "Promises that buffers do not overlap.",
@@ -136,7 +138,7 @@ static const OpDef ops[] = {
         .results = "result: strided-memref",
         .attributes = "reassociation: i64-lists, static_output_shape: i64-array",
         .syntax = EXPAND_SYNTAX, .verify = verify_memref_expansion, .fold = fold_reassociation,
-        .view = VIEW_OF_KIND(VIEW_EXPAND),
+        .view = VIEW_OF_KIND(VIEW_EXPAND), .check_shapes = check_expand_shape,
     },
     [ROW(MEMREF_EXTRACT_ALIGNED_POINTER_AS_INDEX)] = {
         .name = "memref.extract_aligned_pointer_as_index",
@@ -226,14 +228,14 @@ static const OpDef ops[] = {
                   "`,` `strides` `` `:` custom<DynamicIndexList>($strides, $static_strides) "
                   "attr-dict `:` type($source) `to` type($result)",
         .verify = verify_reinterpret_cast,
-        .view = VIEW_OF_KIND(VIEW_STRIDED),
+        .view = VIEW_OF_KIND(VIEW_STRIDED), .check_shapes = check_reinterpret_cast,
     },
     [ROW(MEMREF_RESHAPE)] = {
         .name = "memref.reshape", .summary = "Views a buffer with the shape that another holds.",
         .traits = OP_READS | OP_VIEW | OP_MAY_TRAP,
         .operands = "source: memref, shape: ranked-memref", .results = "result: memref",
         .syntax = RESHAPE_SYNTAX, .verify = verify_reshape,
-        .view = VIEW_OF_KIND(VIEW_RESHAPE),
+        .view = VIEW_OF_KIND(VIEW_RESHAPE), .check_shapes = check_reshape,
     },
     [ROW(MEMREF_STORE)] = {
         .name = "memref.store", .summary = "Writes one element.", .traits = OP_WRITES | OP_MAY_TRAP,
@@ -249,7 +251,7 @@ static const OpDef ops[] = {
         .results = "result: strided-memref", .attributes = SLICE_ATTRIBUTES,
         .syntax = "$source" SLICE_SYNTAX "`:` type($source) `to` type($result)",
         .verify = verify_subview,
-        .view = VIEW_OF_KIND(VIEW_SLICE),
+        .view = VIEW_OF_KIND(VIEW_SLICE), .check_shapes = check_slice,
     },
     [ROW(MEMREF_TRANSPOSE)] = {
         .name = "memref.transpose", .summary = "Views a buffer with its dimensions permuted.",
@@ -267,7 +269,7 @@ static const OpDef ops[] = {
         .syntax = "$source `[` $byte_shift `]` `` `[` $sizes `]` attr-dict "
                   "`:` type($source) `to` type($result)",
         .verify = verify_view,
-        .view = VIEW_OF_KIND(VIEW_BYTES),
+        .view = VIEW_OF_KIND(VIEW_BYTES), .check_shapes = check_byte_view,
     },
 };
 /* clang-format on */

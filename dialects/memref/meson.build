@@ -1,5 +1,6 @@
 sources += files(
   'builders.c',
+  'checks.c',
   'copies.c',
   'folds.c',
   'layout.c',

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dialects/core/interfaces/bufferizable.h"
+#include "dialects/memref/checks.h"
 #include "dialects/memref/shared.h"
 #include "dialects/tensor/rearrange.h"
 #include "dialects/tensor/tensor.h"
@@ -35,6 +36,13 @@ Value *bufferize_query(Bufferizer *z);
 Value *bufferize_reshape(Bufferizer *z);
 /* `buffer`, cast to the shape that `tensor`'s type states. */
 Value *cast_to_shape_of(Bufferizer *z, Value *buffer, const Value *tensor);
+
+/* checks.c */
+void check_concat(const ShapeCheck *s);
+void check_insert_slice(const ShapeCheck *s);
+void check_new_tensor(const ShapeCheck *s);
+void check_pad(const ShapeCheck *s);
+void check_scatter(const ShapeCheck *s);
 
 /* folds.c */
 Fold fold_concat(const Op *op);

@@ -1,6 +1,7 @@
 sources += files(
   'bufferize.c',
   'builders.c',
+  'checks.c',
   'folds.c',
   'patterns.c',
   'rearrange.c',

@@ -33,12 +33,14 @@ static const OpDef ops[] = {
         .name = "tensor.bitcast", .summary = "Reads each element's bits as another type.",
         .traits = CHECKED, .operands = "source: tensor", .results = "dest: tensor",
         .syntax = CAST_SYNTAX, .verify = verify_tensor_bitcast, .fold = fold_array_cast,
+        .check_shapes = check_cast,
     },
     [ROW(TENSOR_CAST)] = {
         .name = "tensor.cast", .summary = "Says more or less about a tensor's shape.",
         .traits = CHECKED, .operands = "source: tensor", .results = "dest: tensor",
         .syntax = CAST_SYNTAX, .verify = verify_tensor_cast, .fold = fold_array_cast,
         .view = VIEW_OF_KIND(VIEW_CAST), .bufferize = BUFFERIZABLE(.replace = bufferize_cast),
+        .check_shapes = check_cast,
         .rearrange = rearrange_cast,
     },
     [ROW(TENSOR_COLLAPSE_SHAPE)] = {
@@ -56,6 +58,7 @@ static const OpDef ops[] = {
         .results = "result: ranked-tensor", .attributes = "dim: i64",
         .syntax = "`dim` `(` $dim `)` $inputs attr-dict `:` functional-type(operands, results)",
         .verify = verify_concat, .fold = fold_concat,
+        .check_shapes = check_concat,
         .rearrange = rearrange_concat,
     },
     [ROW(TENSOR_DIM)] = {
@@ -64,13 +67,13 @@ static const OpDef ops[] = {
         .results = "result: index", .syntax = "attr-dict $source `,` $index `:` type($source)",
         .verify = verify_dim, .fold = fold_tensor_dim,
         .memory = MEMORY_ACCESS(.usage = {USE_SHAPE}),
-        .bufferize = BUFFERIZABLE(.replace = bufferize_query),
+        .bufferize = BUFFERIZABLE(.replace = bufferize_query), .check_shapes = check_dim,
     },
     [ROW(TENSOR_EMPTY)] = {
         .name = "tensor.empty", .summary = "Makes a tensor whose contents are unspecified.",
         .traits = CHECKED, .operands = "sizes: index...", .results = "result: ranked-tensor",
         .syntax = "`(` $sizes `)` attr-dict `:` type($result)", .verify = verify_empty,
-        .bufferize = BUFFERIZABLE(.replace = bufferize_empty),
+        .bufferize = BUFFERIZABLE(.replace = bufferize_empty), .check_shapes = check_new_tensor,
     },
     [ROW(TENSOR_EXPAND_SHAPE)] = {
         .name = "tensor.expand_shape", .summary = "Splits each dimension into a group of them.",
@@ -79,6 +82,7 @@ static const OpDef ops[] = {
         .attributes = "reassociation: i64-lists, static_output_shape: i64-array",
         .syntax = EXPAND_SYNTAX, .verify = verify_expansion, .fold = fold_reassociation,
         .view = VIEW_OF_KIND(VIEW_EXPAND), .bufferize = BUFFERIZABLE(.replace = bufferize_expand),
+        .check_shapes = check_expand_shape,
         .rearrange = rearrange_expansion,
     },
     [ROW(TENSOR_EXTRACT)] = {
@@ -96,7 +100,7 @@ static const OpDef ops[] = {
         .syntax = "$source" SLICE_SYNTAX "`:` type($source) `to` type($result)",
         .verify = verify_extract_slice, .fold = fold_extract_slice,
         .view = VIEW_OF_KIND(VIEW_SLICE),
-        .bufferize = BUFFERIZABLE(.replace = bufferize_extract_slice),
+        .bufferize = BUFFERIZABLE(.replace = bufferize_extract_slice), .check_shapes = check_slice,
         .rearrange = rearrange_slice,
     },
     [ROW(TENSOR_FROM_ELEMENTS)] = {
@@ -119,6 +123,7 @@ static const OpDef ops[] = {
         .traits = WITH_ELEMENT_BODY, .operands = "sizes: index...",
         .results = "result: ranked-tensor", .regions = "body",
         .syntax = "$sizes $body attr-dict `:` type($result)", .verify = verify_generate,
+        .check_shapes = check_new_tensor,
     },
     [ROW(TENSOR_INSERT)] = {
         .name = "tensor.insert", .summary = "Replaces one element.", .traits = CHECKED,
@@ -133,7 +138,7 @@ static const OpDef ops[] = {
         .name = "tensor.insert_slice", .summary = "Replaces a strided part of a tensor.",
         .traits = CHECKED, SLICE_INSERTION, .results = "result: same(dest)",
         .fold = fold_insert_slice,
-        .bufferize = &slice_insertion,
+        .bufferize = &slice_insertion, .check_shapes = check_insert_slice,
     },
     [ROW(TENSOR_PAD)] = {
         .name = "tensor.pad", .summary = "Adds elements before and after each dimension.",
@@ -146,6 +151,7 @@ static const OpDef ops[] = {
                   "`high` `` custom<DynamicIndexList>($high, $static_high) "
                   "$body attr-dict `:` type($source) `to` type($result)",
         .verify = verify_pad, .fold = fold_pad,
+        .check_shapes = check_pad,
         .rearrange = rearrange_pad,
     },
     [ROW(TENSOR_PARALLEL_INSERT_SLICE)] = {
@@ -153,6 +159,7 @@ static const OpDef ops[] = {
         .summary = "Gives one iteration's part of a forall's output.",
         .parents = "scf.forall.in_parallel", SLICE_INSERTION,
         .memory = MEMORY_ACCESS(.usage = {0, USE_SHAPE}), .bufferize = &slice_insertion,
+        .check_shapes = check_insert_slice,
     },
     [ROW(TENSOR_RANK)] = {
         .name = "tensor.rank", .summary = "Gives the number of dimensions.",
@@ -166,7 +173,7 @@ static const OpDef ops[] = {
         .traits = CHECKED, .operands = "source: tensor, shape: ranked-tensor",
         .results = "result: tensor", .syntax = RESHAPE_SYNTAX, .verify = verify_reshape,
         .view = VIEW_OF_KIND(VIEW_RESHAPE),
-        .bufferize = BUFFERIZABLE(.replace = bufferize_reshape),
+        .bufferize = BUFFERIZABLE(.replace = bufferize_reshape), .check_shapes = check_reshape,
     },
     [ROW(TENSOR_SCATTER)] = {
         .name = "tensor.scatter", .summary = "Replaces the pieces at a list of coordinates.",
@@ -177,6 +184,7 @@ static const OpDef ops[] = {
                   "(`unique` $unique^)? attr-dict `:` functional-type(operands, results)",
         .verify = verify_tensor_scatter,
         .bufferize = BUFFERIZABLE(.destination = IN_GROUP(TENSOR_SCATTER_DEST)),
+        .check_shapes = check_scatter,
     },
     [ROW(TENSOR_SPLAT)] = {
         .name = "tensor.splat", .summary = "Makes a tensor whose elements are all one value.",
@@ -184,6 +192,7 @@ static const OpDef ops[] = {
         .results = "result: ranked-tensor",
         .syntax = "$input (`[` $sizes^ `]`)? attr-dict `:` type($result)",
         .verify = verify_tensor_splat, .fold = fold_tensor_splat,
+        .check_shapes = check_new_tensor,
     },
     [ROW(TENSOR_YIELD)] = {
         .name = "tensor.yield", .summary = "Gives an element to a generate or a pad.",

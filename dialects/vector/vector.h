@@ -102,8 +102,6 @@ bool combining_kind_for(OpCode code, CombiningKind *out);
 /* The scalar that combines with any other to give that other. */
 const Attr *combining_identity(CombiningKind kind, const Type *element);
 
-typedef IndexedAccess VectorAccess;
-
 /* The dimensions of a transfer's vector that are not broadcast, in the order of the memory's. */
 Ints transfer_order(Context *context, AffineMap permutation_map);
 /* The type of a transfer's mask, which has those dimensions. */

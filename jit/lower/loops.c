@@ -1,15 +1,14 @@
 /* Loops, and where they look whether the call was cancelled. */
 #include "dialects/arith/arith.h"
-#include "dialects/func/func.h"
-#include "dialects/memref/memref.h"
+#include "dialects/core/interfaces/cost.h"
+#include "dialects/core/interfaces/memory.h"
 #include "dialects/scf/scf.h"
-#include "dialects/vector/vector.h"
 #include "jit/lower/frame.h"
 #include "passes/analysis/induction.h"
 
 #include <llvm-c/DebugInfo.h>
 
-/* Work is counted in ops. */
+/* Work is counted in cycles, and in at least one for each op. */
 enum { MAX_UNPOLLED_WORK = 1 << 24, MAX_STRIP_BODY = 1 << 12, STRIP_BITS = 16 };
 
 typedef enum Polling {
@@ -34,20 +33,12 @@ static int64_t work_within(const Op *op) {
 static int64_t work_of(const Op *op) {
     enum { TOO_MUCH = MAX_UNPOLLED_WORK + 1 };
     uint64_t trips;
-    switch (op->code) {
-    case SCF_FOR:
-        if (!constant_trip_count(op, &trips) || trips > MAX_UNPOLLED_WORK)
-            return TOO_MUCH;
+    if (is_sequential_loop(op) && constant_trip_count(op, &trips) && trips <= MAX_UNPOLLED_WORK)
         return min_i64((int64_t)trips * work_within(op), TOO_MUCH);
-    case SCF_WHILE:
-    case FUNC_CALL:
-    case FUNC_CALL_INDIRECT:
-    case MEMREF_COPY:
-    case RT_PARALLEL:
+    if (is_counted_loop(op) || control_of(op) == CONTROL_WHILE || op_is(op, RT_PARALLEL) ||
+        op->info->def->cost == COST_UNBOUNDED)
         return TOO_MUCH;
-    default:
-        return 1 + work_within(op);
-    }
+    return max_i64(op_cost(op), 1) + work_within(op);
 }
 
 static bool always_moves(Inductions *inductions, Value *index) {
@@ -57,9 +48,9 @@ static bool always_moves(Inductions *inductions, Value *index) {
 }
 
 static Values indices_used_by(const Op *op) {
-    VectorAccess access;
-    if (op_is(op, MEMREF_LOAD) || op_is(op, MEMREF_STORE))
-        return operands(op, op_is(op, MEMREF_LOAD) ? LOAD_INDICES : STORE_INDICES);
+    IndexedAccess access;
+    if (is_element_read(op) || is_element_write(op))
+        return indexed_access(op).indices;
     return vector_access_of(op, &access) && !access.mask ? access.indices : NO_VALUES;
 }
 

@@ -82,7 +82,9 @@ static Status scan_blocks(Routine *routine, const Op *op) {
     return STATUS_OK;
 }
 
-static bool is_loop(const Op *op) { return op->code == SCF_FOR || op->code == SCF_WHILE; }
+static bool is_loop(const Op *op) {
+    return control_of(op) == CONTROL_FOR || control_of(op) == CONTROL_WHILE;
+}
 
 static bool has_many_loops(const Op *root) {
     size_t count = 0;
@@ -104,7 +106,7 @@ static Status scan_op(Routine *routine, const Op *op) {
         routine->has_loops = true;
         routine->has_written_loops |= !op_attr(op, SCHEDULED_LOOP);
     }
-    routine->has_calls |= op->code == FUNC_CALL || op->code == FUNC_CALL_INDIRECT;
+    routine->has_calls |= is_call(op);
     TRY(scan_values(routine, op, op->results));
     return scan_blocks(routine, op);
 }
@@ -191,9 +193,9 @@ static Status plan_launch(Plan *plan, const Op *op, KernelTest is_kernel) {
 static Map find_callees(Plan *plan, const Op *module) {
     Map callees = {.arena = plan->arena};
     WALK (op, module) {
-        if (op->code != FUNC_CALL && op->code != FUNC_CONSTANT)
+        if (!has_trait(op, OP_CALL) && op->code != FUNC_CONSTANT)
             continue;
-        const Attr *name = op_attr(op, op->code == FUNC_CALL ? "callee" : "value");
+        const Attr *name = op_attr(op, has_trait(op, OP_CALL) ? "callee" : "value");
         const Op *callee = resolve_symbol(&plan->symbols, op, name);
         if (op->code == FUNC_CONSTANT || !is_declaration(callee))
             map_put(&callees, callee, callee);
@@ -265,7 +267,7 @@ Status plan_module(Op *module, const CodeOptions *options, Plan *out) {
                   .kernels.arena = arena};
     Map callees = find_callees(out, module);
     FOR_EACH_OP (op, body_of(module, 0))
-        if (op->code == FUNC_FUNC)
+        if (has_trait(op, OP_FUNCTION))
             TRY(plan_function(out, op, map_get(&callees, op) != NULL));
     assign_units(out, false);
     out->first_quick_unit = out->unit_count;

@@ -1,19 +1,17 @@
 #include "passes/analysis/aliases.h"
 
 #include "dialects/core/effects.h"
+#include "dialects/core/interfaces/memory.h"
 #include "dialects/core/symbols.h"
 #include "dialects/kiln/kiln.h"
-#include "dialects/memref/memref.h"
 
-static bool is_fresh(const Value *root) {
-    return root->op && has_trait(root->op, OP_ALLOCATES) && !op_is(root->op, MEMREF_REALLOC);
-}
+static bool is_fresh(const Value *root) { return root->op && has_trait(root->op, OP_ALLOCATES); }
 
 const void *alias_class(const Value *memref) {
     const Value *root = underlying_buffer((Value *)memref);
     const void *outside = type_of(root)->context;
     if (root->op)
-        return is_fresh(root) ? root : op_is(root->op, MEMREF_GET_GLOBAL) ? outside : NULL;
+        return is_fresh(root) ? root : memory_kind(root) == MEMORY_GLOBAL ? outside : NULL;
     const Op *function = owner_of(root->block);
     if (!function || !has_trait(function, OP_FUNCTION) || root->block != body_of(function, 0))
         return NULL;
@@ -35,7 +33,7 @@ static const Op *owning_loop(const Value *root) {
 static bool excludes(const Value *a, const Value *b) {
     if (owning_loop(a))
         return owning_loop(b) == owning_loop(a) || !is_defined_within(b, owning_loop(a));
-    if (defined_by(a, MEMREF_GET_GLOBAL) && defined_by(b, MEMREF_GET_GLOBAL))
+    if (memory_kind(a) == MEMORY_GLOBAL && memory_kind(b) == MEMORY_GLOBAL)
         return op_attr(a->op, "name") != op_attr(b->op, "name");
     return is_fresh(a) && precedes(b, a);
 }

@@ -2,15 +2,15 @@
 
 #include "dialects/affine/affine.h"
 #include "dialects/arith/arith.h"
+#include "dialects/core/interfaces/loop.h"
 #include "dialects/linalg/linalg.h"
-#include "dialects/scf/scf.h"
 
 /* Of the ops that are followed and of an expression. It bounds the stack, and the code built. */
 enum { DEEPEST_INDUCTION = 16 };
 
 Counted counted_for(Op *loop) {
-    return (Counted){loop, operands(loop, FOR_LOWER), operands(loop, FOR_UPPER),
-                     operands(loop, FOR_STEP)};
+    Space space = space_of(NULL, loop);
+    return (Counted){loop, space.lower, space.upper, space.step};
 }
 
 Inductions inductions_of(Counted loop) {
@@ -57,16 +57,16 @@ static size_t dimension_of(const Counted *loop, const Value *value) {
     return is_argument && value->index < loop->upper.count ? value->index : loop->upper.count;
 }
 
-/* Of a value that an scf.for carries, and adds the same to in each iteration. */
+/* Of a value that a sequential loop carries, and adds the same to in each iteration. */
 static const AffineExpr *find_carried(Inductions *in, Value *carried) {
     const Op *loop = in->loop.op;
-    if (!op_is(loop, SCF_FOR) || owner_of(carried->block) != loop)
+    if (!is_sequential_loop(loop) || owner_of(carried->block) != loop)
         return NULL;
     const Op *next = defined_by(yielded_by(loop, 0).items[carried->index - 1], ARITH_ADDI);
     if (!next || (next->operands.items[0] != carried && next->operands.items[1] != carried))
         return NULL;
     Value *step = next->operands.items[next->operands.items[0] == carried];
-    Value *first = operands(loop, FOR_INITS).items[carried->index - 1];
+    Value *first = used_value(loop_start(loop, carried->index - 1));
     return is_invariant(in, first) && is_invariant(in, step) ? recurrence(in, 0, first, step)
                                                              : NULL;
 }

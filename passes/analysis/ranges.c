@@ -3,6 +3,8 @@
 #include "passes/analysis/ranges.h"
 
 #include "dialects/arith/arith.h"
+#include "dialects/core/interfaces/memory.h"
+#include "dialects/core/interfaces/view.h"
 #include "dialects/memref/memref.h"
 
 /* How far back to look from a value that the walk has not seen, because a pass just built it. */
@@ -258,7 +260,7 @@ static void assume_size(Ranges *ranges, Value *size) {
 }
 
 Value *size_value(Ranges *ranges, Value *memref, size_t dim) {
-    const Op *cast = defined_by(memref, MEMREF_CAST);
+    const Op *cast = defined_by_view(memref, VIEW_CAST);
     if (cast && size_of_dim(type_of(memref), dim) == DYNAMIC &&
         is_ranked(type_of(operand(cast, 0))))
         memref = operand(cast, 0);
@@ -273,8 +275,8 @@ Value *size_value(Ranges *ranges, Value *memref, size_t dim) {
                         ? builder_after(memref->op)
                         : builder_at_start(context, memref->block, memref->block->first->location);
         sizes[dim] = memref_dim(&b, memref, dim);
-        const Op *asked = defined_by(sizes[dim], MEMREF_DIM);
-        if (asked && operand(asked, DIM_SOURCE) == memref)
+        const Op *asked = sizes[dim]->op;
+        if (is_size_query(asked) && operand(asked, DIM_SOURCE) == memref)
             remember(ranges, sizes[dim], fresh(ranges, (Interval){0, MAX_SIZE}));
     }
     return sizes[dim];
@@ -289,7 +291,7 @@ static Linear form_of_dim(Ranges *ranges, const Op *op) {
 }
 
 void learn_op(Ranges *ranges, Op *op) {
-    if (op_is(op, MEMREF_ALLOC) || op_is(op, MEMREF_ALLOCA)) {
+    if (is_allocation(op)) {
         Values sizes = operands(op, ALLOC_SIZES);
         for (size_t i = 0; i < sizes.count; i++)
             assume_size(ranges, sizes.items[i]);
@@ -302,7 +304,7 @@ void learn_op(Ranges *ranges, Op *op) {
     if (attr_is(constant, ATTR_INTEGER))
         remember(ranges, result,
                  linear_constant(sign_extend(constant->bits, type_of(result)->width)));
-    else if (op_is(op, MEMREF_DIM))
+    else if (is_size_query(op) && is_memref(type_of(operand(op, DIM_SOURCE))))
         remember(ranges, result, form_of_dim(ranges, op));
     else if (DIALECT_OF(op->code) == DIALECT_ARITH && has_tracked_input &&
              !is_bool(type_of(result)))

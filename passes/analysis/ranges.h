@@ -5,10 +5,8 @@
 #pragma once
 
 #include "dialects/core/builder.h"
+#include "dialects/kiln/span.h"
 #include "passes/analysis/prover.h"
-
-/* No dimension of an array that has memory behind it is longer. */
-#define MAX_SIZE (INT64_C(1) << 55)
 
 typedef struct Ranges {
     Prover prover;

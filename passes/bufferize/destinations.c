@@ -66,8 +66,7 @@ bool hoist_before(Values values, Op *anchor, bool (*may_move)(const Op *op)) {
 
 /* Whether a dimension exists may depend on a test that comes before the question. */
 static bool asks_size_of_unranked(const Op *op) {
-    return op->operands.count == 2 && usage_of(op->uses) == USE_SHAPE &&
-           !is_ranked(type_of(op->operands.items[0]));
+    return is_size_query(op) && !is_ranked(type_of(op->operands.items[0]));
 }
 
 bool is_speculatable_scalar(const Op *op) {

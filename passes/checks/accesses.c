@@ -2,11 +2,12 @@
 
 #include "dialects/arith/arith.h"
 #include "dialects/core/effects.h"
+#include "dialects/core/interfaces/view.h"
 #include "dialects/core/symbols.h"
+#include "dialects/kiln/require.h"
 #include "dialects/memref/memref.h"
 #include "dialects/scf/scf.h"
 #include "dialects/vector/vector.h"
-#include "passes/checks/shapes.h"
 
 /* One op's access, while its spans are collected. */
 typedef struct Access {
@@ -72,19 +73,16 @@ static void limit_lanes(Access *access, size_t k, Value *count) {
 
 static void describe_lanes(Access *access, Ints shape, Value *mask) {
     access->shape = shape;
-    const Op *maker =
-        mask && shape.count && rank_of(type_of(mask)) == shape.count ? mask->op : NULL;
+    bool is_regular = mask && shape.count && rank_of(type_of(mask)) == shape.count;
     for (size_t k = 0; k < shape.count; k++) {
-        if (op_is(maker, VECTOR_CREATE_MASK))
-            limit_lanes(access, k, maker->operands.items[k]);
-        else if (op_is(maker, VECTOR_CONSTANT_MASK))
-            limit_lanes(access, k,
-                        arith_index(&access->b, op_ints(maker, "mask_dim_sizes").items[k]));
+        Value *length = is_regular ? mask_length(&access->b, mask, k) : NULL;
+        is_regular = length != NULL;
+        if (length)
+            limit_lanes(access, k, length);
         else
             access->last[k] = arith_index(&access->b, shape.items[k] - 1);
     }
-    if (mask && !op_is(maker, VECTOR_CREATE_MASK) && !op_is(maker, VECTOR_CONSTANT_MASK) &&
-        mask_state(mask) != MASK_ALL_TRUE)
+    if (mask && !is_regular && mask_state(mask) != MASK_ALL_TRUE)
         access->irregular_mask = mask;
 }
 
@@ -154,7 +152,7 @@ static void ask_for_lanes(Access *access, Span span, Value *const *strides) {
 }
 
 /* Asks each dimension of the memref by itself. Lane dimension k runs along dimension along[k]. */
-static Span along_dimension(Access *access, const VectorAccess *parts, size_t dim,
+static Span along_dimension(Access *access, const IndexedAccess *parts, size_t dim,
                             const size_t *along, Value **strides) {
     for (size_t k = 0; k < access->shape.count; k++)
         strides[k] = along[k] == dim ? arith_index(&access->b, 1) : NULL;
@@ -162,7 +160,7 @@ static Span along_dimension(Access *access, const VectorAccess *parts, size_t di
     return dimension_span(access, parts->indices.items[dim], size, dim);
 }
 
-static void ask_for_transfer(Access *access, const VectorAccess *parts) {
+static void ask_for_transfer(Access *access, const IndexedAccess *parts) {
     AffineMap map = op_attr(access->op, "permutation_map")->map;
     Ints order = transfer_order(access->b.context, map);
     int64_t *shape = NEW_ARRAY(access->b.context->scratch, int64_t, MAX_RANK);
@@ -217,7 +215,7 @@ static Span extent_span(Access *access, Value *memref, Values indices, Value **s
 }
 
 /* Whether that is proved; or else follows from `*precondition`, which is otherwise left NULL. */
-static bool stays_in_each_dimension(Access *access, const VectorAccess *parts, const size_t *along,
+static bool stays_in_each_dimension(Access *access, const IndexedAccess *parts, const size_t *along,
                                     Precondition **precondition) {
     Precondition *so_far = NULL;
     for (size_t dim = 0; dim < parts->indices.count; dim++) {
@@ -242,10 +240,10 @@ static Value *count_active(Builder *b, Value *mask) {
 
 /* What lies between the rows of a host's array is the host's, so a store must keep out of it. Gives
  * whether there are such gaps; NULL if there surely are none, or the access only reads. */
-static Value *may_write_gaps(Access *access, const VectorAccess *parts) {
-    const Op *root = underlying_buffer(parts->base)->op;
+static Value *may_write_gaps(Access *access, const IndexedAccess *parts) {
+    const Value *buffer = underlying_buffer(parts->base);
     if (!parts->stored || is_contiguous(type_of(parts->base)) ||
-        (root && has_trait(root, OP_ALLOCATES)) || op_is(root, MEMREF_GET_GLOBAL))
+        (buffer->op && has_trait(buffer->op, OP_ALLOCATES)) || memory_kind(buffer) == MEMORY_GLOBAL)
         return NULL;
     Builder *b = &access->b;
     Value *strides[MAX_RANK], *count = arith_index(b, 1);
@@ -255,7 +253,7 @@ static Value *may_write_gaps(Access *access, const VectorAccess *parts) {
                       count);
 }
 
-static void ask_for_row(Access *access, const VectorAccess *parts, const size_t *along,
+static void ask_for_row(Access *access, const IndexedAccess *parts, const size_t *along,
                         Value *only_if) {
     Builder *b = &access->b;
     for (size_t dim = 0; dim < parts->indices.count; dim++) {
@@ -272,12 +270,11 @@ static void ask_for_row(Access *access, const VectorAccess *parts, const size_t 
 }
 
 /* A vector that lies along the last dimensions, and may run on from one row into the next. */
-static void ask_for_block(Access *access, const VectorAccess *parts) {
+static void ask_for_block(Access *access, const IndexedAccess *parts) {
     const Type *memref = type_of(parts->base);
     size_t rank = rank_of(memref), along[MAX_RANK];
     size_t lane_rank = rank && !is_vector(memref->element) ? rank_of(parts->vector) : 0;
-    if (lane_rank &&
-        (op_is(access->op, VECTOR_EXPANDLOAD) || op_is(access->op, VECTOR_COMPRESSSTORE))) {
+    if (lane_rank && access_pattern(access->op) == REACHES_COMPRESSED) {
         int64_t count = element_count(parts->vector);
         access->shape = (Ints){COPY_ARRAY(access->b.context->scratch, int64_t, &count, 1), 1};
         limit_lanes(access, 0, count_active(&access->b, parts->mask));
@@ -303,7 +300,7 @@ static void ask_for_block(Access *access, const VectorAccess *parts) {
         ask_for_row(access, parts, along, has_gaps);
 }
 
-static void check_scattered_in_row(Access *access, const VectorAccess *parts, Value *offsets) {
+static void check_scattered_in_row(Access *access, const IndexedAccess *parts, Value *offsets) {
     Builder *b = &access->b;
     for (size_t dim = 0; dim < parts->indices.count; dim++) {
         Value *size = size_value(access->ranges, parts->base, dim);
@@ -314,7 +311,7 @@ static void check_scattered_in_row(Access *access, const VectorAccess *parts, Va
     }
 }
 
-static void ask_for_scattered(Access *access, const VectorAccess *parts) {
+static void ask_for_scattered(Access *access, const IndexedAccess *parts) {
     Builder *b = &access->b;
     Value *strides[MAX_RANK], *offsets = flattened(b, parts->lane_offsets);
     const Type *indices = with_element(type_of(offsets), index_type(b->context));
@@ -339,17 +336,14 @@ static void ask_for_scattered(Access *access, const VectorAccess *parts) {
 /* The memref that holds all of the memory behind `view`, in order; NULL if that is not known. */
 static Value *whole_buffer(Value *view) {
     const Type *element = type_of(view)->element;
-    while (view->op && has_trait(view->op, OP_VIEW) && !op_is(view->op, MEMREF_VIEW) &&
+    while (view->op && has_trait(view->op, OP_VIEW) && view_kind(view->op) != VIEW_BYTES &&
            view->index == 0)
         view = view->op->operands.items[0];
     const Type *type = type_of(view);
     if (!is_memref(type) || type->is_unranked || type->layout || type->element != element)
         return NULL;
     if (view->op)
-        return op_is(view->op, MEMREF_ALLOC) || op_is(view->op, MEMREF_ALLOCA) ||
-                       op_is(view->op, MEMREF_GET_GLOBAL)
-                   ? view
-                   : NULL;
+        return memory_kind(view) != MEMORY_UNKNOWN ? view : NULL;
     const Op *function = owner_of(view->block);
     bool is_from_host = has_trait(function, OP_FUNCTION) && is_public(function) &&
                         view->block == body_of(function, 0);
@@ -401,7 +395,7 @@ static void ask_for_reinterpretation(Access *access) {
         ask(access, reinterpreted_span(access, whole, &layout));
         return;
     }
-    if (defined_by(source, MEMREF_EXTRACT_STRIDED_METADATA))
+    if (defined_by_view(source, VIEW_BASE))
         source = operand(source->op, 0);
     if (is_ranked(type_of(source)) && !type_of(source)->layout && rank_of(type_of(source))) {
         Span span = reinterpreted_span(access, source, &layout);
@@ -421,28 +415,25 @@ static void ask_for_base(Access *access) {
     }
 }
 
-static void ask_for_vector(Access *access) {
-    const Op *op = access->op;
-    VectorAccess parts;
-    if (op_is(op, VECTOR_EXTRACT))
-        ask_for_position(access, type_of(operand(op, VEXTRACT_SOURCE)),
-                         operands(op, VEXTRACT_POSITION));
-    else if (op_is(op, VECTOR_INSERT))
-        ask_for_position(access, type_of(result_of(op)), operands(op, VINSERT_POSITION));
-    else if (!vector_access_of(op, &parts) || !is_memref(type_of(parts.base)) ||
+static void ask_for_access(Access *access, AccessPattern pattern) {
+    IndexedAccess parts = indexed_access(access->op);
+    if (pattern == REACHES_LANES)
+        ask_for_position(access, type_of(parts.base), parts.indices);
+    else if (!is_memref(type_of(parts.base)) ||
              (parts.mask && mask_state(parts.mask) == MASK_ALL_FALSE))
         return;
-    else if (op_is(op, VECTOR_TRANSFER_READ) || op_is(op, VECTOR_TRANSFER_WRITE))
+    else if (pattern == REACHES_ELEMENT)
+        ask_for_element(access, parts.base, parts.indices);
+    else if (pattern == REACHES_TRANSFER)
         ask_for_transfer(access, &parts);
-    else if (parts.lane_offsets)
+    else if (pattern == REACHES_SCATTERED)
         ask_for_scattered(access, &parts);
     else
         ask_for_block(access, &parts);
 }
 
 bool may_have_spans(const Op *op) {
-    return (DIALECT_OF(op->code) == DIALECT_MEMREF || DIALECT_OF(op->code) == DIALECT_VECTOR) &&
-           !op_attr(op, IN_BOUNDS);
+    return (access_pattern(op) || has_trait(op, OP_VIEW)) && !op_attr(op, IN_BOUNDS);
 }
 
 void collect_spans(Ranges *ranges, Versioning *versioning, Op *op, SpanList *spans) {
@@ -451,16 +442,13 @@ void collect_spans(Ranges *ranges, Versioning *versioning, Op *op, SpanList *spa
                      .spans = spans,
                      .op = op,
                      .b = builder_before(op)};
-    if (op_is(op, MEMREF_LOAD) || op_is(op, MEMREF_GENERIC_ATOMIC_RMW))
-        ask_for_element(&access, operand(op, LOAD_MEMREF), operands(op, LOAD_INDICES));
-    else if (op_is(op, MEMREF_STORE) || op_is(op, MEMREF_ATOMIC_RMW))
-        ask_for_element(&access, operand(op, STORE_MEMREF), operands(op, STORE_INDICES));
-    else if (op_is(op, MEMREF_REINTERPRET_CAST))
+    ViewKind view = has_trait(op, OP_VIEW) ? view_kind(op) : VIEW_NONE;
+    if (access_pattern(op))
+        ask_for_access(&access, access_pattern(op));
+    else if (view == VIEW_STRIDED)
         ask_for_reinterpretation(&access);
-    else if (op_is(op, MEMREF_RESHAPE) && type_of(operand(op, RESHAPE_SOURCE))->is_unranked)
+    else if (view == VIEW_RESHAPE && type_of(operand(op, RESHAPE_SOURCE))->is_unranked)
         look_up_result(&access); /* its source need not be dense */
-    else if (op_is(op, MEMREF_EXTRACT_STRIDED_METADATA))
+    else if (view == VIEW_BASE)
         ask_for_base(&access);
-    else if (DIALECT_OF(op->code) == DIALECT_VECTOR)
-        ask_for_vector(&access);
 }

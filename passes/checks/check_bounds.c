@@ -2,11 +2,10 @@
  * and drops those of the earlier checks that can be proved.
  * Needs buffers. At -O2 a check is made as early as it can be without overtaking anything that the
  * user could see happen, which takes it out of loops and from between linalg ops. */
-#include "dialects/cf/cf.h"
 #include "dialects/core/dominance.h"
 #include "dialects/core/effects.h"
+#include "dialects/core/interfaces/loop.h"
 #include "dialects/linalg/linalg.h"
-#include "dialects/scf/scf.h"
 #include "passes/checks/accesses.h"
 #include "passes/checks/lift.h"
 #include "passes/passes.h"
@@ -125,29 +124,26 @@ static void visit_structured(Checker *checker, Op *op, SpanList *outer) {
 
 /* An unsigned loop is a signed one where its bounds and step are not negative. */
 static bool counts_as_signed(Checker *checker, const Op *loop) {
-    if (type_of(operand(loop, FOR_LOWER))->width > 64)
+    LoopBounds bounds = loop_bounds(loop);
+    Value *const values[] = {bounds.lower, bounds.upper, bounds.step};
+    if (type_of(bounds.lower)->width > 64)
         return false;
-    for (size_t group = FOR_LOWER; op_attr(loop, "unsignedCmp") && group <= FOR_STEP; group++)
-        if (!prove_fact(&checker->ranges.prover,
-                        exact_form(&checker->ranges, operand(loop, group))))
+    for (size_t i = 0; bounds.is_unsigned && i < COUNT_OF(values); i++)
+        if (!prove_fact(&checker->ranges.prover, exact_form(&checker->ranges, values[i])))
             return false;
     return true;
 }
 
 static void visit_regions(Checker *checker, Op *op, SpanList *spans) {
-    if (op_is(op, SCF_FOR) && counts_as_signed(checker, op)) {
-        Counted loop = counted_for(op);
-        visit_loop(checker, &loop, spans);
-    } else if (op_is(op, SCF_PARALLEL) || op_is(op, SCF_FORALL)) {
+    if (is_parallel_loop(op) || (is_sequential_loop(op) && counts_as_signed(checker, op))) {
         Builder b = builder_before(op);
         Space space = space_of(&b, op);
         visit_loop(checker, &(Counted){op, space.lower, space.upper, space.step}, spans);
     } else if (is_structured(op)) {
         visit_structured(checker, op, spans);
     } else {
-        Value *condition = op_is(op, SCF_IF) ? operand(op, 0) : NULL;
         for (size_t i = 0; i < op->region_count; i++)
-            visit_region(checker, &op->regions[i], condition, i == IF_THEN);
+            visit_region(checker, &op->regions[i], condition_of(op), i == 0);
     }
 }
 
@@ -156,7 +152,7 @@ static void visit_op(Checker *checker, Op *op, SpanList *spans) {
     checker->barriers += is_barrier(op);
     if (op_is(op, RT_CHECK) && prove_condition(ranges, operand(op, CHECK_HOLDS), true)) {
         op_erase(op);
-    } else if (op_is(op, RT_CHECK) || op_is(op, CF_ASSERT)) {
+    } else if (op_is(op, RT_CHECK) || (has_trait(op, OP_ASSERTS) && op->operands.count)) {
         assume_condition(ranges, op->operands.items[0], true);
     } else if (op_is(op, LINALG_INDEX)) {
         learn_index(ranges, result_of(op), NULL, checker->extents.items[op_int(op, "dim", 0)],

@@ -3,9 +3,9 @@
 #include "dialects/arith/arith.h"
 #include "dialects/core/effects.h"
 #include "dialects/kiln/kiln.h"
+#include "dialects/kiln/require.h"
 #include "dialects/memref/memref.h"
 #include "passes/bufferize/program.h"
-#include "passes/checks/shapes.h"
 #include "passes/passes.h"
 
 /* Whether the op takes elements of this memref, or gives it some. */

@@ -6,12 +6,9 @@
 #include "passes/checks/lift.h"
 
 #include "dialects/arith/arith.h"
-#include "dialects/cf/cf.h"
 #include "dialects/core/effects.h"
-#include "dialects/func/func.h"
+#include "dialects/core/interfaces/flow.h"
 #include "dialects/linalg/linalg.h"
-#include "dialects/ub/ub.h"
-#include "dialects/vector/vector.h"
 
 enum {
     MAX_EXPRESSION_DEPTH = 16, /* of what is moved before a loop, which bounds the stack */
@@ -30,18 +27,17 @@ typedef struct Lifter {
 } Lifter;
 
 bool is_barrier(const Op *op) {
-    return has_trait(op, OP_CALL) || op_is(op, FUNC_CALL_INDIRECT) || op_is(op, VECTOR_PRINT) ||
-           op_is(op, CF_ASSERT) || op_is(op, UB_UNREACHABLE) ||
+    return is_call(op) || has_trait(op, OP_PRINTS | OP_ASSERTS) ||
            DIALECT_OF(op->code) >= BUILT_IN_DIALECT_COUNT;
 }
 
 /* A division by a positive constant is the one op that might trap and is known not to. */
 bool can_run_early(const Op *op) {
     int64_t divisor;
-    if (op->region_count || op_is(op, LINALG_INDEX))
+    if (op->region_count || has_trait(op, OP_PARENT_BOUND))
         return false;
     unsigned effects = effects_of(op);
-    if (effects == EFFECT_TRAP && DIALECT_OF(op->code) == DIALECT_ARITH && op->operands.count == 2)
+    if (effects == EFFECT_TRAP && op->info->def->cost == COST_DIVISION)
         return constant_i64(op->operands.items[1], &divisor) && divisor > 0;
     return effects == 0;
 }

@@ -60,7 +60,7 @@ static void assign_to_loop(Map *candidates, const Precondition *precondition) {
     Candidate *best = NULL;
     for (Op *op = parent_of(precondition->check); op && is_known_before(precondition, op);
          op = parent_of(op)) {
-        if (!op_is(op, SCF_FOR) && !op_is(op, SCF_PARALLEL) && !op_is(op, SCF_FORALL))
+        if (!is_counted_loop(op))
             continue;
         Candidate *candidate = map_get(candidates, op);
         if (!candidate) {

@@ -1,5 +1,11 @@
 sources += files(
-  'accesses.c', 'check_bounds.c', 'check_buffers.c', 'check_shapes.c', 'hold_buffers.c', 'lift.c',
-  'loop_versioning.c', 'shapes.c', 'shapes_of_linalg.c', 'shapes_of_views.c', 'spans.c',
+  'accesses.c',
+  'check_bounds.c',
+  'check_buffers.c',
+  'check_shapes.c',
+  'hold_buffers.c',
+  'lift.c',
+  'loop_versioning.c',
+  'spans.c',
   'zero_unwritten.c',
 )

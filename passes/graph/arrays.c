@@ -20,13 +20,14 @@ enum { DEEPEST_SIZE = 6 };
 
 static const AffineExpr *known_index(Graph *graph, Value *index, int depth) {
     const AffineExpr *expr = map_get(&graph->symbols, index);
-    const Op *query = depth < DEEPEST_SIZE ? defined_by(index, TENSOR_DIM) : NULL;
+    const Op *query = depth < DEEPEST_SIZE && is_size_query(index->op) ? index->op : NULL;
     int64_t number;
     if (expr)
         return expr;
     if (constant_i64(index, &number) && number != DYNAMIC)
         expr = affine_constant(graph->context, number);
-    else if (query && constant_i64(operand(query, DIM_INDEX), &number) &&
+    else if (query && is_tensor(type_of(operand(query, DIM_SOURCE))) &&
+             constant_i64(operand(query, DIM_INDEX), &number) &&
              (uint64_t)number < rank_of(type_of(operand(query, DIM_SOURCE))))
         expr = known_array(graph, operand(query, DIM_SOURCE), depth + 1)->sizes[number];
     else

@@ -3,6 +3,7 @@
  * Needs buffers, so that a forall has no outputs. A reduction is split into chunks whose bounds
  * depend on the work alone, and which combine in order: no result depends on the thread count. */
 #include "dialects/arith/arith.h"
+#include "dialects/core/interfaces/bufferizable.h"
 #include "dialects/kiln/kiln.h"
 #include "dialects/memref/memref.h"
 #include "dialects/scf/scf.h"
@@ -166,7 +167,7 @@ static Values share_reduction(Builder *b, Nest *nest, Value *count, Value *cost)
 }
 
 static Values emit_sequential(Builder *b, Nest *nest) {
-    bool reduces = op_is(nest->op, SCF_PARALLEL);
+    bool reduces = nest->op->info->def->loop->reduces;
     return emit_loops(b, nest, 0, reduces ? operands(nest->op, PARALLEL_INITS) : NO_VALUES);
 }
 
@@ -238,9 +239,9 @@ static Status parallelize(Pass *pass, Op *module) {
     OpList shared = {0}, sequential = {0};
     Ordering ordering = {0};
     WALK (op, module) {
-        if (!op_is(op, SCF_PARALLEL) && !op_is(op, SCF_FORALL))
+        if (!is_parallel_loop(op))
             continue;
-        if (op_is(op, SCF_FORALL) && op->results.count)
+        if (shares_outputs(op) && op->results.count)
             return op_unsupported(op, "must be bufferized before it is parallelized");
         bool may_share = pass->options->opt_level > 0 && !must_stay_plain(op, &shared) &&
                          can_split_reductions(pass, op);

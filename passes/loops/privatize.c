@@ -7,6 +7,8 @@
 
 #include "dialects/arith/arith.h"
 #include "dialects/core/effects.h"
+#include "dialects/core/interfaces/memory.h"
+#include "dialects/core/interfaces/view.h"
 #include "dialects/linalg/linalg.h"
 #include "dialects/scf/scf.h"
 #include "dialects/vector/vector.h"
@@ -54,7 +56,7 @@ static bool note_update(Privatizer *p, Value *old, Value *next, const Use *read,
     if (!may_regroup(op) && (p->pass->options->strict_fp || !op_attr(op, UNORDERED_UPDATE)))
         return false;
     Value *memref = used_value(write);
-    for (; op_is(memref->op, MEMREF_SUBVIEW) && is_defined_within(memref, p->loop);
+    for (; defined_by_view(memref, VIEW_SLICE) && is_defined_within(memref, p->loop);
          memref = operand(memref->op, SUBVIEW_SOURCE))
         note_places(p, memref->op);
     Table *table = p->tables;
@@ -76,8 +78,8 @@ static bool note_store(Privatizer *p, const Op *store) {
     note_places(p, store);
     for (const Op *op = store->previous;
          op && (op_is(op, RT_CHECK) || !(effects_of(op) & EFFECT_WRITE)); op = op->previous)
-        if (op_is(op, MEMREF_LOAD) && values_equal(op->operands, values_from(store->operands, 1)))
-            return note_update(p, result_of(op), operand(store, STORE_VALUE),
+        if (is_memref_load(op) && values_equal(op->operands, values_from(store->operands, 1)))
+            return note_update(p, result_of(op), indexed_access(store).stored,
                                use_in(op, LOAD_MEMREF, 0), use_in(store, STORE_MEMREF, 0));
     return false;
 }
@@ -99,17 +101,17 @@ static bool note_effects(Privatizer *p, Op *op) {
     Structured nest;
     if (as_structured(op, &nest))
         return note_nest(p, &nest);
-    if (op_is(op, MEMREF_STORE))
+    if (is_memref_store(op))
         return note_store(p, op);
-    return op_is(op, RT_CHECK) || op_is(op, SCF_FOR) || op_is(op, SCF_IF) ||
+    return op_is(op, RT_CHECK) || is_sequential_loop(op) || condition_of(op) ||
            !(effects_of(op) & ~(EFFECT_READ | EFFECT_TRAP));
 }
 
 static bool is_only_updated(const Op *loop, const Table *table) {
     WALK (op, loop)
         for (size_t i = 0; i < op->operands.count; i++)
-            if (is_memref(type_of(op->operands.items[i])) && !op_is(op, MEMREF_SUBVIEW) &&
-                !op_is(op, MEMREF_DIM) && !map_get(&table->updates, &op->uses[i]) &&
+            if (is_memref(type_of(op->operands.items[i])) && view_kind(op) != VIEW_SLICE &&
+                !is_size_query(op) && !map_get(&table->updates, &op->uses[i]) &&
                 may_overlap(op->operands.items[i], table->memref))
                 return false;
     return true;
@@ -214,7 +216,7 @@ static bool privatize_loop(const Pass *pass, Op *loop) {
 
 static Status privatize(Pass *pass, Op *function) {
     for (Op *op = function; op;) {
-        bool is_done = op_is(op, SCF_PARALLEL) || op_is(op, SCF_FORALL) || is_structured(op) ||
+        bool is_done = is_parallel_loop(op) || is_structured(op) ||
                        (counts_by_one(op) && privatize_loop(pass, op));
         op = is_done ? walk_past(function, op) : walk_next(function, op);
     }

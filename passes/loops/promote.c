@@ -1,6 +1,7 @@
 #include "passes/loops/promote.h"
 
 #include "dialects/arith/arith.h"
+#include "dialects/core/interfaces/memory.h"
 #include "dialects/kiln/kiln.h"
 #include "dialects/memref/memref.h"
 #include "dialects/scf/scf.h"
@@ -26,7 +27,7 @@ static bool is_promotable(const Op *loop, const Op *store) {
 
 static Op *find_promotable(const Op *loop) {
     FOR_EACH_OP (op, body_of(loop, 0))
-        if (op_is(op, MEMREF_STORE) && is_promotable(loop, op))
+        if (is_memref_store(op) && is_promotable(loop, op))
             return op;
     return NULL;
 }
@@ -46,10 +47,10 @@ static Op *carry_element(Builder *b, const Op *old, Value *memref, Values indice
     for (Op *op = body->first, *next; (next = op->next); op = next) {
         if (!is_access(op) || accessed_memref(op) != memref)
             op_insert(op, b->block, b->before);
-        else if (op_is(op, MEMREF_LOAD))
+        else if (is_memref_load(op))
             replace_uses(result_of(op), element);
         else
-            element = operand(op, STORE_VALUE);
+            element = indexed_access(op).stored;
     }
     Values results =
         scf_for_end(b, loop, values_join(b->context, body->last->operands, VALUES(element)));

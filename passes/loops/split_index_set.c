@@ -2,6 +2,7 @@
 
 #include "dialects/arith/arith.h"
 #include "dialects/core/effects.h"
+#include "dialects/core/interfaces/memory.h"
 #include "dialects/memref/memref.h"
 #include "dialects/scf/scf.h"
 #include "passes/analysis/induction.h"
@@ -11,7 +12,7 @@ static bool is_fixed_load(const Op *op, const Op *loop, const Value *memref) {
     for (size_t i = 0; i < op->operands.count; i++)
         if (is_defined_within(op->operands.items[i], loop))
             return false;
-    return op_is(op, MEMREF_LOAD) && accessed_memref(op) == memref;
+    return is_memref_load(op) && accessed_memref(op) == memref;
 }
 
 /* The index in `dim` of the fixed loads of what `store` writes. NULL unless they agree, all other
@@ -20,7 +21,7 @@ static Value *find_pivot(const Op *loop, const Op *store, size_t dim) {
     Value *memref = accessed_memref(store), *pivot = NULL;
     for (const Op *op = store->block->first; op->next; op = op->next) {
         if (!is_access(op) || accessed_memref(op) != memref) {
-            if (op->region_count || (effects_of(op) && !op_is(op, MEMREF_LOAD)))
+            if (op->region_count || (effects_of(op) && !is_memref_load(op)))
                 return NULL;
             continue;
         }
@@ -60,7 +61,7 @@ static void split_after(Builder *b, Op *loop, const Value *memref, Value *trips)
 
 void split_index_set(Op *loop) {
     const Op *store = counts_by_one(loop) ? body_of(loop, 0)->first : NULL;
-    while (store && !op_is(store, MEMREF_STORE))
+    while (store && !is_memref_store(store))
         store = store->next;
     Value *memref = store ? accessed_memref(store) : NULL;
     if (!memref || type_of(memref)->layout || is_defined_within(memref, loop))

@@ -2,6 +2,7 @@
 
 #include "dialects/arith/arith.h"
 #include "dialects/core/effects.h"
+#include "dialects/core/interfaces/memory.h"
 #include "dialects/kiln/kiln.h"
 #include "dialects/memref/memref.h"
 #include "dialects/scf/scf.h"
@@ -10,15 +11,11 @@
 #include "passes/analysis/induction.h"
 #include "passes/loops/tuning.h"
 
-bool is_access(const Op *op) { return op_is(op, MEMREF_LOAD) || op_is(op, MEMREF_STORE); }
+bool is_access(const Op *op) { return is_memref_load(op) || is_memref_store(op); }
 
-Value *accessed_memref(const Op *access) {
-    return operand(access, op_is(access, MEMREF_LOAD) ? LOAD_MEMREF : STORE_MEMREF);
-}
+Value *accessed_memref(const Op *access) { return indexed_access(access).base; }
 
-Values accessed_indices(const Op *access) {
-    return operands(access, op_is(access, MEMREF_LOAD) ? LOAD_INDICES : STORE_INDICES);
-}
+Values accessed_indices(const Op *access) { return indexed_access(access).indices; }
 
 const Traffic *traffic_of(const Survey *survey, const Value *memref) {
     for (size_t i = 0; i < survey->traffic.count; i++)
@@ -50,19 +47,19 @@ static bool note_access(Survey *survey, Op *access) {
         PUSH(arena, &survey->traffic, (Traffic){.memref = memref});
     Traffic *traffic = (Traffic *)traffic_of(survey, memref);
     PUSH(arena, &traffic->accesses, access);
-    traffic->is_written |= op_is(access, MEMREF_STORE);
+    traffic->is_written |= is_memref_store(access);
     return survey->traffic.count <= MAX_TESTED_MEMREFS;
 }
 
 static bool is_plain_loop(const Op *op) {
-    return op_is(op, SCF_FOR) && !op_attr(op, "unsignedCmp") && !op_attr(op, SCHEDULED_LOOP);
+    return is_sequential_loop(op) && !loop_bounds(op).is_unsigned && !op_attr(op, SCHEDULED_LOOP);
 }
 
 bool counts_by_one(const Op *loop) {
     int64_t step;
     return is_plain_loop(loop) && !loop->results.count &&
-           is_index(type_of(operand(loop, FOR_STEP))) &&
-           constant_i64(operand(loop, FOR_STEP), &step) && step == 1;
+           is_index(type_of(loop_bounds(loop).step)) &&
+           constant_i64(loop_bounds(loop).step, &step) && step == 1;
 }
 
 bool may_regroup(const Op *op) {
@@ -82,8 +79,8 @@ static bool note_effects(Survey *survey, Op *op) {
     if (is_access(op))
         return note_access(survey, op);
     if (op->region_count)
-        return is_plain_loop(op) || op_is(op, SCF_IF);
-    return op_is(op, RT_CHECK) || op_is(op, SCF_YIELD) || !(effects_of(op) & ~EFFECT_TRAP);
+        return is_plain_loop(op) || condition_of(op);
+    return op_is(op, RT_CHECK) || !(effects_of(op) & ~EFFECT_TRAP);
 }
 
 /* Whether each iteration keeps to a position of its own in some dimension. */
@@ -102,7 +99,7 @@ static bool is_parted(Op *loop, const Traffic *traffic) {
 
 static bool is_revisited(const Op *loop, const Traffic *traffic) {
     Op *first = traffic->accesses.items[0], *inner = parent_of(first);
-    if (!op_is(inner, SCF_FOR) || ancestor_with(inner, OP_LOOP) != loop)
+    if (!is_sequential_loop(inner) || ancestor_with(inner, OP_LOOP) != loop)
         return false;
     FOR_EACH_OP (op, first->block)
         if (op->region_count)
@@ -136,7 +133,7 @@ Variation variation_of_op(const Survey *survey, const Op *op) {
     for (size_t i = 0; i < op->operands.count; i++)
         if (variation_of(survey, op->operands.items[i]) != UNIFORM)
             return VARYING;
-    return op_is(op, MEMREF_STORE) ? VARYING : UNIFORM;
+    return is_memref_store(op) ? VARYING : UNIFORM;
 }
 
 static void set_variation(Survey *survey, Values values, Variation variation) {
@@ -158,8 +155,10 @@ static bool are_uniform(const Survey *survey, Values values) {
 }
 
 bool is_shared_control(const Survey *survey, const Op *op) {
-    return op->region_count &&
-           are_uniform(survey, values_slice(op->operands, 0, op_is(op, SCF_FOR) ? FOR_INITS : 1));
+    if (!is_sequential_loop(op))
+        return condition_of(op) && are_uniform(survey, VALUES(condition_of(op)));
+    LoopBounds bounds = loop_bounds(op);
+    return are_uniform(survey, VALUES(bounds.lower, bounds.upper, bounds.step));
 }
 
 static bool is_uniform(void *survey, Value *value) {
@@ -204,14 +203,14 @@ static bool classify(Survey *survey, Inductions *inductions, const Op *op) {
         classify_access(survey, op);
     } else if (op->region_count) {
         set_variation(survey, op->results, VARYING);
-        if (op_is(op, SCF_FOR))
-            set_variation(survey, values_from(arguments_of(body_of(op, 0)), 1), VARYING);
+        if (is_sequential_loop(op))
+            set_variation(survey, carried_by(op), VARYING);
         survey->fits_lanes &= are_numbers(op->results);
-        for (const Op *outer = op; op_is(op, SCF_FOR) && outer != survey->loop;
+        for (const Op *outer = op; is_sequential_loop(op) && outer != survey->loop;
              outer = parent_of(outer))
             if (!is_shared_control(survey, outer))
                 return false;
-    } else if (!op_is(op, SCF_YIELD) && !are_uniform(survey, op->operands)) {
+    } else if (!has_trait(op, OP_TERMINATOR) && !are_uniform(survey, op->operands)) {
         set_variation(survey, op->results, VARYING); /* so that it is not taken for invariant */
         if (is_consecutive(survey, inductions, op))
             set_variation(survey, op->results, CONSECUTIVE);

@@ -2,6 +2,7 @@
 
 #include "dialects/arith/arith.h"
 #include "dialects/core/effects.h"
+#include "dialects/core/interfaces/memory.h"
 #include "dialects/math/math.h"
 #include "dialects/memref/memref.h"
 #include "dialects/scf/scf.h"
@@ -69,8 +70,8 @@ static void widen_access(Copier *c, size_t copy, const Op *op) {
         at[d] = mapped(&c->values[copy], written.items[d]);
     Values indices = {at, written.count};
     const Type *type = in_lanes(c, type_of(memref)->element);
-    if (op_is(op, MEMREF_STORE)) {
-        vector_maskedstore(c->b, lanes_of(c, copy, operand(op, STORE_VALUE)), memref, indices,
+    if (is_memref_store(op)) {
+        vector_maskedstore(c->b, lanes_of(c, copy, indexed_access(op).stored), memref, indices,
                            mask);
         return;
     }
@@ -128,8 +129,8 @@ static void widen_elementwise(Copier *c, size_t copy, const Op *op) {
 static void revisit(Copier *c, size_t copy, const Op *op) {
     Map *values = &c->values[copy];
     const Value *memref = accessed_memref(op), *held = map_get(&c->held, memref);
-    if (op_is(op, MEMREF_STORE)) {
-        map_put(&c->held, memref, mapped(values, operand(op, STORE_VALUE)));
+    if (is_memref_store(op)) {
+        map_put(&c->held, memref, mapped(values, indexed_access(op).stored));
         if (copy + 1 == c->width.copies)
             build_clone(c->b, op, values);
     } else if (held) {

@@ -30,7 +30,7 @@ static bool examine(const Widener *w, Op *loop, Candidate *out) {
     for (const Op *op = loop; op; op = walk_next(loop, op)) {
         if (++out->size > MAX_WIDENED_OPS || map_get(&w->settled, op))
             return false;
-        out->holds_loops |= op != loop && op_is(op, SCF_FOR);
+        out->holds_loops |= op != loop && is_sequential_loop(op);
     }
     uint64_t trips;
     if (constant_trip_count(loop, &trips) && trips <= INT64_MAX)
@@ -40,14 +40,14 @@ static bool examine(const Widener *w, Op *loop, Candidate *out) {
 
 static void settle(Widener *w, const Op *loop) {
     for (const Op *op = loop; op; op = walk_next(loop, op))
-        if (op_is(op, SCF_FOR))
+        if (is_sequential_loop(op))
             map_put(&w->settled, op, op);
 }
 
 static void set_aside(Widener *w, Op *loop) {
     settle(w, loop);
     for (Op *op = loop; op; op = walk_next(loop, op))
-        if (op_is(op, SCF_FOR))
+        if (is_sequential_loop(op))
             set_attr(op, RARE_LOOP, unit_attr(context_of(op)));
 }
 
@@ -185,7 +185,7 @@ static void widen_innermost(Widener *w, const Candidate *loop) {
 static bool holds_loop_that(const Widener *w, const Op *root,
                             bool (*test)(const Widener *w, Op *loop)) {
     WALK (op, root)
-        if (op_is(op, SCF_FOR) && test(w, op))
+        if (is_sequential_loop(op) && test(w, op))
             return true;
     return false;
 }

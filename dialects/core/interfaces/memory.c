@@ -52,3 +52,10 @@ static bool uses_element(const Op *op, Usage usage) {
 
 bool is_element_read(const Op *op) { return uses_element(op, USE_READ); }
 bool is_element_write(const Op *op) { return uses_element(op, USE_WRITE); }
+
+static bool accesses_memref(const Op *op) {
+    return is_memref(type_of(part_of(op, op->info->def->memory->base)));
+}
+
+bool is_memref_load(const Op *op) { return is_element_read(op) && accesses_memref(op); }
+bool is_memref_store(const Op *op) { return is_element_write(op) && accesses_memref(op); }

@@ -45,6 +45,13 @@ unsigned usage_of(const Use *use);
 static inline bool may_write_memory(const Use *use) {
     return (usage_of(use) & (USE_WRITE | USE_FREE | USE_STORE | USE_ADDRESS)) != 0;
 }
+/* Whether it gives the size of its first operand in the dimension that its second names. `op` may
+ * be NULL. */
+static inline bool is_size_query(const Op *op) {
+    const MemoryAccess *row = op ? op->info->def->memory : NULL;
+    return row && row->usage[0] == USE_SHAPE && op->operands.count == 2;
+}
+
 /* For a buffer that is no view. */
 static inline MemoryKind memory_kind(const Value *buffer) {
     const MemoryAccess *row = buffer->op ? buffer->op->info->def->memory : NULL;
@@ -77,3 +84,6 @@ bool vector_access_of(const Op *op, IndexedAccess *out);
 /* Whether it only reads, or only writes, one element of a memref or a tensor. `op` may be NULL. */
 bool is_element_read(const Op *op);
 bool is_element_write(const Op *op);
+/* The same for a memref alone. */
+bool is_memref_load(const Op *op);
+bool is_memref_store(const Op *op);

@@ -1,11 +1,11 @@
-#include "passes/checks/shapes.h"
+#include "dialects/kiln/require.h"
 
 #include "dialects/arith/arith.h"
 #include "dialects/memref/memref.h"
 #include "dialects/scf/scf.h"
 #include "dialects/tensor/tensor.h"
 
-void require_that(const Shapes *s, Value *holds, Trap trap, Values details, const char *format,
+void require_that(const ShapeCheck *s, Value *holds, Trap trap, Values details, const char *format,
                   ...) {
     Buffer message = {.arena = s->b->context->scratch};
     va_list arguments;
@@ -15,7 +15,7 @@ void require_that(const Shapes *s, Value *holds, Trap trap, Values details, cons
     build_check(s->b, holds, trap, buffer_text(&message).data, details);
 }
 
-void require_size(const Shapes *s, const char *whose, size_t dim, Mixed size, Mixed wanted) {
+void require_size(const ShapeCheck *s, const char *whose, size_t dim, Mixed size, Mixed wanted) {
     if (mixed_equal(size, wanted))
         return;
     Value *given = mixed_value(s->b, size), *needed = mixed_value(s->b, wanted);
@@ -31,18 +31,19 @@ static bool is_size_of(const Value *size, const Value *array, size_t dim) {
            constant_i64(operand(op, DIM_INDEX), &asked) && (size_t)asked == dim;
 }
 
-void require_size_of(const Shapes *s, const char *whose, Value *array, size_t dim, Mixed wanted) {
+void require_size_of(const ShapeCheck *s, const char *whose, Value *array, size_t dim,
+                     Mixed wanted) {
     if (!is_size_of(wanted.value, array, dim))
         require_size(s, whose, dim, mixed_size(s->b, array, dim), wanted);
 }
 
-void require_result_size(const Shapes *s, size_t dim, Mixed size) {
+void require_result_size(const ShapeCheck *s, size_t dim, Mixed size) {
     int64_t stated = size_of_dim(type_of(result_of(s->op)), dim);
     if (stated != DYNAMIC)
         require_size(s, "the result", dim, size, mixed_int(stated));
 }
 
-void require_natural(const Shapes *s, const char *what, Mixed amount) {
+void require_natural(const ShapeCheck *s, const char *what, Mixed amount) {
     if (!amount.value && amount.constant >= 0)
         return;
     Value *value = mixed_value(s->b, amount);
@@ -64,7 +65,7 @@ Value *size_at(Builder *b, Value *array, Value *dim) {
                        .operands = VALUES(array, dim));
 }
 
-void require_same_shape(const Shapes *s, const char *whose, Value *array, Value *model) {
+void require_same_shape(const ShapeCheck *s, const char *whose, Value *array, Value *model) {
     Builder *b = s->b;
     if (is_ranked(type_of(array)) && is_ranked(type_of(model))) {
         for (size_t d = 0; d < rank_of(type_of(array)); d++)
@@ -81,4 +82,13 @@ void require_same_shape(const Shapes *s, const char *whose, Value *array, Value 
                  VALUES(dim.index, size, wanted),
                  "dimension {} of %s has size {}, but must have size {}", whose);
     scf_for_end(b, dim, NO_VALUES);
+}
+
+Value *has_no_elements(Builder *b, const MixedList *sizes) {
+    Value *empty = arith_bool(b, false);
+    for (size_t d = 0; d < sizes->count; d++) {
+        Value *size = mixed_value(b, sizes->items[d]);
+        empty = arith_binary(b, ARITH_ORI, empty, arith_cmpi(b, CMPI_EQ, size, arith_index(b, 0)));
+    }
+    return empty;
 }

@@ -1,10 +1,10 @@
-/* The rules of check-shapes for linalg's ops. */
+/* The run-time checks of the shapes of linalg's ops. */
 #include "dialects/affine/affine.h"
 #include "dialects/arith/arith.h"
+#include "dialects/kiln/span.h"
+#include "dialects/linalg/interfaces.h"
 #include "dialects/linalg/linalg.h"
 #include "dialects/scf/scf.h"
-#include "passes/checks/shapes.h"
-#include "passes/checks/spans.h"
 
 /* One dimension of one operand, which a map's result indexes. */
 typedef struct Window {
@@ -28,7 +28,7 @@ static bool check_linear_window(Builder *b, Window *window) {
         if (strides[d])
             widen_span(b, &window->span, arith_index(b, strides[d]),
                        arith_subi(b, window->extents.items[d], arith_index(b, 1)));
-    build_span_check(&window->span);
+    check_span(&window->span);
     return true;
 }
 
@@ -50,7 +50,7 @@ static void check_each_index(Builder *b, const Window *window) {
     scf_if_end(b, runs, NO_VALUES);
 }
 
-static void check_window(const Shapes *s, Window window, size_t position, size_t dim) {
+static void check_window(const ShapeCheck *s, Window window, size_t position, size_t dim) {
     Builder *b = s->b;
     window.span = (Span){
         .size = mixed_value(b, mixed_size(b, s->op->operands.items[position], dim)),
@@ -78,7 +78,7 @@ static bool is_static_projection(const Structured *nest) {
     return true;
 }
 
-void check_structured(const Shapes *s) {
+void check_structured(const ShapeCheck *s) {
     Structured nest;
     if (!as_structured(s->op, &nest) || (is_static_projection(&nest) && static_shapes_agree(&nest)))
         return;
@@ -100,7 +100,7 @@ void check_structured(const Shapes *s) {
     }
 }
 
-void check_tiling(const Shapes *s) {
+void check_tiling(const ShapeCheck *s) {
     Builder *b = s->b;
     Tiling tiling = tiling_of(s->op);
     MixedList tiles = mixed_list(tiling.static_tiles, tiling.dynamic_tiles);

@@ -1,11 +1,11 @@
-/* The rules of check-shapes for ops that see an array's elements in another way. */
+/* The run-time checks of the shapes of memref's ops, and of their like in other dialects. */
+#include "dialects/memref/checks.h"
 #include "dialects/arith/arith.h"
+#include "dialects/arith/counts.h"
+#include "dialects/kiln/span.h"
 #include "dialects/memref/memref.h"
 #include "dialects/scf/scf.h"
 #include "dialects/tensor/tensor.h"
-#include "passes/checks/shapes.h"
-#include "passes/checks/spans.h"
-#include "passes/loops/cost.h"
 
 static Value *either_holds(Builder *b, Value *lhs, Value *rhs) {
     return arith_binary(b, ARITH_ORI, lhs, rhs);
@@ -15,15 +15,8 @@ static Value *equals(Builder *b, Value *value, int64_t constant) {
     return arith_cmpi(b, CMPI_EQ, value, arith_index(b, constant));
 }
 
-Value *has_no_elements(Builder *b, const MixedList *sizes) {
-    Value *empty = arith_bool(b, false);
-    for (size_t d = 0; d < sizes->count; d++)
-        empty = either_holds(b, empty, equals(b, mixed_value(b, sizes->items[d]), 0));
-    return empty;
-}
-
 /* No stride matters along a dimension of size 1, or where it is `excused`. */
-static void require_stride(const Shapes *s, const Slice *layout, size_t dim, Value *wanted,
+static void require_stride(const ShapeCheck *s, const Slice *layout, size_t dim, Value *wanted,
                            Value *excused) {
     Builder *b = s->b;
     Value *stride = mixed_value(b, layout->strides.items[dim]);
@@ -33,7 +26,7 @@ static void require_stride(const Shapes *s, const Slice *layout, size_t dim, Val
                  "dimension %zu of the source has stride {}, but must have stride {}", dim);
 }
 
-static void check_layout(const Shapes *s, Value *source, const Type *to) {
+static void check_layout(const ShapeCheck *s, Value *source, const Type *to) {
     Builder *b = s->b;
     Strides given, wanted;
     if (type_of(source)->layout == to->layout || !strides_of(type_of(source), &given) ||
@@ -57,7 +50,7 @@ static void check_layout(const Shapes *s, Value *source, const Type *to) {
 }
 
 /* `source` with the rank of `like`, and nothing else stated. */
-static Value *with_rank_of(const Shapes *s, Value *source, const Type *like) {
+static Value *with_rank_of(const ShapeCheck *s, Value *source, const Type *like) {
     Builder *b = s->b;
     Value *rank = rank_value(b, source);
     require_that(s, equals(b, rank, (int64_t)rank_of(like)), TRAP_SHAPE_MISMATCH, VALUES(rank),
@@ -71,7 +64,7 @@ static Value *with_rank_of(const Shapes *s, Value *source, const Type *like) {
     return memref_cast(b, source, with_dynamic_layout(with_shape(with_layout(like, NULL), shape)));
 }
 
-void check_cast(const Shapes *s) {
+void check_cast(const ShapeCheck *s) {
     Value *source = s->op->operands.items[0];
     const Type *to = type_of(result_of(s->op));
     if (to->is_unranked ||
@@ -87,7 +80,7 @@ void check_cast(const Shapes *s) {
 }
 
 /* An empty slice may lie anywhere. */
-static void check_slice_dim(const Shapes *s, const Slice *slice, size_t dim, Mixed whole) {
+static void check_slice_dim(const ShapeCheck *s, const Slice *slice, size_t dim, Mixed whole) {
     Builder *b = s->b;
     Mixed offset = slice->offsets.items[dim], size = slice->sizes.items[dim];
     Mixed stride = slice->strides.items[dim];
@@ -118,10 +111,10 @@ static void check_slice_dim(const Shapes *s, const Slice *slice, size_t dim, Mix
                      "the slice's index {} is out of bounds for dimension %zu of size {}", dim);
     guard_span(b, &span, arith_cmpi(b, CMPI_SGE, count, one));
     widen_span(b, &span, mixed_value(b, stride), arith_subi(b, count, one));
-    build_span_check(&span);
+    check_span(&span);
 }
 
-static void check_slice_of(const Shapes *s, Value *whole) {
+void check_slice_of(const ShapeCheck *s, Value *whole) {
     Slice slice = slice_of(s->op);
     for (size_t d = 0; d < slice.sizes.count; d++) {
         require_natural(s, "size", slice.sizes.items[d]);
@@ -130,19 +123,9 @@ static void check_slice_of(const Shapes *s, Value *whole) {
     }
 }
 
-void check_slice(const Shapes *s) { check_slice_of(s, operand(s->op, SUBVIEW_SOURCE)); }
+void check_slice(const ShapeCheck *s) { check_slice_of(s, operand(s->op, SUBVIEW_SOURCE)); }
 
-void check_insert_slice(const Shapes *s) {
-    check_slice_of(s, operand(s->op, INSERT_SLICE_DEST));
-    MixedList sizes = slice_of(s->op).sizes;
-    DimSet dropped = dropped_dims(s->op);
-    for (size_t d = 0, kept = 0; d < sizes.count; d++)
-        if (!has_dim(dropped, d))
-            require_size_of(s, "the source", operand(s->op, INSERT_SLICE_SOURCE), kept++,
-                            sizes.items[d]);
-}
-
-void check_reinterpret_cast(const Shapes *s) {
+void check_reinterpret_cast(const ShapeCheck *s) {
     MixedList sizes = slice_of(s->op).sizes;
     for (size_t d = 0; d < sizes.count; d++) {
         require_natural(s, "size", sizes.items[d]);
@@ -150,7 +133,7 @@ void check_reinterpret_cast(const Shapes *s) {
     }
 }
 
-static Value *stated_size(const Shapes *s, Value *shape, Value *dim) {
+static Value *stated_size(const ShapeCheck *s, Value *shape, Value *dim) {
     Builder *b = s->b;
     Value *size = is_tensor(type_of(shape)) ? tensor_extract(b, shape, VALUES(dim))
                                             : memref_load(b, shape, VALUES(dim));
@@ -160,13 +143,13 @@ static Value *stated_size(const Shapes *s, Value *shape, Value *dim) {
     return size;
 }
 
-static Value *actual_size(const Shapes *s, Value *array, Value *dim) {
+static Value *actual_size(const ShapeCheck *s, Value *array, Value *dim) {
     return size_at(s->b, array, dim);
 }
 
 /* The product of what `size` gives for each dimension below `rank`. */
-static Value *product_over(const Shapes *s, Value *rank, Value *from,
-                           Value *(*size)(const Shapes *s, Value *from, Value *dim)) {
+static Value *product_over(const ShapeCheck *s, Value *rank, Value *from,
+                           Value *(*size)(const ShapeCheck *s, Value *from, Value *dim)) {
     Builder *b = s->b;
     Value *product = arith_index(b, 1);
     int64_t count;
@@ -180,7 +163,7 @@ static Value *product_over(const Shapes *s, Value *rank, Value *from,
     return scf_for_end(b, dim, VALUES(product)).items[0];
 }
 
-void check_reshape(const Shapes *s) {
+void check_reshape(const ShapeCheck *s) {
     Builder *b = s->b;
     Value *source = operand(s->op, RESHAPE_SOURCE), *shape = operand(s->op, RESHAPE_SHAPE);
     const Type *to = type_of(result_of(s->op));
@@ -196,7 +179,7 @@ void check_reshape(const Shapes *s) {
             require_result_size(s, d, mixed_of(stated_size(s, shape, arith_index(b, (int64_t)d))));
 }
 
-void check_expand_shape(const Shapes *s) {
+void check_expand_shape(const ShapeCheck *s) {
     Builder *b = s->b;
     Value *source = operand(s->op, RESHAPE_SOURCE);
     if (has_static_shape(type_of(source)) && s->op->operands.count == 1)
@@ -216,7 +199,7 @@ void check_expand_shape(const Shapes *s) {
 }
 
 /* Of a memref whose strides are not all stated. */
-void check_collapse_shape(const Shapes *s) {
+void check_collapse_shape(const ShapeCheck *s) {
     Builder *b = s->b;
     Value *source = operand(s->op, RESHAPE_SOURCE);
     Reassociation groups = reassociation_of(s->op);
@@ -236,7 +219,7 @@ void check_collapse_shape(const Shapes *s) {
     }
 }
 
-void check_byte_view(const Shapes *s) {
+void check_byte_view(const ShapeCheck *s) {
     Builder *b = s->b;
     const Type *to = type_of(result_of(s->op));
     MixedList sizes = mixed_list(to->shape, operands(s->op, VIEW_SIZES));
@@ -259,7 +242,7 @@ void check_byte_view(const Shapes *s) {
                  "a view of {} bytes at offset {} is out of bounds for a buffer of {} bytes");
 }
 
-void check_alignment(const Shapes *s) {
+void check_alignment(const ShapeCheck *s) {
     Builder *b = s->b;
     Value *memref = operand(s->op, 0);
     int64_t alignment = op_int(s->op, "alignment", 1);
@@ -275,4 +258,18 @@ void check_alignment(const Shapes *s) {
     require_that(s, either_holds(b, has_no_elements(b, &sizes), equals(b, excess, 0)),
                  TRAP_MISALIGNED, VALUES(excess),
                  "the buffer starts {} bytes past the promised alignment of %" PRId64, alignment);
+}
+
+void check_copy(const ShapeCheck *s) {
+    require_same_shape(s, "the destination", s->op->operands.items[1], s->op->operands.items[0]);
+}
+
+void check_dim(const ShapeCheck *s) {
+    Value *source = operand(s->op, DIM_SOURCE), *dim = operand(s->op, DIM_INDEX);
+    int64_t constant;
+    if (constant_i64(dim, &constant) && (uint64_t)constant < rank_of(type_of(source)))
+        return;
+    Value *rank = rank_value(s->b, source);
+    require_that(s, arith_cmpi(s->b, CMPI_ULT, dim, rank), TRAP_OUT_OF_BOUNDS, VALUES(dim, rank),
+                 "dimension {} is out of bounds for an array of rank {}");
 }
