@@ -8,6 +8,7 @@
 #include "dialects/ml_program/ml_program.h"
 #include "engine/describe.h"
 #include "engine/hosts.h"
+#include "passes/load/known.h"
 #include "passes/load/load_function.h"
 #include "passes/pipeline.h"
 
@@ -38,7 +39,7 @@ static Status refuse_name(Build *build, const char *what, const Suggestion *near
 }
 
 static Status expose(Build *build, Symbols *symbols, Text name) {
-    Op *function = find_definition(symbols, build->module, name);
+    Op *function = find_entry(symbols, build->module, name);
     if (function) {
         set_attr(function, "sym_visibility", NULL);
         return STATUS_OK;
@@ -165,8 +166,11 @@ Status build_artifact(Version *draft, Op *module, const kiln_load_options *optio
                       const Cpu *cpu) {
     Context *context = context_of(module);
     Build build = {draft, module, context, options, cpu, {.arena = context->arena}};
-    for (const Binding *binding = options->bindings; binding; binding = binding->next)
+    for (const Binding *binding = options->bindings; binding; binding = binding->next) {
         map_put(&context->resources, intern(context, binding->key.name), NULL);
+        if (options->settings.fixes_weights)
+            promise_unchanging(context, binding->key.name);
+    }
     TRY(verify(module));
     TRY(apply_options(&build));
     arena_free(context->scratch);

@@ -39,8 +39,8 @@ static kiln_error *measure(Bench *bench) {
         putchar('\n');
     }
     Timing timing;
-    CHECK(time_calls(&program->host, &program->callable, program->input.text, bench->seconds,
-                     &timing));
+    CHECK(time_calls(&program->host, &program->callable, program->input.text,
+                     first_fixing(&program->invocation), bench->seconds, &timing));
     if (bench->is_json)
         print_json(compile_seconds, &timing);
     else
@@ -48,7 +48,7 @@ static kiln_error *measure(Bench *bench) {
     return NULL;
 }
 
-enum { OPTION_SECONDS = FIRST_OPTION_AFTER_PROGRAMS, OPTION_JSON };
+enum { OPTION_SECONDS = FIRST_OPTION_AFTER_ARGUMENTS, OPTION_JSON };
 
 static const struct option options[] = {
     PROGRAM_OPTIONS,
@@ -96,8 +96,8 @@ const Command bench_command = {
     .summary = "Times the compilation of a module, and the calls of a function.",
     .letters = PROGRAM_LETTERS,
     .options = options,
-    .help = PROGRAM_HELP "  --seconds S           keep calling for that long; 1 by default\n"
-                         "  --json                print one JSON object\n" ENGINE_HELP DEBUG_HELP,
+    .help = ARGUMENT_HELP "  --seconds S           keep calling for that long; 1 by default\n"
+                          "  --json                print one JSON object\n" ENGINE_HELP DEBUG_HELP,
     .examples = "  kiln bench matmul.mlir -e matmul --arg random:512x512 --arg random:512x512\n"
                 "  kiln bench model.mlir --arg input.npy --threads 1 --json\n",
     .run = bench,

@@ -3,14 +3,12 @@
 #include "api/cli/flops.h"
 
 #include "api/cli/analysis.h"
-#include "api/cli/values/values.h"
 #include "dialects/arith/arith.h"
 #include "dialects/core/symbols.h"
 #include "dialects/core/verify/verifier.h"
 #include "dialects/linalg/linalg.h"
 #include "dialects/memref/memref.h"
 #include "dialects/scf/scf.h"
-#include "dialects/tensor/tensor.h"
 #include "dialects/vector/vector.h"
 #include "passes/passes.h"
 #include "passes/pipeline.h"
@@ -20,6 +18,7 @@
 typedef struct Counter {
     const Settings *settings;
     const Callable *callable;
+    const Fixing *fixed;
     Symbols symbols;
     Map counts; /* functions, to a double */
     double total;
@@ -126,56 +125,50 @@ static double op_flops(Counter *counter, Op *op) {
     return within == 0 ? own_flops(op) : within * repeats(op);
 }
 
-static void specialise(Value *parameter, const kiln_value *argument, Builder *b) {
-    const Type *type = type_of(parameter);
-    if (is_int_or_index(type))
-        replace_uses(parameter,
-                     arith_int(b, type, load_integer(argument->element, element_at(argument, 0))));
-    if (!is_ranked(type) || has_static_shape(type))
-        return;
-    set_type(parameter, with_shape(type, (Ints){argument->sizes, (size_t)argument->rank}));
-    Value *cast = result_of(BUILD(b, is_tensor(type) ? TENSOR_CAST : MEMREF_CAST,
-                                  .operands = VALUES(parameter), .result_types = TYPES(type)));
-    replace_uses_except(parameter, cast, cast->op);
-}
-
-/* A copy, since others may call the function with other arguments. */
-static Op *specialised_entry(Counter *counter, Op *module) {
-    Context *context = context_of(module);
-    Symbols symbols = {0};
-    Op *original = find_symbol(&symbols, module, text_of(counter->callable->info->name));
-    Builder b = builder_after(original);
-    Op *entry = build_clone(&b, original, &(Map){.arena = context->scratch});
-    set_attr(entry, "sym_name",
-             string_attr(context, unused_symbol_name(&symbols, module, symbol_name(original))));
-    set_attr(entry, "sym_visibility", NULL);
-    Values parameters = arguments_of(body_of(entry, 0));
-    b = builder_at_start(context, body_of(entry, 0), entry->location);
-    for (size_t i = 0; i < parameters.count; i++)
-        specialise(parameters.items[i], &counter->callable->arguments[i], &b);
-    set_attr(entry, "function_type",
-             type_attr(function_type(context, types_of(parameters), signature_of(entry)->results)));
-    return entry;
+/* The call's arguments, and between them those that the load fixed. */
+static Fixing *fixings_for(const Counter *counter, Arena *arena) {
+    const Callable *callable = counter->callable;
+    const Fixing *earlier = counter->fixed;
+    Fixing *all = NULL;
+    for (size_t index = 0, passed = 0; earlier || passed < callable->info->argument_count;
+         index++) {
+        bool is_listed = earlier && earlier->index == index;
+        const kiln_value *value =
+            is_listed && earlier->has_value ? &earlier->value : &callable->arguments[passed++];
+        bool is_count = value->kind == KILN_SCALAR && !is_float_element(value->element);
+        Fixing fixing = {text_of(callable->info->name), index, is_count, .value = *value};
+        if (is_listed && earlier->has_value)
+            fixing = *earlier;
+        fixing.next = all;
+        all = COPY_ARRAY(arena, Fixing, &fixing, 1);
+        earlier = is_listed ? earlier->next : earlier;
+    }
+    return all;
 }
 
 static Status count(Op *module, void *data) {
-    static const PassDef *const passes[] = {&lower_affine_pass, &generalize_pass,
-                                            &inline_pass,       &canonicalize_pass,
-                                            &decompose_pass,    &canonicalize_pass};
+    static const PassDef *const passes[] = {
+        &legalize_stablehlo_pass, &fix_arguments_pass, &flatten_modules_pass, &lower_affine_pass,
+        &generalize_pass,         &inline_pass,        &canonicalize_pass,    &refine_shapes_pass,
+        &precompute_pass,         &decompose_pass,     &canonicalize_pass};
     Counter *counter = data;
+    Text name = text_of(counter->callable->info->name);
     PassOptions options = pass_options(counter->settings, (Target){0});
+    options.fixings = fixings_for(counter, context_of(module)->arena);
     TRY(verify(module));
-    TRY(run_pass(module, &options, &flatten_modules_pass));
-    Op *entry = specialised_entry(counter, module);
+    set_attr(find_entry(&(Symbols){0}, module, name), "sym_visibility", NULL);
     for (size_t i = 0; i < COUNT_OF(passes); i++)
-        TRY(run_pass(module, &options, passes[i]));
+        if (options.opt_level || passes[i] != &precompute_pass)
+            TRY(run_pass(module, &options, passes[i]));
+    const Op *entry = find_entry(&(Symbols){0}, module, name);
     counter->counts.arena = context_of(module)->scratch;
     counter->total = function_flops(counter, entry);
     return STATUS_OK;
 }
 
-double count_flops(const Settings *settings, Text text, const Callable *callable) {
-    Counter counter = {.settings = settings, .callable = callable};
+double count_flops(const Settings *settings, Text text, const Fixing *fixed,
+                   const Callable *callable) {
+    Counter counter = {.settings = settings, .callable = callable, .fixed = fixed};
     kiln_error_free(with_module(settings, "", text, count, &counter));
     return isfinite(counter.total) ? counter.total : 0;
 }

@@ -3,6 +3,7 @@ cli_sources = files(
   'bench.c',
   'cli.c',
   'files.c',
+  'fixed.c',
   'flops.c',
   'host.c',
   'main.c',

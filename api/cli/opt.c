@@ -1,6 +1,7 @@
 /* kiln opt: reads a module, runs passes on it, and prints it in some form. */
 #include "api/cli/cli.h"
 #include "api/cli/files.h"
+#include "api/cli/fixed.h"
 #include "api/cli/plugins.h"
 #include "api/cli/report.h"
 #include "api/cli/terminal.h"
@@ -9,6 +10,7 @@
 #include "dialects/registry.h"
 #include "dialects/upgrade/upgrade.h"
 #include "jit/compile.h"
+#include "passes/passes.h"
 #include "passes/pipeline.h"
 
 #include <errno.h>
@@ -27,6 +29,7 @@ typedef struct Job {
     Emit emit;
     const char *path, *output_path;
     const char *passes; /* names, with commas between */
+    Invocation invocation;
     TraceOptions trace;
     bool times_passes, explains_copies, prints_locations;
     bool allows_unregistered, splits_input;
@@ -78,8 +81,16 @@ static Status transform(Job *job, Op *module, Target target) {
                            .verify_each = job->settings.verify_each,
                            .copy_report = job->explains_copies ? &copies : NULL,
                            .kernel_report = job->emit == EMIT_KERNELS ? &job->kernels : NULL,
+                           .fixings = first_fixing(&job->invocation),
                            .after_pass = after_pass,
                            .user = job};
+    if (options.fixings) /* as a load makes it public */
+        set_attr(find_entry(&(Symbols){0}, module, options.fixings->function), "sym_visibility",
+                 NULL);
+    if (options.fixings && job->emit < EMIT_BUFFERIZED) {
+        TRY(run_pass(module, &options, &legalize_stablehlo_pass));
+        TRY(run_pass(module, &options, &fix_arguments_pass));
+    }
     Text name;
     for (const char *list = job->passes; next_name(&list, &name);)
         TRY(run_pass(module, &options, find_pass(job->settings.registry, name)));
@@ -106,7 +117,7 @@ static Status process(void *data) {
                         .threads = 1,
                         .after_stage = after_stage,
                         .user = job};
-    if (job->passes || job->emit >= EMIT_BUFFERIZED) {
+    if (job->passes || job->invocation.fixings || job->emit >= EMIT_BUFFERIZED) {
         TRY(find_cpu(job->context, job->settings.cpu, &code.cpu));
         TRY(transform(job, module, code.cpu.target));
     }
@@ -122,6 +133,13 @@ static Status process(void *data) {
 }
 
 static int process_text(Job *job, const char *name, Text text) {
+    release_fixings(&job->invocation);
+    kiln_error *error = make_fixings(&job->settings, name, text, &job->invocation);
+    if (error) {
+        report_in_file(name, text, error);
+        kiln_error_free(error);
+        return EXIT_BAD_INPUT;
+    }
     Context *context = job->context = context_create(NULL, job->settings.registry, name, text);
     if (!context)
         return fail("out of memory");
@@ -184,13 +202,14 @@ static int print_help_and_passes(void) {
 }
 
 enum {
-    OPTION_PASSES = FIRST_OWN_OPTION,
+    OPTION_PASSES = FIRST_OPTION_AFTER_ARGUMENTS,
     OPTION_EMIT,
     FIRST_FLAG, /* in the order of `flags` in take_option */
 };
 
 static const struct option options[] = {
     COMMON_OPTIONS,
+    ARGUMENT_OPTIONS,
     TAKES_VALUE("passes", OPTION_PASSES),
     TAKES_VALUE("emit", OPTION_EMIT),
     IS_FLAG("time-passes", FIRST_FLAG),
@@ -209,6 +228,8 @@ static int take_option(void *data, int option, char **argv) {
         *flags[option - FIRST_FLAG] = true;
         return GO_ON;
     }
+    if (take_argument_option(job->settings.arena, option, &job->invocation))
+        return GO_ON;
     switch (option) {
     case 'h':
         return print_help_and_passes();
@@ -241,6 +262,7 @@ static int process_file(Job *job) {
     int status =
         job->splits_input ? process_pieces(job, &input) : process_text(job, input.name, input.text);
     after_stage(job, "total", job->seconds);
+    release_fixings(&job->invocation);
     free_input(&input);
     if (job->output && job->output != stdout && fclose(job->output) != 0)
         return fail("cannot write '%s': %s", job->output_path, strerror(errno));
@@ -256,7 +278,7 @@ static kiln_error *find_dialects(Job *job, kiln_engine **engine) {
 }
 
 static int opt(Arena *arena, int argc, char **argv) {
-    Job job = {.settings = default_settings(arena), .output_path = "-"};
+    Job job = {.settings = default_settings(arena), .output_path = "-", .invocation.entry = "main"};
     int status = take_options(&opt_command, argc, argv, take_option, &job);
     if (status == GO_ON)
         status = take_file_argument(&opt_command, argc, argv, &job.path);
@@ -277,12 +299,13 @@ const Command opt_command = {
     .name = "opt",
     .arguments = "FILE [OPTION]...",
     .summary = "Verifies a module and prints it in today's spelling, or as the compiler has it.",
-    .letters = COMMON_LETTERS "o:",
+    .letters = COMMON_LETTERS "e:o:",
     .options = options,
     .help =
         "  --passes A,B          run those passes first\n"
         "  --emit FORM           mlir (the default), generic, bufferized, kernels, llvm or asm\n"
-        "  -o FILE               write there, and not to standard output\n" COMMON_HELP
+        "  -o FILE               write there, and not to standard "
+        "output\n" ARGUMENT_HELP COMMON_HELP
         "  --time-passes         show how long each pass takes\n"
         "  --explain-copies      say why bufferization leaves each copy\n"
         "  --print-locations     keep each op's loc(...)\n"

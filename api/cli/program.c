@@ -12,26 +12,38 @@ static void warn(void *user, const kiln_error *warning) {
 void init_program(Program *program, Arena *arena) {
     *program = (Program){
         .host = {.settings = default_settings(arena), .warn = warn, .user = &program->input},
-        .entry = "main"};
+        .invocation.entry = "main"};
 }
 
 int take_program_option(const Command *command, int option, char **argv, Program *program) {
     Settings *settings = &program->host.settings;
-    if (option == 'e')
-        program->entry = optarg + (*optarg == '@');
-    else if (option == 'g')
+    if (option == 'g')
         settings->debug_info = true;
-    else if (option == OPTION_ARGUMENT)
-        PUSH(settings->arena, &program->arguments, optarg);
-    else
+    else if (!take_argument_option(settings->arena, option, &program->invocation))
         return take_common_option(command, option, argv, settings);
     return GO_ON;
+}
+
+static kiln_error *fix_arguments(Program *program) {
+    Invocation *invocation = &program->invocation;
+    CHECK(make_fixings(&program->host.settings, program->input.name, program->input.text,
+                       invocation));
+    for (const Fixing *fixing = first_fixing(invocation); fixing; fixing = fixing->next) {
+        const kiln_value *value = &fixing->value;
+        CHECK(fixing->has_value
+                  ? kiln_load_options_fix(program->options, invocation->entry, fixing->index, value,
+                                          NULL, NULL)
+                  : kiln_load_options_fix_sizes(program->options, invocation->entry, fixing->index,
+                                                value->rank, value->sizes));
+    }
+    return NULL;
 }
 
 kiln_error *open_program(Program *program) {
     CHECK(read_input(program->path, MAX_TEXT_BYTES, &program->input));
     CHECK(start_host(&program->host));
-    return create_load_options(&program->host, program->entry, &program->options);
+    CHECK(create_load_options(&program->host, program->invocation.entry, &program->options));
+    return fix_arguments(program);
 }
 
 static Status list_functions(Op *module, void *names) {
@@ -47,7 +59,7 @@ kiln_error *load_program(Program *program) {
     const Input *input = &program->input;
     kiln_error *error =
         load_text(&program->host, input->name, input->text, program->options, &program->module);
-    if (kiln_error_code(error) != KILN_NOT_FOUND || strcmp(program->entry, "main") != 0)
+    if (kiln_error_code(error) != KILN_NOT_FOUND || strcmp(program->invocation.entry, "main") != 0)
         return error;
     Buffer names = {.arena = program->host.settings.arena};
     kiln_error_free(
@@ -60,19 +72,31 @@ kiln_error *load_program(Program *program) {
                          buffer_text(&names).data);
 }
 
+/* Values that were made before the load are copied, since a call may write to them. */
 kiln_error *prepare_call(Program *program) {
     Callable *callable = &program->callable;
+    const Invocation *invocation = &program->invocation;
+    GivenList arguments = invocation->arguments;
     close_callable(callable);
-    CHECK(open_callable(program->module, program->entry, callable));
-    CHECK(check_argument_count(callable->info, program->arguments.count));
+    CHECK(open_callable(program->module, invocation->entry, callable));
+    size_t count = 0;
+    for (size_t i = 0; i < arguments.count; i++)
+        count += arguments.items[i].option != OPTION_FIX;
+    CHECK(check_argument_count(callable->info, count));
     Random random = FIRST_RANDOM;
-    for (size_t i = 0; i < program->arguments.count; i++) {
-        kiln_error *error = make_value(program->arguments.items[i], callable->info->arguments[i],
-                                       &random, &callable->arguments[i]);
+    for (size_t i = 0, at = 0; i < arguments.count; i++) {
+        if (arguments.items[i].option == OPTION_FIX)
+            continue;
+        kiln_error *error =
+            invocation->fixings
+                ? copy_value(&invocation->fixings[i].value, &callable->arguments[at])
+                : make_value(arguments.items[i].text, callable->info->arguments[at], &random,
+                             &callable->arguments[at]);
         if (error)
             return reword(error, NOWHERE,
                           arena_printf(program->host.settings.arena, "argument %zu of '@%s'", i,
-                                       program->entry));
+                                       invocation->entry));
+        at++;
     }
     return NULL;
 }
@@ -85,6 +109,7 @@ int close_program(Program *program, kiln_error *error) {
     close_callable(&program->callable);
     kiln_load_options_destroy(program->options);
     stop_host(&program->host);
+    release_fixings(&program->invocation);
     free_input(&program->input);
     return status;
 }

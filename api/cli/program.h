@@ -2,28 +2,21 @@
 #pragma once
 
 #include "api/cli/files.h"
+#include "api/cli/fixed.h"
 #include "api/cli/host.h"
 
 typedef struct Program {
     Host host;
-    const char *path, *entry;
-    Strings arguments;
+    const char *path;
+    Invocation invocation;
     Input input;
     kiln_load_options *options;
     kiln_module *module;
     Callable callable;
 } Program;
 
-enum { OPTION_ARGUMENT = FIRST_OWN_OPTION, FIRST_OPTION_AFTER_PROGRAMS };
-
 #define PROGRAM_LETTERS COMMON_LETTERS "e:g"
-#define PROGRAM_OPTIONS                                                                            \
-    ENGINE_OPTIONS, TAKES_VALUE("e", 'e'), TAKES_VALUE("entry", 'e'),                              \
-        TAKES_VALUE("arg", OPTION_ARGUMENT)
-#define PROGRAM_HELP                                                                               \
-    "  -e, --entry NAME      the function to call; main by default\n"                              \
-    "  --arg VALUE           its next argument: 3, [[1, 2], [3, 4]], a .npy file, random,\n"       \
-    "                        or random:64x8 where sizes are dynamic\n"
+#define PROGRAM_OPTIONS ENGINE_OPTIONS, ARGUMENT_OPTIONS
 #define DEBUG_HELP "  -g                    let gdb stop on the lines of FILE\n"
 
 void init_program(Program *program, Arena *arena);

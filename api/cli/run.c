@@ -120,7 +120,7 @@ static kiln_error *run_program(Run *run) {
     return call_once(run);
 }
 
-enum { OPTION_OUTPUT = FIRST_OPTION_AFTER_PROGRAMS, OPTION_RESULT_TYPE, OPTION_WATCH };
+enum { OPTION_OUTPUT = FIRST_OPTION_AFTER_ARGUMENTS, OPTION_RESULT_TYPE, OPTION_WATCH };
 
 static const struct option options[] = {
     PROGRAM_OPTIONS,
@@ -173,7 +173,7 @@ const Command run_command = {
     .summary = "Calls a function and prints its results, one a line.",
     .letters = PROGRAM_LETTERS,
     .options = options,
-    .help = PROGRAM_HELP
+    .help = ARGUMENT_HELP
     "  --out FILE.npy        save its next result, and do not print it\n"
     "  --watch               run again whenever FILE is saved\n" ENGINE_HELP DEBUG_HELP
     "  -entry-point-result T as for mlir-runner: void, i32, i64, f32 or f64\n",

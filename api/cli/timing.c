@@ -45,13 +45,14 @@ static kiln_error *sample(Host *host, Callable *callable, double budget, Timing 
     return NULL;
 }
 
-kiln_error *time_calls(Host *host, Callable *callable, Text text, double seconds, Timing *out) {
+kiln_error *time_calls(Host *host, Callable *callable, Text text, const Fixing *fixed,
+                       double seconds, Timing *out) {
     *out = (Timing){0};
     host->is_silent = true;
     begin_progress(&host->progress, "timing");
     kiln_error *error = sample(host, callable, seconds, out);
     if (!error)
-        out->flops = count_flops(&host->settings, text, callable);
+        out->flops = count_flops(&host->settings, text, fixed, callable);
     end_progress(&host->progress);
     host->is_silent = false;
     out->allocations = kiln_context_statistic(host->context, KILN_ALLOCATIONS);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/cli/host.h"
+#include "passes/load/fix.h"
 
 typedef struct Timing {
     int64_t calls;
@@ -12,8 +13,8 @@ typedef struct Timing {
 
 /* Calls once to warm up, and then for about `seconds`. What the function prints is dropped.
  * `text` is the module's. */
-MUST_USE kiln_error *time_calls(Host *host, Callable *callable, Text text, double seconds,
-                                Timing *out);
+MUST_USE kiln_error *time_calls(Host *host, Callable *callable, Text text, const Fixing *fixed,
+                                double seconds, Timing *out);
 
 /* Three figures and a unit: "12.3 ms". */
 void print_seconds(double seconds);

@@ -9,6 +9,7 @@
 #include "dialects/core/text/printer.h"
 #include "dialects/func/func.h"
 #include "dialects/tensor/tensor.h"
+#include "passes/load/known.h"
 #include "passes/passes.h"
 
 static Ints sizes_of(const kiln_value *value) { return (Ints){value->sizes, (size_t)value->rank}; }
@@ -129,6 +130,7 @@ static const Attr *contents_of(const Fixing *fixing, const Type *element) {
     const Attr *resource = attr_get(
         &(Attr){.context = context, .kind = ATTR_RESOURCE, .type = type, .text = fixing->resource});
     map_put(&context->resources, resource->text.data, NULL);
+    promise_unchanging(context, fixing->resource);
     return resource;
 }
 
@@ -166,6 +168,8 @@ static Value *constant_for(Builder *b, Symbols *symbols, const Fixing *fixing, c
 static Status fix_argument(Symbols *symbols, Op *function, const Fixing *fixing) {
     Block *body = body_of(function, 0);
     Value *parameter = argument(body, fixing->index);
+    if (!fixing->has_value && fixing->value.kind == KILN_SCALAR)
+        return STATUS_OK;
     const Type *type = type_of(parameter),
                *narrowed = narrowed_type(type, sizes_of(&fixing->value));
     Builder b = builder_at_start(type->context, body, function->location);
@@ -263,7 +267,7 @@ static Status fix_function(Symbols *symbols, Op *module, Op *function, const Fix
     return STATUS_OK;
 }
 
-Op *find_definition(Symbols *symbols, Op *module, Text name) {
+Op *find_entry(Symbols *symbols, Op *module, Text name) {
     Op *function = find_symbol(symbols, module, name);
     OpList nested = function ? (OpList){0} : collect_ops(module, BUILTIN_MODULE);
     for (size_t i = 0;
@@ -276,7 +280,7 @@ static Status fix_arguments(Pass *pass, Op *module) {
     Symbols symbols = {0};
     Map done = {.arena = pass->scratch};
     for (const Fixing *fixing = pass->options->fixings; fixing; fixing = fixing->next) {
-        Op *function = find_definition(&symbols, module, fixing->function);
+        Op *function = find_entry(&symbols, module, fixing->function);
         if (!function)
             return error_at(pass->context, STATUS_MISUSE, (Location){0},
                             "there is no function '%.*s'", TEXT_ARG(fixing->function));

@@ -17,4 +17,4 @@ typedef struct Fixing {
 #define UNLISTED "kiln.unlisted"
 
 /* The function with a body that a host means by `name`, in `module` or one within it; or NULL. */
-Op *find_definition(Symbols *symbols, Op *module, Text name);
+Op *find_entry(Symbols *symbols, Op *module, Text name);

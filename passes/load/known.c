@@ -2,11 +2,11 @@
 
 #include "dialects/arith/arith.h"
 #include "dialects/bufferization/bufferization.h"
-#include "dialects/core/effects.h"
 #include "dialects/linalg/linalg.h"
 #include "dialects/math/math.h"
 #include "dialects/ml_program/ml_program.h"
 #include "dialects/tensor/tensor.h"
+#include "passes/load/load_function.h"
 
 enum {
     COSTLY = 16,  /* operations for each element, from which it is not cheap to recompute */
@@ -79,23 +79,44 @@ static bool are_static_values(Values values) {
 }
 
 static bool can_run_at_load(const Op *op) {
-    if (!op->results.count || has_trait(op, OP_PARENT_BOUND) || op_is(op, LINALG_INDEX))
+    if (!op->results.count || has_trait(op, OP_CONSTANT | OP_PARENT_BOUND) ||
+        op_is(op, LINALG_INDEX))
         return false;
     for (const Op *inner = op; inner; inner = walk_next(op, inner))
-        if (!cannot_fail(inner) || !are_static_values(inner->operands) ||
-            !are_static_values(inner->results))
+        if (!cannot_fail(inner) || attr_is(op_attr(inner, "value"), ATTR_RESOURCE) ||
+            !are_static_values(inner->operands) || !are_static_values(inner->results))
             return false;
     return true;
 }
 
-static bool reads_constant_global(Knowledge *knowledge, const Op *op) {
+void promise_unchanging(Context *context, Text resource) {
+    map_put(&context->resources, string_attr(context, resource), context);
+}
+
+static bool is_unchanging(const Attr *contents) {
+    if (!attr_is(contents, ATTR_RESOURCE))
+        return contents && contents->kind != ATTR_UNIT;
+    Context *context = contents->context;
+    return map_get(&context->resources, contents->text.data) ||
+           map_get(&context->resources, string_attr(context, contents->text));
+}
+
+bool is_unchanging_global(const Op *global) {
+    if (op_is(global, ML_PROGRAM_GLOBAL))
+        return !op_attr(global, "is_mutable") && is_unchanging(op_attr(global, "value"));
+    return op_attr(global, COMPUTED) ||
+           (op_attr(global, "constant") && is_unchanging(op_attr(global, "initial_value")));
+}
+
+static bool reads_constant(Knowledge *knowledge, const Op *op) {
     if (op_is(op, BUFFERIZATION_TO_TENSOR) && !op_attr(op, "writable")) {
         const Op *get = defined_by(operand(op, 0), MEMREF_GET_GLOBAL);
         return get &&
-               op_attr(resolve_symbol(&knowledge->symbols, get, op_attr(get, "name")), "constant");
+               is_unchanging_global(resolve_symbol(&knowledge->symbols, get, op_attr(get, "name")));
     }
-    return DIALECT_OF(op->code) == DIALECT_ML_PROGRAM && op->results.count &&
-           !op_attr(resolve_symbol(&knowledge->symbols, op, op_attr(op, "global")), "is_mutable");
+    if (DIALECT_OF(op->code) == DIALECT_ML_PROGRAM)
+        return is_unchanging_global(resolve_symbol(&knowledge->symbols, op, op_attr(op, "global")));
+    return has_trait(op, OP_CONSTANT) && is_unchanging(op_attr(op, "value"));
 }
 
 static double count_of(const Value *value) {
@@ -196,7 +217,7 @@ static const Fact *find_fact(Knowledge *knowledge, const Value *value) {
             stack.count--;
             continue;
         }
-        if (has_trait(op, OP_CONSTANT) || reads_constant_global(knowledge, op)) {
+        if (reads_constant(knowledge, op)) {
             fact.is_known = are_static_values(op->results);
             fact.bytes = is_splat(op_attr(op, "value")) ? 0 : bytes_of(op->results);
         } else if (can_run_at_load(op)) {

@@ -1,5 +1,5 @@
 /* Which values are known at load time: those that depend only on constants, fixed arguments and
- * bound weights, through ops that cannot trap. Ask after `check-shapes`, and before `precompute`,
+ * fixed weights, through ops that cannot trap. Ask after `check-shapes`, and before `precompute`,
  * which turns what is worth keeping into constants. */
 #pragma once
 
@@ -15,6 +15,12 @@ bool is_known_at_load(Knowledge *knowledge, const Value *value);
 /* Whether it is also a tensor that is better computed once and kept than computed where it is used.
  * One that is much larger than what it is made from, and cheap to make, is not. */
 bool is_worth_keeping(Knowledge *knowledge, const Value *value);
+
+/* The host may change a resource that it binds between calls, unless this has been called for it.
+ */
+void promise_unchanging(Context *context, Text resource);
+/* Whether a global holds the same from the end of the load on. */
+bool is_unchanging_global(const Op *global);
 
 /* A rough count of the scalar operations that the op takes. */
 double work_of(Op *op);

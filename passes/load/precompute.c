@@ -87,6 +87,7 @@ static const Attr *store_at_load(Mover *mover, Value *tensor) {
     BUILD(&b, BUFFERIZATION_MATERIALIZE_IN_DESTINATION,
           .operands = VALUES(computed, memref_get_global(&b, global)),
           .attributes = NAMED({"writable", unit_attr(context)}, {"restrict", unit_attr(context)}));
+    promise_unchanging(context, symbol_name(global));
     return attr_get(&(Attr){context, ATTR_RESOURCE, type, .text = symbol_name(global)});
 }
 

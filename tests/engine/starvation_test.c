@@ -202,6 +202,33 @@ static kiln_error *read_global(void) {
     return NULL;
 }
 
+/* The array is copied, since it is reversed, and the load function needs a buffer of its own. */
+static kiln_error *load_fixed(void) {
+    static const char text[] =
+        "!v = tensor<4096xf32>\n"
+        "func.func @f(%w: !v, %i: index) -> f32 {\n"
+        "  %e = tensor.empty() : !v\n"
+        "  %s = linalg.softmax dimension(0) ins(%w : !v) outs(%e : !v) -> !v\n"
+        "  %x = tensor.extract %s[%i] : !v\n"
+        "  return %x : f32\n"
+        "}\n";
+    kiln_value weights = kiln_array(KILN_F32, matrix[4096], 1, (int64_t[]){4096});
+    kiln_value at = kiln_index(5), result = {0};
+    weights.strides[0] = -1;
+    kiln_load_options *options;
+    kiln_module *module;
+    kiln_function *f;
+    must(kiln_load_options_create(&options));
+    must(kiln_load_options_fix(options, "f", 0, &weights, NULL, NULL));
+    kiln_error *error = kiln_load(engine, "fixed", text, strlen(text), options, &module);
+    kiln_load_options_destroy(options);
+    TRY(error);
+    TRY(kiln_lookup(module, "f", &f));
+    TRY(kiln_call(f, &at, 1, &result, 1));
+    cr_assert_eq(result.scalar.f32, 1.0F / 4096);
+    return NULL;
+}
+
 static kiln_error *unload_model(void) { return kiln_unload(model); }
 
 typedef kiln_error *(*Step)(void);
@@ -284,6 +311,12 @@ Test(starvation, reloads_leave_the_old_code_running) {
     sweep(load_bad_texts, call);
     sweep(load_in_background, read_global);
     sweep(unload_model, read_global);
+    finish();
+}
+
+Test(starvation, work_at_load) {
+    must(create_engine());
+    sweep(load_fixed, NULL);
     finish();
 }
 

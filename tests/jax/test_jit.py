@@ -22,15 +22,12 @@ Point = collections.namedtuple("Point", "x y")
 class CountingEngine(kiln.Engine):
     def __init__(self):
         super().__init__(opt_level=0)
-        self.loaded = self.unloaded = 0
+        self.loaded = 0
 
-    def load(self, text):
-        self.loaded += 1
-        return super().load(text)
-
-    def unload(self, module):
-        self.unloaded += 1
-        super().unload(module)
+    def specialize(self, text, *arguments):
+        function = super().specialize(text, *arguments)
+        self.loaded, self.text, self.last = self.loaded + 1, text, weakref.ref(function)
+        return function
 
 
 @pytest.fixture
@@ -188,7 +185,22 @@ def test_threads_share_one_compilation_which_is_freed_with_the_function(engine):
         assert list(pool.map(f, range(8))) == list(range(0, 16, 2))
     del f
     gc.collect()
-    assert (engine.loaded, engine.unloaded) == (1, 1)
+    assert (engine.loaded, engine.last()) == (1, None)
+
+
+def test_closed_over_arrays_are_fixed_arguments_and_not_text(engine):
+    w, b = jax.random.normal(jax.random.key(0), (200, 200)), np.arange(200.0)
+
+    def layer(x, state):
+        return {"y": x @ w + b, "state": state + 1}
+
+    x = jnp.ones((2, 200))
+    f, wanted = kiln.jax.jit(layer, engine=engine, donate_argnums=1), layer(x, 1.0)
+    f(x, jnp.float32(0))
+    b += 1
+    got = f(x, jnp.float32(1))
+    np.testing.assert_allclose(got["y"], wanted["y"], atol=1e-3)
+    assert got["state"] == 2 and len(engine.text) < w.size
 
 
 def test_the_example_in_the_manual():

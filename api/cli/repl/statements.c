@@ -25,7 +25,7 @@ kiln_error *perform(Session *session, const Statement *statement, Step *step, Ca
     Host *host = &session->host;
     if (session->is_timing) {
         Timing timing;
-        CHECK(time_calls(host, callable, text, 0.5, &timing));
+        CHECK(time_calls(host, callable, text, NULL, 0.5, &timing));
         print_timing(&timing);
         return NULL;
     }

@@ -331,13 +331,14 @@ KILN_API KILN_MUST_USE kiln_error *kiln_add_library_with_abi(kiln_engine *engine
 /* Code that gdb or perf was told of keeps its memory until the engine is destroyed, since both
  * confuse it with whatever has the address next. */
 typedef enum kiln_load_setting {
-    KILN_OPT_LEVEL = 1,      /* 0 compiles quickest; 1 to 3 all mean the default, 2 */
-    KILN_BOUNDS_CHECKS = 2,  /* 1 by default; the settings below are 0 */
-    KILN_STRICT_FP = 3,      /* reductions keep their order, and fuse no multiply and add */
-    KILN_DEBUG_INFO = 4,     /* gdb sees the module's functions and lines */
-    KILN_PERF_MAP = 5,       /* its functions are listed in /tmp/perf-PID.map */
-    KILN_VERIFY_EACH = 6,    /* the IR is verified after every pass */
-    KILN_WATCH_MAY_BREAK = 7 /* a watch takes saves that break handles. Since 0.2 */
+    KILN_OPT_LEVEL = 1,       /* 0 compiles quickest; 1 to 3 all mean the default, 2 */
+    KILN_BOUNDS_CHECKS = 2,   /* 1 by default; the settings below are 0 */
+    KILN_STRICT_FP = 3,       /* reductions keep their order, and fuse no multiply and add */
+    KILN_DEBUG_INFO = 4,      /* gdb sees the module's functions and lines */
+    KILN_PERF_MAP = 5,        /* its functions are listed in /tmp/perf-PID.map */
+    KILN_VERIFY_EACH = 6,     /* the IR is verified after every pass */
+    KILN_WATCH_MAY_BREAK = 7, /* a watch takes saves that break handles. Since 0.2 */
+    KILN_FIX_WEIGHTS = 8      /* bound constants never change, as fixed arguments. Since 0.2 */
 } kiln_load_setting;
 
 /* Runs on the loading thread. `warning` is borrowed, and its code is KILN_OK. */

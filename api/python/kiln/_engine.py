@@ -29,7 +29,7 @@ Fixed = tuple[str, Sequence[object]]
 
 _THREADS = 1
 _OPT_LEVEL, _BOUNDS_CHECKS, _STRICT_FP, _DEBUG_INFO, _PERF_MAP = 1, 2, 3, 4, 5
-_WATCH_MAY_BREAK = 7
+_WATCH_MAY_BREAK, _FIX_WEIGHTS = 7, 8
 _ABIS = {None: 0, "c": 1, "mlir": 2}
 _THREAD_LIMIT, _MEMORY_LIMIT = 1, 2
 
@@ -181,6 +181,7 @@ class Engine:
             for name, array in weights.items():
                 _fixed.bind(options, name, array)
             if fixed:
+                _set(lib.kiln_load_options_set, options, {_FIX_WEIGHTS: True})
                 check(lib.kiln_load_options_expose(options, c_string(fixed[0])))
                 for position, given in enumerate(fixed[1]):
                     if given is not None:
@@ -233,13 +234,17 @@ class Engine:
         """Loads the text with some of a function's arguments fixed, and returns that function.
 
         Each of `arguments` is a value, which must not change afterwards; a Sizes; or None. The function
-        takes those of the last two kinds, and those that come after the end of the list.
+        takes those of the last two kinds, and those after the end of the list. `weights` are fixed too.
         """
         if not isinstance(arguments, (list, tuple)) or isinstance(arguments, _fixed.Sizes):
             raise Error(Code.BAD_ARGUMENT, f"specialize needs a list of arguments, got {type(arguments).__name__}")
         raw, known_as = _encode(text), self._name_for(name)
         address = self._compile(lib.kiln_load, known_as, weights, raw, len(raw), fixed=(function, arguments))
-        return self._adopt(name, known_as, address)[function]
+        result = self._adopt(name, known_as, address)[function]
+        count = len(result.signature.arguments) + sum(_fixed.is_value(given) for given in arguments)
+        if len(arguments) > count:
+            raise Error(Code.BAD_ARGUMENT, f"'{function}' takes {count} arguments, got {len(arguments)}")
+        return result
 
     def load_file(self, path: Path, *, weights: Weights | None = None) -> Module:
         """The same for a file, whose path is the module's name."""

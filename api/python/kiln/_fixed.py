@@ -28,6 +28,10 @@ class Sizes(tuple[int | None, ...]):
         return f"kiln.Sizes({', '.join(map(str, self))})"
 
 
+def is_value(given: object) -> bool:
+    return given is not None and not isinstance(given, Sizes)
+
+
 def _lend(entry: Any, where: tuple[object, ...], value: Value, lender: object) -> None:
     release, user = _native.hand_over(lender)
     error = entry(*where, ctypes.byref(value), release, user)

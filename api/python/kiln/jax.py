@@ -26,11 +26,11 @@ from jax._src.core import trace_state_clean  # type: ignore[import]
 from jaxlib._jax import batched_device_put, collect_garbage  # type: ignore[import]
 
 from ._engine import Engine
-from ._errors import Error
 
 __all__ = ["Jitted", "jit"]
 
 Array = NDArray[Any]
+_FEWEST_FIXED = 16
 _ALIGNMENT = 64  # JAX copies an array that has less.
 
 # The memory behind the results of functions that take donations, by its address.
@@ -103,23 +103,42 @@ def _take_over(given: Any, read: Callable[[Any], Array]) -> Array:
     return memory if references == sys.getrefcount(control) else _aligned_copy(memory)
 
 
+def _is_weight(constant: Any, aval: Any) -> bool:
+    """A few numbers are better off in the text, where they can be folded."""
+    is_array = isinstance(aval, jax.core.ShapedArray) and not isinstance(constant, jax.core.Tracer)
+    return is_array and aval.size >= _FEWEST_FIXED and not _is_key(aval) and aval.dtype != jax.dtypes.float0
+
+
+def _lift_weights(traced: Any, leaves: list[Any], donated: list[int]) -> tuple[Any, list[Array]]:
+    """The same function with the arrays that it closes over as its first arguments, and those arrays."""
+    jaxpr, constants = traced.jaxpr.jaxpr, traced.jaxpr.consts
+    lifted = [i for i, each in enumerate(constants) if _is_weight(each, jaxpr.constvars[i].aval)]
+    if not lifted:
+        return traced, []
+
+    def opened(*arguments: Any) -> Any:
+        given = dict(zip(lifted, arguments))
+        return jax.core.eval_jaxpr(jaxpr, [given.get(i, each) for i, each in enumerate(constants)],
+                                   *arguments[len(lifted):])
+
+    # As in jax.jit, later writes to a NumPy array have no effect. A JAX array needs no copy.
+    weights = [_reader(jaxpr.constvars[i].aval)(constants[i]) for i in lifted]
+    weights = [each if isinstance(constants[i], jax.Array) else _aligned_copy(each) for i, each in zip(lifted, weights)]
+    jitted = jax.jit(opened, keep_unused=True, donate_argnums=[len(lifted) + i for i in donated])
+    return jitted.trace(*weights, *leaves), weights
+
+
 class _Program:
     """The function, compiled for one set of shapes, dtypes and static arguments."""
 
-    def __init__(self, traced: Any, engine: Engine) -> None:
-        text = traced.lower(lowering_platforms=("cpu",)).as_text(debug_info=True)
-        module = engine.load(text)
-        weakref.finalize(self, self._unload, engine, module).atexit = False
-        self.main, self.result_tree = module.main, traced.out_tree
+    def __init__(self, traced: Any, leaves: list[Any], engine: Engine) -> None:
+        self.donated = [i for i, info in enumerate(jax.tree.leaves(traced.args_info)) if info.donated]
+        opened, weights = _lift_weights(traced, leaves, self.donated)
+        text = opened.lower(lowering_platforms=("cpu",)).as_text(debug_info=True)
+        self.main, self.result_tree = engine.specialize(text, "main", weights), traced.out_tree
         self.readers = [_reader(aval) for aval in traced.jaxpr.in_avals]
         self.writers = [_writer(aval) for aval in traced.jaxpr.out_avals]
-        self.donated = [i for i, info in enumerate(jax.tree.leaves(traced.args_info)) if info.donated]
         self.written = {i for i, each in enumerate(self.main.signature.arguments) if each.is_written}
-
-    @staticmethod
-    def _unload(engine: Engine, module: Any) -> None:
-        with contextlib.suppress(Error):  # A closed engine has freed it.
-            engine.unload(module)
 
     def _call(self, arrays: list[Any]) -> Sequence[Array]:
         results: Any = self.main(*arrays)
@@ -196,7 +215,8 @@ class Jitted:
         if program is None:
             with self._compiling:
                 if key not in self._programs:
-                    self._programs[key] = _Program(self.trace(*args, **kwargs), self._engine or _shared_engine())
+                    engine = self._engine or _shared_engine()
+                    self._programs[key] = _Program(self.trace(*args, **kwargs), leaves, engine)
                 program = self._programs[key]
         return program.run(leaves)
 

@@ -128,3 +128,18 @@ def test_the_perf_map_names_the_functions(terminal):
     names = listing.read_text()
     listing.unlink()
     assert re.search(r"^[0-9a-f]+ [0-9a-f]+ .*main", names, re.MULTILINE)
+
+
+def test_fixed_arguments_take_the_values_that_plain_ones_would(kiln):
+    text = """func.func private @main(%w: tensor<?xf32>, %n: i32, %x: tensor<?xf32>) -> (tensor<?xf32>, i32) {
+      %e = math.exp %w : tensor<?xf32>
+      %y = arith.addf %e, %x : tensor<?xf32>
+      return %y, %n : tensor<?xf32>, i32
+    }"""
+    plain = ["--arg", "random:64", "--arg", "random", "--arg", "random:64"]
+    fixed = ["--fix", "random:64", "--arg", "random", "--fix-sizes", "random:64"]
+    assert kiln("run", "-", "-O0", *fixed, text=text).stdout == kiln("run", "-", "-O0", *plain, text=text).stdout
+    for options, flops in (plain, 128), (fixed, 64):
+        assert f'"flops": {flops},' in kiln("bench", "-", "--json", "--seconds", "0", *options, text=text).stdout
+    for command in "run", "opt":
+        assert "argument 1 of '@main'" in kiln(command, "-", *fixed[:2], "--fix", "0.5", text=text, status=1).stderr
