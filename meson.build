@@ -28,7 +28,6 @@ all_headers = [include_directories('.'), public_headers]
 sources = []
 subdir('dialects')
 subdir('passes')
-subdir('passes/load')
 subdir('jit')
 subdir('engine')
 subdir('api')

@@ -19,7 +19,8 @@ class Sizes(tuple[int | None, ...]):
     def __new__(cls, *sizes: SupportsIndex | None) -> "Sizes":
         if not all(size is None or isinstance(size, numbers.Integral) and 0 <= int(size) < 2**63 for size in sizes):
             raise Error(Code.BAD_ARGUMENT, f"each size must be None or a whole number that is not negative: {sizes}")
-        return super().__new__(cls, (None if size is None else operator.index(size) for size in sizes))
+        plain: list[Any] = [None if size is None else operator.index(size) for size in sizes]
+        return super().__new__(cls, plain)
 
     def __getnewargs__(self) -> tuple[int | None, ...]:
         return tuple(self)
