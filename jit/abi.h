@@ -76,6 +76,8 @@ int rt_trap(kiln_context *context, const Site *site, int64_t a, int64_t b, int64
 /* Returns the data, which is also its own `owner`, with one reference. A negative size traps. */
 void *rt_allocate(kiln_context *context, const Site *site, int64_t bytes, int64_t alignment,
                   int can_be_freed);
+/* The same for a temporary that is marked LOCAL. */
+void *rt_allocate_local(kiln_context *context, const Site *site, int64_t bytes);
 /* Both do nothing to NULL. */
 void rt_retain(kiln_context *context, void *owner);
 void rt_release(kiln_context *context, void *owner);

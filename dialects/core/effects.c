@@ -34,7 +34,8 @@ bool is_dead(const Op *op) {
 }
 
 Value *underlying_buffer(Value *value) {
-    while (value->op && value->index == 0 && has_trait(value->op, OP_VIEW))
+    while (value->op && value->index == 0 && has_trait(value->op, OP_VIEW) &&
+           !has_trait(value->op, OP_ALLOCATES))
         value = value->op->operands.items[0];
     return value;
 }

@@ -13,6 +13,13 @@ static Status verify_sizes(const Op *op) {
     return STATUS_OK;
 }
 
+static Status verify_place(const Op *op) {
+    const Type *type = type_of(result_of(op));
+    if (type->layout || !has_static_shape(type))
+        return op_error(op, "needs a memref of static shape with no layout");
+    return STATUS_OK;
+}
+
 static Status verify_check(const Op *op) {
     if (operands(op, CHECK_DETAILS).count > MAX_TRAP_DETAILS)
         return op_error(op, "takes at most %d details", MAX_TRAP_DETAILS);
@@ -78,6 +85,17 @@ static const OpDef ops[] = {
             .implicit_terminator = RT_YIELD,
             .syntax = "$count `cost` $cost $body attr-dict",
             .verify = verify_parallel,
+        },
+    [ROW(RT_PLACE)] =
+        {
+            .name = "kiln.place",
+            .summary = "Begins a buffer in a part of another that is not in use.",
+            .traits = OP_INTERNAL | OP_ALLOCATES | OP_VIEW,
+            .operands = "host: ranked-memref",
+            .results = "buffer: ranked-memref",
+            .attributes = "offset: i64",
+            .syntax = "$host `at` $offset attr-dict `:` type($host) `to` type($buffer)",
+            .verify = verify_place,
         },
     [ROW(RT_RELEASE)] =
         {
@@ -163,6 +181,11 @@ Value *result_buffer(Builder *b, size_t position, const Type *type, Values dynam
 
 Value *scratch_buffer(Builder *b, const Type *type, Values dynamic_sizes) {
     return BUILD_VALUE(b, RT_SCRATCH, .operands = dynamic_sizes, .result_types = TYPES(type));
+}
+
+Value *place_buffer(Builder *b, const Type *type, Value *host, int64_t offset) {
+    return BUILD_VALUE(b, RT_PLACE, .operands = VALUES(host), .result_types = TYPES(type),
+                       .attributes = NAMED({"offset", i64_attr(b->context, offset)}));
 }
 
 Tasks parallel_begin(Builder *b, Value *count, Value *cost) {

@@ -12,6 +12,7 @@ enum {
     RT_IN_BUFFER,
     RT_IS_WRITABLE,
     RT_PARALLEL,
+    RT_PLACE,
     RT_RELEASE,
     RT_REPORT_BUFFER,
     RT_RETAIN,
@@ -46,10 +47,20 @@ typedef enum Trap {
 #define OWNS_BUFFERS "kiln.owns_buffers"
 /* On a memref.alloc that the program did not ask for, and so cannot free. */
 #define TEMPORARY "kiln.temporary"
+/* On a temporary that cannot outlive the call, and so may lie in the context's own memory. */
+#define LOCAL "kiln.local"
 /* On a linalg.generic that the program itself runs on buffers, which nothing keeps apart. */
 #define MAY_OVERLAP "kiln.may_overlap"
 
 enum { MAX_TRAP_DETAILS = 3 };
+
+/* Arrays that start at the same place in a page evict each other, and stall loads on stores. */
+enum { STAGGER = 17 * 64, SMALLEST_STAGGERED = 16 << 10 };
+
+/* The room that a buffer takes among others: whole cache lines, and a gap after a large one. */
+static inline int64_t staggered(int64_t bytes) {
+    return ceil_div_i64(bytes, 64) * 64 + (bytes >= SMALLEST_STAGGERED ? STAGGER : 0);
+}
 
 /* Traps unless `holds`. Each {} in the message stands for the next of `details`, which are indices.
  */
@@ -65,6 +76,10 @@ Value *result_buffer(Builder *b, size_t position, const Type *type, Values dynam
 /* Uninitialised memory from the running thread's scratch space, aligned to 64 bytes, of any size.
  * It lasts to the end of the enclosing kiln.parallel body, memref.alloca_scope or function. */
 Value *scratch_buffer(Builder *b, const Type *type, Values dynamic_sizes);
+
+/* Uninitialised memory at `offset` bytes into `host`, which it keeps alive. No buffer that overlaps
+ * it is used from here until its own last use, so it counts as an allocation. */
+Value *place_buffer(Builder *b, const Type *type, Value *host, int64_t offset);
 
 typedef struct Tasks {
     Op *op;

@@ -9,7 +9,7 @@
     X(rt_allocate) X(rt_call_import) X(rt_complex) X(rt_copy) X(rt_deliver) X(rt_enter) X(rt_free) \
     X(rt_leave) X(rt_parallel) X(rt_print_float) X(rt_print_signed) X(rt_print_text) \
     X(rt_print_unsigned) X(rt_print_wide) X(rt_release) X(rt_retain) X(rt_scratch) \
-    X(rt_scratch_mark) X(rt_scratch_restore) X(rt_trap) X(rt_in_buffer) X(rt_is_writable) \
+    X(rt_scratch_mark) X(rt_scratch_restore) X(rt_allocate_local) X(rt_trap) X(rt_in_buffer) X(rt_is_writable) \
     X(rt_report_buffer)
 
 #define COMPILER_ROUTINES(X) \

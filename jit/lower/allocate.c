@@ -145,9 +145,12 @@ static LLVMValueRef allocation_site(Lowering *l) {
 static void take_heap(Lowering *l, Memref *memref, LLVMValueRef bytes) {
     int64_t alignment = max_i64(op_int(l->op, "alignment", 0), DEFAULT_ALIGNMENT);
     bool is_programs = l->op->code != RT_ALLOC_RESULT && !op_attr(l->op, TEMPORARY);
-    memref->owner = memref->data = call_runtime(
-        l, "rt_allocate", l->ptr,
-        ARGS(allocation_site(l), bytes, const_i64(l, alignment), const_i32(l, is_programs)));
+    LLVMValueRef site = allocation_site(l);
+    memref->owner = memref->data =
+        op_attr(l->op, LOCAL)
+            ? call_runtime(l, "rt_allocate_local", l->ptr, ARGS(site, bytes))
+            : call_runtime(l, "rt_allocate", l->ptr,
+                           ARGS(site, bytes, const_i64(l, alignment), const_i32(l, is_programs)));
     propagate_trap(l, memref->data);
 }
 
@@ -172,7 +175,9 @@ static LLVMValueRef take_stack(Lowering *l, const Op *op, LLVMValueRef bytes) {
     int64_t size = LLVMIsAConstantInt(bytes) ? LLVMConstIntGetSExtValue(bytes) : INT64_MAX;
     bool accumulates = may_repeat(l, op) && escapes(l, result_of(op));
     int64_t room = FRAME_ALLOCA_BYTES - (int64_t)frame->alloca_bytes;
-    if (!accumulates && size >= 0 && size <= room && alignment <= DEFAULT_ALIGNMENT) {
+    /* A temporary may hold integers that were never written, and is not worth zeroing. */
+    if (!accumulates && size >= 0 && size <= room && alignment <= DEFAULT_ALIGNMENT &&
+        !op_attr(op, TEMPORARY)) {
         bool is_large = size >= DEFAULT_ALIGNMENT || op->code == RT_SCRATCH;
         alignment = max_i64(alignment, is_large ? DEFAULT_ALIGNMENT : SMALL_ALIGNMENT);
         frame->alloca_bytes += (size_t)max_i64(size, alignment);
@@ -229,6 +234,20 @@ Status lower_allocation(Lowering *l, const Op *op) {
         take_result(l, op, memref, bytes);
     else
         memref->data = take_stack(l, op, bytes);
+    define_memref(l, result_of(op), memref);
+    return STATUS_OK;
+}
+
+/* LLVM is told that it overlaps no other buffer, so a fence keeps its accesses after those of the
+ * buffers that were there before. The fence is no instruction. */
+Status lower_place(Lowering *l, const Op *op) {
+    const Memref *host = lowered_memref(l, operand(op, 0));
+    Memref *memref = shape_from(l, type_of(result_of(op)), NO_VALUES);
+    LLVMValueRef offset = const_i64(l, op_int(op, "offset", 0));
+    memref->owner = host->owner;
+    memref->data = LLVMBuildGEP2(l->builder, l->i8, host->data, &offset, 1, "");
+    if (l->frame->is_optimized)
+        LLVMBuildFence(l->builder, LLVMAtomicOrderingAcquireRelease, true, "");
     define_memref(l, result_of(op), memref);
     return STATUS_OK;
 }

@@ -36,6 +36,7 @@ typedef struct Frame {
     LLVMValueRef area;     /* where the temporaries of each op lie */
     size_t area_used, area_size;
     size_t alloca_bytes;
+    bool is_optimized;
     LLVMMetadataRef debug_scope;
 } Frame;
 
@@ -135,6 +136,7 @@ void apply_layout_symbols(Lowering *l, Memref *memref, const LLVMValueRef *symbo
 void open_scope(Lowering *l, Scope *scope, bool is_iteration);
 void close_scope(Lowering *l, Scope *scope);
 Status lower_allocation(Lowering *l, const Op *op);
+Status lower_place(Lowering *l, const Op *op);
 Status lower_realloc(Lowering *l, const Op *op);
 void free_memref(Lowering *l, const Memref *memref);
 

@@ -99,6 +99,8 @@ static Status lower_other(Lowering *l, const Op *op) {
     case RT_ALLOC_RESULT:
     case RT_SCRATCH:
         return lower_allocation(l, op);
+    case RT_PLACE:
+        return lower_place(l, op);
     case RT_IN_BUFFER:
         return define_answer(l, op, show_buffer(l, op, "rt_in_buffer"));
     case RT_REPORT_BUFFER:

@@ -32,6 +32,7 @@ static void set_attributes(Lowering *l, LLVMValueRef function, const Routine *ro
         add_attribute(l, function, "noinline");
         add_attribute(l, function, "optnone");
     } else {
+        l->frame->is_optimized = true;
         add_text_attribute(l, function, PASS_LIST,
                            routine->has_written_loops ? LOOP_LIST : SHORT_LIST);
     }

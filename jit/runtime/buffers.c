@@ -36,6 +36,13 @@ int fail_to_allocate(kiln_context *context, const Site *site, int64_t bytes) {
     return fail_call(context, KILN_OUT_OF_MEMORY, site, "cannot allocate %" PRId64 " bytes", bytes);
 }
 
+/* With the ledger open. `more` is about to be added to it. */
+static void note_peak(kiln_context *context, int64_t more) {
+    Ledger *ledger = &context->call->ledger;
+    int64_t held = ledger->bytes + scratch_in_use(&context->scratch);
+    ledger->peak_bytes = max_i64(ledger->peak_bytes, held + more);
+}
+
 Allocation *allocate_buffer(kiln_context *context, const Site *site, int64_t bytes,
                             int64_t alignment) {
     if (check_memory_limit(context, site, bytes))
@@ -48,10 +55,8 @@ Allocation *allocate_buffer(kiln_context *context, const Site *site, int64_t byt
         fail_to_allocate(context, site, bytes);
         return NULL;
     }
-    Ledger *ledger = open_ledger(context);
-    ledger->allocations++;
-    int64_t held = ledger->bytes + scratch_in_use(&context->scratch);
-    ledger->peak_bytes = max_i64(ledger->peak_bytes, held + bytes);
+    open_ledger(context)->allocations++;
+    note_peak(context, bytes);
     close_ledger(context);
     return allocation;
 }
@@ -107,6 +112,26 @@ void *rt_allocate(kiln_context *context, const Site *site, int64_t bytes, int64_
     Allocation *allocation = allocate_buffer(context, site, bytes, alignment);
     bool is_held = allocation && hold_buffer(context, site, allocation, can_be_freed) == 0;
     return is_held ? allocation->data : NULL;
+}
+
+/* NULL if it has no room, which is no failure. */
+static void *take_local(kiln_context *context, int64_t bytes) {
+    Ledger *ledger = open_ledger(context);
+    Allocation *allocation = allocate_from(&context->call->local.heap, (size_t)bytes, CACHE_LINE);
+    bool is_held = allocation && ledger_add(ledger, allocation);
+    if (is_held)
+        note_peak(context, 0);
+    else
+        allocation_release(allocation);
+    close_ledger(context);
+    return is_held ? allocation->data : NULL;
+}
+
+void *rt_allocate_local(kiln_context *context, const Site *site, int64_t bytes) {
+    if (check_memory_limit(context, site, bytes))
+        return NULL;
+    void *data = heap_in(&context->call->allocator) ? NULL : take_local(context, bytes);
+    return data ? data : rt_allocate(context, site, bytes, CACHE_LINE, false);
 }
 
 void rt_retain(kiln_context *context, void *owner) {

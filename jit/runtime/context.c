@@ -32,11 +32,13 @@ bool call_context_start(kiln_context *context, Runtime *runtime) {
     context->header.must_stop = &context->own.must_stop;
     context->spare_error = spare_error(runtime->heap);
     ledger_start(&context->own.ledger, runtime->heap);
+    local_heap_start(&context->own.local, runtime->spares);
     return context->spare_error != NULL;
 }
 
 void call_context_finish(kiln_context *context) {
     ledger_finish(&context->own.ledger);
+    local_heap_finish(&context->own.local);
     if (context->own.known.items)
         heap_release(context->runtime->heap, context->own.known.items);
     scratch_trim(&context->scratch, 0);
@@ -127,6 +129,8 @@ static void begin_call(kiln_context *context) {
 static void end_call(kiln_context *context, int status) {
     if (context->own.ledger.count)
         ledger_clear(&context->own.ledger);
+    if (context->own.local.needed > context->own.local.capacity)
+        local_heap_grow(&context->own.local);
     context->own.known.count = 0;
     context->has_reported = false;
     scratch_trim(&context->scratch, KEPT_SCRATCH_BYTES);

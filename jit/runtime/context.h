@@ -5,6 +5,7 @@
 #include "jit/runtime/error.h"
 #include "jit/runtime/known.h"
 #include "jit/runtime/ledger.h"
+#include "jit/runtime/local_heap.h"
 #include "jit/runtime/scratch.h"
 
 #include <locale.h>
@@ -29,6 +30,7 @@ typedef struct Call {
     Heap allocator;                                  /* all zeros for the runtime's spares */
     Ledger ledger;
     KnownBuffers known; /* under the ledger's lock */
+    LocalHeap local;    /* likewise */
 } Call;
 
 /* The tensor arguments that a result may be a view of. Each is lent to one result at most. */

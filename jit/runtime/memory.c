@@ -2,6 +2,8 @@
  * returns one would fault in every page on every call. Large blocks are therefore kept, by size. */
 #include "jit/runtime/memory.h"
 
+#include "dialects/kiln/kiln.h"
+
 #include <sched.h>
 #include <sys/mman.h>
 
@@ -12,8 +14,6 @@ enum {
     CLASSES_PER_DOUBLING = 4,
     CLASS_COUNT = (64 - SMALLEST_KEPT_LOG2) * CLASSES_PER_DOUBLING,
     HEADER = 2 * CACHE_LINE,
-    /* Arrays that start at the same place in a page evict each other, and stall loads on stores. */
-    STAGGER = 17 * CACHE_LINE,
     LOCK_ATTEMPTS = 1000,
 };
 

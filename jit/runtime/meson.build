@@ -6,6 +6,7 @@ sources += files(
   'error.c',
   'known.c',
   'ledger.c',
+  'local_heap.c',
   'memory.c',
   'output.c',
   'parallel.c',

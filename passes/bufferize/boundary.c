@@ -156,21 +156,34 @@ static bool find_result(size_t position, Value *value, const Block *block) {
     return is_found;
 }
 
-/* The slot whose first buffer a loop that only permutes its buffers leaves in `slot`. */
-static size_t starting_slot(const Op *loop, size_t slot) {
+/* The buffer that a loop which only permutes its buffers leaves in `slot`; NULL if it is not known.
+ */
+static Value *buffer_left_in(const Op *loop, size_t slot) {
     uint64_t trips;
     if (!is_sequential_loop(loop) || !constant_trip_count(loop, &trips))
-        return slot;
+        return NULL;
     size_t from = slot;
     for (uint64_t turn = 1; turn <= trips; turn++) {
-        const Value *old = before_reshapes(yielded_by(loop, 0).items[from]);
-        if (old->op || old->block != body_of(loop, 0) || turn > 2 * loop->results.count)
-            return slot;
+        Value *old = yielded_by(loop, 0).items[from];
+        old = has_static_shape(type_of(old)) ? before_reshapes(old) : old;
+        if (old->op || old->block != body_of(loop, 0) || turn > 2 * loop->results.count ||
+            type_of(old) != type_of(loop->results.items[slot]))
+            return NULL;
         from = old->index - 1;
         if (from == slot)
             trips = turn + (trips - turn) % turn;
     }
-    return from;
+    return used_value(loop_start(loop, from));
+}
+
+static void see_through_swaps(Op *function) {
+    WALK (op, function)
+        for (size_t i = 0; i < op->results.count; i++) {
+            Value *result = op->results.items[i];
+            Value *buffer = is_memref(type_of(result)) ? buffer_left_in(op, i) : NULL;
+            if (buffer)
+                replace_uses(result, buffer);
+        }
 }
 
 /* A function's only array result, if its shape is static, may lend its buffer to an allocation that
@@ -179,7 +192,7 @@ static void guess_result(Op *function, size_t position, Value *returned) {
     const Type *type = type_of(returned);
     Value *likely = returned;
     for (Value *origin; control_of((origin = before_reshapes(likely))->op) == CONTROL_FOR;)
-        likely = used_value(loop_start(origin->op, starting_slot(origin->op, origin->index)));
+        likely = used_value(loop_start(origin->op, origin->index));
     Flow flow = flow_within(function);
     Map sources = spread(&flow, VALUES(likely), BACKWARD);
     FOR_EACH_OP (op, body_of(function, 0)) {
@@ -193,6 +206,7 @@ static void guess_result(Op *function, size_t position, Value *returned) {
 }
 
 void use_result_buffers(Op *function) {
+    see_through_swaps(function);
     Types types = signature_of(function)->results;
     OpList returns = ops_with(function, OP_RETURN);
     size_t arrays = 0;

@@ -86,7 +86,7 @@ static bool is_handover(const Walk *walk, const Use *use) {
     return targets.count && !is_selection(use->user) && map_get(&walk->counted, targets.items[0]);
 }
 
-static bool may_pass_on(const Use *use) {
+bool may_pass_on(const Use *use) {
     const Op *op = use->user;
     if (has_trait(op, OP_RETURN) || targets_of(use).count || !op->info->dialect)
         return true;

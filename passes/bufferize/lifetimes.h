@@ -28,3 +28,5 @@ typedef struct Lifetimes {
 } Lifetimes;
 
 Lifetimes lifetimes_of(Op *function, Symbols *symbols);
+/* Whether something other than a view may come to share an array's memory by this use. */
+bool may_pass_on(const Use *use);

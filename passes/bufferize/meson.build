@@ -1,6 +1,7 @@
 sources += files(
   'aliases.c',
   'analysis.c',
+  'arena.c',
   'blocks.c',
   'boundary.c',
   'bufferize.c',

@@ -1,19 +1,46 @@
-/* Finds each temporary a cheaper home than an allocation of its own: the stack if it is small, a
- * place before the loops in which its sizes do not change, or a buffer that is dead by then.
+/* Finds each temporary a cheaper home than an allocation of its own: the stack if it is small, an
+ * arena if its size and lifetime are known, and else the context's memory if it ends with the call.
  * Runs before free-buffers. */
 #include "dialects/arith/arith.h"
-#include "dialects/func/func.h"
-#include "dialects/scf/scf.h"
+#include "passes/bufferize/arena.h"
 #include "passes/bufferize/bufferize.h"
 #include "passes/bufferize/lifetimes.h"
 #include "passes/passes.h"
 
 enum {
-    MAX_STACK_BYTES = 4096,       /* of one temporary */
+    MAX_STACK_BYTES = 4096,   /* of one temporary */
+    MAX_REGISTER_BYTES = 256, /* of one that LLVM may keep out of memory, if it is on the stack */
     LEAF_STACK_BUDGET = 16 << 10, /* of a function that calls nothing */
     CALLER_STACK_BUDGET = 1 << 10,
-    REUSE_CANDIDATES = 8,
+    /* A block's temporaries of dynamic size are not packed, which saves time, if they are few. */
+    MOST_HOISTED = 4,
+    MOST_IN_SCRATCH = 16,
 };
+
+#define MAX_TENANT_BYTES (INT64_C(1) << 48) /* so that their sums cannot overflow */
+
+/* A block that allocates. */
+typedef struct Home {
+    Block *block;
+    Tenants tenants;
+    size_t dynamic_count;
+} Home;
+
+typedef struct Placer {
+    Op *function;
+    OpList ops;
+    Map steps;     /* from an op to its place in `ops` */
+    Map last_user; /* of an array or of any that shares its memory; the function if it is unknown */
+    Map home_of;   /* by block */
+    LIST(Home *) homes;
+    int64_t stack_budget, small_bytes;
+} Placer;
+
+static int64_t static_bytes(const Op *alloc) {
+    const Type *type = type_of(result_of(alloc));
+    int64_t bytes = static_mul(element_count(type), (int64_t)storage_size(type->element));
+    return type->layout || bytes == DYNAMIC ? INT64_MAX : bytes;
+}
 
 /* The op whose body stands for one thread's frame. */
 static Op *frame_of(const Op *op) {
@@ -23,152 +50,175 @@ static Op *frame_of(const Op *op) {
     return parent;
 }
 
-static bool move_to_stack(Op *alloc, int64_t *budget) {
-    const Type *type = type_of(result_of(alloc));
-    int64_t bytes = static_mul(element_count(type), (int64_t)storage_size(type->element));
+static bool move_to_stack(Placer *placer, Op *alloc) {
+    int64_t bytes = static_bytes(alloc);
     Op *frame = frame_of(alloc);
-    if (type->layout || bytes == DYNAMIC || bytes > min_i64(MAX_STACK_BYTES, *budget) ||
+    if (bytes > min_i64(MAX_STACK_BYTES, placer->stack_budget) ||
         !has_trait(frame, OP_FUNCTION | OP_STACK_SCOPE))
         return false;
-    *budget -= bytes;
+    placer->stack_budget -= bytes;
     Builder b = builder_at_start(context_of(alloc), body_of(frame, 0), alloc->location);
-    Value *buffer = memref_alloca(&b, type, NO_VALUES);
+    Value *buffer = memref_alloca(&b, type_of(result_of(alloc)), NO_VALUES);
     if (bytes >= 64)
         set_attr(buffer->op, "alignment", op_attr(alloc, "alignment"));
     op_replace(alloc, VALUES(buffer));
     return true;
 }
 
-/* A loop that never runs may have sizes that make no sense. */
-static void guard_sizes(Op *alloc, Op *loop) {
-    uint64_t trips;
-    if (constant_trip_count(loop, &trips) && trips)
-        return;
+static Home *home_at(Placer *placer, Block *block) {
+    Home *home = map_get(&placer->home_of, block);
+    if (!home) {
+        home = COPY_ARRAY(placer->steps.arena, Home, &(Home){.block = block}, 1);
+        map_put(&placer->home_of, block, home);
+        PUSH(placer->steps.arena, &placer->homes, home);
+    }
+    return home;
+}
+
+/* An arena comes before loops. A branch has its own, so that it costs nothing unless it is taken.
+ */
+static Block *arena_block(const Op *alloc) {
+    const Op *frame = frame_of(alloc), *top = alloc;
+    while (parent_of(top) != frame &&
+           (op_is(frame, RT_PARALLEL) || control_of(parent_of(top)) != CONTROL_CHOICE))
+        top = parent_of(top);
+    return top->block;
+}
+
+static size_t step_of(const Placer *placer, const Op *op) {
+    return (size_t)((Op **)map_get(&placer->steps, op) - placer->ops.items);
+}
+
+/* `end` is the first op after its last use. */
+static void add_tenant(Placer *placer, Op *alloc, const Op *end) {
+    Tenant tenant = {alloc, static_bytes(alloc), step_of(placer, alloc),
+                     .death = step_of(placer, end)};
+    Home *home = home_at(placer, arena_block(alloc));
+    if (tenant.bytes <= MAX_TENANT_BYTES)
+        PUSH(placer->steps.arena, &home->tenants,
+             COPY_ARRAY(placer->steps.arena, Tenant, &tenant, 1));
+}
+
+/* A task's scratch memory ends with each turn of a structured loop, and takes no lock. */
+static bool move_to_scratch(Placer *placer, Op *alloc) {
+    const Op *frame = frame_of(alloc);
+    const Type *type = type_of(result_of(alloc));
+    bool fits = op_is(frame, RT_PARALLEL) && !type->layout &&
+                home_at(placer, alloc->block)->dynamic_count <= MOST_IN_SCRATCH;
+    for (const Op *op = alloc; op != frame; op = parent_of(op))
+        fits &= !has_many_blocks(op->block->parent);
     Builder b = builder_before(alloc);
-    Value *runs = arith_cmpi(&b, op_attr(loop, "unsignedCmp") ? CMPI_ULT : CMPI_SLT,
-                             operand(loop, FOR_LOWER), operand(loop, FOR_UPPER));
-    for (size_t i = 0; i < alloc->operands.count; i++)
-        set_operand(alloc, i, arith_select(&b, runs, alloc->operands.items[i], arith_index(&b, 0)));
+    if (fits)
+        op_replace(alloc, VALUES(scratch_buffer(&b, type, alloc->operands)));
+    return fits;
 }
 
-static void hoist(Op *alloc) {
-    for (Op *loop = parent_of(alloc);
-         control_of(loop) == CONTROL_FOR || control_of(loop) == CONTROL_WHILE;
-         loop = parent_of(alloc)) {
-        bool is_dynamic = alloc->operands.count != 0;
-        if (is_dynamic &&
-            !(op_is(loop, SCF_FOR) && hoist_before(alloc->operands, loop, is_speculatable_scalar)))
-            return;
+/* A loop that never runs may have sizes that make no sense. */
+static void hoist(Placer *placer, Op *alloc) {
+    for (Op *loop; is_sequential_loop(loop = parent_of(alloc)) &&
+                   home_at(placer, alloc->block)->dynamic_count <= MOST_HOISTED &&
+                   hoist_before(alloc->operands, loop, is_speculatable_scalar);) {
         op_move_before(alloc, loop);
-        if (is_dynamic)
-            guard_sizes(alloc, loop);
+        home_at(placer, alloc->block)->dynamic_count++;
+        Builder b = builder_before(alloc);
+        LoopBounds bounds = loop_bounds(loop);
+        Value *runs =
+            arith_cmpi(&b, bounds.is_unsigned ? CMPI_ULT : CMPI_SLT, bounds.lower, bounds.upper);
+        for (size_t i = 0; i < alloc->operands.count; i++)
+            set_operand(alloc, i,
+                        arith_select(&b, runs, alloc->operands.items[i], arith_index(&b, 0)));
     }
 }
 
-static bool leaves_function(const Use *use) {
+static void place_temporary(Placer *placer, Op *alloc, bool travels) {
+    const Op *user = map_get(&placer->last_user, result_of(alloc));
+    const Op *last = user ? ancestor_in(user, alloc->block) : alloc;
+    const Op *end = last && op_attr(alloc, LOCAL) ? last->next : NULL;
+    bool is_allocated_once = alloc->block == body_of(placer->function, 0);
+    bool needs_one_place = end || !travels || (is_allocated_once && user != placer->function);
+    bool prefers_stack = !end || static_bytes(alloc) <= MAX_REGISTER_BYTES ||
+                         placer->small_bytes <= placer->stack_budget;
+    if (needs_one_place && prefers_stack && move_to_stack(placer, alloc))
+        placer->small_bytes -= static_bytes(alloc);
+    else if (end && !alloc->operands.count)
+        add_tenant(placer, alloc, end);
+    else if (!travels && !(end && move_to_scratch(placer, alloc)))
+        hoist(placer, alloc);
+}
+
+static void survey(Placer *placer) {
+    Flow flow = flow_within(placer->function);
+    for (size_t i = 0; i < placer->ops.count; i++) {
+        const Op *op = placer->ops.items[i];
+        map_put(&placer->steps, op, &placer->ops.items[i]);
+        if (is_call(op))
+            placer->stack_budget = CALLER_STACK_BUDGET;
+        if (is_temporary(op) && op->operands.count)
+            home_at(placer, op->block)->dynamic_count++;
+        if (is_temporary(op) && static_bytes(op) <= MAX_STACK_BYTES)
+            placer->small_bytes += static_bytes(op);
+        for (size_t o = 0; o < op->operands.count; o++)
+            if (is_array(type_of(op->operands.items[o])) && may_pass_on(&op->uses[o]) &&
+                !targets_of(&op->uses[o]).count)
+                spread_mark(&flow, values_slice(op->operands, o, 1), BACKWARD, &placer->last_user,
+                            placer->function);
+    }
+    for (size_t i = placer->ops.count; i-- > 0;) {
+        const Op *op = placer->ops.items[i];
+        for (size_t o = 0; o < op->operands.count; o++)
+            if (is_array(type_of(op->operands.items[o])))
+                spread_mark(&flow, values_slice(op->operands, o, 1), BACKWARD, &placer->last_user,
+                            op);
+    }
+}
+
+static void place_in(Op *function, const Lifetimes *lifetimes) {
+    Map empty = {.arena = context_of(function)->scratch};
+    Placer placer = {function, ops_in_order(function),           empty, empty,
+                     empty,    .stack_budget = LEAF_STACK_BUDGET};
+    survey(&placer);
+    for (size_t i = 0; i < lifetimes->all.count; i++) {
+        Op *alloc = lifetimes->all.items[i]->root->op;
+        if (is_temporary(alloc))
+            place_temporary(&placer, alloc, lifetimes->all.items[i]->travels);
+        else if (op_is(alloc, RT_ALLOC_RESULT) && arena_block(alloc) == alloc->block)
+            add_tenant(&placer, alloc, alloc->block->last);
+    }
+    for (size_t i = 0; i < placer.homes.count; i++)
+        if (placer.homes.items[i]->tenants.count)
+            pack_into_arena(placer.homes.items[i]->block, placer.homes.items[i]->tenants);
+}
+
+/* Whether the buffer may be kept beyond the call, or looked up as an allocation of its own. */
+static bool is_exposed(Program *program, const Use *use) {
     const Op *op = use->user;
-    return has_trait(op, OP_RETURN) || !op->info->dialect;
-}
-
-/* The buffers that may reach a return, or a call whose results may. */
-static Map leaving_buffers(Op *function) {
-    ValueList seeds = {0};
-    WALK (op, function) {
-        bool passes_on = has_trait(op, OP_CALL) || op_is(op, FUNC_CALL_INDIRECT);
-        for (size_t i = 0; i < op->operands.count; i++)
-            if (leaves_function(&op->uses[i]) || (passes_on && op->results.count))
-                PUSH(context_of(op)->scratch, &seeds, op->operands.items[i]);
-    }
-    Flow flow = flow_within(function);
-    return spread(&flow, VALUES_OF(seeds), BACKWARD);
-}
-
-static int64_t stack_budget(const Op *function) {
-    WALK (op, function)
-        if (has_trait(op, OP_CALL) || op_is(op, FUNC_CALL_INDIRECT))
-            return CALLER_STACK_BUDGET;
-    return LEAF_STACK_BUDGET;
-}
-
-/* Returns how many stay on the heap and in one place. */
-static size_t move_temporaries(Op *function, const Lifetimes *lifetimes) {
-    int64_t budget = stack_budget(function);
-    Map leaving = {0};
-    size_t on_heap = 0;
-    for (size_t i = 0; i < lifetimes->all.count; i++) {
-        const Lifetime *lifetime = lifetimes->all.items[i];
-        Op *alloc = lifetime->root->op;
-        if (!is_temporary(alloc) || alloc->is_erased)
-            continue;
-        if (!lifetime->travels) {
-            if (!move_to_stack(alloc, &budget)) {
-                hoist(alloc);
-                on_heap++;
-            }
-        } else if (alloc->block == body_of(function, 0)) {
-            /* It is allocated once, so it may go anywhere but out. */
-            leaving = leaving.arena ? leaving : leaving_buffers(function);
-            if (!map_get(&leaving, lifetime->root))
-                move_to_stack(alloc, &budget);
-        }
-    }
-    return on_heap;
-}
-
-typedef struct Spare {
-    Op *alloc, *last_use;
-} Spare;
-
-typedef LIST(Spare) Spares;
-
-static bool take_spare(Spares *spares, Op *alloc, Op *last_use) {
-    for (size_t age = 1; age <= spares->count && age <= REUSE_CANDIDATES; age++) {
-        Spare *spare = &spares->items[spares->count - age];
-        if (spare->alloc->block == alloc->block && is_before(spare->last_use, alloc) &&
-            values_equal(spare->alloc->operands, alloc->operands)) {
-            spare->last_use = last_use;
-            op_replace(alloc, spare->alloc->results);
-            return true;
-        }
-    }
-    return false;
-}
-
-static void reuse_dead_buffers(Arena *arena, const Lifetimes *lifetimes) {
-    Map by_type = {.arena = arena};
-    for (size_t i = 0; i < lifetimes->all.count; i++) {
-        const Lifetime *lifetime = lifetimes->all.items[i];
-        Op *alloc = lifetime->root->op;
-        if (!is_temporary(alloc) || lifetime->travels || lifetime->stays.count != 1 ||
-            lifetime->stays.items[0].block != alloc->block)
-            continue;
-        Spares *spares = map_get(&by_type, type_of(lifetime->root));
-        spares = spares ? spares : NEW(arena, Spares);
-        map_put(&by_type, type_of(lifetime->root), spares);
-        if (!take_spare(spares, alloc, lifetime->stays.items[0].last))
-            PUSH(arena, spares, (Spare){alloc, lifetime->stays.items[0].last});
-    }
+    const Function *callee = function_called_by(program, op);
+    if (may_call_import(program, op))
+        return !callee || !argument_attr(callee->op, use_index(use), WAS_TENSOR);
+    return (has_trait(op, OP_RETURN) && is_public(parent_of(op))) || is_stored(use) ||
+           op_is(op, RT_IN_BUFFER) || !op->info->dialect;
 }
 
 static Status place_buffers(Pass *pass, Op *module) {
-    Symbols symbols = {0};
-    OpList functions = collect_ops(module, FUNC_FUNC);
-    for (size_t i = 0; i < functions.count; i++) {
-        Lifetimes lifetimes = lifetimes_of(functions.items[i], &symbols);
-        if (!lifetimes.all.count)
-            continue;
-        /* Within a loop first, so that fewer buffers are hoisted; then among those that were. */
-        reuse_dead_buffers(pass->scratch, &lifetimes);
-        if (move_temporaries(functions.items[i], &lifetimes) > 1) {
-            lifetimes = lifetimes_of(functions.items[i], &symbols);
-            reuse_dead_buffers(pass->scratch, &lifetimes);
-        }
+    OpList allocs = collect_ops(module, MEMREF_ALLOC);
+    if (!allocs.count)
+        return STATUS_OK;
+    Program program = program_of(pass, module);
+    Flow flow = flow_everywhere(&program);
+    Map exposed = spread(&flow, operands_where(&program, is_exposed), BACKWARD);
+    for (size_t i = 0; i < allocs.count; i++)
+        if (is_temporary(allocs.items[i]) && !map_get(&exposed, result_of(allocs.items[i])))
+            set_attr(allocs.items[i], LOCAL, unit_attr(pass->context));
+    for (size_t i = 0; i < program.functions.count; i++) {
+        Lifetimes lifetimes = lifetimes_of(program.functions.items[i]->op, &program.symbols);
+        if (lifetimes.all.count)
+            place_in(program.functions.items[i]->op, &lifetimes);
     }
     return STATUS_OK;
 }
 
 const PassDef place_buffers_pass = {
     .name = "place-buffers",
-    .summary = "Puts temporaries on the stack, before their loops, or in buffers that are dead.",
+    .summary = "Puts temporaries on the stack, or packs them into an arena.",
     .on_module = place_buffers,
 };

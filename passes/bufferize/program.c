@@ -207,19 +207,24 @@ Flow flow_everywhere(Program *program) {
     return flow;
 }
 
-Map spread(const Flow *flow, Values seeds, Direction direction) {
-    Map reached = {.arena = flow->nodes.arena};
+void spread_mark(const Flow *flow, Values seeds, Direction direction, Map *marks,
+                 const void *mark) {
     ValueList pending = {0};
-    push_values(reached.arena, &pending, seeds);
+    push_values(marks->arena, &pending, seeds);
     while (pending.count) {
         Value *value = pending.items[--pending.count];
-        if (map_get(&reached, value))
+        if (map_get(marks, value))
             continue;
-        map_put(&reached, value, value);
+        map_put(marks, value, mark);
         const Node *node = map_get(&flow->nodes, value);
         if (node)
-            push_values(reached.arena, &pending, VALUES_OF(node->neighbours[direction]));
+            push_values(marks->arena, &pending, VALUES_OF(node->neighbours[direction]));
     }
+}
+
+Map spread(const Flow *flow, Values seeds, Direction direction) {
+    Map reached = {.arena = flow->nodes.arena};
+    spread_mark(flow, seeds, direction, &reached, flow);
     return reached;
 }
 

@@ -54,6 +54,8 @@ Flow flow_everywhere(Program *program);
 Flow flow_within(const Op *function);
 /* The set of `seeds` and all that they lead to. */
 Map spread(const Flow *flow, Values seeds, Direction direction);
+/* Gives `mark` to those of the same set that have none, and does not go on from the others. */
+void spread_mark(const Flow *flow, Values seeds, Direction direction, Map *marks, const void *mark);
 /* The array operands in the whole program that pass a test, in scratch memory. */
 Values operands_where(Program *program, bool (*test)(Program *program, const Use *use));
 /* The memrefs that may be written through: those of `flow` that lead to a write. */

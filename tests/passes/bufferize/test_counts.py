@@ -38,7 +38,7 @@ def kernel(engine, name):
 
 
 def test_loops_update_in_place(engine):
-    """The tensors are made too large for the stack, where a buffer would not count."""
+    """The tensors are made too large for the stack."""
     t = f"tensor<{N}xi32>"
     own = f"{t} {{bufferization.writable = true}}"
     functions = LOOPS[: LOOPS.index("func.func @main")].replace("tensor<4xi32>", t)
@@ -57,7 +57,7 @@ def test_loops_update_in_place(engine):
 
 def test_jacobi_copies_only_its_two_starting_grids(engine):
     grid = np.ones((514, 514), np.float32)
-    assert counts(engine, kernel(engine, "jacobi"), grid, out=np.empty_like(grid)) == (1, 2 * grid.nbytes)
+    assert counts(engine, kernel(engine, "jacobi"), grid, out=np.empty_like(grid)) == (0, 2 * grid.nbytes)
 
 
 def test_histogram_copies_nothing(engine):
@@ -73,23 +73,23 @@ def loop(steps):
           scf.yield %q, %sum : !t, !t }}"""
 
 
-# Each defines %r, and is given with its type and the temporaries that it needs.
+# Each defines %r, and is given with its type.
 RESULTS = {
-    "dynamic": ("!d", 0, "%r = math.exp %d : !d"),
-    "reshaped": ("tensor<?x2xf32>", 0, """%e = math.exp %d : !d  %size = tensor.dim %d, %c0 : !d
+    "dynamic": ("!d", "%r = math.exp %d : !d"),
+    "reshaped": ("tensor<?x2xf32>", """%e = math.exp %d : !d  %size = tensor.dim %d, %c0 : !d
         %two = arith.constant 2 : index  %half = arith.divui %size, %two : index
         %r = tensor.expand_shape %e [[0, 1]] output_shape [%half, 2] : !d into tensor<?x2xf32>"""),
-    "either_branch": ("!d", 0, """%r = scf.if %c -> !d { %e = math.exp %d : !d scf.yield %e : !d }
+    "either_branch": ("!d", """%r = scf.if %c -> !d { %e = math.exp %d : !d scf.yield %e : !d }
         else { %e = math.log %d : !d scf.yield %e : !d }"""),
-    "perhaps_changed": ("!t", 0, """%e = math.exp %a : !t
+    "perhaps_changed": ("!t", """%e = math.exp %a : !t
         %r = scf.if %c -> !t { scf.yield %e : !t } else { %l = math.log %e : !t scf.yield %l : !t }"""),
-    "iterated": ("!d", 0, """%e = math.exp %d : !d
+    "iterated": ("!d", """%e = math.exp %d : !d
         %r = scf.for %i = %c0 to %n step %c1 iter_args(%now = %e) -> !d {
           %next = math.sqrt %now : !d scf.yield %next : !d }"""),
-    "swapped_evenly": ("!t", 1, loop(10)),
-    "swapped_oddly": ("!t", 1, loop(11)),
-    "from_a_call": ("!d", 0, "%r = call @helper(%d) : (!d) -> !d"),
-    "sized_in_a_later_block": ("!d", 0, """%e = math.exp %d : !d  cf.cond_br %c, ^print, ^end
+    "swapped_evenly": ("!t", loop(10)),
+    "swapped_oddly": ("!t", loop(11)),
+    "from_a_call": ("!d", "%r = call @helper(%d) : (!d) -> !d"),
+    "sized_in_a_later_block": ("!d", """%e = math.exp %d : !d  cf.cond_br %c, ^print, ^end
         ^print: vector.print str ""  cf.br ^end
         ^end: %size = tensor.dim %d, %c0 : !d
         %two = arith.constant 2 : index  %half = arith.divui %size, %two : index
@@ -108,19 +108,19 @@ def load_result(engine, result, body):
           return %r : {result} }}""").f
 
 
-def check_supplied(engine, function, temporaries):
+def check_supplied(engine, function):
     for holds in (False, True):
         arguments = row(), row(2), 0.5, 3, holds
         wanted = function(*arguments)
         out = np.zeros_like(wanted)
-        assert counts(engine, function, *arguments, out=out) == (temporaries, 0)
+        assert counts(engine, function, *arguments, out=out) == (0, 0)
         assert np.array_equal(out, wanted)
 
 
 @pytest.mark.parametrize("name", RESULTS)
 def test_a_supplied_result_is_neither_allocated_nor_copied(engine, name):
-    result, temporaries, body = RESULTS[name]
-    check_supplied(engine, load_result(engine, result, body), temporaries)
+    result, body = RESULTS[name]
+    check_supplied(engine, load_result(engine, result, body))
 
 
 def test_pieces_of_dynamic_size_are_computed_in_the_result():
@@ -128,7 +128,7 @@ def test_pieces_of_dynamic_size_are_computed_in_the_result():
         %both = tensor.concat dim(0) %e, %l : (!d, !d) -> !d
         %r = tensor.pad %both low[1] high[%n] { ^bb0(%i: index): tensor.yield %x : f32 } : !d to !d"""
     with kiln.Engine(threads=1) as engine:
-        check_supplied(engine, load_result(engine, "!d", body), 0)
+        check_supplied(engine, load_result(engine, "!d", body))
 
 
 def test_a_deep_network_holds_only_a_few_layers_at_once(engine):

@@ -20,15 +20,31 @@ func.func @small_goes_on_the_stack_once(%t: !small, %one: index, %n: index) {
 // CHECK-LABEL: func.func @invariant_size_is_hoisted(
 // CHECK:       %[[U:.+]] = memref.alloc(
 // CHECK:       scf.for
-// CHECK:       %[[V:.+]] = memref.alloc(%i)
-// CHECK:       kiln.release %[[V]]
-// CHECK:       }
+// CHECK:       vector.print
+// CHECK-NEXT:  }
 // CHECK-NEXT:  kiln.release %[[U]]
 func.func @invariant_size_is_hoisted(%x: f32, %one: index, %n: index) {
   scf.for %i = %one to %n step %one {
     %u = tensor.splat %x[%n] : tensor<?xf32>
-    %v = tensor.splat %x[%i] : tensor<?xf32>
     %first = tensor.extract %u[%one] : tensor<?xf32>
+    vector.print %first : f32
+  }
+  return
+}
+
+// CHECK-LABEL: func.func @only_static_sizes_are_planned(
+// CHECK:       %[[ARENA:.+]] = memref.alloc() {{.*}}kiln.local{{.*}} : memref<16384xi8>
+// CHECK-NEXT:  scf.for
+// CHECK-NEXT:  kiln.place %[[ARENA]] at 0
+// CHECK:       %[[V:.+]] = memref.alloc(%i) {{.*}}kiln.local
+// CHECK:       kiln.release %[[V]]
+// CHECK:       }
+// CHECK-NEXT:  kiln.release %[[ARENA]]
+func.func @only_static_sizes_are_planned(%x: f32, %one: index, %n: index) {
+  scf.for %i = %one to %n step %one {
+    %u = tensor.splat %x : !large
+    %v = tensor.splat %x[%i] : tensor<?xf32>
+    %first = tensor.extract %u[%one] : !large
     %second = tensor.extract %v[%one] : tensor<?xf32>
     vector.print %first : f32
     vector.print %second : f32
@@ -37,17 +53,31 @@ func.func @invariant_size_is_hoisted(%x: f32, %one: index, %n: index) {
 }
 
 // CHECK-LABEL: func.func @dead_buffer_is_reused(
-// CHECK:       %[[A:.+]] = memref.alloc(
-// CHECK:       %[[B:.+]] = memref.alloc(
-// CHECK:       ins(%[[B]] : memref<4096xf32>) outs(%[[A]] :
-// CHECK:       kiln.release %[[B]]
-// CHECK:       kiln.release %[[A]]
-func.func @dead_buffer_is_reused(%t: !large, %i: index) -> f32 {
+// CHECK:       %[[ARENA:.+]] = memref.alloc(
+// CHECK:       kiln.place %[[ARENA]] at 0 {{.*}} to memref<4096xf32>
+// CHECK:       kiln.place %[[ARENA]] at 17472 {{.*}} to memref<4096xf32>
+// CHECK:       kiln.place %[[ARENA]] at 0 {{.*}} to memref<4096xi16>
+// CHECK:       kiln.release %[[ARENA]]
+func.func @dead_buffer_is_reused(%t: !large, %i: index) -> i16 {
+  %a = math.exp %t : !large
+  %b = math.log %a : !large
+  %c = arith.fptosi %b : !large to tensor<4096xi16>
+  %seen = tensor.extract %c[%i] : tensor<4096xi16>
+  return %seen : i16
+}
+
+// CHECK-LABEL: func.func @a_result_lends_its_buffer(
+// CHECK:       %[[RESULT:.+]] = kiln.alloc_result
+// CHECK-NEXT:  kiln.place %[[RESULT]] at 0
+// CHECK:       %[[ARENA:.+]] = memref.alloc() {{.*}} : memref<16384xi8>
+// CHECK:       %[[C:.+]] = kiln.place %[[RESULT]] at 0
+// CHECK:       kiln.release %[[ARENA]]
+// CHECK-NEXT:  return %[[C]]
+func.func @a_result_lends_its_buffer(%t: !large) -> !large {
   %a = math.exp %t : !large
   %b = math.log %a : !large
   %c = math.sin %b : !large
-  %seen = tensor.extract %c[%i] : !large
-  return %seen : f32
+  return %c : !large
 }
 
 // CHECK-LABEL: func.func @freed_on_each_path(
