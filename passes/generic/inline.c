@@ -1,12 +1,19 @@
 /* Inlines callees of one block, then erases those that are left unused.
- * Small callees are copied innermost first. A larger one has one caller, and waits until all is
- * decided; these are then copied outermost first, so that a chain of them copies each op once.
- * The module grows by a constant factor at most. A call that closes a cycle stays. */
+ * Small callees are copied innermost first, as are those on tensors, which fusion must see, while a
+ * budget lasts. A larger one with one caller waits until all is decided; these are then copied
+ * outermost first, so that a chain of them copies each op once.
+ * The module grows in proportion to its size at most. A call that closes a cycle stays. */
 #include "dialects/core/symbols.h"
 #include "passes/generic/symbol_dce.h"
 #include "passes/passes.h"
 
-enum { LARGEST_COPIED = 64, LARGEST_MOVED = 2000 }; /* in ops; the second if it has one caller */
+/* In ops. */
+enum {
+    LARGEST_COPIED = 64,
+    LARGEST_MOVED = 2000, /* into its only caller */
+    LEAST_BUDGET = 8000,  /* for larger callees on tensors... */
+    BUDGET_PER_OP = 2,    /* ...and this many more for each op of the module */
+};
 
 typedef struct Function {
     Op *op;
@@ -16,13 +23,14 @@ typedef struct Function {
     bool is_waiting; /* to take the place of its only call */
     /* Once it is done, and counting the callees that are waiting: */
     size_t size, depth;
-    bool takes_stack;
+    bool takes_stack, makes_tensors;
 } Function;
 
 typedef struct Inliner {
     Arena *scratch;
     Symbols symbols;
     Map functions;
+    size_t budget;
 } Inliner;
 
 static Function *function_of(Inliner *inliner, Op *op) {
@@ -60,6 +68,7 @@ static void measure(Inliner *inliner, Function *function) {
         function->size += callee ? callee->size - 1 : 1; /* its return is left out */
         function->depth = depth > function->depth ? depth : function->depth;
         function->takes_stack |= callee ? callee->takes_stack : has_trait(op, OP_TAKES_STACK);
+        function->makes_tensors |= op->results.count && is_tensor(type_of(op->results.items[0]));
     }
     function->is_done = true;
 }
@@ -68,15 +77,17 @@ static bool runs_once(const Op *call) {
     return has_trait(parent_of(call), OP_FUNCTION) && call->block == call->block->parent->first;
 }
 
-static bool should_inline(const Op *call, const Function *caller, const Function *callee) {
+static bool is_called_once(const Function *callee) {
+    return callee->caller_count == 1 && !is_public(callee->op);
+}
+
+static bool can_inline(const Op *call, const Function *caller, const Function *callee) {
     const Block *body = body_of(callee->op, 0);
-    bool is_sole_use = callee->caller_count == 1 && !is_public(callee->op);
     return callee->is_done && body && !body->next && has_trait(body->last, OP_RETURN) &&
            !op_attr(callee->op, "no_inline") && !op_attr(call, "no_inline") &&
            parent_of(callee->op) == parent_of(caller->op) &&
-           callee->size <= (is_sole_use ? LARGEST_MOVED : LARGEST_COPIED) &&
            depth_of(call) + callee->depth < MAX_REGION_DEPTH / 2 &&
-           (!callee->takes_stack || (is_sole_use && runs_once(call)));
+           (!callee->takes_stack || (is_called_once(callee) && runs_once(call)));
 }
 
 static void inline_call(Inliner *inliner, Op *call, const Function *callee) {
@@ -89,12 +100,17 @@ static void inline_calls(Inliner *inliner, Function *caller) {
     for (size_t i = 0; i < caller->calls.count; i++) {
         Op *call = caller->calls.items[i];
         Function *callee = target_of(inliner, call);
-        if (!should_inline(call, caller, callee))
+        if (!can_inline(call, caller, callee))
             continue;
-        if (callee->size > LARGEST_COPIED)
-            callee->is_waiting = true;
-        else
+        bool is_afforded = callee->makes_tensors && callee->size <= inliner->budget;
+        if (callee->size <= LARGEST_COPIED) {
             inline_call(inliner, call, callee);
+        } else if (is_called_once(callee)) {
+            callee->is_waiting = callee->size <= LARGEST_MOVED || is_afforded;
+        } else if (is_afforded) {
+            inliner->budget -= callee->size;
+            inline_call(inliner, call, callee);
+        }
     }
     measure(inliner, caller);
 }
@@ -130,7 +146,9 @@ static void visit_callees_first(Inliner *inliner, Function *start) {
 static Status inline_functions(Pass *pass, Op *module) {
     Inliner inliner = {.scratch = pass->scratch, .functions.arena = pass->scratch};
     LIST(Function *) callers = {0};
+    size_t op_count = 0;
     WALK (op, module) {
+        op_count++;
         Function *callee = has_trait(op, OP_CALL) ? target_of(&inliner, op) : NULL;
         Op *around = callee ? ancestor_with(op, OP_FUNCTION) : NULL;
         if (!around)
@@ -141,6 +159,7 @@ static Status inline_functions(Pass *pass, Op *module) {
             PUSH(pass->scratch, &callers, caller);
         PUSH(pass->scratch, &caller->calls, op);
     }
+    inliner.budget = pass->options->opt_level ? LEAST_BUDGET + BUDGET_PER_OP * op_count : 0;
     for (size_t i = 0; i < callers.count; i++)
         visit_callees_first(&inliner, callers.items[i]);
     for (size_t i = 0; i < callers.count; i++)
@@ -149,6 +168,6 @@ static Status inline_functions(Pass *pass, Op *module) {
     return erase_unused_symbols(pass, module);
 }
 
-const PassDef inline_pass = {"inline",
-                             "Replaces calls of small or once-used functions by their bodies.",
-                             .on_module = inline_functions};
+const PassDef inline_pass = {
+    "inline", "Replaces calls of small, once-used and tensor functions by their bodies.",
+    .on_module = inline_functions};
