@@ -35,39 +35,72 @@ static Value *parameter_for(Program *program, const Use *use) {
                                                  : NULL;
 }
 
+/* Whether it is in the region of a while loop that runs first, and at least once. */
+static bool is_in_condition(const Op *op) {
+    return control_of(parent_of(op)) == CONTROL_WHILE &&
+           op->block == body_of(parent_of(op), WHILE_BEFORE);
+}
+
 /* Whether `op` runs in the first turn of `loop`, if it runs in any. */
 static bool runs_in_first_turn(const Op *op, const Op *loop) {
-    while ((op = parent_of(op)) != loop) {
-        if (!is_sequential_loop(op) || is_defined_within(loop_bounds(op).upper, loop) ||
-            is_defined_within(loop_bounds(op).lower, loop))
+    for (const Op *outer; (outer = parent_of(op)) != loop; op = outer) {
+        if (!is_in_condition(op) &&
+            (!is_sequential_loop(outer) || is_defined_within(loop_bounds(outer).upper, loop) ||
+             is_defined_within(loop_bounds(outer).lower, loop)))
             return false;
     }
     return true;
 }
 
-/* The op that reads a tensor's elements by this use, or by what it leads to; or NULL. `loop` is the
- * one that carries the tensor, whose later turns see other contents. */
-static const Op *tensor_reader(Program *program, const Use *use, const Op *loop, int depth) {
-    const Op *op = use->user;
-    if (loop && !runs_in_first_turn(op, loop))
+/* The calls that get what `op` returns. */
+static OpList receivers_of(Program *program, const Op *op) {
+    const Function *function = map_get(&program->function_of, parent_of(op));
+    return has_trait(op, OP_RETURN) && function ? function->calls : (OpList){0};
+}
+
+/* How a search has come to a tensor. */
+typedef struct Trail {
+    const Op *loop; /* that carries it, whose later turns see other contents; or NULL */
+    Op *call;       /* that passed it to its function; or NULL */
+    const struct Trail *caller;
+} Trail;
+
+static const Op *tensor_reader(Program *program, const Use *use, Trail trail, int depth);
+
+static const Op *any_reader(Program *program, const Value *tensor, Trail trail, int depth) {
+    const Op *reader = NULL;
+    for (const Use *use = tensor->first_use; use && depth && !reader; use = use->next)
+        reader = tensor_reader(program, use, trail, depth - 1);
+    return reader;
+}
+
+/* The op that reads a tensor's elements by this use, or by what it leads to; or NULL. */
+static const Op *tensor_reader(Program *program, const Use *use, Trail trail, int depth) {
+    Op *op = use->user;
+    if (trail.loop && !runs_in_first_turn(op, trail.loop))
         return NULL;
+    if (has_trait(op, OP_RETURN) && trail.call)
+        return any_reader(program, trail.call->results.items[use_index(use)], *trail.caller, depth);
     if (reads_elements(use) || (has_trait(op, OP_RETURN) && is_public(parent_of(op))))
         return op;
-    Value *next = parameter_for(program, use);
+    const Value *next = parameter_for(program, use);
     if (next)
-        loop = NULL;
-    else if (is_sequential_loop(op) || shares_outputs(op))
-        next = targets_of(use).items[0], loop = op;
-    else if (op->results.count && viewed_by(result_of(op)) == used_value(use) &&
-             is_tensor(type_of(result_of(op))) &&
-             (!loop || has_static_shape(type_of(result_of(op)))))
+        return any_reader(program, next, (Trail){.call = op, .caller = &trail}, depth);
+    bool is_tested = has_trait(op, OP_TERMINATOR) && is_in_condition(op);
+    if (is_sequential_loop(op) || shares_outputs(op) || control_of(op) == CONTROL_WHILE ||
+        is_tested) {
+        next = targets_of(use).items[0];
+        trail.loop = is_tested ? parent_of(op) : op;
+    } else if (op->results.count == 1 && is_tensor(type_of(result_of(op))) &&
+               (viewed_by(result_of(op)) == used_value(use) || op->info->def->rearrange) &&
+               (!trail.loop || has_static_shape(type_of(result_of(op))))) {
         next = result_of(op);
-    for (const Use *later = next && depth ? next->first_use : NULL; later; later = later->next) {
-        const Op *reader = tensor_reader(program, later, loop, depth - 1);
-        if (reader)
-            return reader;
     }
-    return NULL;
+    const Op *reader = next ? any_reader(program, next, trail, depth) : NULL;
+    OpList calls = receivers_of(program, op);
+    for (size_t i = 0; i < calls.count && !reader; i++)
+        reader = any_reader(program, calls.items[i]->results.items[use_index(use)], trail, depth);
+    return reader;
 }
 
 static void collect_uses(Program *program, Value *buffer, UseList *uses) {
@@ -89,9 +122,12 @@ static void collect_uses(Program *program, Value *buffer, UseList *uses) {
 static bool comes_first(const Use *first, const Op *other, const Block *home) {
     const Op *op = first->user;
     const Type *type = type_of(used_value(first));
-    for (; !ancestor_in(other, op->block); op = parent_of(op))
+    for (; !ancestor_in(other, op->block); op = parent_of(op)) {
         if (op->block->parent == home->parent)
             return op->block == home;
+        if (is_in_condition(op) && ancestor_in(other, body_of(parent_of(op), WHILE_AFTER)))
+            return comes_first(first, op->block->last, home);
+    }
     if (op->block->previous && op->block != home)
         return false;
     const Op *beside = ancestor_in(other, op->block), *loop = NULL;
@@ -121,7 +157,12 @@ static const Op *buffer_reader(Program *program, Value *buffer, int depth) {
     if (!first || reads_elements(first))
         return first ? first->user : NULL;
     Value *parameter = depth ? parameter_for(program, first) : NULL;
-    return parameter ? buffer_reader(program, parameter, depth - 1) : NULL;
+    const Op *reader = parameter ? buffer_reader(program, parameter, depth - 1) : NULL;
+    /* A parameter is not followed back out, since other callers may have written to theirs. */
+    OpList calls = buffer->op && depth ? receivers_of(program, first->user) : (OpList){0};
+    for (size_t i = 0; i < calls.count && !reader; i++)
+        reader = buffer_reader(program, calls.items[i]->results.items[use_index(first)], depth - 1);
+    return reader;
 }
 
 /* Returns the tensor that holds the zeros. */
@@ -148,7 +189,7 @@ static Status zero_unwritten(Pass *pass, Op *module) {
         } else if (op_is(op, TENSOR_EMPTY) ||
                    (op_is(op, BUFFERIZATION_ALLOC_TENSOR) && !operand(op, ALLOC_TENSOR_COPY))) {
             FOR_EACH_USE (use, result_of(op)) {
-                const Op *reader = tensor_reader(&program, use, NULL, MAX_DEPTH);
+                const Op *reader = tensor_reader(&program, use, (Trail){0}, MAX_DEPTH);
                 if (reader)
                     set_operand(use->user, use_index(use), fill_for(reader, result_of(op)));
             }
