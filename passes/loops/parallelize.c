@@ -229,7 +229,7 @@ static bool can_split_reductions(const Pass *pass, const Op *op) {
 /* It is on the threads already, or in a reduction's region, which gets copied. */
 static bool must_stay_plain(const Op *op, const OpList *shared) {
     for (const Op *outer = parent_of(op); outer; outer = parent_of(outer))
-        if (op_is(outer, RT_PARALLEL) || op_is(outer, SCF_REDUCE) ||
+        if (op_is(outer, RT_PARALLEL) || has_trait(outer, OP_TERMINATOR) ||
             (shared->count && outer == shared->items[shared->count - 1]))
             return true;
     return false;

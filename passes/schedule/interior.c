@@ -1,6 +1,7 @@
 #include "passes/schedule/interior.h"
 
 #include "dialects/arith/arith.h"
+#include "dialects/core/interfaces/bufferizable.h"
 
 enum {
     SMALL_SHARE = 4,    /* borders run slowly, so each may be only a quarter of the whole */
@@ -14,12 +15,12 @@ static double typical(Mixed index, int depth) {
     if (is_static(index) || depth == DEEPEST_GUESS)
         return (double)estimate(index);
     const Op *op = index.value->op ? index.value->op : owner_of(index.value->block);
-    if (!index.value->op && op_is(op, SCF_FOR))
-        return typical(mixed_of(operand(op, FOR_UPPER)), depth + 1) / 2;
-    if (!index.value->op && op_is(op, SCF_PARALLEL))
-        return typical(mixed_of(operands(op, PARALLEL_UPPER).items[index.value->index]),
-                       depth + 1) /
-               2;
+    if (!index.value->op && is_counted_loop(op) && !shares_outputs(op)) {
+        Builder b = builder_before(owner_of(index.value->block));
+        Values upper = space_of(&b, op).upper;
+        size_t dim = index.value->index < upper.count ? index.value->index : 0;
+        return typical(mixed_of(upper.items[dim]), depth + 1) / 2;
+    }
     if (!index.value->op || op->operands.count != 2 || DIALECT_OF(op->code) != DIALECT_ARITH)
         return (double)estimate(index);
     double lhs = typical(mixed_of(operand(op, BINARY_LHS)), depth + 1);

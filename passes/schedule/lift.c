@@ -2,6 +2,7 @@
 
 #include "dialects/arith/arith.h"
 #include "dialects/core/effects.h"
+#include "dialects/core/interfaces/memory.h"
 #include "dialects/memref/memref.h"
 #include "dialects/ub/ub.h"
 #include "passes/linalg/sums.h"
@@ -61,13 +62,13 @@ static Node load_node(Address *address, size_t mask) {
 }
 
 static bool lift_load(Lifter *lifter, const Op *load, Position at) {
-    Value *buffer = operand(load, LOAD_MEMREF);
+    Value *buffer = indexed_access(load).base;
     Address address;
     lifter->is_planned |= op_attr(load, IN_BOUNDS) != NULL;
     for (size_t i = 0; !op_attr(load, IN_BOUNDS) && i < lifter->nest.outputs.count; i++)
         if (may_overlap(buffer, lifter->nest.outputs.items[i]))
             return false;
-    if (!lift_element(lifter, buffer, operands(load, LOAD_INDICES), &address))
+    if (!lift_element(lifter, buffer, indexed_access(load).indices, &address))
         return false;
     define(lifter, result_of(load), load_node(&address, at.mask));
     return true;
@@ -143,18 +144,18 @@ static bool lift_branch(Lifter *lifter, const Op *branch, Position at) {
 static Op *only_loop_in(const Block *block) {
     Op *found = NULL;
     FOR_EACH_OP (op, block) {
-        if (op_is(op, SCF_FOR) && found)
+        if (is_sequential_loop(op) && found)
             return NULL;
-        found = op_is(op, SCF_FOR) ? op : found;
+        found = is_sequential_loop(op) ? op : found;
     }
     return found;
 }
 
 static bool counts_from_zero(const Lifter *lifter, const Op *loop) {
-    Value *upper = operand(loop, FOR_UPPER);
+    Value *upper = loop_bounds(loop).upper;
     return is_index(type_of(upper)) && !op_attr(loop, "unsignedCmp") &&
-           mixed_is(mixed_of(operand(loop, FOR_LOWER)), 0) &&
-           mixed_is(mixed_of(operand(loop, FOR_STEP)), 1) &&
+           mixed_is(mixed_of(loop_bounds(loop).lower), 0) &&
+           mixed_is(mixed_of(loop_bounds(loop).step), 1) &&
            (is_static(mixed_of(upper)) || !is_defined_within(upper, lifter->nest.op));
 }
 
@@ -165,7 +166,7 @@ static bool continues(Op *outer, const Op *inner) {
         if (!has_one_use(carried.items[i]) || i >= inner->results.count ||
             !has_one_use(inner->results.items[i]))
             return false;
-    return values_equal(carried, operands(inner, FOR_INITS)) &&
+    return values_equal(carried, initial_values(inner)) &&
            values_equal(inner->results, yielded_by(outer, 0));
 }
 
@@ -176,7 +177,7 @@ static bool add_inner_loops(Lifter *lifter) {
         if (!counts_from_zero(lifter, loop) || kernel->loop_count + 1 >= MAX_KERNEL_LOOPS ||
             (outer ? !continues(outer, loop) : kernel->reductions != 0))
             return false;
-        Mixed extent = mixed_of(operand(loop, FOR_UPPER));
+        Mixed extent = mixed_of(loop_bounds(loop).upper);
         bool is_planned = op_attr(loop, REDUCTION_LOOP);
         kernel->may_reorder &= is_planned;
         add_loop(lifter, is_planned ? extent : mixed_max(&lifter->b, extent, mixed_int(0)), true);
@@ -192,7 +193,7 @@ static bool lift_loop(Lifter *lifter, Op *loop, Position at) {
     if (at.mask != NO_NODE || only_loop_in(loop->block) != loop || depth >= lifter->point_count)
         return false;
     bool is_outermost = depth == lifter->nest.loop_count;
-    Values carried = loop_of(loop).carried, initial = operands(loop, FOR_INITS);
+    Values carried = carried_by(loop), initial = initial_values(loop);
     map_put(&lifter->exprs, loop_of(loop).index,
             affine_simplify(lifter->point[depth], lifter->extents));
     for (size_t i = 0; i < carried.count; i++) {
@@ -218,15 +219,15 @@ static bool lift_loop(Lifter *lifter, Op *loop, Position at) {
 
 static bool lift_block(Lifter *lifter, const Block *block, Position at) {
     for (Op *op = block->first; op != block->last; op = op->next) {
-        bool is_lifted = op_is(op, MEMREF_LOAD) ? lift_load(lifter, op, at)
-                         : op_is(op, SCF_IF)    ? lift_branch(lifter, op, at)
-                         : op_is(op, SCF_FOR)
+        bool is_lifted = is_memref_load(op) ? lift_load(lifter, op, at)
+                         : condition_of(op) ? lift_branch(lifter, op, at)
+                         : is_sequential_loop(op)
                              ? lift_loop(lifter, op, at)
                              : lift_index_op(lifter, op) || lift_sign_test(lifter, op) ||
                                    lift_plain_op(lifter, op, at);
         if (!is_lifted || lifter->kernel->nodes.count > LARGEST_BODY)
             return false;
-        if (op_is(op, SCF_FOR) && block == lifter->nest.body)
+        if (is_sequential_loop(op) && block == lifter->nest.body)
             at.phases = PHASE_FINISH;
     }
     return true;

@@ -2,6 +2,7 @@
  * loop where that can be done, and whatever else is not linear is computed by nodes. */
 #include "dialects/affine/affine.h"
 #include "dialects/arith/arith.h"
+#include "dialects/core/interfaces/view.h"
 #include "dialects/memref/memref.h"
 #include "passes/schedule/lifter.h"
 
@@ -289,7 +290,7 @@ static bool is_addressable(const Type *type) {
 /* The furthest buffer that counts its offset from the same place, in the same elements. */
 static Value *base_of(Value *buffer) {
     while (buffer->op && buffer->index == 0 && has_trait(buffer->op, OP_VIEW) &&
-           !op_is(buffer->op, MEMREF_VIEW) && !op_is(buffer->op, MEMREF_RESHAPE) &&
+           view_kind(buffer->op) != VIEW_BYTES && view_kind(buffer->op) != VIEW_RESHAPE &&
            is_addressable(type_of(buffer->op->operands.items[0])))
         buffer = buffer->op->operands.items[0];
     return buffer;

@@ -2,21 +2,17 @@
 
 #include "dialects/arith/arith.h"
 #include "dialects/complex/complex.h"
-#include "dialects/math/math.h"
+#include "dialects/core/interfaces/cost.h"
 #include "passes/schedule/overlap.h"
 
-static int64_t cycles_of(const Node *node) {
-    if (node->kind != NODE_OP)
-        return 0;
-    if (node->code == ARITH_DIVF || DIALECT_OF(node->code) == DIALECT_MATH)
-        return node->code == MATH_ABSF || node->code == MATH_FMA ? 1 : 16;
-    return 1;
+static int64_t cycles_of(const Kernel *kernel, const Node *node) {
+    return node->kind == NODE_OP ? row_cost(op_info(kernel->context, node->code)->def) : 0;
 }
 
 int64_t cycles_in(const Kernel *kernel, Phase phase) {
     int64_t cycles = 0;
     FOR_EACH_NODE (node, kernel) {
-        cycles += node->phases & phase ? cycles_of(node) : 0;
+        cycles += node->phases & phase ? cycles_of(kernel, node) : 0;
     }
     return cycles;
 }

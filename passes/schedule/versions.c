@@ -1,6 +1,7 @@
 #include "passes/schedule/versions.h"
 
 #include "dialects/arith/arith.h"
+#include "dialects/core/interfaces/view.h"
 #include "dialects/linalg/linalg.h"
 #include "dialects/memref/memref.h"
 #include "passes/analysis/footprints.h"
@@ -23,7 +24,7 @@ static bool has_free_strides(const Op *generic) {
     for (size_t i = 0; i < outputs.count; i++) {
         const Value *view = outputs.items[i];
         while (view->op && view->index == 0 && has_trait(view->op, OP_VIEW) &&
-               !(op_is(view->op, MEMREF_REINTERPRET_CAST) && type_of(view)->layout))
+               !(view_kind(view->op) == VIEW_STRIDED && type_of(view)->layout))
             view = view->op->operands.items[0];
         if (type_of(view)->layout || type_of(view)->is_unranked)
             return true;

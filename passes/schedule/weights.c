@@ -1,4 +1,5 @@
 #include "dialects/core/effects.h"
+#include "dialects/core/interfaces/memory.h"
 #include "dialects/memref/memref.h"
 #include "passes/schedule/overlap.h"
 #include "passes/schedule/rewrites.h"
@@ -6,7 +7,8 @@
 enum { LARGEST_PACKED = 64 << 20 }; /* in bytes, since a load holds both forms for a while */
 
 static Op *constant_global(const Kernel *kernel, const Node *load) {
-    const Op *get = defined_by(load->access->base, MEMREF_GET_GLOBAL);
+    const Op *get =
+        memory_kind(load->access->base) == MEMORY_GLOBAL ? load->access->base->op : NULL;
     Op *global = get ? resolve_symbol(kernel->symbols, get, op_attr(get, "name")) : NULL;
     return global && op_attr(global, "constant") && !is_public(global) ? global : NULL;
 }

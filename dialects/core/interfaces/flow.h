@@ -60,9 +60,14 @@ static inline Values yielded_by(const Op *op, size_t region) {
     return body_of(op, region)->last->operands;
 }
 
-/* The body's arguments that a CONTROL_FOR carries, and the uses that start them. */
+/* The body's arguments that a CONTROL_FOR carries, the operands that start them, and the use of
+ * one. */
 static inline Values carried_by(const Op *loop) {
     return values_from(arguments_of(body_of(loop, 0)), 1);
+}
+
+static inline Values initial_values(const Op *loop) {
+    return values_from(loop->operands, loop->operands.count - loop->results.count);
 }
 
 static inline Use *loop_start(const Op *loop, size_t slot) {
