@@ -47,6 +47,8 @@ enum { INDEX_SWITCH_DEFAULT, INDEX_SWITCH_FIRST_CASE };
  * sums may be reordered as that op's may, and its upper bound is not negative. */
 #define REDUCTION_LOOP "kiln.reduction"
 
+/* A unit attribute of an scf.for on tensors, each of whose iterations updates other elements. */
+#define DISJOINT_UPDATES "kiln.disjoint_updates"
 /* A unit attribute of an scf.forall whose iterations are tiles that fit in a cache. */
 #define TILE_LOOP "kiln.tiles"
 

@@ -187,6 +187,18 @@ static Update update_at(const Indexing *indexing, Values place, const MixedList 
     return update;
 }
 
+/* Along a batch dimension, each update goes to its own part of the table. */
+static void mark_disjoint_loops(const Indexing *indexing, const Loops *loops) {
+    for (size_t d = 0; d < loops->indices.count; d++) {
+        bool is_disjoint = indexing->is_unique;
+        for (size_t i = 0; i < indexing->index_batch_dims.count; i++)
+            is_disjoint |= batch_position(indexing, i) == d;
+        Op *loop = loop_indexed_by(loops->indices.items[d]);
+        if (loop && is_disjoint)
+            set_attr(loop, DISJOINT_UPDATES, unit_attr(context_of(loop)));
+    }
+}
+
 Values build_scatter(Builder *b, Values tables, Values updates, const Indexing *indexing,
                      Kernel combine) {
     if (element_count(type_of(updates.items[0])) == 0)
@@ -194,6 +206,7 @@ Values build_scatter(Builder *b, Values tables, Values updates, const Indexing *
     MixedList batch = batch_sizes(b, indexing), whole = mixed_sizes(b, tables.items[0]);
     MixedList update_sizes = mixed_sizes(b, updates.items[0]);
     Loops loops = loops_begin(b, &batch, tables);
+    mark_disjoint_loops(indexing, &loops);
     Update update = update_at(indexing, loops.indices, &update_sizes, whole.count);
     Value *fits = arith_bool(b, true);
     for (size_t i = 0; i < indexing->indexed_dims.count; i++) {

@@ -8,6 +8,7 @@
 typedef struct Indexing {
     Value *indices;
     bool is_unsigned;
+    bool is_unique;    /* a scatter's promise that no two updates meet */
     size_t vector_dim; /* of the indices: along it lie one slice's; their rank if there is none */
     Ints indexed_dims; /* of the table: the one that each entry of such a vector is for */
     Ints table_batch_dims, index_batch_dims; /* these pair up, and run together */

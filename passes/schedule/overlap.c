@@ -36,10 +36,12 @@ bool is_self_consistent(const Kernel *kernel) {
     FOR_EACH_NODE (store, kernel) {
         if (store->kind != NODE_STORE)
             continue;
+        size_t updates = 0; /* within ordered loops, a second would be an input that changes */
         FOR_EACH_NODE (load, kernel) {
             if (load->kind != NODE_LOAD || load->access->base != store->access->base)
                 continue;
-            bool is_update = in_step(load, store) && !(load->phases & PHASE_STEP);
+            bool is_update = in_step(load, store) && !(load->phases & PHASE_STEP) &&
+                             !(kernel->ordered && updates++);
             if (!is_update && !lie_apart(kernel, load->access, store->access))
                 return false;
         }

@@ -129,3 +129,28 @@ bool find_ordered_loops(const Structured *nest, bool is_strict, LoopSet *out) {
     }
     return true;
 }
+
+/* A loop that allocates may copy a whole buffer, and so write more than its own elements. */
+static bool updates_in_place(Op *loop) {
+    WALK (op, loop)
+        if (has_trait(op, OP_ALLOCATES))
+            return false;
+    return !loop->results.count;
+}
+
+void share_disjoint_updates(Op *root) {
+    OpList loops = collect_ops(root, SCF_FOR);
+    for (size_t i = 0; i < loops.count; i++) {
+        Op *loop = loops.items[i];
+        if (!op_attr(loop, DISJOINT_UPDATES) || !updates_in_place(loop))
+            continue;
+        Builder b = builder_before(loop);
+        Op *parallel =
+            scf_parallel_begin(&b, (Space){operands(loop, FOR_LOWER), operands(loop, FOR_UPPER),
+                                           operands(loop, FOR_STEP)});
+        scf_parallel_end(&b, parallel);
+        op_erase(body_of(loop, 0)->last);
+        inline_block(body_of(loop, 0), indices_of(parallel), body_of(parallel, 0)->last);
+        op_erase(loop);
+    }
+}

@@ -13,3 +13,7 @@ void distribute(Op *generic);
 /* Where an output's index is a sum of loops, finds the loops that must stand still for the others
  * to meet no element twice. False if that would spoil a sum, or an index is not linear. */
 bool find_ordered_loops(const Structured *nest, bool is_strict, LoopSet *out);
+
+/* Makes an scf.parallel of each loop with DISJOINT_UPDATES that now updates its buffers in place.
+ */
+void share_disjoint_updates(Op *root);

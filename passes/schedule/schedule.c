@@ -77,7 +77,7 @@ static void report(Buffer *text, const Kernel *kernel, const Plan *plan, bool ma
     for (size_t i = 0; i < plan->notes.count; i++)
         buffer_printf(text, ", %s", plan->notes.items[i]);
     buffer_printf(text, "%s%s\n", kernel->ordered ? ", within ordered loops" : "",
-                  may_use_threads ? ", on any thread" : "");
+                  may_use_threads ? ", on any thread" : ", in a parallel loop");
 }
 
 static Plan build_in_order(Builder *b, const Target *target, const Kernel *kernel,
@@ -138,6 +138,7 @@ static void schedule_block(Scheduler *scheduler, Block *block) {
 }
 
 static Status schedule(Pass *pass, Op *module) {
+    share_disjoint_updates(module);
     OpList generics = collect_ops(module, LINALG_GENERIC);
     for (size_t i = generics.count; i-- > 0;)
         distribute(generics.items[i]);

@@ -280,3 +280,25 @@ def test_the_interior_of_a_padded_operand_has_no_guards(load, is_dynamic, shape,
     for small in [(0, 0, shape[2]), (1, 2, shape[2])] if is_dynamic else []:
         want = np.pad(whole_numbers(small), [*zip(low, high), (0, 0)], constant_values=7) ** 2
         np.testing.assert_array_equal(kernel(whole_numbers(small)), want)
+
+
+@pytest.mark.parametrize("is_unique", [False, True])
+def test_a_scatter_has_vectors_along_its_window_and_threads_if_no_updates_meet(load, is_unique):
+    text = f"""func.func @kernel(%x: tensor<5000x40xf32>, %at: tensor<3000x1xi32>, %new: tensor<3000x40xf32>)
+            -> tensor<5000x40xf32> {{
+        %y = "stablehlo.scatter"(%x, %at, %new) <{{unique_indices = {str(is_unique).lower()},
+            scatter_dimension_numbers = #stablehlo.scatter<update_window_dims = [1], inserted_window_dims = [0],
+                scatter_dims_to_operand_dims = [0], index_vector_dim = 1>}}> ({{
+        ^bb0(%a: tensor<f32>, %b: tensor<f32>):
+            %c = stablehlo.subtract %b, %a : tensor<f32>
+            stablehlo.return %c : tensor<f32>
+        }}) : (tensor<5000x40xf32>, tensor<3000x1xi32>, tensor<3000x40xf32>) -> tensor<5000x40xf32>
+        return %y : tensor<5000x40xf32>
+    }}"""
+    x, new = whole_numbers((5000, 40)), whole_numbers((3000, 40))
+    at = np.random.default_rng(0).choice(5100, (3000, 1), replace=not is_unique).astype("i4")
+    want = x.copy()
+    for (row,), update in zip(at, new):
+        want[row:row + 1] = update - want[row:row + 1]
+    plan = f"{VECTORS}, in a parallel loop" if is_unique else f"{VECTORS}(?!.*parallel loop)"
+    np.testing.assert_array_equal(load(text, plan)(x, at, new), want)

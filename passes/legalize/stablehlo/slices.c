@@ -132,6 +132,7 @@ static Values lower_scatter(Legalizer *l, const Op *op, Values in) {
     Indexing indexing = {
         .indices = in.items[count],
         .is_unsigned = is_unsigned(operand_element(op, count)),
+        .is_unique = op_int(op, "unique_indices", 0),
         .vector_dim = (size_t)dims.index_vector_dim,
         .indexed_dims = dims.scatter_dims_to_operand_dims,
         .table_batch_dims = dims.input_batching_dims,
