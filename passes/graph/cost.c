@@ -3,7 +3,6 @@
 #include <math.h>
 
 enum {
-
     DYNAMIC_EXTENT = 1024,
     OPS_PER_CYCLE = 4,  /* simple vector instructions; a fused multiply and add counts as two */
     STAGE_CYCLES = 40,  /* to start a stage's loops, and to drain them */
@@ -19,6 +18,9 @@ enum {
 
 /* Cycles for a byte in the first cache, and in the second. */
 static const double near_byte = 1.0 / 64, middle_byte = 1.0 / 32;
+
+/* What a running softmax adds, by correcting its totals after each block. */
+static const double rescaling_share = 0.05;
 
 int64_t likely_extent(int64_t extent) { return extent == DYNAMIC ? DYNAMIC_EXTENT : extent; }
 
@@ -228,6 +230,7 @@ double group_cycles(const Target *target, const Group *group, const Arrays *arra
         if (!is_private(array))
             cycles += bytes * passes * (further + (further + byte) * RUN_BYTES / run_bytes(array));
     }
+    cycles *= has_blocks(group) ? 1 + rescaling_share : 1;
     /* One tile leaves the threads to its stages. */
     return tiles > 1 && tiles < FEWEST_TASKS ? cycles * (1 + 0.02 * (FEWEST_TASKS - tiles))
                                              : cycles;
