@@ -24,4 +24,5 @@ sources += files(
   'versions.c',
   'weights.c',
   'winograd.c',
+  'winograd_plan.c',
 )

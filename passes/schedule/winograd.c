@@ -15,172 +15,9 @@
 #include "dialects/memref/memref.h"
 #include "passes/schedule/nest.h"
 #include "passes/schedule/rewrites.h"
-#include "passes/schedule/transforms.h"
+#include "passes/schedule/winograd_plan.h"
 
 #include <math.h>
-
-/* The loops of the kernels that it builds. The first three count squares. */
-enum { BATCH, DOWN, ACROSS, PLACES, LANES = PLACES, POINT, DEPTH };
-
-enum {
-    FEWEST_CHANNELS = 8,
-    FEWEST_SQUARES = 24,  /* in a block, to repay reading the weights */
-    TRANSFORM_CYCLES = 3, /* for each vector of transformed values, with its trip to the cache */
-    STREAMED_BYTES = 12,  /* in a cycle, of weights that do not fit in the second cache */
-};
-
-/* The share of the direct method's predicted time below which this one is used. */
-static const double least_saving = 0.85;
-
-typedef struct Winograd {
-    Builder *b;
-    const Target *target;
-    const Kernel *kernel;
-    const Node *total, *image, *weights;
-    size_t places[PLACES], taps[PLACES], channel, feature; /* the kernel's loops, or NO_LOOP */
-    int64_t side, points;                                  /* of a square: results, and inputs */
-    int64_t block[PLACES], squares, width;                 /* the last is of features */
-    int64_t channels, features, lanes;
-    Transforms transforms;
-} Winograd;
-
-static Mixed extent_of(const Winograd *w, size_t place) {
-    return w->places[place] == NO_LOOP ? mixed_int(1) : w->kernel->extents[w->places[place]];
-}
-
-static Mixed stride_of(const Node *node, size_t loop) {
-    return loop == NO_LOOP ? mixed_int(0) : node->access->strides[loop];
-}
-
-static int64_t step_of(const Winograd *w, size_t place) { return place == BATCH ? 1 : w->side; }
-
-/* Recognition. */
-
-/* Takes a loop of the reduction: a side of the window, or else the channels. */
-static bool take_reduction(Winograd *w, size_t loop, LoopSet *left) {
-    const Kernel *kernel = w->kernel;
-    FOR_EACH_LOOP (place, *left & ~w->weights->loops) {
-        size_t side = w->taps[DOWN] == NO_LOOP ? DOWN : ACROSS;
-        if (!mixed_is(kernel->extents[loop], FILTER_TAPS) || w->taps[side] != NO_LOOP ||
-            !same_index(stride_of(w->image, loop), stride_of(w->image, place)))
-            continue;
-        w->taps[side] = loop;
-        w->places[side] = place;
-        *left &= ~only_loop(place);
-        return true;
-    }
-    bool is_first = w->channel == NO_LOOP;
-    w->channel = loop;
-    return is_first && mixed_is(stride_of(w->image, loop), 1);
-}
-
-static bool take_operands(Winograd *w, const Node *image, const Node *weights) {
-    const Kernel *kernel = w->kernel;
-    w->image = image;
-    w->weights = weights;
-    w->channel = w->taps[DOWN] = w->taps[ACROSS] = NO_LOOP;
-    LoopSet left = parallel_loops(kernel), features = left & ~image->loops;
-    if (image->kind != NODE_LOAD || weights->kind != NODE_LOAD || is_lookup(image) ||
-        is_lookup(weights) || __builtin_popcount(features) != 1 ||
-        (left & weights->loops) != features)
-        return false;
-    FOR_EACH_LOOP (loop, kernel->reductions) {
-        if (!take_reduction(w, loop, &left))
-            return false;
-    }
-    w->feature = last_loop(features);
-    w->places[BATCH] = last_loop(left & ~features);
-    if (w->taps[ACROSS] == NO_LOOP || w->channel == NO_LOOP || __builtin_popcount(left) > 2)
-        return false;
-    w->channels = kernel->extents[w->channel].constant;
-    w->features = kernel->extents[w->feature].constant;
-    return w->channels >= FEWEST_CHANNELS && w->features >= FEWEST_CHANNELS;
-}
-
-static bool is_convolution(Winograd *w) {
-    const Kernel *kernel = w->kernel;
-    FOR_EACH_NODE (node, kernel) {
-        if (node->kind == NODE_TOTAL && w->total)
-            return false;
-        w->total = node->kind == NODE_TOTAL ? node : w->total;
-    }
-    const Node *term = w->total && is_sum(kernel, w->total) ? reduced_term(kernel, w->total) : NULL;
-    if (!term || term->code != ARITH_MULF || has_checks(kernel, ANY_PHASE))
-        return false;
-    const Node *lhs = node_operand(kernel, term, 0), *rhs = node_operand(kernel, term, 1);
-    return take_operands(w, lhs, rhs) || take_operands(w, rhs, lhs);
-}
-
-/* Planning. */
-
-static int64_t size_of(const Winograd *w) { return (int64_t)storage_size(w->total->type); }
-
-static int64_t count_blocks(const Winograd *w, size_t place) {
-    return ceil_div_i64(estimate(extent_of(w, place)), w->block[place] * step_of(w, place));
-}
-
-/* A block's transformed inputs and products stay in the second cache, if enough squares fit. */
-static void choose_block(Winograd *w, int64_t side) {
-    w->side = side;
-    w->points = side + FILTER_TAPS - 1;
-    int64_t bytes = w->points * w->points * (w->channels + w->width) * size_of(w);
-    int64_t room = max_i64(w->target->l2_bytes / 2 / bytes, FEWEST_SQUARES);
-    w->squares = 1;
-    for (size_t place = PLACES; place-- > 0;) {
-        int64_t all = max_i64(ceil_div_i64(estimate(extent_of(w, place)), step_of(w, place)), 1);
-        int64_t count = ceil_div_i64(all, max_i64((room + w->squares / 2) / w->squares, 1));
-        w->block[place] = ceil_div_i64(all, count);
-        while (place == BATCH &&
-               (all % w->block[place] || (!is_static(extent_of(w, place)) && w->block[place] > 1)))
-            w->block[place]--;
-        w->squares *= w->block[place];
-        room = count > 1 ? 0 : room;
-    }
-}
-
-static double product_cycles(const Winograd *w, double rows, double depth) {
-    double bytes = depth * (double)(w->features * size_of(w));
-    double arithmetic = rows * depth * (double)ceil_div_i64(w->features, w->lanes) / PORTS;
-    return fmax(arithmetic, bytes / STREAMED_BYTES) +
-           (bytes > (double)w->target->l2_bytes ? bytes / STREAMED_BYTES / 4 : 0);
-}
-
-static double winograd_cycles(const Winograd *w) {
-    double points = (double)(w->points * w->points), blocks = 1;
-    for (size_t place = 0; place < PLACES; place++)
-        blocks *= (double)count_blocks(w, place);
-    double vectors =
-        (double)(ceil_div_i64(w->channels, w->lanes) + ceil_div_i64(w->features, w->lanes));
-    double each = product_cycles(w, (double)w->squares, points * (double)w->channels) +
-                  (double)w->squares * points * vectors * TRANSFORM_CYCLES;
-    double weights = points * (double)(w->channels * ceil_div_i64(w->features, w->lanes));
-    return blocks * each +
-           (is_known_constant(w->kernel, w->weights) ? 0 : 2 * weights * TRANSFORM_CYCLES);
-}
-
-static bool choose_squares(Winograd *w) {
-    w->lanes = w->target->vector_bytes / size_of(w);
-    w->width = w->lanes * w->target->vector_registers / 8;
-    while (w->width > w->lanes && w->features % w->width)
-        w->width -= w->lanes;
-    w->width = w->features % w->width ? w->features : w->width;
-    double rows =
-        (double)estimated_extent(w->kernel, parallel_loops(w->kernel) & ~only_loop(w->feature));
-    double best =
-        least_saving *
-        product_cycles(w, rows, (double)estimated_extent(w->kernel, w->kernel->reductions));
-    int64_t best_side = 0;
-    for (int64_t side = 2; side <= 4; side += 2) {
-        choose_block(w, side);
-        best_side = winograd_cycles(w) < best ? side : best_side;
-        best = fmin(best, winograd_cycles(w));
-    }
-    if (best_side)
-        choose_block(w, best_side);
-    return best_side != 0;
-}
-
-/* The kernels. */
 
 static Kernel new_kernel(const Winograd *w, size_t loop_count, int64_t lanes) {
     Kernel kernel = {w->kernel->context, w->kernel->symbols,  w->kernel->op,
@@ -192,9 +29,9 @@ static Kernel new_kernel(const Winograd *w, size_t loop_count, int64_t lanes) {
     return kernel;
 }
 
-static void build_plain(const Winograd *w, Kernel *kernel) {
+static Plan build_plain(const Winograd *w, Kernel *kernel) {
     analyse_kernel(kernel);
-    build_kernel(w->b, w->target, kernel, false);
+    return build_kernel(w->b, w->target, kernel, false);
 }
 
 /* One vector at a time, which is the least code that has vectors. */
@@ -206,6 +43,7 @@ static void build_by_vector(const Winograd *w, Kernel *kernel, size_t lane_loop,
                  1,
                  kernel->extents[lane_loop].constant % w->lanes,
                  1,
+                 .group = 1,
                  .rows = 1,
                  .unroll = 1,
                  .cycles = cycles_in(kernel, PHASE_FINISH),
@@ -347,7 +185,7 @@ static void add_total(const Winograd *w, Kernel *kernel, OpCode code, size_t ter
               to, 0);
 }
 
-static void multiply(const Winograd *w, Access inputs, Access weights, Mixed block, Access to) {
+static Plan multiply(const Winograd *w, Access inputs, Access weights, Mixed block, Access to) {
     Kernel kernel = new_kernel(w, DEPTH + 1, w->width);
     kernel.extents[POINT] = mixed_int(w->points * w->points);
     kernel.extents[DEPTH] = mixed_int(w->channels);
@@ -363,7 +201,7 @@ static void multiply(const Winograd *w, Access inputs, Access weights, Mixed blo
     size_t product =
         add_op(&kernel, ARITH_MULF, w->total->type, lhs, add_load(w, &kernel, weights, offset));
     add_total(w, &kernel, ARITH_ADDF, product, to);
-    build_plain(w, &kernel);
+    return build_plain(w, &kernel);
 }
 
 /* `to` has the strides of single results. */
@@ -428,7 +266,7 @@ static void finish(const Winograd *w, Kernel *block, Access from) {
     build_plain(w, block);
 }
 
-static void build_features(const Winograd *w, const Point *start, Mixed features, Access inputs,
+static Plan build_features(const Winograd *w, const Point *start, Mixed features, Access inputs,
                            Access weights) {
     Builder *b = w->b;
     TaskScope scope = tasks_begin(b, mixed_int(1), mixed_int(0), false);
@@ -439,7 +277,9 @@ static void build_features(const Winograd *w, const Point *start, Mixed features
     own.strides[w->feature] = mixed_int(1);
     narrow_loop(b, &block, w->feature, mixed_mul(b, features, mixed_int(w->width)),
                 mixed_int(w->width));
-    for (size_t place = PLACES; place-- > 0 && w->places[place] != NO_LOOP;) {
+    for (size_t place = PLACES; place-- > 0;) {
+        if (w->places[place] == NO_LOOP)
+            continue;
         int64_t length = w->block[place] * step_of(w, place);
         results.strides[place] = own.strides[w->places[place]] = mixed_int(count);
         count *= length;
@@ -447,16 +287,17 @@ static void build_features(const Winograd *w, const Point *start, Mixed features
                     block_length(b, extent_of(w, place), start->at[place], length));
     }
     results.base = own.base = scratch_row(b, w->total->type, mixed_int(count));
-    multiply(w, inputs, weights, features, products);
+    Plan plan = multiply(w, inputs, weights, features, products);
     transform_outputs(w, products, results);
     Op *branch = scf_if_begin(b, has_non_finite(w, results.base, count), NO_TYPES);
     compute_directly(w, &block, own);
     scf_if_end(b, branch, NO_VALUES);
     finish(w, &block, own);
     tasks_end(b, scope);
+    return plan;
 }
 
-static void build_tasks(const Winograd *w, Access weights, bool may_use_threads) {
+static Plan build_tasks(const Winograd *w, Access weights, bool may_use_threads) {
     Builder *b = w->b;
     Kernel blocks = new_kernel(w, LANES + 1, w->features / w->width);
     for (size_t place = 0; place < PLACES; place++)
@@ -477,19 +318,22 @@ static void build_tasks(const Winograd *w, Access weights, bool may_use_threads)
         scf_if_begin(b, arith_cmpi(b, CMPI_EQ, mixed_value(b, since), arith_index(b, 0)), NO_TYPES);
     transform_inputs(w, &start, inputs);
     scf_if_end(b, branch, NO_VALUES);
-    build_features(w, &start, start.at[LANES], inputs, weights);
+    Plan plan = build_features(w, &start, start.at[LANES], inputs, weights);
     sweep_end(b, sweep, NO_VALUES);
     tasks_end(b, tasks);
+    return plan;
 }
 
-int64_t build_winograd(Builder *b, const Target *target, const Kernel *kernel,
-                       bool may_use_threads) {
+bool build_winograd(Builder *b, const Target *target, const Kernel *kernel, bool may_use_threads,
+                    Plan *plan) {
     Winograd w = {.b = b, .target = target, .kernel = kernel};
-    if (!is_convolution(&w) || !choose_squares(&w))
-        return 0;
-    w.transforms = winograd_transforms((size_t)w.side);
+    if (!plan_winograd(&w))
+        return false;
     TaskScope scope = tasks_begin(b, mixed_int(1), mixed_int(0), false);
-    build_tasks(&w, transform_weights(&w, may_use_threads), may_use_threads);
+    *plan = build_tasks(&w, transform_weights(&w, may_use_threads), may_use_threads);
     tasks_end(b, scope);
-    return w.side;
+    PUSH(b->context->scratch, &plan->notes,
+         w.side == 2 ? "by Winograd's method in squares of 2"
+                     : "by Winograd's method in squares of 4");
+    return true;
 }

@@ -1,9 +1,9 @@
 /* Convolutions by fewer multiplications. */
 #pragma once
 
-#include "passes/schedule/kernel.h"
+#include "passes/schedule/plan.h"
 
 /* Builds the kernel by Winograd's method, if it is a 3x3 convolution for which that is predicted to
- * be faster. Gives the side of a square of results, or 0 if it has built nothing. */
-int64_t build_winograd(Builder *b, const Target *target, const Kernel *kernel,
-                       bool may_use_threads);
+ * be faster. Then `plan` is that of its products. */
+bool build_winograd(Builder *b, const Target *target, const Kernel *kernel, bool may_use_threads,
+                    Plan *plan);
