@@ -42,12 +42,19 @@ def stream_text(inputs, output):
     }}"""
 
 
+def arithmetic(engine, f32_flops):
+    kernel = engine.load(fma_text(f32_flops // (2 * 32 * CHAINS * TASKS))).kernel
+    data = np.ones((TASKS, 32 * CHAINS), "f4")
+    return lambda: kernel(data)
+
+
+def traffic(engine, read_bytes, written_bytes):
+    data = np.ones(read_bytes // 4, "i4")
+    kernel = engine.load(stream_text(data.size, written_bytes // 4)).kernel
+    return lambda: kernel(data)
+
+
 def limit_for(engine, case, result):
     if case.flops:
-        f32_flops = case.flops * result.itemsize // 4
-        kernel = engine.load(fma_text(f32_flops // (2 * 32 * CHAINS * TASKS)), name="limit").kernel
-        data = np.ones((TASKS, 32 * CHAINS), "f4")
-        return "FMA", lambda: kernel(data)
-    data = np.ones(sum(x.nbytes for x in case.inputs) // 4, "i4")
-    kernel = engine.load(stream_text(data.size, result.nbytes // 4), name="limit").kernel
-    return "memory", lambda: kernel(data)
+        return "FMA", arithmetic(engine, case.flops * result.itemsize // 4)
+    return "memory", traffic(engine, sum(x.nbytes for x in case.inputs), result.nbytes)
