@@ -10,6 +10,7 @@
 #include "passes/schedule/prefetch.h"
 #include "passes/schedule/scatters.h"
 #include "passes/schedule/versions.h"
+#include "passes/schedule/winograd.h"
 
 enum {
     LIGHT_CYCLES = 12,           /* for each element: less than memory takes to deliver it */
@@ -82,14 +83,17 @@ static void report(Buffer *text, const Kernel *kernel, const Plan *plan, bool ma
 
 static Plan build_in_order(Builder *b, const Target *target, const Kernel *kernel,
                            bool may_use_threads) {
+    Plan plan;
     if (!kernel->ordered)
-        return build_kernel(b, target, kernel, may_use_threads);
+        return build_winograd(b, target, kernel, may_use_threads, &plan)
+                   ? plan
+                   : build_kernel(b, target, kernel, may_use_threads);
     size_t loop = (size_t)__builtin_ctz(kernel->ordered);
     Sweep sweep = sweep_begin(b, mixed_int(0), kernel->extents[loop], 1, NO_VALUES);
     Kernel inner = copy_kernel(kernel);
     inner.ordered &= ~only_loop(loop);
     narrow_loop(b, &inner, loop, sweep.index, mixed_int(1));
-    Plan plan = build_in_order(b, target, &inner, may_use_threads);
+    plan = build_in_order(b, target, &inner, may_use_threads);
     sweep_end(b, sweep, NO_VALUES);
     return plan;
 }
