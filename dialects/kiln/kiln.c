@@ -1,5 +1,6 @@
 #include "dialects/kiln/kiln.h"
 
+#include "dialects/core/interfaces/memory.h"
 #include "dialects/core/rewriter.h"
 #include "dialects/core/verify/verifier.h"
 
@@ -104,6 +105,7 @@ static const OpDef ops[] = {
             .traits = OP_INTERNAL,
             .operands = "buffer: memref",
             .syntax = "$buffer attr-dict `:` type($buffer)",
+            .memory = MEMORY_ACCESS(.usage = {0}),
         },
     [ROW(RT_REPORT_BUFFER)] =
         {
@@ -120,6 +122,7 @@ static const OpDef ops[] = {
             .traits = OP_INTERNAL,
             .operands = "buffer: memref",
             .syntax = "$buffer attr-dict `:` type($buffer)",
+            .memory = MEMORY_ACCESS(.usage = {0}),
         },
     [ROW(RT_SCRATCH)] =
         {

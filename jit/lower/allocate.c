@@ -1,4 +1,6 @@
 /* New memory: from the heap, the frame, the thread's scratch stack, or the caller. */
+#include "dialects/core/interfaces/memory.h"
+#include "dialects/core/interfaces/view.h"
 #include "dialects/memref/memref.h"
 #include "jit/abi.h"
 #include "jit/lower/frame.h"
@@ -53,20 +55,13 @@ static bool gives_memref(const Op *op) {
 }
 
 /* Whether the buffer may be reached other than through its own name and those of its views. */
-static bool escapes(Lowering *l, Value *buffer) {
-    ValueList views = {0};
-    PUSH(l->arena, &views, buffer);
-    while (views.count) {
-        Value *view = views.items[--views.count];
-        FOR_EACH_USE (use, view) {
-            const Op *user = use->user;
-            if (has_trait(user, OP_VIEW) && use_index(use) == 0)
-                PUSH(l->arena, &views, result_of(user));
-            else if (has_trait(user, OP_TERMINATOR | OP_LOOP) || gives_memref(user) ||
-                     user->code == MEMREF_EXTRACT_ALIGNED_POINTER_AS_INDEX ||
-                     (user->code == MEMREF_STORE && use_index(use) == STORE_VALUE))
-                return true;
-        }
+static bool escapes(Value *buffer) {
+    UseList uses = uses_through_views(buffer);
+    for (size_t i = 0; i < uses.count; i++) {
+        const Op *user = uses.items[i]->user;
+        if (has_trait(user, OP_TERMINATOR | OP_LOOP) || gives_memref(user) ||
+            usage_of(uses.items[i]) & (USE_STORE | USE_ADDRESS))
+            return true;
     }
     return false;
 }
@@ -173,7 +168,7 @@ static LLVMValueRef take_stack(Lowering *l, const Op *op, LLVMValueRef bytes) {
     Frame *frame = l->frame;
     int64_t alignment = op_int(op, "alignment", 0);
     int64_t size = LLVMIsAConstantInt(bytes) ? LLVMConstIntGetSExtValue(bytes) : INT64_MAX;
-    bool accumulates = may_repeat(l, op) && escapes(l, result_of(op));
+    bool accumulates = may_repeat(l, op) && escapes(result_of(op));
     int64_t room = FRAME_ALLOCA_BYTES - (int64_t)frame->alloca_bytes;
     /* A temporary may hold integers that were never written, and is not worth zeroing. */
     if (!accumulates && size >= 0 && size <= room && alignment <= DEFAULT_ALIGNMENT &&

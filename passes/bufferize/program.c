@@ -20,7 +20,7 @@ static Function *add_function(Program *program, Op *op) {
 }
 
 Function *function_called_by(Program *program, const Op *op) {
-    if (!op_is(op, FUNC_CALL))
+    if (!has_trait(op, OP_CALL))
         return NULL;
     return map_get(&program->function_of, callee_of(&program->symbols, op));
 }
@@ -75,9 +75,9 @@ Program program_of(Pass *pass, Op *module) {
     Program program = {.pass = pass, .module = module, .function_of.arena = pass->scratch};
     LIST(Function *) all = {0};
     for (Op *op = walk_next(module, module); op;) {
-        if (op_is(op, FUNC_FUNC))
+        if (has_trait(op, OP_FUNCTION))
             PUSH(pass->scratch, &all, add_function(&program, op));
-        op = op_is(op, FUNC_FUNC) ? walk_past(module, op) : walk_next(module, op);
+        op = has_trait(op, OP_FUNCTION) ? walk_past(module, op) : walk_next(module, op);
     }
     for (size_t i = 0; i < all.count; i++)
         read_body(&program, all.items[i]);
@@ -138,7 +138,7 @@ Flow flow_across(Program *program) {
         const Function *function = program->functions.items[f];
         WALK (op, function->op) {
             connect_op(&flow, op);
-            if (op_is(op, FUNC_RETURN) && parent_of(op) == function->op)
+            if (has_trait(op, OP_RETURN) && parent_of(op) == function->op)
                 connect_each(&flow, op->operands, function->results);
             const Function *callee = function_called_by(program, op);
             if (callee && !is_declaration(callee->op)) {
@@ -152,15 +152,8 @@ Flow flow_across(Program *program) {
 
 bool may_call_import(Program *program, const Op *op) {
     const Function *callee = function_called_by(program, op);
-    return callee ? is_declaration(callee->op) : op_is(op, FUNC_CALL_INDIRECT);
+    return callee ? is_declaration(callee->op) : has_trait(op, OP_INDIRECT_CALL);
 }
-
-bool is_stored(const Use *use) {
-    const Op *op = use->user;
-    return op_is(op, LINALG_YIELD) || (op_is(op, MEMREF_STORE) && use_index(use) == STORE_VALUE);
-}
-
-bool frees_operand(const Op *op) { return op_is(op, MEMREF_DEALLOC) || op_is(op, MEMREF_REALLOC); }
 
 static void connect_through(Flow *flow, Values from, Value *hub, Values to) {
     for (size_t i = 0; i < from.count; i++)
@@ -186,7 +179,7 @@ Flow flow_everywhere(Program *program) {
         if (function->is_address_taken)
             connect_through(&flow, function->results, back, NO_VALUES);
         WALK (op, function->op) {
-            if (op_is(op, FUNC_CALL_INDIRECT)) {
+            if (has_trait(op, OP_INDIRECT_CALL)) {
                 connect_through(&flow, op->operands, sent, NO_VALUES);
                 connect_through(&flow, NO_VALUES, back, op->results);
             } else if (may_call_import(program, op)) {
@@ -195,7 +188,7 @@ Flow flow_everywhere(Program *program) {
                     if (!result_attr(callee, i, WAS_TENSOR))
                         connect_through(&flow, op->operands, NEW(scratch, Value),
                                         values_slice(op->results, i, 1));
-            } else if (op_is(op, MEMREF_LOAD) || is_structured(op)) {
+            } else if (is_memref_load(op) || is_structured(op)) {
                 connect_through(&flow, NO_VALUES, memory,
                                 op->region_count ? arguments_of(body_of(op, 0)) : op->results);
             }

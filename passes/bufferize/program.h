@@ -29,10 +29,6 @@ Program program_of(Pass *pass, Op *module);
 Function *function_called_by(Program *program, const Op *op);
 /* Whether it calls a declaration, or a function value, which may be one. */
 bool may_call_import(Program *program, const Op *op);
-/* Whether the operand is put in memory as an element. */
-bool is_stored(const Use *use);
-/* Whether it frees its first operand. */
-bool frees_operand(const Op *op);
 
 /* Whether all of its callers are known, so that its signature is free to suit them. */
 static inline bool is_flexible(const Function *function) {

@@ -104,17 +104,12 @@ static const Op *tensor_reader(Program *program, const Use *use, Trail trail, in
 }
 
 static void collect_uses(Program *program, Value *buffer, UseList *uses) {
-    ValueList views = {0};
-    PUSH(program->pass->scratch, &views, buffer);
-    while (views.count) {
-        const Value *view = views.items[--views.count];
-        FOR_EACH_USE (use, view) {
-            Op *op = use->user;
-            if (has_trait(op, OP_VIEW) && use_index(use) == 0)
-                PUSH(program->pass->scratch, &views, result_of(op));
-            else if (usage_of(use) != USE_SHAPE && !(frees_operand(op) && !op->results.count))
-                PUSH(program->pass->scratch, uses, use);
-        }
+    UseList all = uses_through_views(buffer);
+    for (size_t i = 0; i < all.count; i++) {
+        const Op *op = all.items[i]->user;
+        bool only_frees = frees_operand(op) && !op->results.count;
+        if (usage_of(all.items[i]) != USE_SHAPE && !only_frees)
+            PUSH(program->pass->scratch, uses, all.items[i]);
     }
 }
 

@@ -45,6 +45,15 @@ unsigned usage_of(const Use *use);
 static inline bool may_write_memory(const Use *use) {
     return (usage_of(use) & (USE_WRITE | USE_FREE | USE_STORE | USE_ADDRESS)) != 0;
 }
+
+static inline bool is_stored(const Use *use) {
+    return use->user->info->def->memory && usage_of(use) & USE_STORE;
+}
+/* Whether it frees its first operand. */
+static inline bool frees_operand(const Op *op) {
+    return op->info->def->memory && op->info->def->memory->usage[0] & USE_FREE;
+}
+
 /* Whether it gives the size of its first operand in the dimension that its second names. `op` may
  * be NULL. */
 static inline bool is_size_query(const Op *op) {
