@@ -22,20 +22,23 @@ static Access reserve(Builder *b, const Kernel *kernel, const Plan *plan, const 
     return access;
 }
 
+static bool needs_panel(const Kernel *kernel, const Plan *plan, const Node *node) {
+    bool is_packed = node->access && node->access->panel_width;
+    return !is_packed && is_last_such(kernel, plan, node, is_packable);
+}
+
 Panels reserve_panels(Builder *b, const Kernel *kernel, const Plan *plan) {
     Panels panels = {0};
     FOR_EACH_NODE (node, kernel) {
-        bool is_packed = node->access && node->access->panel_width;
-        if (!is_packed && is_last_such(kernel, plan, node, is_packable))
-            PUSH(b->context->scratch, &panels,
-                 (Panel){node_number(kernel, node), reserve(b, kernel, plan, node)});
+        if (needs_panel(kernel, plan, node))
+            PUSH(b->context->scratch, &panels, reserve(b, kernel, plan, node));
     }
     return panels;
 }
 
-static void fill_panel(Builder *b, const Kernel *block, const Plan *plan, Panel *panel) {
-    const Node *packed = &block->nodes.items[panel->node];
-    Kernel packing = kernel_storing(block, packed, &panel->access);
+static void fill_panel(Builder *b, const Kernel *block, const Plan *plan, const Node *packed,
+                       Access *panel) {
+    Kernel packing = kernel_storing(block, packed, panel);
     size_t from[MAX_KERNEL_LOOPS], count = 0;
     FOR_EACH_LOOP (loop, packed->loops & block->reductions) {
         from[count++] = loop;
@@ -48,12 +51,16 @@ static void fill_panel(Builder *b, const Kernel *block, const Plan *plan, Panel 
     build_planned(b, &packing, &packing_plan, false);
 }
 
+/* The nodes are found anew, since splitting off the finish may have renumbered them. */
 void fill_panels(Builder *b, Kernel *block, const Plan *plan, const Panels *panels) {
-    for (size_t i = 0; i < panels->count; i++)
-        fill_panel(b, block, plan, &panels->items[i]);
-    for (size_t i = 0; i < panels->count; i++) {
-        Node *node = &block->nodes.items[panels->items[i].node];
-        *node = (Node){NODE_LOAD, node->type, .access = &panels->items[i].access};
+    LIST(Node *) packed = {0};
+    FOR_EACH_NODE (node, block) {
+        if (needs_panel(block, plan, node))
+            PUSH(b->context->scratch, &packed, node);
     }
+    for (size_t i = 0; i < packed.count; i++)
+        fill_panel(b, block, plan, packed.items[i], &panels->items[i]);
+    for (size_t i = 0; i < packed.count; i++)
+        *packed.items[i] = (Node){NODE_LOAD, packed.items[i]->type, .access = &panels->items[i]};
     analyse_kernel(block);
 }

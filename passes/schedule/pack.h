@@ -4,12 +4,7 @@
 
 #include "passes/schedule/plan.h"
 
-typedef struct Panel {
-    size_t node;
-    Access access;
-} Panel;
-
-typedef LIST(Panel) Panels;
+typedef LIST(Access) Panels; /* in the order of the nodes that they hold */
 
 /* Takes scratch memory for the largest block. */
 Panels reserve_panels(Builder *b, const Kernel *kernel, const Plan *plan);
