@@ -2,93 +2,9 @@
  * later passes turn into vectors that stay in registers. */
 #include "passes/legalize/matrices.h"
 
-#include "passes/legalize/buffers.h"
+#include "passes/legalize/matrix.h"
 
 enum { PANEL_WIDTH = 32 };
-
-/* Numbers are kept with their parts apart. Putting one together only to take it apart folds away.
- */
-
-static Split parts_of(Builder *b, Value *z) {
-    return (Split){real_part(b, z), is_complex(type_of(z)) ? imaginary_part(b, z) : NULL};
-}
-static Value *whole(Builder *b, Split z) { return z.im ? make_complex(b, z.re, z.im) : z.re; }
-
-static Value *load(Builder *b, Split buffers, Values at) {
-    Value *re = memref_load(b, buffers.re, at);
-    return whole(b, (Split){re, buffers.im ? memref_load(b, buffers.im, at) : NULL});
-}
-
-static void store(Builder *b, Value *z, Split buffers, Values at) {
-    memref_store(b, real_part(b, z), buffers.re, at);
-    if (buffers.im)
-        memref_store(b, imaginary_part(b, z), buffers.im, at);
-}
-
-static Split working_copy(Builder *b, Value *array) {
-    Split parts = split_array(b, array);
-    return (Split){buffer_to_change(b, parts.re), parts.im ? buffer_to_change(b, parts.im) : NULL};
-}
-
-static Value *finished(Builder *b, Split buffers) {
-    Value *re = finished_tensor(b, buffers.re);
-    return join_arrays(b, (Split){re, buffers.im ? finished_tensor(b, buffers.im) : NULL});
-}
-
-/* As long as a dimension of the buffers. */
-static Split new_line(Builder *b, Split buffers, size_t dim) {
-    const MixedList *sizes = SIZES(mixed_size(b, buffers.re, dim));
-    const Type *type = type_of(buffers.re)->element;
-    return (Split){new_buffer(b, sizes, type), buffers.im ? new_buffer(b, sizes, type) : NULL};
-}
-
-static Value *less_product(Builder *b, Value *z, Value *x, Value *y) {
-    Split from = parts_of(b, z), term = product_of(b, parts_of(b, x), parts_of(b, y));
-    Value *re = minus(b, from.re, term.re);
-    return whole(b, (Split){re, term.im ? minus(b, from.im, term.im) : NULL});
-}
-
-/* One matrix of a batch. */
-typedef struct Matrix {
-    Builder *b;
-    Split buffers;
-    Value *number;
-    Split weights; /* one for each row, apart from the matrix so that no store can change them */
-} Matrix;
-
-static Matrix matrix_at(Builder *b, Split buffers, Value *number) {
-    return (Matrix){b, buffers, number, new_line(b, buffers, 1)};
-}
-
-static Value *get(Matrix m, Value *i, Value *j) {
-    return load(m.b, m.buffers, VALUES(m.number, i, j));
-}
-static void set(Matrix m, Value *i, Value *j, Value *x) {
-    store(m.b, x, m.buffers, VALUES(m.number, i, j));
-}
-static void weigh(Matrix m, Value *i, Value *x) { store(m.b, x, m.weights, VALUES(i)); }
-static Value *height_of(Matrix m) { return memref_dim(m.b, m.buffers.re, 1); }
-static Value *width_of(Matrix m) { return memref_dim(m.b, m.buffers.re, 2); }
-static Value *after(Builder *b, Value *i) { return shifted(b, i, 1); }
-
-/* Subtracts from `x` the elements of column j in a range of rows, each times its row's weight. */
-static Value *less_weighted(Matrix m, Value *x, Value *first, Value *end, Value *j) {
-    Builder *b = m.b;
-    Split z = parts_of(b, x);
-    size_t count = z.im ? 2 : 1;
-    Loop k = count_begin(b, first, end, (Values){VALUES(z.re, z.im).items, count});
-    x = whole(b, (Split){k.carried.items[0], z.im ? k.carried.items[1] : NULL});
-    z = parts_of(b, less_product(b, x, load(b, m.weights, VALUES(k.index)), get(m, k.index, j)));
-    Values sum = scf_for_end(b, k, (Values){VALUES(z.re, z.im).items, count});
-    return whole(b, (Split){sum.items[0], z.im ? sum.items[1] : NULL});
-}
-
-/* As LAPACK measures a pivot. */
-static Value *magnitude(Builder *b, Value *z) {
-    Value *re = apply_unary(b, MATH_ABSF, real_part(b, z));
-    return is_complex(type_of(z)) ? plus(b, re, apply_unary(b, MATH_ABSF, imaginary_part(b, z)))
-                                  : re;
-}
 
 static Value *new_failures(Builder *b, Value *matrices) {
     Value *none = arith_int(b, int_type(b->context, 32), 0);
@@ -145,12 +61,7 @@ static Value *pivot(Matrix a, Value *k) {
     Values best = VALUES(arith_select(b, wins, i.index, i.carried.items[0]),
                          arith_select(b, wins, size, i.carried.items[1]));
     Value *row = scf_for_end(b, i, best).items[0];
-    ONLY_IF (b, is_less(b, k, row))
-        FOR_RANGE (b, j, arith_index(b, 0), width_of(a)) {
-            Value *upper = get(a, k, j);
-            set(a, k, j, get(a, row, j));
-            set(a, row, j, upper);
-        }
+    swap_rows(a, k, row);
     return row;
 }
 

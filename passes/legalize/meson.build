@@ -3,6 +3,7 @@ sources += files(
   'buffers.c',
   'fourier.c',
   'indexing.c',
+  'jacobi.c',
   'matrices.c',
   'movement.c',
   'numbers.c',

@@ -98,6 +98,44 @@ def test_lu_factors_multiply_back_and_a_zero_pivot_is_reported(name, dtype, shap
     assert_near(lower @ np.triu(factors)[:, :steps], a, 50)
 
 
+def assert_orthonormal(columns):
+    products = columns.conj().swapaxes(1, 2) @ columns
+    assert_near(products, np.broadcast_to(np.eye(columns.shape[2]), products.shape), 100)
+
+
+@pytest.mark.parametrize("name, dtype, uplo, scale", [("ssyevd", "f4", "U", 1), ("zheevd", "c16", "L", 1e-250)])
+def test_eigenvectors_are_orthonormal_even_where_values_repeat_or_differ_in_sign(name, dtype, uplo, scale):
+    a = normal((6, 18, 18), dtype)
+    a[1], a[2], a[3], a[4] = np.eye(18)[::-1], 1, 0, np.diag(10.0 ** -np.arange(18))
+    a *= scale
+    a[5, 3, 3] = np.nan
+    results = [a, a[:, 0].real, np.empty(6, "i4")]
+    vectors, values, failures = run(lapack(name, "%a", mode="V", uplo=uplo), [a], results, dynamic=3)
+    assert list(failures) == [0, 0, 0, 0, 0, 1]
+    assert list(values[4]) == sorted(a[4].diagonal().real)
+    assert_orthonormal(vectors[:5])
+    for matrix, v, w in zip(a[:5], vectors, values):
+        assert_near(w, np.linalg.eigvalsh(matrix, uplo), 100)
+        triangle = np.tril if uplo == "L" else np.triu
+        assert_near(triangle(v * w @ v.conj().T), triangle(matrix - np.diag(matrix.diagonal() - matrix.diagonal().real)), 200)
+
+
+@pytest.mark.parametrize("name, dtype, mode, shape, dynamic, scale", [
+    ("dgesdd", "f8", "A", (19, 6), 3, 1e250), ("cgesvd", "c8", "S", (6, 19), 0, 1)])
+def test_singular_vectors_are_orthonormal_at_any_rank(name, dtype, mode, shape, dynamic, scale):
+    a = normal((4, *shape), dtype)
+    a[1], a[2], a[3] = a[1, :, :2] @ a[1, :2], 1, 0
+    a *= scale
+    u, s, vt = np.linalg.svd(a, full_matrices=mode == "A")
+    results = [a, s, u, vt, np.empty(4, "i4")]
+    _, values, left, right, failures = run(lapack(name, "%a", mode=mode), [a], results, dynamic=dynamic)
+    assert (left.shape, right.shape, failures.any()) == (u.shape, vt.shape, False)
+    assert_near(values, s, 50)
+    assert_near(left[..., :6] * values[:, None] @ right[:, :6], a, 50)
+    assert_orthonormal(left)
+    assert_orthonormal(right.swapaxes(1, 2))
+
+
 @pytest.mark.parametrize("names, dtype, scale", [(("sgeqrf", "sorgqr"), "f4", 1e25), (("zgeqrf", "zungqr"), "c16", 1)])
 def test_qr_gives_what_lapack_does(names, dtype, scale):
     a = normal((2, 21, 18), dtype) * np.float32(scale)

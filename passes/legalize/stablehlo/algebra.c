@@ -5,6 +5,7 @@
 #include "dialects/kiln/kiln.h"
 #include "passes/legalize/buffers.h"
 #include "passes/legalize/fourier.h"
+#include "passes/legalize/jacobi.h"
 #include "passes/legalize/matrices.h"
 #include "passes/legalize/stablehlo/lowering.h"
 
@@ -93,14 +94,16 @@ static Value *lower_cholesky(Legalizer *l, const Op *op, Values in) {
  * repeat the results' shapes. */
 
 /* Each letter stands for an array that has the first operand's batch dimensions. M is a batch of
- * matrices and V of vectors, with the same elements. P is one of vectors of i32, and I of i32s. */
+ * matrices and V of vectors, with the same elements. R is one of vectors of their real parts, P of
+ * vectors of i32, and I of i32s. */
 static bool are_arrays(const Type *first, Values values, const char *letters) {
     bool fits = values.count >= strlen(letters);
     for (size_t i = 0; fits && letters[i]; i++) {
         const Type *type = type_of(values.items[i]);
         size_t dropped = letters[i] == 'M' ? 0 : letters[i] == 'I' ? 2 : 1;
         const Type *element =
-            strchr("MV", letters[i]) ? first->element : int_type(first->context, 32);
+            strchr("MVR", letters[i]) ? first->element : int_type(first->context, 32);
+        element = letters[i] == 'R' && is_complex(element) ? element->element : element;
         fits = is_tensor(type) && is_ranked(type) && type->element == element &&
                rank_of(type) + dropped == rank_of(first);
     }
@@ -135,19 +138,26 @@ static char option(const Op *op, const char *name, const char *letters) {
     return 0;
 }
 
-static Values give(Builder *b, const Op *op, Values in, Factors f) {
-    Value *const all[] = {f.matrices, f.steps, f.failures};
+/* Makes the op's results of the batches that are not NULL. */
+static Values give_batches(Builder *b, const Op *op, Values in, Values all) {
     ValueList results = {0};
-    for (size_t i = 0; i < COUNT_OF(all); i++) {
-        if (!all[i])
+    for (size_t i = 0; i < all.count; i++) {
+        Value *result = all.items[i];
+        if (!result)
             continue;
-        Value *result = restore_batch(b, all[i], in.items[0], 2);
         const Type *wanted = result_types_of(op).items[results.count];
+        result = convert_array(b, result, type_of(result)->element,
+                               element_of(type_of(op->results.items[results.count])));
+        result = restore_batch(b, result, in.items[0], 2);
         if (is_tensor(wanted) && !shapes_compatible(type_of(result), wanted))
             op_error(op, "gives '%s', not '%s'", type_text(type_of(result)), type_text(wanted));
         PUSH(b->context->scratch, &results, result);
     }
     return VALUES_OF(results);
+}
+
+static Values give(Builder *b, const Op *op, Values in, Factors f) {
+    return give_batches(b, op, in, VALUES(f.matrices, f.steps, f.failures));
 }
 
 static Values lower_getrf(Legalizer *l, const Op *op, Values in) {
@@ -197,6 +207,38 @@ static Value *lower_trsm(Legalizer *l, const Op *op, Values in) {
                             option(op, "diag", "NU") == 'U', transpose != 'N', transpose == 'C'});
 }
 
+static Values lower_syevd(Legalizer *l, const Op *op, Values in) {
+    if (!has_signature(op, "M", "MRI"))
+        return NO_VALUES;
+    bool is_lower = option(op, "uplo", "LU") == 'L';
+    Spectrum s = decompose_hermitian(l->b, square_batch_of(l->b, in.items[0]), is_lower);
+    return give_batches(l->b, op, in, VALUES(s.left, s.values, s.failures));
+}
+
+/* Matrices for a result that the routine leaves unspecified. */
+static Value *unspecified(Builder *b, Value *matrices, const Value *result) {
+    const Type *type = type_of(result);
+    MixedList sizes = mixed_sizes(b, matrices);
+    for (size_t d = 1; d < 3; d++)
+        sizes.items[d] = mixed_int(max_i64(size_of_dim(type, rank_of(type) + d - 3), 0));
+    return fill_array(b, number(b, type->element, 0), &sizes);
+}
+
+static Values lower_gesdd(Legalizer *l, const Op *op, Values in) {
+    Builder *b = l->b;
+    if (!has_signature(op, "M", "MRMMI"))
+        return NO_VALUES;
+    char mode = option(op, "mode", "NSA");
+    Value *matrices = batch_of(b, in.items[0]);
+    Spectrum s = decompose_singular(b, matrices,
+                                    mode == 'A'   ? WHOLE_BASES
+                                    : mode == 'S' ? ONE_PER_VALUE
+                                                  : NO_VECTORS);
+    Value *left = s.left ? s.left : unspecified(b, matrices, op->results.items[2]);
+    Value *right = s.right ? s.right : unspecified(b, matrices, op->results.items[3]);
+    return give_batches(b, op, in, VALUES(matrices, s.values, left, right, s.failures));
+}
+
 #define ROUTINE(name, ...) {STABLEHLO_CUSTOM_CALL, "lapack_" name "_ffi", __VA_ARGS__}
 #define ROUTINES(real, complex, ...)                                                               \
     ROUTINE("s" real, __VA_ARGS__), ROUTINE("d" real, __VA_ARGS__),                                \
@@ -207,9 +249,12 @@ const Lowering algebra_lowerings[] = {
     {STABLEHLO_FFT, .one = lower_fft},
     {STABLEHLO_TRIANGULAR_SOLVE, .one = lower_triangular_solve},
     ROUTINES("geqrf", "geqrf", .many = lower_geqrf),
+    ROUTINES("gesdd", "gesdd", .many = lower_gesdd),
+    ROUTINES("gesvd", "gesvd", .many = lower_gesdd),
     ROUTINES("getrf", "getrf", .many = lower_getrf),
     ROUTINES("orgqr", "ungqr", .many = lower_orgqr),
     ROUTINES("potrf", "potrf", .many = lower_potrf),
+    ROUTINES("syevd", "heevd", .many = lower_syevd),
     ROUTINES("trsm", "trsm", .one = lower_trsm),
     {0},
 };

@@ -317,7 +317,8 @@ void legalize_op(Legalizer *l, const Op *op) {
         return;
     Location outer = b->location;
     b->location = op->location;
-    if (op_is(op, FUNC_RETURN)) {
+    if (op_is(op, FUNC_RETURN) ||
+        (op_is(op, STABLEHLO_RETURN) && op_is(parent_of(op), FUNC_FUNC))) {
         Types types = boundary_types(b->context, types_of(op->operands));
         func_return(b, to_boundary(b, lowered_values(l, op->operands), types));
     } else if (is_frontend_op(op) || op_is(op, FUNC_CALL)) {

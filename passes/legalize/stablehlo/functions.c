@@ -122,6 +122,10 @@ static void measure(Legalizer *l, const Op *function) {
                                                             : NULL;
         if (name)
             source_of(l, resolve_symbol(&l->symbols, op, name))->caller_count++;
+        /* JAX ends some functions with this op, which no verifier compares with the signature. */
+        if (op_is(op, STABLEHLO_RETURN) && parent_of(op) == function &&
+            !types_equal(types_of(op->operands), signature_of(function)->results))
+            op_error(op, "must return the types that its function declares");
         source->has_foreign_ops |= !name && !is_frontend_op(op) && !op_is(op, FUNC_RETURN);
     }
     l->ops_left += MAX_GROWTH * source->size;
@@ -141,6 +145,7 @@ static Status survey(Legalizer *l, OpList *symbols) {
             return op_unsupported(op, "is not supported outside a function");
         if (is_function)
             measure(l, op);
+        TRY(context_of(op)->diagnostics.error.status);
         if (is_function && (is_public(op) || is_declaration(op)))
             keep_function(l, op);
         keep_named_functions(l, op);

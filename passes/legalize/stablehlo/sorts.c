@@ -1,5 +1,6 @@
 /* sort and top_k. */
 #include "dialects/core/text/printer.h"
+#include "dialects/func/func.h"
 #include "dialects/kiln/kiln.h"
 #include "passes/legalize/buffers.h"
 #include "passes/legalize/sorting.h"
@@ -108,9 +109,11 @@ static Values lower_sort(Legalizer *l, const Op *op, Values in) {
     return (Values){rows, in.count};
 }
 
-Values top_k(Legalizer *l, const Op *op, Value *array, Mixed count) {
+/* The first elements of each row in sorted order, and their labels, or for NULL their positions. */
+static Values first_k(Legalizer *l, const Op *op, Value *array, Mixed count, Value *labels,
+                      bool is_descending) {
     Builder *b = l->b;
-    Key key = {.compared = operand_element(op, 0), .is_descending = true};
+    Key key = {.compared = operand_element(op, 0), .is_descending = is_descending};
     if (!is_integer(key.compared) && !is_float(key.compared)) {
         op_unsupported(op, "is not supported for elements of type '%s'", type_text(key.compared));
         return NO_VALUES;
@@ -121,9 +124,14 @@ Values top_k(Legalizer *l, const Op *op, Value *array, Mixed count) {
                 "cannot take the top {} of {} elements", VALUES(k, length));
     Value *order = least_by_key(b, rows, (Kernel){build_key, &key}, key_type(&key), count);
     Value *values = restore_batch(b, take_along_rows(b, rows, order), array, 1);
-    order =
-        convert_array(b, order, type_of(order)->element, element_of(type_of(op->results.items[1])));
+    order = labels ? take_along_rows(b, flatten_batch(b, labels, 1), order)
+                   : convert_array(b, order, type_of(order)->element,
+                                   element_of(type_of(op->results.items[1])));
     return values_join(b->context, VALUES(values), VALUES(restore_batch(b, order, array, 1)));
+}
+
+Values top_k(Legalizer *l, const Op *op, Value *array, Mixed count) {
+    return first_k(l, op, array, count, NULL, true);
 }
 
 static Values lower_top_k(Legalizer *l, const Op *op, Values in) {
@@ -156,7 +164,68 @@ static Values lower_dynamic_top_k(Legalizer *l, const Op *op, Values in) {
                                   : as_size(l->b, sizes_in(l, op, in, 1).items[0]));
 }
 
+/* The comparison, if all that the op's one computation does is to order its first two arguments. */
+static const Op *called_comparison(Legalizer *l, const Op *op) {
+    const Attr *called = op_attr(op, "called_computations");
+    const Attr *name =
+        attr_is(called, ATTR_ARRAY) && called->items.count == 1 ? called->items.items[0] : NULL;
+    const Op *function = attr_is(name, ATTR_SYMBOL) ? resolve_symbol(&l->symbols, op, name) : NULL;
+    const Block *body = op_is(function, FUNC_FUNC) ? body_of(function, 0) : NULL;
+    const Op *compare = body && body->last->operands.count == 1
+                            ? defined_by(body->last->operands.items[0], STABLEHLO_COMPARE)
+                            : NULL;
+    if (!compare || arguments_of(body).count < 2 || operand(compare, 0) != argument(body, 0) ||
+        operand(compare, 1) != argument(body, 1))
+        return NULL;
+    HloDirection direction = op_int(compare, "comparison_direction", 0);
+    return direction == HLO_LT || direction == HLO_GT ? compare : NULL;
+}
+
+static bool has_approximate_types(const Op *op, int64_t dim) {
+    if (op->operands.count < 4 || op->results.count != 2)
+        return false;
+    const Type *array = type_of(op->operands.items[0]), *values = type_of(op->results.items[0]);
+    const Type *labels = type_of(op->operands.items[1]);
+    bool fits = is_tensor(array) && is_tensor(values) && is_tensor(labels) &&
+                is_integer(labels->element) && shapes_compatible(array, labels) && dim >= 0 &&
+                dim < (int64_t)rank_of(array) && rank_of(values) == rank_of(array) &&
+                values->element == array->element &&
+                type_of(op->results.items[1]) == with_element(values, labels->element);
+    for (size_t d = 0; fits && d < rank_of(array); d++)
+        fits = d == (size_t)dim || size_of_dim(array, d) == size_of_dim(values, d);
+    return fits;
+}
+
+/* The answer is exact. The operands are values, their labels, a start for each, and then k if it is
+ * dynamic. */
+static Values lower_approximate_top_k(Legalizer *l, const Op *op, Values in) {
+    Builder *b = l->b;
+    const Attr *config = op_attr(op, "mhlo.backend_config");
+    const Attr *written = config ? find_named(config->entries, "reduction_dim") : NULL;
+    int64_t dim = attr_is(written, ATTR_INTEGER) ? (int64_t)written->bits : -1;
+    const Op *compare = called_comparison(l, op);
+    bool fits = compare && in.count == op->operands.count && has_approximate_types(op, dim);
+    int64_t k = fits ? size_of_dim(type_of(op->results.items[0]), (size_t)dim) : 0;
+    if (!fits || (k == DYNAMIC && (in.count < 5 || !is_integer(type_of(in.items[4]))))) {
+        op_error(op, "needs values, labels, a 'reduction_dim', a count and a plain comparison");
+        return NO_VALUES;
+    }
+    Mixed count = k == DYNAMIC ? as_size(b, sizes_in(l, op, in, 4).items[0]) : mixed_int(k);
+    size_t last = rank_of(type_of(in.items[0])) - 1;
+    for (size_t d = 0; d <= last; d++)
+        require_same_size(b, in.items[0], d, in.items[1], d);
+    Value *labels = swap_dims(b, in.items[1], (size_t)dim, last);
+    Values found = first_k(l, op, swap_dims(b, in.items[0], (size_t)dim, last), count, labels,
+                           op_int(compare, "comparison_direction", 0) == HLO_GT);
+    if (!found.count)
+        return found;
+    return values_join(b->context, VALUES(swap_dims(b, found.items[0], (size_t)dim, last)),
+                       VALUES(swap_dims(b, found.items[1], (size_t)dim, last)));
+}
+
 const Lowering sort_lowerings[] = {
+    {STABLEHLO_CUSTOM_CALL, "ApproxTopK", .many = lower_approximate_top_k},
+    {STABLEHLO_CUSTOM_CALL, "stablehlo.dynamic_approx_top_k", .many = lower_approximate_top_k},
     {STABLEHLO_SORT, .many = lower_sort},
     {CHLO_TOP_K, .many = lower_top_k},
     {STABLEHLO_CUSTOM_CALL, "stablehlo.dynamic_top_k", .many = lower_dynamic_top_k},
