@@ -1,9 +1,6 @@
 """What kiln prints of the texts that JAX emits, jaxlib reads as the same module."""
 
-import os
 import re
-import subprocess
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,20 +9,10 @@ pytest.importorskip("jax.numpy")  # Without JAX, this folder would pass for the 
 jax = pytest.importorskip("jax")
 jnp, lax = jax.numpy, jax.lax
 special = pytest.importorskip("jax.scipy.special")
-mlir = pytest.importorskip("jax.interpreters.mlir")
 
-ROOT = Path(__file__).resolve().parents[2]
-KILN = Path(os.environ.get("KILN_BUILD", ROOT / "build"), "kiln")
+from round_trip import ROOT, as_jaxlib_reads, assert_prints_the_same_module, opt  # noqa: E402
+
 MATRIX = np.ones((4, 4), np.float32)
-
-
-def opt(text, *options):
-    return subprocess.run([KILN, "opt", *options, "-"], input=text, capture_output=True, text=True)
-
-
-def as_jaxlib_reads(text):
-    with mlir.make_ir_context():
-        return mlir.ir.Module.parse(text).operation.get_asm(print_generic_op_form=True)
 
 
 def elementwise(x):
@@ -72,12 +59,9 @@ def lowered(function):
 
 
 def assert_round_trips(text):
-    wanted = as_jaxlib_reads(text)
-    for given in text, wanted:
+    for given in text, as_jaxlib_reads(text):
         for form in "--emit=mlir", "--emit=generic":
-            done = opt(given, form)
-            assert done.stderr == ""
-            assert as_jaxlib_reads(done.stdout) == wanted
+            assert_prints_the_same_module(given, form)
 
 
 @pytest.mark.parametrize("function", [elementwise, indexing, windows, algebra, control, sharded])
