@@ -335,7 +335,8 @@ each("jsp.special", "zeta", P._replace(low=1.5), P, slack=8, lacks="grad")
 each("jsp.special", "polygamma", indices("n", "m", high=4), P, slack=8)
 each("jsp.special", "gammaln digamma erfc erfinv", f64("n", "m", low=-0.99, high=0.99), tag="f64", slack=4)
 each("jsp.special", "logsumexp", T, call=given(axis=(0, 2)))
-each("jsp.stats", "norm.logpdf norm.cdf laplace.cdf cauchy.logpdf logistic.sf uniform.pdf expon.logpdf", X, V, P, slack=8)
+each("jsp.stats", "norm.logpdf norm.cdf laplace.cdf cauchy.logpdf logistic.sf uniform.pdf expon.logpdf", X, V, P,
+     slack=8)
 each("jsp.stats", "gamma.logpdf chi2.logpdf t.logpdf pareto.logpdf vonmises.logpdf", P, P, slack=32)
 each("jsp.stats", "beta.logpdf", U, P, P, slack=32)
 each("jsp.stats", "poisson.logpmf geom.logpmf", COUNTS, U, slack=8)
@@ -343,8 +344,8 @@ each("jsp.stats", "multivariate_normal.logpdf", f32("m", "n"), N, DEFINITE, slac
 each("jsp.stats", "rankdata sem", TIES, call=given(axis=1))
 
 # Neural networks.
-each("nn", "relu relu6 sigmoid softplus soft_sign silu log_sigmoid leaky_relu hard_sigmoid hard_silu hard_tanh elu celu "
-     "selu gelu mish squareplus sparse_plus softmax log_softmax standardize", X, slack=4)
+each("nn", "relu relu6 sigmoid softplus soft_sign silu log_sigmoid leaky_relu hard_sigmoid hard_silu hard_tanh elu "
+     "celu selu gelu mish squareplus sparse_plus softmax log_softmax standardize", X, slack=4)
 each("nn", "softmax gelu", bf16("n", "m"), tag="bf16", slack=4)
 each("nn", "softmax", f32(130, 1031), call=given(axis=0), tag="large", slack=64)
 each("nn", "glu", T, call=given(axis=1))
@@ -427,7 +428,8 @@ row("lax.fori_loop-traced", lambda x, k: lax.fori_loop(1, k, lambda i, y: y.at[i
     X, indices(low=3), lacks="grad")
 row("lax.fori_loop-transpose", lambda x: lax.fori_loop(0, 3, lambda i, y: y.T * 0.5 + y[i], x), f32("n", "n"))
 row("lax.cond", lambda s, x: lax.cond(s > 0, lambda: (x, x.sum(0)), lambda: (x[::-1] * s, x[0])), S, X)
-row("lax.switch", lambda k, x: lax.switch(k, [jnp.sin, lambda y: y, lambda y: y.at[2].set(0)], x), wild(low=-1, high=4), X)
+row("lax.switch", lambda k, x: lax.switch(k, [jnp.sin, lambda y: y, lambda y: y.at[2].set(0)], x),
+    wild(low=-1, high=4), X)
 row("lax.map", lambda x: lax.map(lambda y: jnp.outer(y, y).max(0), x, batch_size=3), X)
 row("lax.stop_gradient", lambda x: x + lax.stop_gradient(jnp.round(x) - x), X)
 row("lax.optimization_barrier", lambda x: lax.optimization_barrier((x, x * 2)), X)

@@ -58,7 +58,8 @@ def test_a_flax_network_trains_with_optax():
     optimizer = optax.chain(optax.clip_by_global_norm(1), optax.adamw(optax.cosine_decay_schedule(0.01, 9), eps=1e-4))
     images = drawn(jax.ShapeDtypeStruct((6, 9, 10, 3), np.float32))
     start = drawn(jax.eval_shape(Network().init, jax.random.key(0), images))
-    moments = jax.tree.map(lambda each: np.zeros(each.shape, each.dtype), jax.eval_shape(optimizer.init, start["params"]))
+    moments = jax.tree.map(lambda each: np.zeros(each.shape, each.dtype),
+                           jax.eval_shape(optimizer.init, start["params"]))
     assert_trains_as_in_xla(step, (start["params"], start["batch_stats"], moments), images, np.arange(6) % 5)
 
 

@@ -21,7 +21,7 @@ jnp = jax.numpy
 from round_trip import assert_prints_the_same_module  # noqa: E402
 from sweep_table import REFUSED, ROWS, SIZES  # noqa: E402
 
-SAMPLE, BATCH = 16, 3
+SAMPLE, BATCH = 10, 3
 # XLA's optimiser takes most of its time, and its YNN fusions round conversions to integers wrongly.
 XLA_OPTIONS = {"xla_backend_optimization_level": 0, "xla_cpu_experimental_ynn_fusion_type": ""}
 

@@ -117,7 +117,8 @@ def test_eigenvectors_are_orthonormal_even_where_values_repeat_or_differ_in_sign
     for matrix, v, w in zip(a[:5], vectors, values):
         assert_near(w, np.linalg.eigvalsh(matrix, uplo), 100)
         triangle = np.tril if uplo == "L" else np.triu
-        assert_near(triangle(v * w @ v.conj().T), triangle(matrix - np.diag(matrix.diagonal() - matrix.diagonal().real)), 200)
+        np.fill_diagonal(matrix, matrix.diagonal().real)
+        assert_near(triangle(v * w @ v.conj().T), triangle(matrix), 200)
 
 
 @pytest.mark.parametrize("name, dtype, mode, shape, dynamic, scale", [
