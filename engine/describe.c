@@ -3,6 +3,7 @@
 #include "dialects/core/symbols.h"
 #include "dialects/func/func.h"
 #include "dialects/memref/memref.h"
+#include "passes/load/load_function.h"
 
 enum { SMALLEST_DETACHED = 1 << 20 };
 
@@ -182,6 +183,8 @@ static Status describe_contents(Describer *d, const Op *op, Global *global) {
     bool is_resource = attr_is(value, ATTR_RESOURCE);
     const Text *bytes = is_resource ? map_get(&d->context->resources, value->text.data) : NULL;
     bytes = attr_is(value, ATTR_DENSE) ? &value->data : bytes;
+    if (op_attr(op, COMPUTED))
+        global->contents = CONTENTS_COMPUTED;
     if (global->bytes == 0 || attr_is(value, ATTR_UNIT))
         return STATUS_OK;
     if (!bytes) {

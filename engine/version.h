@@ -65,9 +65,10 @@ typedef struct Import {
 
 typedef enum Contents {
     CONTENTS_ZERO,
-    CONTENTS_SPLAT, /* `initial` is one element */
-    CONTENTS_GIVEN, /* `initial` is all of them */
-    CONTENTS_BOUND, /* `initial` names the host's memory */
+    CONTENTS_SPLAT,    /* `initial` is one element */
+    CONTENTS_GIVEN,    /* `initial` is all of them */
+    CONTENTS_BOUND,    /* `initial` names the host's memory */
+    CONTENTS_COMPUTED, /* by the load function */
 } Contents;
 
 typedef struct Global {

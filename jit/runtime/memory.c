@@ -176,6 +176,14 @@ Allocation *allocate_from(const Heap *heap, size_t bytes, size_t alignment) {
     return start_allocation(block, heap, first + (-(uintptr_t)first & (alignment - 1)), bytes);
 }
 
+Allocation *allocate_huge(const Heap *heap, size_t bytes) {
+    size_t huge = heap ? 0 : bytes & -(size_t)HUGE_PAGE;
+    Allocation *allocation = allocate_from(heap, bytes, huge ? HUGE_PAGE : CACHE_LINE);
+    if (allocation && huge)
+        madvise(allocation->data, huge, MADV_HUGEPAGE);
+    return allocation;
+}
+
 static Allocation *make_reusable(Spares *spares, size_t size_class) {
     const Heap *heap = heap_in(&spares->heap);
     size_t size = HEADER + PAGE + class_bytes(size_class);

@@ -42,6 +42,8 @@ void spares_close(Spares *spares);
 
 /* Each returns one reference, or NULL. The data is aligned to a cache line at least. */
 MUST_USE Allocation *allocate_from(const Heap *heap, size_t bytes, size_t alignment);
+/* In huge pages, if it is large and the heap is the C library's. */
+MUST_USE Allocation *allocate_huge(const Heap *heap, size_t bytes);
 MUST_USE Allocation *allocate_reusable(Spares *spares, size_t bytes, size_t alignment);
 /* Counts references to memory from elsewhere. Set `block` or `release` to free it with them. */
 MUST_USE Allocation *allocation_around(const Heap *heap, void *data, size_t bytes);

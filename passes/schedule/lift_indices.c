@@ -2,6 +2,7 @@
  * loop where that can be done, and whatever else is not linear is computed by nodes. */
 #include "dialects/affine/affine.h"
 #include "dialects/arith/arith.h"
+#include "dialects/core/effects.h"
 #include "dialects/core/interfaces/view.h"
 #include "dialects/memref/memref.h"
 #include "passes/schedule/lifter.h"
@@ -35,6 +36,25 @@ static void assume_unit(Lifter *lifter, Mixed *stride) {
     *stride = mixed_int(1);
 }
 
+/* As plain arithmetic where it is a slice, so that ahead.c can see which loops it depends on. */
+static Mixed offset_of(Builder *b, Value *buffer) {
+    Strides own, whole;
+    strides_of(type_of(buffer), &own);
+    const Op *view = buffer->op;
+    bool is_slice = op_is(view, MEMREF_SUBVIEW);
+    if (own.offset != DYNAMIC)
+        return mixed_int(own.offset);
+    if ((!is_slice && !op_is(view, MEMREF_EXPAND_SHAPE) && !op_is(view, MEMREF_COLLAPSE_SHAPE)) ||
+        !strides_of(type_of(view->operands.items[0]), &whole) ||
+        count_dynamic((Ints){whole.items, rank_of(type_of(view->operands.items[0]))}))
+        return memref_metadata(b, buffer).layout.offsets.items[0];
+    Mixed offset = offset_of(b, view->operands.items[0]);
+    MixedList starts = is_slice ? slice_of(view).offsets : (MixedList){0};
+    for (size_t d = 0; d < starts.count; d++)
+        offset = mixed_advance(b, offset, starts.items[d], mixed_int(whole.items[d]));
+    return offset;
+}
+
 static const BufferLayout *layout_of(Lifter *lifter, Value *buffer) {
     BufferLayout *layout = layout_entry(lifter, buffer);
     size_t rank = rank_of(type_of(buffer));
@@ -43,7 +63,10 @@ static const BufferLayout *layout_of(Lifter *lifter, Value *buffer) {
     layout->has_strides = true;
     if (type_of(buffer)->layout) {
         Slice stated = memref_metadata(&lifter->b, buffer).layout;
-        layout->offset = stated.offsets.items[0];
+        layout->offset = is_static(stated.offsets.items[0]) ||
+                                 !defined_by(underlying_buffer(buffer), MEMREF_GET_GLOBAL)
+                             ? stated.offsets.items[0]
+                             : offset_of(&lifter->b, buffer);
         memcpy(layout->strides, stated.strides.items, sizeof layout->strides);
         if (rank && !lifter->kernel->is_fallback && size_of_dim(type_of(buffer), rank - 1) != 1)
             assume_unit(lifter, &layout->strides[rank - 1]);

@@ -1,4 +1,5 @@
 sources += files(
+  'ahead.c',
   'indices.c',
   'interior.c',
   'kernel.c',

@@ -272,6 +272,7 @@ static void describe(Builder *b, const Kernel *kernel, Plan *plan) {
     note(b, plan, has_loop(kernel->reductions, plan->lane_loop), "along the reduction");
     note(b, plan, plan->skips, "skipping");
     note(b, plan, plan->packs, "from packed panels");
+    note(b, plan, plan->streams_weights, "from weights packed at load");
     note(b, plan, !plan->packs && has_reduction_blocks(kernel, plan), "streamed");
     note(b, plan, plan->transposes, "transposed");
     note(b, plan, plan->tail == DYNAMIC && plan->tail_vectors > 1, "with a wide tail");

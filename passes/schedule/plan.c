@@ -1,6 +1,7 @@
 #include "passes/schedule/plan.h"
 
 #include "passes/linalg/sums.h"
+#include "passes/schedule/ahead.h"
 
 enum {
     MOST_CLAMPED_ROWS = 8, /* each takes a general register for its address */
@@ -340,12 +341,46 @@ static void plan_across(const Target *target, const Kernel *kernel, Plan *plan) 
     choose_chains(target, kernel, plan, wants_rows ? 2 : 8);
 }
 
+/* Whether all that the rows share is known at load time. A product of integers with several rows
+ * gains more from narrow.c. */
+static bool shares_only_weights(const Kernel *kernel, const Plan *plan) {
+    FOR_EACH_NODE (node, kernel) {
+        if ((node->kind == NODE_LOAD && is_packable(kernel, plan, node) &&
+             !is_known_constant(kernel, node)) ||
+            (node->kind == NODE_TOTAL && plan->row_loops && !is_float(node->type)))
+            return false;
+    }
+    return true;
+}
+
+/* Few rows leave the product waiting for its weights, so a task reads whole panels from end to end.
+ * With several tiles of rows, it takes as much of one at a time as stays in the second cache. */
+static void plan_weights(const Target *target, const Kernel *kernel, Plan *plan, int64_t bytes) {
+    if (plan->row_loops)
+        choose_reusing_tile(target, kernel, plan);
+    else
+        choose_chains(target, kernel, plan, 8);
+    if (estimated_extent(kernel, plan->row_loops) > plan->rows)
+        block_reductions(kernel, plan, target->l2_bytes / 4 / (tile_width(plan) * bytes));
+    plan->streams_weights = true;
+    plan->prefetches_streams = false;
+    plan->blocks.sizes[plan->lane_loop] = tile_width(plan);
+    plan->tiles_per_task = 0;
+}
+
 static void plan_reduction(const Target *target, const Kernel *kernel, Plan *plan) {
     plan->row_loops = shared_rows(kernel, plan->lane_loop);
     bool can_pack = !has_checks(kernel, PHASE_STEP) && plan->lanes > 1;
     Shared shared = shared_operands(kernel, plan);
     int64_t points = estimated_extent(kernel, kernel->reductions | only_loop(plan->lane_loop));
     bool is_large = points > target->l1_bytes / 2 / max_i64(shared.bytes, 1);
+    if (can_pack && shared.bytes && is_large &&
+        estimated_extent(kernel, plan->row_loops) < ROWS_WORTH_PACKING &&
+        estimated_extent(kernel, kernel->reductions) > LARGEST_WINDOW &&
+        shares_only_weights(kernel, plan)) {
+        plan_weights(target, kernel, plan, shared.bytes);
+        return;
+    }
     if (plan->row_loops) {
         choose_reusing_tile(target, kernel, plan);
         bool pays = is_large && estimated_extent(kernel, plan->row_loops) >= ROWS_WORTH_PACKING;

@@ -40,7 +40,8 @@ typedef struct Plan {
      * `blocks` does. */
     bool compensates;
     Cuts runs;
-    bool packs; /* for each block, what all rows share, into panels as wide as a tile */
+    bool packs;           /* for each block, what all rows share, into panels as wide as a tile */
+    bool streams_weights; /* from panels that the load packs, and converts them in registers */
     bool prefetches_panels;
     bool prefetches_streams; /* or where it packs, what the panels are filled from */
     bool skips;              /* tiles along a reduction in which no step would change the totals */

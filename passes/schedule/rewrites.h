@@ -1,6 +1,7 @@
 /* Rewrites of one kernel that its plan calls for. */
 #pragma once
 
+#include "passes/schedule/ahead.h"
 #include "passes/schedule/plan.h"
 
 /* narrow.c: sums products of small integers by a faster way than 32-bit multiplies. Changes both
@@ -36,6 +37,6 @@ void build_for_rows(Builder *b, const Target *target, const Kernel *kernel, Rows
  * fixed part of it, and leaves the kernel that combines them. False if it does not apply. */
 bool split_reduction(Builder *b, const Target *target, Kernel *kernel, const Plan *plan);
 
-/* weights.c: packs constant operands now, into new globals, and not in each call. */
+/* weights.c: has the load function pack the operands that are known by then, and not in each call.
+ */
 void pack_constants(Builder *b, const Kernel *kernel, const Plan *plan);
-bool is_known_constant(const Kernel *kernel, const Node *load);

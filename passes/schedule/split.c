@@ -72,9 +72,10 @@ static int64_t part_length(const Kernel *kernel, const Plan *plan, size_t loop) 
     int64_t inner = estimated_extent(kernel, kernel->reductions & ~only_loop(loop));
     bool is_across = has_loop(kernel->reductions, plan->lane_loop);
     if (!is_associative(kernel) || !are_static(kernel, parallel_loops(kernel)) ||
-        results > (is_across     ? MOST_SCALAR_RESULTS
-                   : plan->packs ? MOST_PACKED_RESULTS
-                                 : MOST_VECTOR_RESULTS))
+        results > (is_across               ? MOST_SCALAR_RESULTS
+                   : plan->streams_weights ? tile_width(plan)
+                   : plan->packs           ? MOST_PACKED_RESULTS
+                                           : MOST_VECTOR_RESULTS))
         return 0;
     int64_t length = ceil_div_i64(max_i64(POINTS_PER_PART / results, LEAST_DEPTH), inner);
     if (!are_static(kernel, kernel->reductions))

@@ -84,14 +84,12 @@ static void store_points(const Winograd *w, Kernel *kernel, NodeGrid grid, Acces
             add_store(w, kernel, grid.at[i][j], to, (i * w->points + j) * stride);
 }
 
-/* By block of features, point and channel. The loop ACROSS counts the blocks. */
-static Access transform_weights(const Winograd *w, bool may_use_threads) {
+static void build_weights(const Winograd *w, Access to, bool may_use_threads) {
     Builder *b = w->b;
     Kernel kernel = new_kernel(w, DEPTH + 1, w->width);
-    int64_t blocks = w->features / w->width, panel = w->channels * w->width;
     kernel.residence = BY_SIZE;
     kernel.extents[BATCH] = kernel.extents[DOWN] = mixed_int(1);
-    kernel.extents[ACROSS] = mixed_int(blocks);
+    kernel.extents[ACROSS] = mixed_int(w->features / w->width);
     kernel.extents[DEPTH] = mixed_int(w->channels);
     Access from = {w->weights->access->base, w->weights->access->offset,
                    .strides = {[LANES] = stride_of(w->weights, w->feature),
@@ -105,15 +103,38 @@ static Access transform_weights(const Winograd *w, bool may_use_threads) {
                 w, &kernel, from,
                 mixed_advance(b, row, mixed_int(j), stride_of(w->weights, w->taps[ACROSS])));
         }
+    store_points(w, &kernel,
+                 add_transform(b, &kernel, &w->transforms.weights, grid, w->target->has_fma), to);
+    build_by_vector(w, &kernel, LANES, may_use_threads);
+}
+
+/* By block of features, point and channel. The loop ACROSS counts the blocks. Weights that are
+ * known at load time are transformed then. */
+static Access transform_weights(const Winograd *w, bool may_use_threads) {
+    int64_t panel = w->channels * w->width,
+            count = w->points * w->points * w->channels * w->features;
     Access to = {.strides = {[ACROSS] = mixed_int(panel * w->points * w->points),
                              [LANES] = mixed_int(1),
                              [POINT] = mixed_int(panel),
                              [DEPTH] = mixed_int(w->width)}};
-    to.base = scratch_row(b, w->total->type, mixed_int(blocks * to.strides[ACROSS].constant));
-    store_points(w, &kernel,
-                 add_transform(b, &kernel, &w->transforms.weights, grid, w->target->has_fma), to);
-    build_by_vector(w, &kernel, LANES, may_use_threads);
-    return to;
+    if (!is_known_constant(w->kernel, w->weights)) {
+        to.base = scratch_row(w->b, w->total->type, mixed_int(count));
+        build_weights(w, to, may_use_threads);
+        return to;
+    }
+    Ahead ahead;
+    Ints layout = INTS(w->side, w->width, stride_of(w->weights, w->feature).constant,
+                       stride_of(w->weights, w->taps[DOWN]).constant,
+                       stride_of(w->weights, w->taps[ACROSS]).constant);
+    if (ahead_begin(w->b, w->kernel, w->weights, count, layout, &ahead)) {
+        Winograd early = *w;
+        early.b = &ahead.b;
+        early.kernel = &ahead.kernel;
+        early.weights = ahead.kernel.nodes.items;
+        build_weights(&early, placed_at(to, ahead.to), false);
+        ahead_end(&ahead);
+    }
+    return placed_at(to, ahead.result);
 }
 
 /* Whether input `i` of each square is within the image along that side; NO_NODE if it always is. */

@@ -168,3 +168,90 @@ def test_bound_weights_may_change_unless_they_are_fixed(tuned):
     w += 1
     assert_close(free(x), x + np.exp(w))
     assert_close(fixed(x), before)
+
+
+def product(rows, depth, columns, stored, is_transposed):
+    w = f"tensor<{columns}x{depth}x{stored}>" if is_transposed else f"tensor<{depth}x{columns}x{stored}>"
+    wide, x, y = w.replace(stored, "f32"), f"tensor<{rows}x{depth}xf32>", f"tensor<{rows}x{columns}xf32>"
+    return f"""func.func @f(%w: {w}, %x: {x}) -> {y} {{
+      %wide = stablehlo.convert %w : ({w}) -> {wide}
+      %y = stablehlo.dot_general %x, %wide, contracting_dims = [1] x [{int(is_transposed)}] : ({x}, {wide}) -> {y}
+      return %y : {y}
+    }}"""
+
+
+@pytest.mark.parametrize("rows, depth, columns, stored, is_transposed", [
+    (1, 300, 333, "f32", False), (1, 2100, 40, "i8", False), (3, 130, 257, "f16", True),
+    (13, 1100, 70, "f32", False), (50, 131, 203, "f32", True), (40, 600, 150, "i8", False),
+    ("?", 200, 100, "f32", False),
+])
+def test_packed_weights_give_the_product_and_replace_the_original(tuned, rows, depth, columns, stored, is_transposed):
+    w = (9 * random(depth, columns)).astype({"f32": np.float32, "f16": np.float16, "i8": np.int8}[stored])
+    given, x = w.T.copy() if is_transposed else w.copy(), random(7 if rows == "?" else rows, depth)
+    alive = weakref.ref(given)
+    f = tuned.specialize(product(rows, depth, columns, stored, is_transposed), "f", [given, None])
+    del given
+    np.testing.assert_allclose(f(x), x.astype(float) @ w, atol=2e-3)
+    assert alive() is None
+
+
+@pytest.mark.parametrize("last, traps", [(3, False), (5, True)])
+def test_weights_are_packed_for_each_turn_of_a_loop(tuned, last, traps):
+    text = """
+    !x = tensor<2x128xf32>
+    func.func @f(%w: tensor<4x128x128xf32>, %last: index, %x: !x) -> !x {
+      %c1 = arith.constant 1 : index
+      %y = scf.for %i = %c1 to %last step %c1 iter_args(%t = %x) -> !x {
+        %layer = tensor.extract_slice %w[%i, 0, 0] [1, 128, 128] [1, 1, 1]
+            : tensor<4x128x128xf32> to tensor<128x128xf32>
+        %next = linalg.matmul ins(%t, %layer : !x, tensor<128x128xf32>) outs(%x : !x) -> !x
+        scf.yield %next : !x
+      }
+      return %y : !x
+    }"""
+    w, x = random(4, 128, 128), random(2, 128)
+    wanted, alive = x + (x + x @ w[1]) @ w[2], weakref.ref(w)
+    f = tuned.specialize(text, "f", [w, last, None])
+    del w
+    assert alive() is None
+    if traps:
+        pytest.raises(kiln.Error, f, x).match("out of bounds")
+    else:
+        assert_close(f(x), wanted)
+
+
+def test_weights_are_packed_for_each_tile(tuned):
+    text = """
+    #size = affine_map<(i) -> (64, 150 - i)>
+    !y = tensor<20x150xf32>
+    func.func @f(%w: tensor<200x150xf32>, %x: tensor<20x200xf32>, %start: !y) -> !y {
+      %y = scf.forall (%i) = (0) to (150) step (64) shared_outs(%out = %start) -> !y {
+        %n = affine.min #size(%i)
+        %part = tensor.extract_slice %w[0, %i] [200, %n] [1, 1] : tensor<200x150xf32> to tensor<200x?xf32>
+        %old = tensor.extract_slice %out[0, %i] [20, %n] [1, 1] : !y to tensor<20x?xf32>
+        %new = linalg.matmul ins(%x, %part : tensor<20x200xf32>, tensor<200x?xf32>)
+                             outs(%old : tensor<20x?xf32>) -> tensor<20x?xf32>
+        scf.forall.in_parallel {
+          tensor.parallel_insert_slice %new into %out[0, %i] [20, %n] [1, 1] : tensor<20x?xf32> into !y
+        }
+      }
+      return %y : !y
+    }"""
+    w, x, start = random(200, 150), random(20, 200), random(20, 150)
+    wanted, alive = start + x @ w, weakref.ref(w)
+    f = tuned.specialize(text, "f", [w, None, None])
+    del w
+    assert_close(f(x, start), wanted)
+    assert alive() is None
+
+
+def test_a_convolution_with_fixed_weights_gives_what_it_gave(tuned):
+    text = """
+    !y = tensor<1x24x24x64xf32>
+    func.func @f(%w: tensor<3x3x64x64xf32>, %x: tensor<1x26x26x64xf32>, %start: !y) -> !y {
+      %y = linalg.conv_2d_nhwc_hwcf ins(%x, %w : tensor<1x26x26x64xf32>, tensor<3x3x64x64xf32>) outs(%start : !y) -> !y
+      return %y : !y
+    }"""
+    w, x, start = random(3, 3, 64, 64), random(1, 26, 26, 64), random(1, 24, 24, 64)
+    wanted = start + sum(x[:, i:i + 24, j:j + 24] @ w[i, j] for i in range(3) for j in range(3))
+    np.testing.assert_allclose(tuned.specialize(text, "f", [w, None, None])(x, start), wanted, atol=2e-3)
