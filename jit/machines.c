@@ -50,11 +50,11 @@ static LLVMTargetMachineRef create_machine(const Cpu *cpu, bool optimizes) {
     char *triple = LLVMGetDefaultTargetTriple(), *error = NULL;
     LLVMTargetRef target;
     LLVMTargetMachineRef machine = NULL;
+    /* The next level up adds a scheduler, which a CPU that runs out of order has no use for. */
     if (!LLVMGetTargetFromTriple(triple, &target, &error))
-        machine =
-            LLVMCreateTargetMachine(target, triple, cpu->base, cpu->features,
-                                    optimizes ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelNone,
-                                    LLVMRelocPIC, LLVMCodeModelSmall);
+        machine = LLVMCreateTargetMachine(target, triple, cpu->base, cpu->features,
+                                          optimizes ? LLVMCodeGenLevelLess : LLVMCodeGenLevelNone,
+                                          LLVMRelocPIC, LLVMCodeModelSmall);
     LLVMDisposeMessage(error);
     LLVMDisposeMessage(triple);
     return machine;

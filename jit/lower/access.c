@@ -1,4 +1,4 @@
-/* Addresses, loads and stores, and memory in the frame. */
+/* Loads and stores, and memory in the frame. */
 #include "jit/abi.h"
 #include "jit/lower/frame.h"
 
@@ -28,31 +28,6 @@ LLVMValueRef load_word(Lowering *l, LLVMTypeRef type, LLVMValueRef address, size
 
 void store_word(Lowering *l, LLVMValueRef value, LLVMValueRef address, size_t offset) {
     LLVMBuildStore(l->builder, value, byte_offset(l, address, offset));
-}
-
-LLVMValueRef advance(Lowering *l, LLVMValueRef address, const Type *type, LLVMValueRef count) {
-    if (is_constant(count, 0))
-        return address;
-    LLVMTypeRef step = LLVMArrayType2(l->i8, element_size(type));
-    return LLVMBuildGEP2(l->builder, step, address, &count, 1, "");
-}
-
-/* Sums from the outermost dimension in, so that what an inner loop leaves alone is one term. */
-LLVMValueRef element_address(Lowering *l, const Memref *memref, const LLVMValueRef *indices) {
-    const Type *type = memref->type;
-    if (!has_strides(type))
-        return advance(l, memref->data, type->element, mapped_position(l, memref, indices));
-    LLVMValueRef position = memref->offset;
-    for (size_t d = 0; d < rank_of(type); d++)
-        position = index_add(l, position, index_mul(l, indices[d], memref->strides[d]));
-    return advance(l, memref->data, type->element, position);
-}
-
-LLVMValueRef address_of(Lowering *l, const Value *memref, Values indices) {
-    LLVMValueRef at[MAX_RANK];
-    for (size_t d = 0; d < indices.count; d++)
-        at[d] = lowered(l, indices.items[d]);
-    return element_address(l, lowered_memref(l, memref), at);
 }
 
 LLVMTypeRef stored_type(Lowering *l, const Type *element) {

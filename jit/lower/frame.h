@@ -28,7 +28,8 @@ typedef struct Scope {
 typedef struct Frame {
     Routine *routine;
     LLVMValueRef function, context;
-    LLVMBasicBlockRef failed; /* returns STATUS_TRAPPED */
+    LLVMBasicBlockRef failed;    /* returns STATUS_TRAPPED */
+    LLVMBasicBlockRef preheader; /* in an innermost scheduled loop, the block before it */
     Map values;
     LLVMValueRef *results; /* the slots of a function's */
     LLVMValueRef sites;    /* the table that a shared kernel is passed */
@@ -95,6 +96,11 @@ void store_to(Lowering *l, const Type *type, LLVMValueRef value, LLVMValueRef ad
 LLVMValueRef frame_alloca(Lowering *l, size_t bytes, size_t alignment);
 /* Lasts to the end of `l->op`. */
 LLVMValueRef temporary_bytes(Lowering *l, size_t bytes, size_t alignment);
+
+/* addresses.c */
+
+/* The same number, but LLVM's analyses cannot see where it came from. */
+LLVMValueRef opaque_index(Lowering *l, LLVMValueRef index);
 
 /* packed.c: for a type that is_packed_vector. */
 

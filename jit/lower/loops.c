@@ -106,21 +106,6 @@ static void pass_on_attributes(Lowering *l, const Op *loop, LLVMValueRef back_ed
                    hint(l, "llvm.loop.interleave.count", const_i32(l, 1)));
 }
 
-static bool holds_scheduled_loop(const Op *loop) {
-    WALK (op, loop)
-        if (op_is(op, SCF_FOR) && op_attr(op, SCHEDULED_LOOP))
-            return true;
-    return false;
-}
-
-/* LLVM's strength reduction can take longer than all the rest of its back end to relate an inner
- * loop's addresses to the outer indices, for no gain. It cannot see through this call, which costs
- * no instruction. */
-static LLVMValueRef opaque_index(Lowering *l, LLVMValueRef index) {
-    LLVMTypeRef type = LLVMTypeOf(index);
-    return call_intrinsic(l, "llvm.expect", OVERLOADS(type), ARGS(index, LLVMConstNull(type)));
-}
-
 typedef struct Counter {
     LLVMValueRef upper, step;
     bool is_unsigned;
@@ -180,6 +165,8 @@ static Status lower_iteration(Lowering *l, const Op *op, const Counter *counter,
     const Block *body = body_of(op, 0);
     Scope scope;
     define_parts(l, arguments_of(body), head.phis.items);
+    /* LLVM's strength reduction can take longer than all the rest of its back end to relate an
+     * inner loop's addresses to the outer indices, for no gain. */
     if (l->options->opt_level && holds_scheduled_loop(op))
         define(l, argument(body, 0), opaque_index(l, head.phis.items[0]));
     describe_values(l, arguments_of(body));
@@ -244,6 +231,9 @@ Status lower_for(Lowering *l, const Op *op) {
     push_parts(l, &first, operands(op, FOR_INITS));
     Join head = new_join(l, types_of(arguments_of(body_of(op, 0))));
     Join done = new_join(l, types_of(op->results));
+    LLVMBasicBlockRef outer = l->frame->preheader;
+    bool is_inner = op_attr(op, SCHEDULED_LOOP) && !holds_scheduled_loop(op);
+    l->frame->preheader = is_inner ? LLVMGetInsertBlock(l->builder) : NULL;
     continue_or_leave(l, is_below(l, &counter, first.items[0], counter.upper), head, done,
                       first.items);
     enter_block(l, head.block);
@@ -258,6 +248,7 @@ Status lower_for(Lowering *l, const Op *op) {
             poll_for_cancellation(l);
         pass_on_attributes(l, op, continue_or_leave(l, more, head, done, next.items));
     }
+    l->frame->preheader = outer;
     enter_block(l, done.block);
     define_parts(l, op->results, done.phis.items);
     return STATUS_OK;

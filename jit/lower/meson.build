@@ -1,5 +1,6 @@
 sources += files(
   'access.c',
+  'addresses.c',
   'aliases.c',
   'allocate.c',
   'atomics.c',

@@ -86,6 +86,13 @@ static bool is_loop(const Op *op) {
     return control_of(op) == CONTROL_FOR || control_of(op) == CONTROL_WHILE;
 }
 
+bool holds_scheduled_loop(const Op *loop) {
+    WALK (op, loop)
+        if (op_is(op, SCF_FOR) && op_attr(op, SCHEDULED_LOOP))
+            return true;
+    return false;
+}
+
 static bool has_many_loops(const Op *root) {
     size_t count = 0;
     for (const Op *op = root; op && count <= MAX_LOOPS_TOGETHER;
@@ -104,7 +111,7 @@ static bool can_stand_alone(const Op *loop) {
 static Status scan_op(Routine *routine, const Op *op) {
     if (is_loop(op)) {
         routine->has_loops = true;
-        routine->has_written_loops |= !op_attr(op, SCHEDULED_LOOP);
+        routine->has_written_loops |= !op_attr(op, SCHEDULED_LOOP) && !holds_scheduled_loop(op);
     }
     routine->has_calls |= is_call(op);
     TRY(scan_values(routine, op, op->results));

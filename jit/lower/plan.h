@@ -25,9 +25,10 @@ typedef struct Routine {
     size_t unit;
     size_t weight;      /* its ops, without those of its kernels */
     size_t spill_bytes; /* a generous guess at what its values take of the stack */
-    bool has_loops, has_written_loops, has_calls, has_kernels;
-    bool is_wide;   /* so it is not optimized, and its loops are kernels that are */
-    bool is_shared; /* so each launch passes it a table of `sites` */
+    bool has_loops, has_calls, has_kernels;
+    bool has_written_loops; /* that LLVM might vectorize */
+    bool is_wide;           /* so it is not optimized, and its loops are kernels that are */
+    bool is_shared;         /* so each launch passes it a table of `sites` */
     LIST(TrapSite) sites;
 } Routine;
 
@@ -53,6 +54,8 @@ typedef struct Plan {
 enum { UNCHECKED_SPILL_BYTES = 16 << 10, FRAME_ALLOCA_BYTES = 16 << 10 };
 
 MUST_USE Status plan_module(Op *module, const CodeOptions *options, Plan *out);
+
+bool holds_scheduled_loop(const Op *loop);
 
 /* Equal for two ops whose kernels can be the same code. */
 Ints kernel_fingerprint(const Op *op, Values captures);
