@@ -6,11 +6,10 @@
 #include "dialects/core/effects.h"
 #include "dialects/core/interfaces/loop.h"
 #include "dialects/linalg/linalg.h"
+#include "passes/bufferize/bufferize.h"
 #include "passes/checks/accesses.h"
 #include "passes/checks/lift.h"
 #include "passes/passes.h"
-
-enum { MAX_RAISED_DEPTH = 24 };
 
 typedef struct Checker {
     const Pass *pass;
@@ -25,35 +24,16 @@ static void build_all(SpanList spans) {
         build_span_check(&spans.items[i]);
 }
 
-/* Moves `op` before `first` with what it needs of `passed`, the ops from `first` on. */
-static bool raise_above(Op *op, Op *first, Map *passed, int depth) {
-    for (size_t i = 0; i < op->operands.count; i++) {
-        Op *source = op->operands.items[i]->op;
-        if (source && map_get(passed, source) &&
-            (depth == MAX_RAISED_DEPTH || !can_run_early(source) ||
-             !raise_above(source, first, passed, depth + 1)))
-            return false;
-    }
-    op_move_before(op, first);
-    map_put(passed, op, NULL);
-    return true;
-}
-
 /* Clears the checks from between structured ops, so that those can be scheduled together. */
-static void raise_checks(Arena *scratch, Block *block) {
+static void raise_checks(Block *block) {
     Op *first = NULL;
-    Map passed = {.arena = scratch};
     FOR_EACH_OP (op, block) {
-        if (!first && !is_structured(op))
-            continue;
-        if (first && op_is(op, RT_CHECK) && raise_above(op, first, &passed, 0))
-            continue;
-        first = first ? first : op;
-        map_put(&passed, op, op);
-        if (effects_of(op) & EFFECT_OTHER) {
+        if (!first && is_structured(op))
+            first = op;
+        if (first && op_is(op, RT_CHECK) && hoist_before(op->operands, first, can_run_early))
+            op_move_before(op, first);
+        else if (first && effects_of(op) & EFFECT_OTHER)
             first = NULL;
-            passed = (Map){.arena = scratch};
-        }
     }
 }
 
@@ -175,7 +155,7 @@ static Status check_bounds(Pass *pass, Op *function) {
     OpList ops = collect_ops(function, 0);
     for (size_t i = 0; i < ops.count; i++)
         if (has_trait(ops.items[i], OP_TERMINATOR))
-            raise_checks(pass->scratch, ops.items[i]->block);
+            raise_checks(ops.items[i]->block);
     return STATUS_OK;
 }
 

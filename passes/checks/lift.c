@@ -9,11 +9,9 @@
 #include "dialects/core/effects.h"
 #include "dialects/core/interfaces/flow.h"
 #include "dialects/linalg/linalg.h"
+#include "passes/bufferize/bufferize.h"
 
-enum {
-    MAX_EXPRESSION_DEPTH = 16, /* of what is moved before a loop, which bounds the stack */
-    SHORT_LOOP = 16,           /* in runs; before a longer one, a check costs next to nothing */
-};
+enum { SHORT_LOOP = 16 }; /* in runs; before a longer one, a check costs next to nothing */
 
 typedef struct Lifter {
     Ranges *ranges;
@@ -21,7 +19,6 @@ typedef struct Lifter {
     size_t rank;
     Builder b;
     Inductions wide, narrow; /* in 64 bits and in 32 */
-    Map variant;             /* values that were found to change */
     Value *runs;             /* whether the body runs at all */
     Value *last_runs[MAX_LOOPS];
 } Lifter;
@@ -43,24 +40,9 @@ bool can_run_early(const Op *op) {
 }
 
 /* Moves before the loop whatever computes `value`, if that is the same on every run. */
-static bool make_invariant(Lifter *lifter, Value *value, int depth) {
-    if (!value || !is_defined_within(value, lifter->loop->op))
-        return true;
-    Op *op = value->op;
-    if (!op || map_get(&lifter->variant, value) || depth == MAX_EXPRESSION_DEPTH ||
-        !can_run_early(op))
-        return false;
-    for (size_t i = 0; i < op->operands.count; i++) {
-        if (!make_invariant(lifter, op->operands.items[i], depth + 1)) {
-            map_put(&lifter->variant, value, value);
-            return false;
-        }
-    }
-    op_move_before(op, lifter->loop->op);
-    return true;
+static bool make_invariant(void *loop, Value *value) {
+    return !value || hoist_before(VALUES(value), loop, can_run_early);
 }
-
-static bool is_invariant(void *lifter, Value *value) { return make_invariant(lifter, value, 0); }
 
 static Value *bound_of(Lifter *lifter, Values bounds, size_t dim, int64_t if_absent) {
     return bounds.count ? cast_to_index(&lifter->b, bounds.items[dim])
@@ -121,8 +103,9 @@ static void measure_loop(Lifter *lifter) {
 }
 
 static bool lift(Lifter *lifter, Span *span) {
-    if (!make_invariant(lifter, span->size, 0) || !make_invariant(lifter, span->guard, 0) ||
-        !make_invariant(lifter, span->below, 0) || !make_invariant(lifter, span->above, 0))
+    Op *loop = lifter->loop->op;
+    if (!make_invariant(loop, span->size) || !make_invariant(loop, span->guard) ||
+        !make_invariant(loop, span->below) || !make_invariant(loop, span->above))
         return false;
     Inductions *inductions = inductions_for(lifter, span);
     if (!inductions)
@@ -134,7 +117,7 @@ static bool lift(Lifter *lifter, Span *span) {
         span->precondition = NULL;
     const AffineExpr *start = induction_of(inductions, span->start);
     span->start = build_part(&lifter->b, inductions, start);
-    span->before = lifter->loop->op;
+    span->before = loop;
     guard_span(&lifter->b, span, lifter->runs);
     for (size_t d = 0; d < lifter->rank; d++)
         widen_span(&lifter->b, span, build_part(&lifter->b, inductions, affine_stride(start, d)),
@@ -143,20 +126,18 @@ static bool lift(Lifter *lifter, Span *span) {
 }
 
 void lift_spans(Ranges *ranges, const Counted *loop, SpanList inner, SpanList *outer) {
-    Arena *scratch = context_of(loop->op)->scratch;
     Lifter lifter = {.ranges = ranges,
                      .loop = loop,
                      .rank = loop->upper.count,
                      .b = builder_before(loop->op),
-                     .wide = inductions_of(*loop),
-                     .variant.arena = scratch};
-    lifter.wide.is_invariant = is_invariant;
-    lifter.wide.user = &lifter;
+                     .wide = inductions_of(*loop)};
+    lifter.wide.is_invariant = make_invariant;
+    lifter.wide.user = loop->op;
     lifter.narrow = lifter.wide;
     lifter.narrow.width = 32;
     for (size_t i = 0; i < inner.count; i++) {
         if (lift(&lifter, &inner.items[i]))
-            PUSH(scratch, outer, inner.items[i]);
+            PUSH(lifter.b.context->scratch, outer, inner.items[i]);
         else
             build_span_check(&inner.items[i]);
     }
