@@ -2,6 +2,7 @@
 #include "dialects/arith/arith.h"
 #include "passes/analysis/ranges.h"
 
+/* Conditions may share their parts, so each level can double the work. */
 enum { MAX_CONDITION_DEPTH = 5 };
 
 typedef enum Relation { UNRELATED, EQUAL, UNEQUAL, SIGNED_ORDER, UNSIGNED_ORDER } Relation;

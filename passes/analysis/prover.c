@@ -6,6 +6,7 @@
 #define MAX_CONSTANT ((Int128)1 << 72)
 #define UNBOUNDED ((Int128)1 << 120)
 
+/* These bound the time of one proof. Giving up only leaves a check in place. */
 enum { MAX_STEPS = 96, MAX_DEPTH = 16, MAX_FACTS_TRIED = 8 };
 
 typedef struct Fact {

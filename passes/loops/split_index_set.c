@@ -46,11 +46,11 @@ static void build_side(Builder *b, const Op *loop, const Value *memref, Value *f
     scf_if_end(b, entered, NO_VALUES);
 }
 
-/* After `trips` iterations. A negative count is beyond the loop's end, as an unsigned one. */
+/* The iteration `trips` after the first stands alone. If there is none, any other may. */
 static void split_after(Builder *b, Op *loop, const Value *memref, Value *trips) {
-    Value *lower = operand(loop, FOR_LOWER), *upper = operand(loop, FOR_UPPER);
-    Value *all = arith_subi(b, arith_binary(b, ARITH_MAXSI, upper, lower), lower);
-    Value *middle = arith_addi(b, lower, arith_binary(b, ARITH_MINUI, trips, all));
+    Value *lower = loop_bounds(loop).lower, *upper = loop_bounds(loop).upper;
+    Value *middle = arith_binary(b, ARITH_MINSI, arith_addi(b, lower, trips), upper);
+    middle = arith_binary(b, ARITH_MAXSI, middle, lower);
     build_side(b, loop, memref, lower, middle);
     Op *is_met = scf_if_begin(b, arith_cmpi(b, CMPI_SLT, middle, upper), NO_TYPES);
     build_block_copy(b, body_of(loop, 0), VALUES(middle), &(Map){.arena = b->context->scratch});

@@ -3,13 +3,10 @@
 #include "dialects/arith/arith.h"
 #include "dialects/core/effects.h"
 #include "dialects/core/interfaces/memory.h"
-#include "dialects/math/math.h"
 #include "dialects/memref/memref.h"
 #include "dialects/scf/scf.h"
 #include "dialects/vector/vector.h"
-#include "passes/vector/idle_lanes.h"
-
-#include <math.h>
+#include "passes/vector/widening.h"
 
 typedef struct Copier {
     Builder *b;
@@ -20,21 +17,13 @@ typedef struct Copier {
     Value *masks[MAX_COPIES];
     size_t depth; /* in masked blocks, of which each copy has its own */
     Map held;     /* for a revisited memref, what its element is by now */
-    Map quiet;    /* for a vector that is NaN wherever some mask is off, that mask */
 } Copier;
 
-static const Type *in_lanes(const Copier *c, const Type *type) {
-    return c->width.lanes == 1 ? type : vector_type(INTS(c->width.lanes), type);
-}
-
 static Value *lanes_of(Copier *c, size_t copy, Value *value) {
-    Variation variation = variation_of(c->survey, value);
-    Value *result = mapped(&c->values[copy], value);
-    if (c->width.lanes == 1 || variation == VARYING)
-        return result;
-    result = vector_broadcast(c->b, result, in_lanes(c, type_of(value)));
-    return variation == UNIFORM ? result
-                                : arith_addi(c->b, result, vector_step(c->b, c->width.lanes));
+    Value *result = in_lanes(c->b, mapped(&c->values[copy], value), c->width.lanes);
+    if (c->width.lanes > 1 && variation_of(c->survey, value) == CONSECUTIVE)
+        return arith_addi(c->b, result, vector_step(c->b, c->width.lanes));
+    return result;
 }
 
 static void push_lanes(Copier *c, size_t copy, Values values, ValueList *list) {
@@ -55,11 +44,11 @@ static void map_all_copies(Copier *c, Values values, Values all) {
         map_values(&c->values[copy], values, values_slice(all, copy * values.count, values.count));
 }
 
-static Types types_in_lanes(Copier *c, Values values, size_t copies) {
+static Types widened_types(Copier *c, Values values, size_t copies) {
     size_t count = copies * values.count;
     const Type **types = NEW_ARRAY(c->b->context->scratch, const Type *, count);
     for (size_t i = 0; i < count; i++)
-        types[i] = in_lanes(c, type_of(values.items[i % values.count]));
+        types[i] = type_in_lanes(type_of(values.items[i % values.count]), c->width.lanes);
     return (Types){types, count};
 }
 
@@ -69,60 +58,22 @@ static void widen_access(Copier *c, size_t copy, const Op *op) {
     for (size_t d = 0; d < written.count; d++)
         at[d] = mapped(&c->values[copy], written.items[d]);
     Values indices = {at, written.count};
-    const Type *type = in_lanes(c, type_of(memref)->element);
-    if (is_memref_store(op)) {
+    if (op->results.count)
+        map_put(&c->values[copy], result_of(op),
+                widen_load(c->b, result_of(op), memref, indices, c->width.lanes, mask));
+    else
         vector_maskedstore(c->b, lanes_of(c, copy, indexed_access(op).stored), memref, indices,
                            mask);
-        return;
-    }
-    Value *idle = mask && is_float(type->element) ? arith_float(c->b, type, NAN) : NULL;
-    Value *loaded = vector_maskedload(c->b, type, memref, indices, mask, idle);
-    map_put(&c->values[copy], result_of(op), loaded);
-    if (idle)
-        map_put(&c->quiet, loaded, mask);
-}
-
-/* Whether a NaN in any operand gives a NaN, and raises nothing. */
-static bool passes_nan_quietly(const Op *op) {
-    return op_is(op, ARITH_ADDF) || op_is(op, ARITH_SUBF) || op_is(op, ARITH_MULF) ||
-           op_is(op, ARITH_DIVF) || op_is(op, MATH_FMA) || op_is(op, MATH_SQRT);
-}
-
-static Value *filled_with(Copier *c, Value *mask, Value *value, double number) {
-    const Type *type = type_of(value);
-    return fill_idle_lanes(c->b, mask, value,
-                           is_float(type->element) ? arith_float(c->b, type, number)
-                                                   : arith_int(c->b, type, 1));
-}
-
-/* Gives the lanes that are off operands that raise no exception. Plain arithmetic on what was
- * loaded has a NaN there already, and costs nothing. */
-static void calm_idle_lanes(Copier *c, const Op *op, Value *mask, ValueList *inputs) {
-    if (!passes_nan_quietly(op)) {
-        for (size_t i = 0; i < inputs->count; i++)
-            if (variation_of(c->survey, op->operands.items[i]) != UNIFORM)
-                inputs->items[i] =
-                    filled_with(c, mask, inputs->items[i], op_is(op, MATH_ATANH) ? 0 : 1);
-        return;
-    }
-    for (size_t i = 0; i < inputs->count; i++)
-        if (map_get(&c->quiet, inputs->items[i]) == mask)
-            return;
-    Value **last = &inputs->items[inputs->count - 1];
-    *last = filled_with(c, mask, *last, NAN);
 }
 
 static void widen_elementwise(Copier *c, size_t copy, const Op *op) {
     ValueList inputs = {0};
     push_lanes(c, copy, op->operands, &inputs);
-    Value *mask = c->masks[copy];
-    if (mask && inputs.count && may_raise(op->code, type_of(inputs.items[0])))
-        calm_idle_lanes(c, op, mask, &inputs);
-    Op *wide = BUILD(c->b, op->code, .operands = VALUES_OF(inputs), .attributes = op->attributes,
-                     .result_types = types_in_lanes(c, op->results, 1));
-    map_values(&c->values[copy], op->results, wide->results);
-    if (mask && passes_nan_quietly(op))
-        map_put(&c->quiet, result_of(wide), mask);
+    OpState state = {.operands = VALUES_OF(inputs),
+                     .result_types = types_of(op->results),
+                     .attributes = op->attributes};
+    map_values(&c->values[copy], op->results,
+               widen_op(c->b, op->code, state, c->width.lanes, c->masks[copy]));
 }
 
 /* The element goes from copy to copy in a register. */
@@ -156,7 +107,7 @@ static Values mask_block(Copier *c, size_t copy, const Block *block, Value *take
     Builder *b = c->b;
     Value *enclosing = c->masks[copy];
     c->masks[copy] = enclosing ? arith_binary(b, ARITH_ANDI, enclosing, taken) : taken;
-    Types types = types_in_lanes(c, block->last->operands, 1);
+    Types types = widened_types(c, block->last->operands, 1);
     Op *guard = NULL;
     if (acts_for_all_lanes(c->survey, block))
         guard = scf_if_begin(b, vector_reduction(b, COMBINE_OR, c->masks[copy], NULL, 0), types);
@@ -225,7 +176,7 @@ static Values share_loop(Copier *c, const Op *op) {
 
 static Values share_branch(Copier *c, const Op *op) {
     Op *branch = scf_if_begin(c->b, mapped(&c->values[0], operand(op, 0)),
-                              types_in_lanes(c, op->results, c->width.copies));
+                              widened_types(c, op->results, c->width.copies));
     Values yielded = copy_block(c, body_of(op, IF_THEN));
     if (body_of(op, IF_ELSE)) {
         scf_else(c->b, branch, yielded);
@@ -255,7 +206,7 @@ static Values copy_block(Copier *c, const Block *block) {
 void build_jammed(Builder *b, const Survey *survey, Width width, Value *first, Value *count) {
     const Block *body = body_of(survey->loop, 0);
     Map empty = {.arena = b->context->scratch};
-    Copier c = {.b = b, .survey = survey, .width = width, .held = empty, .quiet = empty};
+    Copier c = {.b = b, .survey = survey, .width = width, .held = empty};
     for (size_t copy = 0; copy < width.copies; copy++) {
         Value *offset = arith_index(b, (int64_t)copy * width.lanes);
         c.values[copy] = empty;

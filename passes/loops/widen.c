@@ -10,7 +10,7 @@
 #include "passes/loops/split_index_set.h"
 #include "passes/loops/unroll_and_jam.h"
 #include "passes/passes.h"
-#include "passes/vector/idle_lanes.h"
+#include "passes/vector/widening.h"
 
 typedef struct Widener {
     const Target *target;

@@ -68,7 +68,7 @@ typedef struct Node {
     OpCode code;
     NamedAttrs attributes;
     bool takes_pairs;    /* a product of i32s that each hold two i16s: the sum of both products */
-    bool is_guarded;     /* a load that is made only where its last operand holds */
+    bool is_guarded;     /* a load or an op that counts only where its last operand holds */
     unsigned checked_in; /* the phases of a check */
     bool is_staged;      /* computed ahead, for a strip of rows at a time */
     Usually usually;

@@ -9,7 +9,7 @@
 #include "passes/schedule/lifter.h"
 #include "passes/schedule/overlap.h"
 #include "passes/schedule/scatters.h"
-#include "passes/vector/idle_lanes.h"
+#include "passes/vector/widening.h"
 
 enum { LARGEST_BODY = 4000 };
 
@@ -24,12 +24,6 @@ static size_t define(Lifter *lifter, const Value *value, Node node) {
     size_t number = add_node(lifter->kernel, node);
     set_node(lifter, value, number);
     return number;
-}
-
-static size_t constant_node(Lifter *lifter, const Type *type, int value) {
-    Value *constant =
-        is_float(type) ? arith_float(&lifter->b, type, value) : arith_int(&lifter->b, type, value);
-    return add_node(lifter->kernel, (Node){NODE_OUTER, type, .value = constant});
 }
 
 static size_t add_select(Lifter *lifter, size_t condition, size_t first, size_t second) {
@@ -48,8 +42,9 @@ static size_t add_logic(Lifter *lifter, OpCode code, size_t lhs, size_t rhs) {
 }
 
 static size_t add_negation(Lifter *lifter, size_t condition) {
+    Value *all = arith_bool(&lifter->b, true);
     return add_logic(lifter, ARITH_XORI, condition,
-                     constant_node(lifter, bool_type(lifter->b.context), 1));
+                     add_node(lifter->kernel, (Node){NODE_OUTER, type_of(all), .value = all}));
 }
 
 static Node load_node(Address *address, size_t mask) {
@@ -74,23 +69,16 @@ static bool lift_load(Lifter *lifter, const Op *load, Position at) {
     return true;
 }
 
-/* Where an op is not meant to run it is given ones, on which none traps or raises an exception. */
-static bool disarm(Lifter *lifter, const Op *op, Node *node, size_t mask) {
-    static const char *const name = FILLS_IDLE_LANES;
-    bool raises = op->operands.count && may_raise(op->code, type_of(op->operands.items[0]));
-    for (size_t i = 0; (can_trap(op) || raises) && i < op->operands.count; i++) {
-        const Type *type = type_of(op->operands.items[i]);
-        if (!has_trait(op, OP_ELEMENTWISE) || !(is_float(type) || is_int_or_index(type)))
-            return false;
-        if (constant_of(op->operands.items[i]) && !can_trap(op))
-            continue;
-        node->operands[i] =
-            add_select(lifter, mask, node->operands[i], constant_node(lifter, type, 1));
-        NamedAttr mark = {intern(lifter->b.context, text_of(name)), unit_attr(lifter->b.context)};
-        lifter->kernel->nodes.items[node->operands[i]].attributes =
-            (NamedAttrs){COPY_ARRAY(lifter->b.context->scratch, NamedAttr, &mark, 1), 1};
-    }
-    return true;
+/* An op that might trap or raise an exception must be told where it is not meant to run. */
+static bool guard(const Op *op, Node *node, size_t mask) {
+    const Type *type = op->operands.count ? type_of(op->operands.items[0]) : NULL;
+    if (mask == NO_NODE || !type || !(can_trap(op) || may_raise(op->code, type)))
+        return true;
+    if (!has_trait(op, OP_ELEMENTWISE) || !(is_float(type) || is_int_or_index(type)) ||
+        node->operand_count == MAX_NODE_OPERANDS)
+        return false;
+    node->operands[node->operand_count++] = mask;
+    return node->is_guarded = true;
 }
 
 static bool lift_plain_op(Lifter *lifter, const Op *op, Position at) {
@@ -107,7 +95,7 @@ static bool lift_plain_op(Lifter *lifter, const Op *op, Position at) {
     for (size_t i = 0; i < op->operands.count; i++)
         node.operands[i] = node_of(lifter, op->operands.items[i]);
     if (!is_check) {
-        bool is_safe = at.mask == NO_NODE || disarm(lifter, op, &node, at.mask);
+        bool is_safe = guard(op, &node, at.mask);
         define(lifter, result_of(op), node);
         return is_safe;
     }

@@ -4,6 +4,7 @@
 #include "dialects/linalg/linalg.h"
 #include "passes/generic/dce.h"
 #include "passes/generic/symbol_dce.h"
+#include "passes/loops/fast_path.h"
 #include "passes/passes.h"
 #include "passes/schedule/lift.h"
 #include "passes/schedule/nest.h"
@@ -106,20 +107,15 @@ static void build(Scheduler *scheduler, const Kernel *kernel) {
     Target target = target_for(options->target, kernel);
     Builder b = builder_before(generic);
     Value *applies = all_of(&b, kernel->assumption, build_order_is_free(kernel));
-    Op *branch = applies ? scf_if_begin(&b, applies, NO_TYPES) : NULL;
+    Op *branch = fast_path_begin(&b, generic, applies);
     bool may_use_threads = !is_in_parallel_loop(generic);
     Plan plan = build_in_order(&b, &target, kernel, may_use_threads);
     if (report_of(scheduler, generic))
         report(report_of(scheduler, generic), kernel, &plan, may_use_threads);
-    if (!branch) {
-        op_erase(generic);
-        return;
-    }
-    scf_else(&b, branch, NO_VALUES);
-    op_insert(generic, b.block, b.before);
-    scf_if_end(&b, branch, NO_VALUES);
+    fast_path_end(&b, branch, generic, NO_VALUES);
     Kernel fallback;
-    if (kernel->assumption && lift_kernel(options, &scheduler->symbols, generic, true, &fallback))
+    if (branch && kernel->assumption &&
+        lift_kernel(options, &scheduler->symbols, generic, true, &fallback))
         build(scheduler, &fallback);
 }
 

@@ -4,6 +4,7 @@
 #include "dialects/math/math.h"
 #include "dialects/vector/vector.h"
 #include "passes/schedule/interior.h"
+#include "passes/vector/widening.h"
 
 Tile nested_tile(const Tile *outer) {
     Tile tile = *outer;
@@ -30,8 +31,7 @@ int64_t width_of(const Tile *tile, const Node *node) {
 }
 
 const Type *type_in_tile(const Tile *tile, const Node *node) {
-    int64_t width = width_of(tile, node);
-    return width > 1 ? vector_type(INTS(width), node->type) : node->type;
+    return type_in_lanes(node->type, width_of(tile, node));
 }
 
 Value *value_like(const Tile *tile, const Node *node, const Node *like, Cell cell) {
@@ -40,7 +40,7 @@ Value *value_like(const Tile *tile, const Node *node, const Node *like, Cell cel
     if (wanted <= width)
         return value;
     return width > 1 ? repeat_lanes(tile->b, value, wanted / width)
-                     : vector_broadcast(tile->b, value, vector_type(INTS(wanted), node->type));
+                     : in_lanes(tile->b, value, wanted);
 }
 
 Value *mask_of(const Tile *tile, Cell cell, int64_t width) {
@@ -134,11 +134,13 @@ static Value *build_node_op(const Tile *tile, const Node *node, Cell cell) {
         build_check_node(&b, node, items, mask);
         return items[0];
     }
-    if (mask && node->operand_count == 2) /* lanes that are not there must not divide by zero */
-        items[1] = arith_select(&b, mask, items[1], arith_int(&b, type_of(items[1]), 1));
-    return BUILD_VALUE(&b, node->code, .operands = {items, node->operand_count},
-                       .result_types = TYPES(type_in_tile(tile, node)),
-                       .attributes = node->attributes);
+    Values operands = {items, node->operand_count - node->is_guarded};
+    if (node->is_guarded)
+        mask = mask ? arith_binary(&b, ARITH_ANDI, mask, items[operands.count])
+                    : items[operands.count];
+    OpState state = {
+        .operands = operands, .result_types = TYPES(node->type), .attributes = node->attributes};
+    return widen_op(&b, node->code, state, width, mask).items[0];
 }
 
 static void build_node(const Tile *tile, const Node *node, Cell cell) {

@@ -6,7 +6,7 @@
 #include "dialects/ub/ub.h"
 #include "dialects/vector/vector.h"
 #include "passes/schedule/tile.h"
-#include "passes/vector/idle_lanes.h"
+#include "passes/vector/widening.h"
 
 enum {
     PANEL_LEAD = 8,  /* steps of the reduction by which prefetches run ahead */

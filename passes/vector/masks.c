@@ -4,8 +4,8 @@
 #include "dialects/core/text/printer.h"
 #include "dialects/vector/vector.h"
 #include "passes/passes.h"
-#include "passes/vector/idle_lanes.h"
 #include "passes/vector/pieces.h"
+#include "passes/vector/widening.h"
 
 #include <math.h>
 

@@ -1,6 +1,5 @@
 sources += files(
   'accesses.c',
-  'idle_lanes.c',
   'large.c',
   'large_accesses.c',
   'large_values.c',
@@ -10,4 +9,5 @@ sources += files(
   'pieces.c',
   'products.c',
   'reductions.c',
+  'widening.c',
 )

@@ -72,6 +72,14 @@ static const Form forms[] = {
            "%wild = arith.divf %two, %zero : !T\nscf.yield %wild : !T\n"
            "} else {\nscf.yield %two : !T\n}\nFORMULA\nmemref.store %r, %out[%j, %i] : !M\n"),
      .is_sum = false},
+    {"branch in a generic",
+     "linalg.map ins(%in, %out : !M, !M) outs(%out : !M) (%two: !T, %zero: !T, %old: !T) {\n"
+     "%never = arith.cmpf ogt, %zero, %two : !T\n%x = scf.if %never -> !T {\n"
+     "%wild = arith.divf %two, %zero : !T\n%wilder = math.atanh %wild : !T\n"
+     "%none = arith.fptosi %zero : !T to !I\n%some = arith.fptosi %wilder : !T to !I\n"
+     "%ratio = arith.divsi %some, %none : !I\n%wildest = arith.sitofp %ratio : !I to !T\n"
+     "scf.yield %wildest : !T\n} else {\nscf.yield %two : !T\n}\nFORMULA\nlinalg.yield %r : !T\n}",
+     .is_sum = false},
     {"outer loop",
      LOOPS("%x = memref.load %in[%i, %j] : !M\nFORMULA\n%old = memref.load %out[%c0, %j] : !M\n"
            "%new = arith.addf %old, %r : !T\nmemref.store %new, %out[%c0, %j] : !M\n"),

@@ -43,6 +43,41 @@ def test_the_first_bad_key_is_reported(histogram):
         histogram(keys, START, 0)
 
 
+TWO_TABLES = """
+!t = tensor<?x?xi32>
+func.func @f(%keys: tensor<?xindex>, %sums: !t, %tops: !t, %rounds: index) -> (!t, !t) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %n = tensor.dim %keys, %c0 : tensor<?xindex>
+  %all:2 = scf.for %r = %c0 to %rounds step %c1 iter_args(%a = %sums, %b = %tops) -> (!t, !t) {
+    %some:2 = scf.for %i = %r to %n step %c1 iter_args(%s = %a, %t = %b) -> (!t, !t) {
+      %key = tensor.extract %keys[%i] : tensor<?xindex>
+      %x = arith.index_cast %i : index to i32
+      %sum = tensor.extract %s[%key, %r] : !t
+      %more = arith.addi %x, %sum : i32
+      %next_s = tensor.insert %more into %s[%key, %r] : !t
+      %top = tensor.extract %t[%r, %key] : !t
+      %higher = arith.maxsi %top, %x : i32
+      %next_t = tensor.insert %higher into %t[%r, %key] : !t
+      scf.yield %next_s, %next_t : !t, !t
+    }
+    %first = tensor.extract %some#0[%c0, %r] : !t
+    %marked = tensor.insert %first into %some#1[%r, %c0] : !t
+    scf.yield %some#0, %marked : !t, !t
+  }
+  return %all#0, %all#1 : !t, !t
+}"""
+
+
+def test_tables_of_any_size_get_what_the_loop_as_written_gives():
+    with kiln.Engine(opt_level=0) as plain, kiln.Engine(threads=2) as tuned:
+        functions = [engine.load(TWO_TABLES).f for engine in (plain, tuned)]
+        for length, bins in [(0, 1), (50, 7), (300_007, 7), (300_007, 200_000)]:
+            keys = np.random.default_rng(bins).integers(0, bins, length)
+            tables = np.ones((bins + 1, 3), "i4"), np.full((3, bins + 1), -5, "i4")
+            np.testing.assert_equal(*(f(keys, *tables, 3) for f in functions))
+
+
 SCATTER = """
 func.func @f(%table: tensor<50{row}xf32>, %keys: tensor<{n}x1xi32>, %rows: tensor<{n}{row}xf32>)
     -> tensor<50{row}xf32> {{

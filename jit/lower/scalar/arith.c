@@ -5,7 +5,7 @@
 #include "dialects/core/text/printer.h"
 #include "jit/fences.h"
 #include "jit/lower/scalar/numbers.h"
-#include "passes/vector/idle_lanes.h"
+#include "passes/vector/widening.h"
 
 LLVMValueRef emit_arith(Lowering *l, OpCode code, const Type *element, LLVMValueRef lhs,
                         LLVMValueRef rhs, uint32_t fastmath) {
