@@ -11,8 +11,8 @@ extern const PassDef legalize_stablehlo_pass;
 extern const PassDef erase_signs_pass, flatten_modules_pass, lower_scalars_pass,
     simplify_casts_pass, reconcile_casts_pass;
 /* linalg/ */
-extern const PassDef generalize_pass, keep_writes_pass, decompose_pass, normalize_sums_pass,
-    fuse_pass, linalg_to_loops_pass;
+extern const PassDef generalize_pass, keep_writes_pass, raise_pass, decompose_pass,
+    normalize_sums_pass, fuse_pass, linalg_to_loops_pass;
 /* load/ */
 extern const PassDef fix_arguments_pass, refine_shapes_pass, precompute_pass;
 /* loops/ */

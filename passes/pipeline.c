@@ -42,6 +42,7 @@ static const struct Step {
     {&normalize_sums_pass, AFTER_HOSTS_TOO | LOWERING},
 
     /* Fewer and larger loop nests. A rewrite that makes work on weights comes before these. */
+    {&raise_pass, TUNED | LOWERING},
     {&precompute_pass, TUNED | LOWERING},
     {&fuse_pass, TUNED},
     {&decompose_pass, AFTER_HOSTS_TOO},

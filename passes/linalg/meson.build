@@ -1,1 +1,1 @@
-sources += files('decompose.c', 'generalize.c', 'keep_writes.c', 'sums.c', 'to_loops.c')
+sources += files('decompose.c', 'generalize.c', 'keep_writes.c', 'raise.c', 'sums.c', 'to_loops.c')
