@@ -53,3 +53,61 @@ def test_the_analyses_know_no_pass():
 def test_samples_use_only_the_public_headers():
     internal = tuple(f"{name}/" for name in LAYERS)
     assert [pair for pair in includes("samples") if pair[1].startswith(internal)] == []
+
+
+# Arithmetic is matched for what it computes, which no interface says, and the `kiln` dialect is
+# the passes' own. Every structured op reaches the general passes as a linalg.generic.
+DESCRIBED_DIALECTS = "affine bufferization cf func linalg memref scf tensor ub vector".split()
+NORMAL_FORM = {"LINALG_GENERIC", "LINALG_INDEX"}
+
+GENERAL_PASSES = [
+    "passes/analysis", "passes/bufferize", "passes/checks", "passes/generic", "passes/graph",
+    "passes/loops", "passes/schedule", "jit/lower/aliases.c", "jit/lower/plan.c",
+    "jit/lower/pressure.c",
+]
+
+# The ops that a file or folder looks for by name, because it makes, rewrites or lowers them, or
+# because no interface says what it needs of them.
+OWN_OPS = {
+    "passes/bufferize/": r"BUFFERIZATION_\w+|MEMREF_ALLOC|TENSOR_EMPTY",
+    "passes/bufferize/prepare.c": "VECTOR_MASK",
+    "passes/bufferize/program.c": "FUNC_CONSTANT",
+    "passes/checks/hold_buffers.c": "MEMREF_ALLOC|MEMREF_GET_GLOBAL",
+    "passes/checks/zero_unwritten.c": "BUFFERIZATION_ALLOC_TENSOR|TENSOR_EMPTY",
+    "passes/graph/": "TENSOR_EMPTY",
+    "passes/loops/lower_affine.c": r"AFFINE_\w+|SCF_FOR|SCF_IF|SCF_PARALLEL",
+    "passes/loops/promote.c": "SCF_FOR",
+    "passes/loops/unroll_and_jam.c": "SCF_FOR",
+    "passes/loops/widen.c": "SCF_FOR",
+    "passes/schedule/lift.c": "UB_POISON",
+    "jit/lower/plan.c": "FUNC_CONSTANT|SCF_FOR",
+}
+
+
+def described_ops():
+    tables = [path for name in DESCRIBED_DIALECTS for path in ROOT.glob(f"dialects/{name}/*.c")]
+    codes = {code for path in tables for code in re.findall(r"\[ROW\((\w+)\)\]", path.read_text())}
+    assert {"SCF_FOR", "MEMREF_LOAD", "TENSOR_EXTRACT_SLICE"} <= codes
+    return codes - NORMAL_FORM
+
+
+def ops_looked_for(path, codes):
+    text = re.sub(r"\b(BUILD|BUILD_VALUE|build_op|build_value)\([^,]*,\s*\w+", "", path.read_text())
+    return codes & set(re.findall(r"\w+", text))
+
+
+def test_the_general_passes_ask_interfaces_and_name_no_op():
+    codes = described_ops()
+    named = [
+        (path.relative_to(ROOT).as_posix(), code)
+        for place in GENERAL_PASSES
+        for path in [ROOT / place, *(ROOT / place).rglob("*.[ch]")]
+        if path.is_file()
+        for code in sorted(ops_looked_for(path, codes))
+    ]
+
+    def is_covered(pair, place):
+        return pair[0].startswith(place) and re.fullmatch(OWN_OPS[place], pair[1])
+
+    assert [pair for pair in named if not any(is_covered(pair, place) for place in OWN_OPS)] == []
+    assert [place for place in OWN_OPS if not any(is_covered(pair, place) for pair in named)] == []

@@ -1,6 +1,7 @@
 #include "passes/schedule/ahead.h"
 
 #include "dialects/arith/arith.h"
+#include "dialects/core/interfaces/memory.h"
 #include "dialects/memref/memref.h"
 #include "passes/load/known.h"
 #include "passes/load/load_function.h"
@@ -83,8 +84,10 @@ int64_t extent_bound(Mixed extent) {
 }
 
 static Op *global_of(const Kernel *kernel, const Node *load) {
-    const Op *get = defined_by(load->access->base, MEMREF_GET_GLOBAL);
-    return get ? resolve_symbol(kernel->symbols, get, op_attr(get, "name")) : NULL;
+    const Value *base = load->access->base;
+    if (memory_kind(base) != MEMORY_GLOBAL)
+        return NULL;
+    return resolve_symbol(kernel->symbols, base->op, op_attr(base->op, "name"));
 }
 
 static int64_t size_of_base(const Node *load) { return element_count(type_of(load->access->base)); }

@@ -3,6 +3,7 @@
 #include "dialects/affine/affine.h"
 #include "dialects/arith/arith.h"
 #include "dialects/core/effects.h"
+#include "dialects/core/interfaces/memory.h"
 #include "dialects/core/interfaces/view.h"
 #include "dialects/memref/memref.h"
 #include "passes/schedule/lifter.h"
@@ -41,10 +42,11 @@ static Mixed offset_of(Builder *b, Value *buffer) {
     Strides own, whole;
     strides_of(type_of(buffer), &own);
     const Op *view = buffer->op;
-    bool is_slice = op_is(view, MEMREF_SUBVIEW);
+    ViewKind kind = view_kind(view);
+    bool is_slice = kind == VIEW_SLICE;
     if (own.offset != DYNAMIC)
         return mixed_int(own.offset);
-    if ((!is_slice && !op_is(view, MEMREF_EXPAND_SHAPE) && !op_is(view, MEMREF_COLLAPSE_SHAPE)) ||
+    if ((!is_slice && kind != VIEW_EXPAND && kind != VIEW_COLLAPSE) ||
         !strides_of(type_of(view->operands.items[0]), &whole) ||
         count_dynamic((Ints){whole.items, rank_of(type_of(view->operands.items[0]))}))
         return memref_metadata(b, buffer).layout.offsets.items[0];
@@ -64,7 +66,7 @@ static const BufferLayout *layout_of(Lifter *lifter, Value *buffer) {
     if (type_of(buffer)->layout) {
         Slice stated = memref_metadata(&lifter->b, buffer).layout;
         layout->offset = is_static(stated.offsets.items[0]) ||
-                                 !defined_by(underlying_buffer(buffer), MEMREF_GET_GLOBAL)
+                                 memory_kind(underlying_buffer(buffer)) != MEMORY_GLOBAL
                              ? stated.offsets.items[0]
                              : offset_of(&lifter->b, buffer);
         memcpy(layout->strides, stated.strides.items, sizeof layout->strides);

@@ -139,7 +139,7 @@ static bool updates_in_place(Op *loop) {
 }
 
 void share_disjoint_updates(Op *root) {
-    OpList loops = collect_ops(root, SCF_FOR);
+    OpList loops = sequential_loops(root);
     for (size_t i = 0; i < loops.count; i++) {
         Op *loop = loops.items[i];
         if (!op_attr(loop, DISJOINT_UPDATES) || !updates_in_place(loop))

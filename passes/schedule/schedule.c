@@ -20,7 +20,7 @@ enum {
 };
 
 static bool is_in_parallel_loop(const Op *op) {
-    while (op && !op_is(op, SCF_PARALLEL) && !op_is(op, SCF_FORALL))
+    while (op && !is_parallel_loop(op))
         op = parent_of(op);
     return op != NULL;
 }
