@@ -255,3 +255,9 @@ def test_a_convolution_with_fixed_weights_gives_what_it_gave(tuned):
     w, x, start = random(3, 3, 64, 64), random(1, 26, 26, 64), random(1, 24, 24, 64)
     wanted = start + sum(x[:, i:i + 24, j:j + 24] @ w[i, j] for i in range(3) for j in range(3))
     np.testing.assert_allclose(tuned.specialize(text, "f", [w, None, None])(x, start), wanted, atol=2e-3)
+
+
+def test_bf16_may_come_as_its_bits(engine):
+    text = "func.func @f(%w: tensor<2xbf16>) -> tensor<2xbf16> { return %w : tensor<2xbf16> }"
+    bits = np.array([0x3F80, 0xC000], np.uint16)
+    assert engine.specialize(text, "f", [bits])().view(np.uint16).tolist() == bits.tolist()
