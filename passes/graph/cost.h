@@ -26,6 +26,8 @@ bool fills_vectors(const Stage *stage, size_t loop);
 bool wastes_lanes(const Expr *load);
 /* Whether computing a result at each of its loads beats storing it. */
 bool is_worth_inlining(const Target *target, const Producer *producer, const Array *result);
+/* Whether computing each row of an op's result in the loop that reads it beats storing them all. */
+bool is_worth_sinking(const Target *target, const Op *op, const Op *row);
 
 /* For a group whose boxes have been inferred, with the arrays that were listed. */
 double tile_bytes(const Arrays *arrays);

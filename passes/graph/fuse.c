@@ -1,8 +1,9 @@
 /* Plans each run of ops on tensors as a kernel graph, and rebuilds it from the plan. No element's
  * arithmetic changes. Needs generalized IR whose shapes have been checked. */
 #include "dialects/core/effects.h"
+#include "dialects/core/interfaces/loop.h"
 #include "dialects/kiln/kiln.h"
-#include "passes/graph/graph.h"
+#include "passes/graph/cost.h"
 #include "passes/linalg/decompose.h"
 #include "passes/passes.h"
 
@@ -41,7 +42,7 @@ static bool ends_run(const Op *op) {
            effects_of(op) & (EFFECT_WRITE | EFFECT_OTHER);
 }
 
-static void fuse_block(const Pass *pass, Block *block) {
+static void fuse_block(const Pass *pass, Block *block, Op *sunk) {
     Map empty = {.arena = pass->scratch};
     Op *before = NULL;
     do {
@@ -49,6 +50,7 @@ static void fuse_block(const Pass *pass, Block *block) {
                        pass->options,
                        block,
                        before,
+                       .sunk = sunk,
                        .arrays = empty,
                        .producers = empty,
                        .symbols = empty,
@@ -61,6 +63,34 @@ static void fuse_block(const Pass *pass, Block *block) {
     } while (before);
 }
 
+/* Whether each turn of a loop in the block takes a different row, as a scatter does of its updates.
+ */
+static bool takes_row(const Op *slice, const Block *block) {
+    const Op *loop = ancestor_in(slice, block);
+    Rearrangement view;
+    if (!is_sequential_loop(loop) || ancestor_with(slice, OP_LOOP) != loop ||
+        !as_rearrangement(slice, &view) || view.origins.count != 1 || view.outside ||
+        !view.origins.items[0].index.count)
+        return false;
+    const AffineExpr *row = view.origins.items[0].index.results[0];
+    return row->kind == AFFINE_SYMBOL &&
+           view.symbols.items[row->value].value == indices_of(loop).items[0];
+}
+
+/* A tensor that a loop reads once, row by row, need not go to memory and back. */
+static void sink_into_loops(const Pass *pass, Block *block) {
+    FOR_EACH_OP (op, block) {
+        if (op->results.count != 1 || !is_structured(op) || !has_one_use(result_of(op)))
+            continue;
+        Op *slice = result_of(op)->first_use->user;
+        if (!takes_row(slice, block) || !is_worth_sinking(&pass->options->target, op, slice))
+            continue;
+        fuse_block(pass, slice->block, op);
+        if (!is_used(result_of(op)))
+            op_erase(op);
+    }
+}
+
 /* Inner blocks come first, while the fills that they read are still plain. */
 static void fuse_within(const Pass *pass, const Op *parent) {
     for (size_t i = 0; i < parent->region_count; i++) {
@@ -70,8 +100,10 @@ static void fuse_within(const Pass *pass, const Op *parent) {
                 fuse_within(pass, op);
                 has_work |= op->results.count && is_structured(op);
             }
-            if (has_work)
-                fuse_block(pass, block);
+            if (!has_work)
+                continue;
+            fuse_block(pass, block, NULL);
+            sink_into_loops(pass, block);
         }
     }
 }

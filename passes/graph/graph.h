@@ -175,6 +175,7 @@ typedef struct Graph {
     const PassOptions *options;
     Block *block;
     Op *before, *after; /* the ops around the run; NULL at either end of the block */
+    Op *sunk; /* an op before the loop around the block, which the run may compute again; or NULL */
     Map arrays, producers;
     Map symbols;              /* by index value */
     ParameterList parameters; /* by symbol */

@@ -63,6 +63,10 @@ static bool has_guards(const Producer *producer) {
     return producer->view && (producer->view->outside || producer->view->origins.count > 1);
 }
 
+static bool is_reshaping(const Producer *producer) {
+    return producer->view && producer->view->is_reshape;
+}
+
 /* Why the stage of a load cannot compute the element itself; NULL if it can. */
 static const char *obstacle(const Graph *graph, const Producer *producer, const Expr *load) {
     const Stage *stage = load->demand.stage;
@@ -78,7 +82,7 @@ static const char *obstacle(const Graph *graph, const Producer *producer, const 
         return "its reader could not walk it in steps";
     if ((!producer->is_view || has_guards(producer)) && is_read_again(load))
         return "each element is read several times";
-    if (producer->total_cost > 1 && wastes_lanes(load))
+    if (producer->total_cost > 1 && !is_reshaping(producer) && wastes_lanes(load))
         return "its reader would leave most lanes empty";
     if (!producer->is_view && producer->follows_reduction && load->demand.guard.count)
         return "it ends a reduction";
@@ -274,7 +278,7 @@ static bool judge(Graph *graph, Producer *producer) {
         boundary = "an op outside the graph needs it";
     if (!boundary)
         return false;
-    if (!producer->view || !producer->view->is_reshape)
+    if (!is_reshaping(producer))
         add_stage(graph, producer, boundary);
     need_sources(graph, producer);
     return true;
@@ -286,4 +290,7 @@ void make_stages(Graph *graph) {
         if (!producer || judge(graph, producer))
             note_updates(graph, op);
     }
+    const Producer *sunk = producer_of(graph, graph->sunk);
+    if (sunk)
+        inline_work(graph, sunk, array_of(graph, result_of(sunk->op)));
 }

@@ -243,6 +243,8 @@ static void take_op(Graph *graph, Op *op) {
 }
 
 bool find_producers(Graph *graph) {
+    if (graph->sunk)
+        take_op(graph, graph->sunk);
     for (Op *op = first_in_run(graph); op != graph->after; op = op->next)
         take_op(graph, op);
     return graph->producers.count != 0;

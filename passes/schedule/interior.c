@@ -1,7 +1,7 @@
 #include "passes/schedule/interior.h"
 
 #include "dialects/arith/arith.h"
-#include "dialects/core/interfaces/bufferizable.h"
+#include "dialects/core/interfaces/loop.h"
 
 enum {
     SMALL_SHARE = 4,    /* borders run slowly, so each may be only a quarter of the whole */
@@ -15,7 +15,7 @@ static double typical(Mixed index, int depth) {
     if (is_static(index) || depth == DEEPEST_GUESS)
         return (double)estimate(index);
     const Op *op = index.value->op ? index.value->op : owner_of(index.value->block);
-    if (!index.value->op && is_counted_loop(op) && !shares_outputs(op)) {
+    if (!index.value->op && is_counted_loop(op)) {
         Builder b = builder_before(owner_of(index.value->block));
         Values upper = space_of(&b, op).upper;
         size_t dim = index.value->index < upper.count ? index.value->index : 0;

@@ -196,6 +196,32 @@ def test_convolutions_keep_their_channels_last_between_them():
     assert "1x18x18x32xf32 whole, with dimension 1 last" in kernels[0]
 
 
+def test_a_scatter_computes_its_updates_as_it_goes():
+    p = Program((100, 48), (20000,), (48,))
+    table, rows, columns = p.inputs
+    updates = p.map("multiply", p.broadcast(rows, (20000, 48), [0]), p.broadcast(columns, (20000, 48), [1]))
+    p.lines += ["%all = stablehlo.iota dim = 0 : tensor<20000x1xi32>",
+                "%hundred = stablehlo.constant dense<100> : tensor<20000x1xi32>",
+                "%at = stablehlo.remainder %all, %hundred : tensor<20000x1xi32>"]
+    result = p.name(p.values[table] + p.values[updates].reshape(200, 100, 48).sum(0))
+    p.lines.append(f"""{result} = "stablehlo.scatter"({table}, %at, {updates}) ({{
+        ^bb0(%a: tensor<f32>, %b: tensor<f32>):
+          %sum = stablehlo.add %a, %b : tensor<f32>
+          stablehlo.return %sum : tensor<f32>
+        }}) {{scatter_dimension_numbers = #stablehlo.scatter<update_window_dims = [1], inserted_window_dims = [0],
+            scatter_dims_to_operand_dims = [0], index_vector_dim = 1>}}
+        : ({p.type(table)}, tensor<20000x1xi32>, {p.type(updates)}) -> {p.type(result)}""")
+    kernels, peak = p.check(result)
+    assert not any("20000x48" in kernel for kernel in kernels) and peak < SMALL_PEAK
+
+
+def test_a_reshape_before_a_narrow_reduction_keeps_its_source_to_a_tile():
+    p = Program((720, 1280, 3))
+    squares = p.reshape(p.map("tanh", *p.inputs), 360, 2, 640, 2, 3)
+    _, peak = p.check(p.reduce(squares, "add", 1, 3))
+    assert peak < SMALL_PEAK
+
+
 def test_a_long_chain_of_rolls_is_stored_now_and_then():
     p = Program((40, 64))
     [x] = p.inputs
