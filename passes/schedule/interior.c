@@ -12,7 +12,9 @@ enum {
 
 /* The value of an index in the middle of the loops around it. */
 static double typical(Mixed index, int depth) {
-    if (is_static(index) || depth == DEEPEST_GUESS)
+    if (is_static(index) || constant_i64(index.value, &index.constant))
+        return (double)index.constant;
+    if (depth == DEEPEST_GUESS)
         return (double)estimate(index);
     const Op *op = index.value->op ? index.value->op : owner_of(index.value->block);
     if (!index.value->op && is_counted_loop(op)) {

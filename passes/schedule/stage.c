@@ -4,7 +4,10 @@
 #include "passes/schedule/overlap.h"
 #include "passes/schedule/rewrites.h"
 
-enum { LARGEST_STAGED_WHOLE = 1 << 21 }; /* elements */
+enum {
+    LARGEST_STAGED_WHOLE = 1 << 21, /* elements */
+    DEAREST_SCALAR_FINISH = 12,     /* cycles, which a store and a second pass cost too */
+};
 
 static bool is_row_operand(const Kernel *kernel, const Plan *plan, const Node *node) {
     return !has_loop(node->loops, plan->lane_loop) && node->loops & plan->row_loops &&
@@ -199,7 +202,7 @@ void stage_strip(Builder *b, const Target *target, Kernel *block, Rows rows) {
 }
 
 void move_totals(Builder *b, Kernel *kernel, const Plan *plan, Rows rows, bool keeps_excess) {
-    LoopSet columns = only_loop(plan->lane_loop);
+    LoopSet columns = only_loop(plan->lane_loop) & ~kernel->reductions;
     FOR_EACH_NODE (node, kernel) {
         if (node->kind != NODE_TOTAL)
             continue;
@@ -219,7 +222,17 @@ static bool stores_along(const Kernel *kernel, size_t loop) {
     return true;
 }
 
+/* Where the lanes run along a reduction, what finishes each total would be scalar code. */
+static bool has_dear_finish(const Kernel *kernel, const Plan *plan) {
+    int64_t vectors = ceil_div_i64(estimated_extent(kernel, kernel->reductions), plan->lanes);
+    return estimated_extent(kernel, plan->row_loops) >= 2 * plan->lanes &&
+           !has_checks(kernel, ANY_PHASE) &&
+           cycles_in(kernel, PHASE_FINISH) > DEAREST_SCALAR_FINISH + vectors;
+}
+
 bool needs_finishing(const Kernel *kernel, const Plan *plan) {
+    if (has_loop(kernel->reductions, plan->lane_loop))
+        return has_dear_finish(kernel, plan);
     return plan->packs && plan->row_loops && !stores_along(kernel, plan->lane_loop);
 }
 

@@ -222,6 +222,12 @@ def test_a_reshape_before_a_narrow_reduction_keeps_its_source_to_a_tile():
     assert peak < SMALL_PEAK
 
 
+def test_short_rows_are_finished_in_vectors():
+    p = Program((1003, 64))
+    kernels, _ = p.check(p.map("exponential", p.map("tanh", p.reduce(*p.inputs, "add", 1))))
+    assert len(kernels) == 1 and "along the reduction, finished apart" in kernels[0]
+
+
 def test_a_long_chain_of_rolls_is_stored_now_and_then():
     p = Program((40, 64))
     [x] = p.inputs
