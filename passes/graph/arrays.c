@@ -73,10 +73,12 @@ void need_array(const Graph *graph, Array *array, const Op *user) {
     array->first_user = earlier_of(array->first_user, place ? place : graph->block->last);
 }
 
+/* The newest loads are mostly the earliest, so among many the answer comes at once. */
 bool is_needed_before(const Array *array, const Op *op, const void *except) {
-    FOR_EACH_LOAD(load, array->loads) {
-        const Stage *reader = load->demand.stage;
-        if (reader != except && reader->group != except && !comes_before(op, reader->op))
+    for (size_t i = array->loads.count; i-- > 0;) {
+        const Stage *reader = array->loads.items[i]->demand.stage;
+        if (is_live(array->loads.items[i]) && reader != except && reader->group != except &&
+            !comes_before(op, reader->op))
             return true;
     }
     return array->first_user && !comes_before(op, array->first_user);

@@ -152,20 +152,6 @@ bool runs_by_block(const Stage *stage) {
     return false;
 }
 
-/* A stage after the maximum that does not run by block waits for all the blocks, so none of those
- * may read it. Merging can have moved one there. */
-static bool blocks_can_start(const Group *group) {
-    for (size_t i = 0; i < group->stages.count; i++)
-        FOR_EACH_LOAD(load, group->stages.items[i]->exprs) {
-            const Stage *source = load->array->stage;
-            if (source && source->group == group &&
-                is_before(group->softmax->maximum->op, source->op) && !runs_by_block(source) &&
-                runs_by_block(load->demand.stage))
-                return false;
-        }
-    return true;
-}
-
 bool infer_boxes(Graph *graph, const Group *group, Arrays *arrays) {
     Stage *last = group->stages.items[0];
     if (has_blocks(group) && !can_run_by_block(group->softmax))
@@ -189,5 +175,5 @@ bool infer_boxes(Graph *graph, const Group *group, Arrays *arrays) {
             cover(graph, group, stage, load->array, load->index, arrays);
         }
     }
-    return !has_blocks(group) || blocks_can_start(group);
+    return true;
 }

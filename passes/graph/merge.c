@@ -48,9 +48,20 @@ static bool can_share_loops(const Stage *first, const Stage *second) {
     return true;
 }
 
+/* All that a running softmax reads must be there when its maximum starts. */
+static bool feeds_softmax_before(const Array *array, const Op *op) {
+    FOR_EACH_LOAD(load, array->loads) {
+        const Softmax *softmax = load->demand.stage->softmax;
+        if (softmax && comes_before(softmax->maximum->op, op))
+            return true;
+    }
+    return false;
+}
+
 static bool can_move_down(const Stage *first, const Stage *second) {
     FOR_EACH_STORE(store, first) {
-        if (is_needed_before(store->array, second->op, second))
+        if (is_needed_before(store->array, second->op, second) ||
+            feeds_softmax_before(store->array, second->op))
             return false;
     }
     return !is_verbatim(first) && !comes_before(first->deadline, second->op);
@@ -161,8 +172,8 @@ static void join(Graph *graph, Stage *first, Stage *second, Pairing *pairing) {
 
 static bool try_join(Graph *graph, Stage *first, Stage *second) {
     Pairing pairing;
-    if (first->softmax || second->softmax || !can_share_loops(first, second) ||
-        !can_move_down(first, second) || !pair_loops(first, second, &pairing))
+    if (first->softmax || second->softmax || !can_move_down(first, second) ||
+        !can_share_loops(first, second) || !pair_loops(first, second, &pairing))
         return false;
     if (!(!is_verbatim(second) && is_permutation(first, second, &pairing)) &&
         !(pairing.is_read && takes_over(first, second, &pairing)))
