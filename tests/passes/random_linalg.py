@@ -1,48 +1,10 @@
-"""Makes a short random chain of linalg ops from a seed: the function `f`, and its arguments' types.
-
-Arguments hold small integers, and each array carries a bound on its elements, so it is known which
-results are exact in any order of summation. Only those feed ops that would magnify a rounding.
-"""
+"""The steps of a random program that are linalg ops, on tensors or on memrefs."""
 
 import math
-import random
 from dataclasses import dataclass, field, replace
-from typing import Optional, Sequence, TypeVar
+from typing import Optional, Sequence
 
-T = TypeVar("T")
-LARGEST_INPUT = 3
-EDGES = [edge + step for edge in (4, 6, 8, 16, 32, 64, 256, 512) for step in (-1, 0, 1)]
-SIZES = [0, 1, 1, 1, 2, 2, 3, 3, 5, 7, 11, 13, 29, 53, 97, 131, 1031, 8209, *EDGES]
-EXACT_BELOW = {"bf16": 2**8, "f16": 2**11, "f32": 2**24, "f64": 2**53}
-WIDER = {"bf16": "f32", "f16": "f32", "f32": "f64", "i8": "i32", "i16": "i32", "i32": "i64"}
-ELEMENTS = ["f32"] * 8 + ["f64", "f64", "i32", "i32", "i8", "i8", "bf16", "bf16", "f16", "i16", "i64"]
-
-
-@dataclass(frozen=True)
-class Dim:
-    size: int
-    is_dynamic: bool = False
-
-    def __str__(self) -> str:
-        return "?" if self.is_dynamic else str(self.size)
-
-
-@dataclass(frozen=True)
-class Array:
-    name: str
-    dims: tuple[Dim, ...]
-    element: str
-    bound: float = LARGEST_INPUT
-    is_exact: bool = True
-    is_strided: bool = False
-
-    @property
-    def shape(self) -> tuple[int, ...]:
-        return tuple(dim.size for dim in self.dims)
-
-    @property
-    def is_float(self) -> bool:
-        return self.element in EXACT_BELOW
+from random_chain import EXACT_BELOW, LARGEST_INPUT, WIDER, Array, Chain, Dim, is_exact, replaced, volume
 
 
 @dataclass
@@ -87,65 +49,7 @@ def loop_names(loops: Sequence[int]) -> list[str]:
     return [f"d{loop}" for loop in loops]
 
 
-def volume(dims: Sequence[Dim]) -> int:
-    return math.prod(max(dim.size, 1) for dim in dims)
-
-
-def is_exact(element: str, bound: float, *inputs: Array) -> bool:
-    return bound < EXACT_BELOW.get(element, math.inf) and all(x.is_exact for x in inputs)
-
-
-class Program:
-    """On memrefs there are no results: what would be one is an argument that is written."""
-
-    def __init__(self, seed: int) -> None:
-        self.random = random.Random(seed)
-        self.on_memrefs = self.chance(0.3)
-        self.dynamic_share = self.random.choice([0, 0, 0.4, 1])
-        self.work = self.random.choice([300, 5000, 100_000, 3_000_000])
-        self.arguments: list[Array] = []
-        self.results: list[Array] = []
-        self.made: list[Array] = []
-        self.lines: list[str] = []
-
-        rank = self.random.choice([0, 1, 1, 2, 2, 2, 2, 3, 3, 4])
-        last = self.argument(self.dims(rank, self.work // 8), self.random.choice(ELEMENTS))
-        steps = [self.elementwise] * 3 + [self.contraction] * 2
-        steps += [self.reduction, self.argmax, self.convolution, self.softmax, self.dense_layer]
-        steps += [self.view] + ([] if self.on_memrefs else [self.reshape, self.reshape, self.pad])
-        for _ in range(self.random.choice([1, 1, 2, 3, 4, 6])):
-            last = self.random.choice(steps)(last)
-        if not self.on_memrefs:
-            self.results = [last] + [x for x in self.made if x != last and self.chance(0.1)]
-
-    def text(self) -> str:
-        arguments = ", ".join(f"{x.name}: {self.type(x)}" for x in self.arguments)
-        types = ", ".join(self.type(x) for x in self.results)
-        names = ", ".join(x.name for x in self.results)
-        ending = f"return {names} : {types}" if types else "return"
-        return "\n  ".join([f"func.func @f({arguments}) -> ({types}) {{", *self.lines, ending]) + "\n}\n"
-
-    # Choices.
-
-    def chance(self, probability: float) -> bool:
-        return self.random.random() < probability
-
-    def dim(self, size: int) -> Dim:
-        return Dim(size, self.chance(self.dynamic_share))
-
-    def dims(self, count: int, most: int) -> list[Dim]:
-        dims: list[Dim] = []
-        for _ in range(count):
-            sizes = [size for size in SIZES if size <= max(most // volume(dims), 2)]
-            dims.append(self.dim(max(self.random.choices(sizes, k=self.random.choice([1, 2])))))
-        return self.shuffled(dims, 1)
-
-    def shuffled(self, items: list[T], probability: float = 0.3) -> list[T]:
-        return self.random.sample(items, len(items)) if self.chance(probability) else items
-
-    def some(self, loops: Sequence[int], probability: float) -> list[int]:
-        return [loop for loop in loops if self.chance(probability)]
-
+class Linalg(Chain):
     def operand(self, dims: list[Dim], loops: list[int], element: str) -> Access:
         """An array that spans `loops`: an earlier result if one fits, or else a new argument."""
         at, own = loop_names(loops), [dims[loop] for loop in loops]
@@ -158,55 +62,46 @@ class Program:
             own.insert(position, Dim(1))
         return Access(self.argument(own, element), at)
 
-    # Text.
-
-    def type(self, x: Array) -> str:
-        shape = "".join(f"{dim}x" for dim in x.dims) + x.element
-        layout = f", strided<[{', '.join('?' * len(x.dims))}], offset: ?>" if x.is_strided else ""
-        return f"memref<{shape}{layout}>" if self.on_memrefs else f"tensor<{shape}>"
-
-    def typed(self, arrays: Sequence[Array]) -> str:
-        return f"{', '.join(x.name for x in arrays)} : {', '.join(map(self.type, arrays))}"
-
-    def emit(self, text: str) -> str:
-        self.lines.append(f"%v{len(self.lines)} = {text}")
-        return f"%v{len(self.lines) - 1}"
-
     def constant(self, value: float, element: str) -> str:
         number = float(value) if element in EXACT_BELOW else int(value)
+        number = {"f32": "0xFF800000", "f64": "0xFFF0000000000000"}[element] if value == -math.inf else number
         return self.emit(f"arith.constant {number} : {element}")
 
+    def index(self, value: int) -> str:
+        """Mostly one that the compiler cannot see through."""
+        if self.chance(0.15):
+            return self.constant(value, "index")
+        self.indices.append(value)
+        return f"%n{len(self.indices) - 1}"
+
     def size(self, dim: Dim) -> str:
-        """An index that the compiler cannot see through, where an argument has it."""
-        for x in self.arguments:
+        for x in self.shuffled(self.arguments + self.made):
             if dim in x.dims:
                 position = self.constant(x.dims.index(dim), "index")
                 dialect = "memref" if self.on_memrefs else "tensor"
                 return self.emit(f"{dialect}.dim {x.name}, {position} : {self.type(x)}")
-        return self.constant(dim.size, "index")
-
-    def argument(self, dims: Sequence[Dim], element: str) -> Array:
-        is_strided = self.on_memrefs and self.chance(0.5)
-        x = Array(f"%a{len(self.arguments)}", tuple(dims), element, is_strided=is_strided)
-        self.arguments.append(x)
-        return x
+        return self.index(dim.size)
 
     def empty(self, dims: Sequence[Dim], element: str) -> Array:
-        if self.on_memrefs:
+        """A destination whose elements are not read."""
+        if self.on_memrefs and self.chance(0.5):
             return self.argument(dims, element)
+        if not self.on_memrefs and self.chance(0.08):
+            return replace(self.like(dims, element), bound=0, is_exact=True)
         x = Array("", tuple(dims), element)
         sizes = ", ".join(self.size(dim) for dim in dims if dim.is_dynamic)
-        return replace(x, name=self.emit(f"tensor.empty({sizes}) : {self.type(x)}"))
+        op = "memref.alloc" if self.on_memrefs else "tensor.empty"
+        return replace(x, name=self.emit(f"{op}({sizes}) : {self.type(x)}"))
 
-    def filled(self, dims: Sequence[Dim], element: str, value: int) -> Array:
+    def filled(self, dims: Sequence[Dim], element: str, value: float) -> Array:
         x = self.empty(dims, element)
         text = f"linalg.fill ins({self.constant(value, element)} : {element}) outs({self.typed([x])})"
-        return self.finish(text, [x], abs(value), True)[0]
+        return self.finish(text, [x], abs(value) if math.isfinite(value) else 0, True)[0]
 
     def initial(self, dims: list[Dim], element: str) -> Array:
         """What a reduction starts from."""
         if self.chance(0.2):
-            return self.argument(dims, element)
+            return self.argument(dims, element) if self.on_memrefs else self.like(dims, element)
         if dims and self.chance(0.2):
             bias = Access(self.argument(dims[-1:], element), loop_names([len(dims) - 1]))
             return self.pointwise(dims, [bias], element, Body(), "%x0", LARGEST_INPUT)
@@ -217,9 +112,8 @@ class Program:
         if self.on_memrefs:
             self.lines.append(text)
             self.made = [x for x in self.made if x.name not in [y.name for y in outputs]]
-            for result in results:
-                position = int(result.name[2:])
-                self.arguments[position] = result
+            written = {x.name: x for x in results}
+            self.arguments = [written.get(x.name, x) for x in self.arguments]
             return results
         name, types = f"%v{len(self.lines)}", ", ".join(map(self.type, outputs))
         types = f"({types})" if len(outputs) > 1 else types
@@ -384,18 +278,19 @@ class Program:
         weights = self.operand(dims, kernel, x.element)
         return self.accumulate(dims, Access(x, at), weights, kept, ["product"] * 3 + ["max-pool"])
 
-    def softmax(self, x: Array) -> Array:
+    def softmax(self, x: Array, loop: Optional[int] = None) -> Array:
         if not x.dims or x.element not in ("f32", "f64") or not x.is_exact:
             return x
         dims = list(x.dims)
-        loop = self.random.choice([len(dims) - 1, self.random.randrange(len(dims))])
+        loop = self.random.choice([len(dims) - 1, self.axis(x)]) if loop is None else loop
         if self.chance(0.2):
             output = self.empty(dims, x.element)
             arrays = f"ins({self.typed([x])}) outs({self.typed([output])})"
             return self.finish(f"linalg.softmax dimension({loop}) {arrays}", [output], 1, False)[0]
         kept = [other for other in range(len(dims)) if other != loop]
         rows = [dims[other] for other in kept]
-        most = self.reduce(x, kept, "max", self.filled(rows, x.element, -math.ceil(x.bound)))
+        least = -math.inf if self.chance(0.9) else -math.ceil(x.bound)
+        most = self.reduce(x, kept, "max", self.filled(rows, x.element, least))
         body = Body()
         power = body.emit(f"math.exp {body.binary('sub', '%x0', '%x1', x.element)} : {x.element}")
         inputs = [self.whole(x), Access(most, loop_names(kept))]
@@ -422,35 +317,103 @@ class Program:
         rectified = body.binary("max", "%x0", self.constant(0, y.element), y.element)
         return self.pointwise(list(y.dims), [self.whole(y)], y.element, body, rectified, y.bound)
 
-    def reshape(self, x: Array) -> Array:
-        """Merges two dimensions, or splits one."""
-        dims, position = list(x.dims), self.random.randrange(max(len(x.dims), 1))
-        if not dims:
-            return x
-        merges = position + 1 < len(dims) and (len(dims) > 3 or self.chance(0.5))
-        if merges:
-            a, b = dims[position:position + 2]
-            dims[position:position + 2] = [Dim(a.size * b.size, a.is_dynamic or b.is_dynamic)]
-        else:
-            whole = dims[position]
-            factor = self.random.choice([k for k in (1, 2, 2, 3, 4, 8, 16) if whole.size % k == 0])
-            parts = [Dim(whole.size // factor, whole.is_dynamic), Dim(factor)]
-            dims[position:position + 1] = self.shuffled(parts, 0.5)
-        y = replace(x, dims=tuple(dims))
-        groups = [[d] for d in range(max(len(dims), len(x.dims)))]
-        groups[position:position + 2] = [[position, position + 1]]
-        sizes = ", ".join(self.size(dim) if dim.is_dynamic else str(dim) for dim in dims)
-        op = f"expand_shape {x.name} {groups} output_shape [{sizes}]"
-        op = f"collapse_shape {x.name} {groups}" if merges else op
-        return replace(y, name=self.emit(f"tensor.{op} : {self.type(x)} into {self.type(y)}"))
+    def product(self, x: Array, loop: int, columns: Dim) -> Array:
+        """Sums along `loop`, and puts the columns last."""
+        rank, dims = len(x.dims), [*x.dims, columns]
+        weights = self.operand(dims, self.shuffled([loop, rank]), x.element)
+        kept, body = [other for other in range(rank + 1) if other != loop], Body()
+        total = body.binary("add", "%y0", body.binary("mul", "%x0", "%x1", x.element), x.element)
+        output = Access(self.filled([dims[other] for other in kept], x.element, 0), loop_names(kept))
+        bound = x.bound * weights.array.bound * max(x.dims[loop].size, 1)
+        return self.generic(rank + 1, [self.whole(x), weights], [output], body, [total], bound)[0]
 
-    def pad(self, x: Array) -> Array:
-        if not x.dims:
+    def attention(self, x: Array) -> Array:
+        if not x.dims or x.element not in ("f32", "f64") or not x.is_exact:
             return x
-        low, high = ([self.random.choice([0, 0, 1, 2]) for _ in x.dims] for _ in range(2))
-        dims = tuple(Dim(a + dim.size + b, dim.is_dynamic) for a, dim, b in zip(low, x.dims, high))
-        y = replace(x, dims=dims, bound=max(x.bound, 1))
-        indices = ", ".join(f"%i{d}: index" for d in range(len(dims)))
-        body = f"^bb0({indices}): tensor.yield {self.constant(1, x.element)} : {x.element}"
-        text = f"tensor.pad {x.name} low{low} high{high} {{ {body} }}"
-        return replace(y, name=self.emit(f"{text} : {self.type(x)} to {self.type(y)}"))
+        if self.chance(0.3):
+            x = self.product(x, len(x.dims) - 1, *self.dims(1, self.work // volume(x.dims)))
+        loop = self.random.choice([len(x.dims) - 1, max(range(len(x.dims)), key=lambda d: x.shape[d])])
+        shares = self.softmax(x, loop)
+        y = self.product(shares, loop, self.dim(self.random.choice([1, 2, 8, 16]))) if shares is not x else x
+        return y if y is x else replace(y, bound=y.bound / max(x.shape[loop], 1) ** 0.5)
+
+    def siblings(self, x: Array) -> Array:
+        """Two reductions of one input, and their difference."""
+        if x.element == "f16":
+            return x
+        kept, element, body = self.some(range(len(x.dims)), 0.5), self.accumulator_type(x), Body()
+        dims = [x.dims[loop] for loop in kept]
+        a, b = (self.reduce(x, kept, op, self.initial(dims, element))
+                for op in self.random.sample(["add", "max", "min"], 2))
+        value = body.binary("sub", "%x0", "%x1", element)
+        return self.pointwise(dims, [self.whole(a), self.whole(b)], element, body, value, a.bound + b.bound)
+
+    def pair(self, x: Array) -> Array:
+        """One op with two results, which may lie differently."""
+        dims, loops, body = list(x.dims), list(range(len(x.dims))), Body()
+        other = self.operand(dims, self.some(loops, 0.7), x.element)
+        outputs = [Access(self.empty([dims[loop] for loop in order], x.element), loop_names(order))
+                   for order in (loops, self.shuffled(loops))]
+        values = [body.binary(op, "%x0", "%x1", x.element) for op in ("add", "min")]
+        bound = x.bound + other.array.bound
+        return self.random.choice(self.generic(len(dims), [self.whole(x), other], outputs, body, values, bound))
+
+    def resample(self, x: Array) -> Array:
+        """Reverses, repeats, tiles or rolls one dimension, by its map."""
+        if not x.dims or not x.shape[loop := self.axis(x)]:
+            return x
+        size, times = x.shape[loop], self.random.choice([2, 2, 3, 4])
+        index, extent = self.random.choice([
+            (f"{size - 1} - d{loop}", size), (f"d{loop} floordiv {times}", size * times),
+            (f"d{loop} mod {size}", size * times), (f"(d{loop} + {times}) mod {size}", size),
+            (f"(d{loop} + 1) floordiv {times}", size * times - 1), (f"(d{loop} * {times}) mod {size}", size + 1)])
+        source = Access(x, replaced(self.whole(x).at, loop, index))
+        dims = replaced(x.dims, loop, Dim(extent, x.dims[loop].is_dynamic))
+        return self.pointwise(dims, [source], x.element, Body(), "%x0", x.bound)
+
+    def stencil(self, x: Array) -> Array:
+        reaches = self.reaches(x, [0, 2, 3, 3, 4])
+        dims, body = [Dim(dim.size - reach, dim.is_dynamic) for dim, reach in zip(x.dims, reaches)], Body()
+        offsets = [[self.random.randint(min(reach, 1), reach) for reach in reaches] for _ in range(3)]
+        taps = [Access(x, [f"d{loop} + {offset}" for loop, offset in enumerate(tap)]) for tap in offsets]
+        value = body.binary("sub", body.binary("max", "%x0", "%x1", x.element), "%x2", x.element)
+        return self.pointwise(dims, taps, x.element, body, value, 2 * x.bound)
+
+    def costly(self, x: Array) -> Array:
+        """Work that is too slow to repeat, and for integers may trap."""
+        if not x.is_float and x.bound > 100:
+            return x
+        body, dims = Body(), list(x.dims)
+        value = "%x0"
+        for op, limit in ("max", 1), ("min", -1):
+            divisor = body.binary(op, "%x0", self.constant(limit, x.element), x.element)
+            quotient = body.emit(f"arith.{'divf' if x.is_float else 'divsi'} %x0, {divisor} : {x.element}")
+            value = body.binary("add", value, quotient, x.element)
+        return self.pointwise(dims, [self.whole(x)], x.element, body, value, 3 * x.bound)
+
+    def stencils(self, x: Array) -> Array:
+        return self.stencil(self.costly(self.stencil(x) if self.chance(0.5) else x))
+
+    def normalize(self, x: Array) -> Array:
+        """Subtracts a reduction from what it was taken of."""
+        kept, body = [loop for loop in range(len(x.dims)) if loop != self.axis(x)], Body()
+        most = self.reduce(x, kept, "max", self.filled([x.dims[loop] for loop in kept], x.element, 0))
+        value, inputs = body.binary("sub", "%x0", "%x1", x.element), [self.whole(x), Access(most, loop_names(kept))]
+        return self.pointwise(list(x.dims), inputs, x.element, body, value, 2 * x.bound)
+
+    def region(self, x: Array) -> Array:
+        """A body with a branch or a loop."""
+        if not x.dims or not x.is_exact:
+            return x
+        body, element, loop = Body(), x.element, self.axis(x)
+        add = f"arith.add{'f' if x.is_float else 'i'} {body.index(loop, element)}"
+        within = f"%next = {add}, {{}} : {element}  scf.yield %next : {element}"
+        if self.chance(0.6):
+            test = body.greater("%x0", self.constant(0, element), element)
+            text = f"{within.format('%x0')} }} else {{ scf.yield %x0 : {element}"
+            value = body.emit(f"scf.if {test} -> {element} {{ {text} }}")
+        else:
+            zero, one = self.constant(0, "index"), self.constant(1, "index")
+            bounds = f"{zero} to {self.index(self.random.randint(0, 3))} step {one}"
+            value = body.emit(f"scf.for %k = {bounds} iter_args(%sum = %x0) -> {element} {{ {within.format('%sum')} }}")
+        return self.pointwise(list(x.dims), [self.whole(x)], element, body, value, x.bound + 4 * max(x.shape))
