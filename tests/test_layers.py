@@ -37,7 +37,7 @@ def test_the_core_and_the_generic_passes_know_no_dialect():
 
 def test_no_includes_form_a_cycle():
     """A source file and its header count as one."""
-    for folder in ("passes/analysis", "passes/checks", "passes/loops"):
+    for folder in ("passes/analysis", "passes/checks", "passes/loops", "passes/schedule"):
         order = graphlib.TopologicalSorter()
         for path, header in includes(folder):
             if path[:-2] != header[:-2]:

@@ -3,7 +3,11 @@
 #include "dialects/arith/arith.h"
 #include "dialects/memref/memref.h"
 
-enum { LEAST_THREADED_CYCLES = 20000, LIKELY_EXTENT = 512, DEEPEST_ESTIMATE = 4 };
+enum {
+    LEAST_THREADED_CYCLES = 20000, /* a few times what it takes to wake a thread */
+    LIKELY_EXTENT = 512,           /* large enough to get a plan that scales */
+    DEEPEST_ESTIMATE = 4,          /* ops looked through, as many as a tile's length has */
+};
 
 static int64_t estimate_within(Mixed index, int depth) {
     const Op *op = index.value && depth < DEEPEST_ESTIMATE ? index.value->op : NULL;

@@ -4,11 +4,11 @@
 #include "passes/schedule/rewrites.h"
 
 enum {
-    TRANSPOSING_CYCLES = 6, /* for each vector */
+    TRANSPOSING_CYCLES = 6, /* for each vector: a load, and a shuffle in each of four rounds */
     HORIZONTAL_CYCLES = 8,  /* to combine the lanes of a vector */
     SEARCH_CYCLES = 400,    /* in the tiles that one search cannot skip */
-    SHORTEST_SKIPPED = 256,
-    LARGEST_GROUP = 8, /* a longer loop fills most of a vector by itself */
+    SHORTEST_SKIPPED = 256, /* in a shorter search, most vectors hold a new best */
+    LARGEST_GROUP = 8,      /* a longer loop fills most of a vector by itself */
 };
 
 static bool is_lane_type(const Type *type) {
@@ -123,7 +123,8 @@ static double cycles_along(const Kernel *kernel, const Plan *plan) {
                 HORIZONTAL_CYCLES * (double)min_i64(lanes, estimate(kernel->extents[loop])) / depth;
         else if (touches_memory(node) && node->kind != NODE_TOTAL && has_loop(node->loops, loop))
             cycles += access_cycles(kernel, node, plan) /
-                      (is_step_load(kernel, node) ? rows : depth) / (is_across ? 2 : 1);
+                      (is_step_load(kernel, node) ? rows : depth) /
+                      (is_across && !kernel->is_fallback ? 2 : 1);
     }
     int64_t extent = estimate(kernel->extents[loop]);
     if (rows > 1 && extent <= lanes)

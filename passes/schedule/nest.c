@@ -92,8 +92,12 @@ static void build_block(Nest nest, Kernel *block) {
     FOR_EACH_NODE (node, block) {
         stages |= node->is_staged;
     }
-    if (nest.plan->packs)
-        fill_panels(nest.b, block, nest.plan, &nest.panels);
+    Kernel *packings = nest.plan->packs ? use_panels(nest.b, block, nest.plan, &nest.panels) : NULL;
+    for (size_t i = 0; packings && i < nest.panels.count; i++) {
+        Plan plan = plan_packing(&packings[i], nest.plan);
+        prefetch_streams(nest.b, &packings[i], &plan);
+        build_planned(nest.b, &packings[i], &plan, false);
+    }
     if (!stages) {
         build_rows(&nest, block);
         return;

@@ -1,8 +1,5 @@
 #include "passes/schedule/pack.h"
 
-#include "passes/schedule/nest.h"
-#include "passes/schedule/prefetch.h"
-
 static Access reserve(Builder *b, const Kernel *kernel, const Plan *plan, const Node *node) {
     int64_t width = tile_width(plan);
     Access access = {.panel_width = width, .panel_stride = mixed_int(width)};
@@ -36,8 +33,8 @@ Panels reserve_panels(Builder *b, const Kernel *kernel, const Plan *plan) {
     return panels;
 }
 
-static void fill_panel(Builder *b, const Kernel *block, const Plan *plan, const Node *packed,
-                       Access *panel) {
+static Kernel packing_kernel(Builder *b, const Kernel *block, const Plan *plan, const Node *packed,
+                             Access *panel) {
     Kernel packing = kernel_storing(block, packed, panel);
     size_t from[MAX_KERNEL_LOOPS], count = 0;
     FOR_EACH_LOOP (loop, packed->loops & block->reductions) {
@@ -46,21 +43,21 @@ static void fill_panel(Builder *b, const Kernel *block, const Plan *plan, const 
     from[count++] = plan->lane_loop;
     reorder_loops(&packing, from, count);
     merge_loops(b, &packing, only_loop(count - 1) - 1);
-    Plan packing_plan = plan_packing(&packing, plan);
-    prefetch_streams(b, &packing, &packing_plan);
-    build_planned(b, &packing, &packing_plan, false);
+    return packing;
 }
 
 /* The nodes are found anew, since splitting off the finish may have renumbered them. */
-void fill_panels(Builder *b, Kernel *block, const Plan *plan, const Panels *panels) {
+Kernel *use_panels(Builder *b, Kernel *block, const Plan *plan, const Panels *panels) {
     LIST(Node *) packed = {0};
     FOR_EACH_NODE (node, block) {
         if (needs_panel(block, plan, node))
             PUSH(b->context->scratch, &packed, node);
     }
+    Kernel *packings = NEW_ARRAY(b->context->scratch, Kernel, packed.count);
     for (size_t i = 0; i < packed.count; i++)
-        fill_panel(b, block, plan, packed.items[i], &panels->items[i]);
+        packings[i] = packing_kernel(b, block, plan, packed.items[i], &panels->items[i]);
     for (size_t i = 0; i < packed.count; i++)
         *packed.items[i] = (Node){NODE_LOAD, packed.items[i]->type, .access = &panels->items[i]};
     analyse_kernel(block);
+    return packings;
 }

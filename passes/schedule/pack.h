@@ -8,5 +8,6 @@ typedef LIST(Access) Panels; /* in the order of the nodes that they hold */
 
 /* Takes scratch memory for the largest block. */
 Panels reserve_panels(Builder *b, const Kernel *kernel, const Plan *plan);
-/* Packs for `block`, a kernel narrowed to one block, and makes it read the panels. */
-void fill_panels(Builder *b, Kernel *block, const Plan *plan, const Panels *panels);
+/* Makes `block`, a kernel narrowed to one block, read the panels. Gives the kernel that fills each.
+ */
+Kernel *use_panels(Builder *b, Kernel *block, const Plan *plan, const Panels *panels);

@@ -5,19 +5,22 @@
 
 enum {
     MOST_CLAMPED_ROWS = 8, /* each takes a general register for its address */
-    ROWS_WORTH_PACKING = 16,
-    ROWS_PER_TASK = 192,   /* enough to pay for packing again */
-    LONGEST_RUN = 1 << 14, /* of elements, in a task that only sweeps */
-    STREAMED_DEPTH = 4,    /* rows of a large operand that are read side by side */
-    MOST_UNROLLED_OPS = 160,
-    LONG_SEARCH = 1 << 13, /* in which the few tiles that cannot be skipped may as well be wide */
-    PAGE = 4096,
-    SMALL_TILE = 16, /* accumulators, beside which counting the steps shows */
-    FMA_LATENCY = 4,
+    MOST_SLIDING_ROWS = 7, /* a total and a load each, and two for the weight, fill 16 registers */
+    ROWS_WORTH_PACKING = 16, /* for fewer, the copy costs more than it saves */
+    ROWS_PER_TASK = 192,     /* enough to pay for packing again */
+    LONGEST_RUN = 1 << 14,   /* of elements in a task that only sweeps: some microseconds of work */
+    STREAMED_DEPTH = 4,      /* rows read side by side; the hardware follows only a few streams */
+    MOST_UNROLLED_STEPS = 5, /* the widest common window */
+    MOST_UNROLLED_OPS = 160, /* beyond this, counting steps costs nothing and compiling does */
+    LONG_SEARCH = 1 << 13,   /* in which the few tiles that cannot be skipped may as well be wide */
+    PAGE = 4096,             /* where the hardware's prefetcher stops */
+    SMALL_TILE = 16,         /* accumulators, beside which counting the steps shows */
+    FMA_LATENCY = 4,         /* cycles, on Intel's cores and AMD's alike */
     /* In steps of one accumulator. A product has many, so ending a run costs it more. */
     SUM_RUN = 64,
     PRODUCT_RUN = 512,
-    LONGEST_PLAIN_PRODUCT = 1024,
+    LONGEST_PLAIN_PRODUCT = 1024, /* two runs, between which compensation would gain little */
+    TRANSPOSED_RUN = 128, /* rows that are read side by side, and still stay in the second cache */
 };
 
 static int64_t count_totals(const Kernel *kernel) {
@@ -84,6 +87,32 @@ static void choose_chains(const Target *target, const Kernel *kernel, Plan *plan
     plan->rows = min_i64(chains / plan->vectors, rows_along(kernel, plan));
 }
 
+/* Whether one row of a tile loads what the next did some steps before, as in a convolution. */
+static bool slides(const Kernel *kernel, const Plan *plan) {
+    size_t row = last_loop(plan->row_loops), step = last_loop(kernel->reductions);
+    int64_t steps = kernel->extents[step].constant;
+    FOR_EACH_NODE (node, kernel) {
+        if (plan->row_loops && steps > 1 && steps <= MOST_UNROLLED_STEPS &&
+            is_step_load(kernel, node) && has_loop(node->loops, row) &&
+            mixed_equal(node->access->strides[row], node->access->strides[step]))
+            return true;
+    }
+    return false;
+}
+
+/* Such rows share their loads, so the tile is tall. They must divide their loop, since rows that
+ * may overshoot are clamped, and share nothing. */
+static void choose_sliding_tile(const Target *target, const Kernel *kernel, Plan *plan) {
+    int64_t count = kernel->extents[last_loop(plan->row_loops)].constant, rows = MOST_SLIDING_ROWS;
+    while (count % rows)
+        rows--;
+    if (count <= 0 || rows < FMA_LATENCY || count_totals(kernel) > 1 || kernel->is_fallback)
+        return;
+    plan->rows = rows;
+    plan->vectors = min_i64(target->vector_registers / (2 * MOST_SLIDING_ROWS + 2),
+                            vectors_along(kernel, plan));
+}
+
 static bool is_spread(const Node *node, size_t loop) {
     Mixed stride = node->access->strides[loop];
     return !is_static(stride) || stride.constant < 0 || stride.constant > MAX_SPREAD;
@@ -113,12 +142,24 @@ static LoopSet innermost_row(const Kernel *kernel, const Plan *plan) {
     return others ? only_loop(last_loop(others)) : 0;
 }
 
+/* Rows that are whole pages apart evict each other before a second tile can use the rest of a line.
+ * A square of twice the size then pays for its spills, if the body is light. */
+static bool reads_aliasing_rows(const Kernel *kernel, const Plan *plan) {
+    FOR_EACH_NODE (node, kernel) {
+        int64_t size = node->kind == NODE_LOAD ? (int64_t)storage_size(node->type) : 0;
+        int64_t stride = size ? node->access->strides[plan->lane_loop].constant : 0;
+        if (stride > 0 && stride % (PAGE / size) == 0 && plan->lanes * size < CACHE_LINE)
+            return plan->prefetches_streams && cycles_in(kernel, PHASE_FINISH) <= FMA_LATENCY;
+    }
+    return false;
+}
+
 static void plan_sweep(const Kernel *kernel, Plan *plan) {
     size_t across = transposing_loop(kernel, plan, parallel_loops(kernel));
     if (across != NO_LOOP && plan->lanes > 1 && !has_checks(kernel, ANY_PHASE)) {
-        plan->lanes = min_i64(plan->lanes, MAX_ROWS);
+        plan->lanes = min_i64(plan->lanes * (reads_aliasing_rows(kernel, plan) ? 2 : 1), MAX_ROWS);
         plan_transposes(plan, across);
-        plan->blocks.sizes[plan->lane_loop] = 8 * plan->lanes;
+        plan->blocks.sizes[plan->lane_loop] = TRANSPOSED_RUN;
         return;
     }
     int64_t cycles = cycles_in(kernel, PHASE_FINISH);
@@ -370,7 +411,7 @@ static void plan_weights(const Target *target, const Kernel *kernel, Plan *plan,
 
 static void plan_reduction(const Target *target, const Kernel *kernel, Plan *plan) {
     plan->row_loops = shared_rows(kernel, plan->lane_loop);
-    bool can_pack = !has_checks(kernel, PHASE_STEP) && plan->lanes > 1;
+    bool can_pack = !has_checks(kernel, PHASE_STEP) && !kernel->is_fallback && plan->lanes > 1;
     Shared shared = shared_operands(kernel, plan);
     int64_t points = estimated_extent(kernel, kernel->reductions | only_loop(plan->lane_loop));
     bool is_large = points > target->l1_bytes / 2 / max_i64(shared.bytes, 1);
@@ -391,6 +432,8 @@ static void plan_reduction(const Target *target, const Kernel *kernel, Plan *pla
         can_pack &= shared.bytes && transposing_loop(kernel, plan, kernel->reductions) != NO_LOOP;
         plan->row_loops = can_pack ? 0 : innermost_row(kernel, plan);
         choose_chains(target, kernel, plan, can_pack ? 2 : plan->row_loops ? 4 : 8);
+        if (slides(kernel, plan))
+            choose_sliding_tile(target, kernel, plan);
     }
     bool is_deep = estimated_extent(kernel, kernel->reductions) >
                    (shared.is_far ? 2 * STREAMED_DEPTH : LARGEST_WINDOW);
@@ -399,7 +442,7 @@ static void plan_reduction(const Target *target, const Kernel *kernel, Plan *pla
         is_in_memory(target, kernel, kernel->reductions | only_loop(plan->lane_loop), shared.bytes);
     if (can_pack)
         plan_panels(target, kernel, plan, shared.bytes);
-    else if (is_large && is_deep)
+    else if (is_large && is_deep && !kernel->is_fallback)
         plan_streams(kernel, plan);
     else
         plan->blocks.sizes[plan->lane_loop] = round_up(LONGEST_RUN / 8, tile_width(plan));
@@ -423,7 +466,7 @@ static void finish_plan(const Kernel *kernel, Plan *plan) {
         return;
     int64_t steps =
         plan->blocks.sizes[inner] ? plan->blocks.sizes[inner] : estimate(kernel->extents[inner]);
-    if (steps > 0 && steps <= 5 &&
+    if (steps > 0 && steps <= MOST_UNROLLED_STEPS &&
         steps * plan->rows * plan->vectors * cycles_in(kernel, PHASE_STEP) <= MOST_UNROLLED_OPS)
         plan->unroll = steps;
     else if (plan->packs && plan->row_loops && plan->rows * plan->vectors <= SMALL_TILE)

@@ -3,10 +3,10 @@
 #include "passes/schedule/overlap.h"
 
 enum {
-    STREAM_LEAD = 2048 /* bytes */,
-    FEWEST_STREAMED = 1 << 14,
-    MOST_PREFETCHES = 4,
-    DEEPEST_OFFSET = 6
+    STREAM_LEAD = 2048,        /* bytes: what one core reads while it waits once for memory */
+    FEWEST_STREAMED = 1 << 14, /* elements; fewer stay in cache */
+    MOST_PREFETCHES = 4,       /* each takes the slot of a load */
+    DEEPEST_OFFSET = 6,        /* ops that are copied to compute an offset early */
 };
 
 static void add_prefetch(Builder *b, Kernel *kernel, const Node *like, Mixed ahead) {

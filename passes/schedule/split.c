@@ -5,13 +5,14 @@
 #include "passes/schedule/rewrites.h"
 
 enum {
-    POINTS_PER_PART = 1 << 15,
+    POINTS_PER_PART = 1 << 15, /* some microseconds of work, which pays for a task */
+    /* More results than these make enough tasks by themselves, under each kind of plan. */
     MOST_SCALAR_RESULTS = 3,
     MOST_PACKED_RESULTS = 2047,
     MOST_VECTOR_RESULTS = 4096,
     LEAST_DEPTH = 256, /* of a part, so that combining the parts costs little */
-    FEWEST_PARTS = 4,
-    MOST_PARTS = 64,
+    FEWEST_PARTS = 4,  /* fewer do not pay for compiling a second kernel */
+    MOST_PARTS = 64,   /* enough for any likely number of threads */
 };
 
 /* The kernel that stores each total, from its identity, at `parts`. */

@@ -24,28 +24,42 @@ static Value *flat_view(Builder *b, const Access *access) {
     return view_from(b, access, mixed_int(0), mixed_int(1));
 }
 
-/* Summed from the outside in, so that each part can be hoisted as far as it goes. */
+/* Adds index * stride to a sum of two parts, the second of them static. */
+static void add_term(Builder *b, Mixed sum[2], Mixed index, Mixed stride) {
+    const Op *add = index.value && is_static(stride) ? defined_by(index.value, ARITH_ADDI) : NULL;
+    if (add && constant_of(operand(add, BINARY_RHS))) {
+        add_term(b, sum, mixed_of(operand(add, BINARY_RHS)), stride);
+        index = mixed_of(operand(add, BINARY_LHS));
+    }
+    Mixed *part = &sum[is_static(index) && is_static(stride)];
+    *part = mixed_advance(b, *part, index, stride);
+}
+
+/* Summed from the outside in, so that each part can be hoisted as far as it goes. Constants come
+ * last, so rows and steps that reach one element have one position, and share its load. */
 static Mixed position_of(const Tile *tile, const Access *access, Cell cell) {
     Builder *b = tile->b;
     const Plan *plan = tile->plan;
     LoopSet inner = tile->kernel->reductions & ~only_loop(plan->lane_loop);
     LoopSet outer = loops_of(access) & ~inner & ~only_loop(plan->lane_loop);
-    Mixed position = access->offset, column = tile->origin.at[plan->lane_loop];
+    Mixed sum[2] = {0}, column = tile->origin.at[plan->lane_loop];
+    add_term(b, sum, access->offset, mixed_int(1));
     FOR_EACH_LOOP (loop, outer) {
         const Point *point = has_loop(plan->row_loops, loop) ? &tile->row[cell.row] : &tile->origin;
-        position = mixed_advance(b, position, point->at[loop], access->strides[loop]);
+        add_term(b, sum, point->at[loop], access->strides[loop]);
     }
     if (access->panel_width) {
         Mixed width = mixed_int(access->panel_width);
-        position = mixed_advance(b, position, mixed_div(b, column, width), access->panel_stride);
+        add_term(b, sum, mixed_div(b, column, width), access->panel_stride);
         column = mixed_rem(b, column, width);
     }
     Mixed stride = access->strides[plan->lane_loop];
-    position = mixed_advance(b, position, column, stride);
+    add_term(b, sum, column, stride);
     FOR_EACH_LOOP (loop, inner) {
-        position = mixed_advance(b, position, tile->origin.at[loop], access->strides[loop]);
+        add_term(b, sum, tile->origin.at[loop], access->strides[loop]);
     }
-    return mixed_advance(b, position, mixed_int(cell.vector * plan->lanes), stride);
+    add_term(b, sum, mixed_int(cell.vector * plan->lanes), stride);
+    return mixed_add(b, sum[0], sum[1]);
 }
 
 static Value *splat_index(Builder *b, Mixed index, int64_t width) {

@@ -30,6 +30,7 @@ CONTRACTIONS = {
     "pairs_shifted": ("4 lanes in groups of 2", "ic,c->ic", (1001, 2), (2,)),
     "groups_reduced": ("8 lanes in groups of 3", "ikc,k->ic", (203, 2, 3), (2,)),
     "transposed": ("transposed", "ij,i->ji", (37, 29), (37,)),
+    "transposed_by_lines": ("16 lanes, transposed", "ij,i->ji", (1030, 1024), (1030,)),
     "strided_lanes": (VECTORS, "ijc,i->ji", (37, 9, 5), (37,)),
     "empty_reduction": (VECTORS, "ik,kj->ij", (40, 0), (0, 70)),
 }
@@ -302,3 +303,10 @@ def test_a_scatter_has_vectors_along_its_window_and_threads_if_no_updates_meet(l
         want[row:row + 1] = update - want[row:row + 1]
     plan = f"{VECTORS}, in a parallel loop" if is_unique else f"{VECTORS}(?!.*parallel loop)"
     np.testing.assert_array_equal(load(text, plan)(x, at, new), want)
+
+
+def test_the_rows_of_a_sliding_window_make_a_tall_tile(run):
+    x, w = whole_numbers((9, 16, 24)), whole_numbers((3, 3, 24))
+    patches = np.lib.stride_tricks.sliding_window_view(x, (3, 3), (0, 1))
+    got = run("registers 7x1", lambda g, x, w: g.einsum("h+p w+q c,pqc->hwc", x, w, sizes=(7, 14, 24)), [x, w], False)
+    np.testing.assert_array_equal(got, np.einsum("hwcpq,pqc->hwc", patches, w))
