@@ -71,7 +71,10 @@ int rt_leave(kiln_context *context, int status);
 int rt_deliver(kiln_context *context, const Site *site, Descriptor *slot, const Descriptor *result,
                int64_t rank, int64_t element_size, int was_tensor);
 
+/* The details fill the holes of the site's message. Nearly all traps have three at most. */
 int rt_trap(kiln_context *context, const Site *site, int64_t a, int64_t b, int64_t c);
+int rt_trap_with_list(kiln_context *context, const Site *site, const int64_t *details,
+                      int64_t count);
 
 /* Returns the data, which is also its own `owner`, with one reference. A negative size traps. */
 void *rt_allocate(kiln_context *context, const Site *site, int64_t bytes, int64_t alignment,

@@ -52,7 +52,7 @@ typedef enum Trap {
 /* On a linalg.generic that the program itself runs on buffers, which nothing keeps apart. */
 #define MAY_OVERLAP "kiln.may_overlap"
 
-enum { MAX_TRAP_DETAILS = 3 };
+enum { MAX_TRAP_DETAILS = 32 }; /* as many as JAX gives a shape assertion */
 
 /* Arrays that start at the same place in a page evict each other, and stall loads on stores. */
 enum { STAGGER = 17 * 64, SMALLEST_STAGGERED = 16 << 10 };

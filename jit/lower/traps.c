@@ -47,13 +47,25 @@ static void branch_unless(Lowering *l, LLVMValueRef holds, LLVMBasicBlockRef oth
     LLVMSetMetadata(branch, LLVMGetMDKindIDInContext(l->llvm, "prof", 4), unit->likely);
 }
 
+static LLVMValueRef detail_at(Lowering *l, Args details, size_t i) {
+    return i < details.count ? LLVMBuildIntCast2(l->builder, details.items[i], l->i64, true, "")
+                             : const_i64(l, 0);
+}
+
 static void raise_trap(Lowering *l, Trap trap, Text message, Args details) {
-    LLVMValueRef args[1 + MAX_TRAP_DETAILS] = {site_here(l, trap, message)};
-    for (size_t i = 0; i < MAX_TRAP_DETAILS; i++)
-        args[1 + i] = i < details.count
-                          ? LLVMBuildIntCast2(l->builder, details.items[i], l->i64, true, "")
-                          : const_i64(l, 0);
-    call_runtime(l, "rt_trap", l->i32, (Args){args, COUNT_OF(args)});
+    LLVMValueRef site = site_here(l, trap, message);
+    if (details.count <= 3) {
+        LLVMValueRef args[4] = {site};
+        for (size_t i = 0; i < 3; i++)
+            args[1 + i] = detail_at(l, details, i);
+        call_runtime(l, "rt_trap", l->i32, (Args){args, COUNT_OF(args)});
+    } else {
+        LLVMValueRef list = temporary_bytes(l, details.count * sizeof(int64_t), sizeof(int64_t));
+        for (size_t i = 0; i < details.count; i++)
+            store_word(l, detail_at(l, details, i), list, i * sizeof(int64_t));
+        call_runtime(l, "rt_trap_with_list", l->i32,
+                     ARGS(site, list, const_i64(l, (int64_t)details.count)));
+    }
     LLVMBuildBr(l->builder, failed_block(l));
 }
 

@@ -5,6 +5,7 @@
 #include "jit/runtime/pool.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 static_assert(KILN_TRAP_STACK_OVERFLOW - KILN_TRAP_ASSERTION ==
                   TRAP_STACK_OVERFLOW - TRAP_ASSERTION,
@@ -84,25 +85,29 @@ int poll_cancellation(kiln_context *context) {
 }
 
 int rt_trap(kiln_context *context, const Site *site, int64_t a, int64_t b, int64_t c) {
+    return rt_trap_with_list(context, site, (int64_t[]){a, b, c}, 3);
+}
+
+int rt_trap_with_list(kiln_context *context, const Site *site, const int64_t *details,
+                      int64_t count) {
     if (site->trap == TRAP_CANCELLED)
         return fail_as_cancelled(context, site);
     kiln_code code = (kiln_code)(KILN_TRAP_ASSERTION + site->trap - TRAP_ASSERTION);
     if (site->trap == TRAP_ASSERTION)
         return fail_call(context, code, site, "%s", site->message);
 
-    const int64_t details[MAX_TRAP_DETAILS] = {a, b, c};
-    char filled[1024] = "";
+    char filled[4096] = "";
     const char *rest = site->message;
     size_t next = 0;
     for (const char *hole = rest; (hole = strchr(hole, '{')); hole++) {
-        bool is_numbered = hole[1] >= '0' && hole[1] <= '9';
-        size_t i = is_numbered ? (size_t)(hole[1] - '0') : next, length = strlen(filled);
-        if (hole[1 + is_numbered] != '}' || i >= COUNT_OF(details))
+        size_t digits = strspn(hole + 1, "0123456789"), length = strlen(filled);
+        size_t i = digits ? strtoul(hole + 1, NULL, 10) : next;
+        if (hole[1 + digits] != '}' || i >= (size_t)count)
             continue;
         snprintf(filled + length, sizeof filled - length, "%.*s%" PRId64, (int)(hole - rest), rest,
                  details[i]);
-        next += !is_numbered;
-        rest = hole + 2 + is_numbered;
+        next += !digits;
+        rest = hole + 2 + digits;
     }
     return fail_call(context, code, site, "%s%s", filled, rest);
 }

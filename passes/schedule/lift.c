@@ -83,8 +83,9 @@ static bool guard(const Op *op, Node *node, size_t mask) {
 
 static bool lift_plain_op(Lifter *lifter, const Op *op, Position at) {
     bool is_check = op_is(op, RT_CHECK);
-    if (!is_check && (effects_of(op) & ~(unsigned)EFFECT_TRAP || op->results.count != 1 ||
-                      op->region_count || op->segments || op->operands.count > MAX_NODE_OPERANDS))
+    if (op->operands.count > MAX_NODE_OPERANDS ||
+        (!is_check && (effects_of(op) & ~(unsigned)EFFECT_TRAP || op->results.count != 1 ||
+                       op->region_count || op->segments)))
         return false;
     Node node = {NODE_OP,
                  .operand_count = op->operands.count,

@@ -106,3 +106,17 @@ def test_convolutions_follow_their_definition(engine):
     module = engine.load("".join(texts))
     for i, (x, kernel, wanted) in enumerate(calls):
         assert np.array_equal(module[f"f{i}"](x, kernel), wanted), texts[i]
+
+
+@pytest.mark.parametrize("opt_level", [0, 2])
+def test_a_shape_assertion_fills_in_all_of_its_values(opt_level):
+    values = "".join(f"%v{i} = stablehlo.constant dense<{i - 2}> : tensor<i32>\n" for i in range(12))
+    module = kiln.Engine(opt_level=opt_level).load(f"""func.func @main(%holds: tensor<i1>) {{
+      {values}
+      stablehlo.custom_call @shape_assertion(%holds{"".join(f", %v{i}" for i in range(12))})
+        {{error_message = "{{11}}, {{3}}, {{0}} and {{12}}"}} : (tensor<i1>{", tensor<i32>" * 12}) -> ()
+      return
+    }}""")
+    module.main(np.array(True))
+    with pytest.raises(kiln.Error, match=r"9, 1, -2 and \{12\}"):
+        module.main(np.array(False))
