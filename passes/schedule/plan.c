@@ -180,7 +180,7 @@ static void plan_groups(const Target *target, const Kernel *kernel, Plan *plan) 
 bool is_packable(const Kernel *kernel, const Plan *plan, const Node *node) {
     return has_loop(node->loops, plan->lane_loop) && node->loops & kernel->reductions &&
            !(node->loops & plan->row_loops) && !node->uses_partial && node->kind != NODE_INDEX &&
-           node->kind != NODE_PREFETCH;
+           node->kind != NODE_PREFETCH && node->type;
 }
 
 bool is_last_such(const Kernel *kernel, const Plan *plan, const Node *node,

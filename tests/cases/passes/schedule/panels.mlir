@@ -1,4 +1,5 @@
 // RUN: kiln run %s %O -e finished_apart --arg '[[1,2],[3,4]]' --arg '[[0,1],[2,0]]' | FileCheck %s
+// RUN: kiln run %s %O -e checked_steps --arg '[1,2]' --arg '[[0,1],[0,1]]' --arg '[1,0]' | FileCheck %s --check-prefix=STEPS
 
 !matrix = memref<?x?xf32>
 
@@ -27,4 +28,19 @@ func.func @finished_apart(%a: !matrix, %b: !matrix) -> !matrix {
     linalg.yield %sum : f32
   }
   return %result : !matrix
+}
+
+// The second check needs a checked load, so it stays in the reduction. It has no value to pack.
+// STEPS: [5, 4]
+func.func @checked_steps(%x: tensor<?xf32>, %at: tensor<?x?xindex>, %next: tensor<?xindex>) -> tensor<?xf32> {
+  %r = linalg.generic {indexing_maps = [affine_map<(i, k) -> (k, i)>, affine_map<(i, k) -> (i)>],
+                       iterator_types = ["parallel", "reduction"]}
+      ins(%at : tensor<?x?xindex>) outs(%x : tensor<?xf32>) {
+  ^bb0(%first: index, %partial: f32):
+    %second = tensor.extract %next[%first] : tensor<?xindex>
+    %item = tensor.extract %x[%second] : tensor<?xf32>
+    %sum = arith.addf %partial, %item : f32
+    linalg.yield %sum : f32
+  } -> tensor<?xf32>
+  return %r : tensor<?xf32>
 }
