@@ -112,6 +112,11 @@ kiln_error *kiln_load_options_set_cpu(kiln_load_options *options, const char *cp
     return replace_string(&options->cpu, cpu) ? NULL : out_of_memory();
 }
 
+kiln_error *kiln_load_options_set_source_name(kiln_load_options *options, const char *name) {
+    REQUIRE(options != NULL);
+    return replace_string(&options->source_name, name) ? NULL : out_of_memory();
+}
+
 void kiln_load_options_on_warning(kiln_load_options *options, kiln_warning_callback callback,
                                   void *user) {
     if (!options)

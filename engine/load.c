@@ -67,8 +67,9 @@ static Status read_and_build(void *data) {
 static kiln_error *compile_source(Load *load) {
     Version *draft = load->draft;
     const Heap *heap = load->engine->heap;
-    Context *context = load->context =
-        context_create(heap, load->registry, load->source->name, load->source->text);
+    Context *context = load->context = context_create(
+        heap, load->registry, source_name_of(load->source->options, load->source->name),
+        load->source->text);
     if (!context)
         return out_of_memory();
     context->diagnostics.warn = keep_warning;

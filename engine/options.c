@@ -93,7 +93,9 @@ kiln_load_options *copy_load_options(const kiln_load_options *options) {
     copy->watch_may_break = options->watch_may_break;
     copy->warn = options->warn;
     copy->warn_user = options->warn_user;
-    bool is_whole = replace_string(&copy->cpu, options->cpu) && set_trace(copy, options->trace);
+    bool is_whole = replace_string(&copy->cpu, options->cpu) &&
+                    replace_string(&copy->source_name, options->source_name) &&
+                    set_trace(copy, options->trace);
     for (const Binding *b = options->exposed; b && is_whole; b = b->next)
         is_whole = add_exposed(copy, b->key.name);
     for (const Binding *b = options->bindings; b && is_whole; b = b->next)
@@ -129,6 +131,7 @@ void destroy_load_options(kiln_load_options *options) {
     free_bindings(options->exposed);
     free_bindings(options->bindings);
     heap_release(NULL, options->cpu);
+    heap_release(NULL, options->source_name);
     heap_release(NULL, (char *)options->trace.passes);
     heap_release(NULL, options);
 }

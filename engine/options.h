@@ -39,7 +39,7 @@ typedef struct Settings {
 struct kiln_load_options {
     Settings settings;
     bool watch_may_break;
-    char *cpu;
+    char *cpu, *source_name;
     kiln_warning_callback warn;
     void *warn_user;
     TraceOptions trace;
@@ -51,6 +51,10 @@ struct kiln_load_options {
 
 extern const kiln_engine_options default_engine_options;
 extern const kiln_load_options default_load_options;
+
+static inline const char *source_name_of(const kiln_load_options *options, const char *module) {
+    return options->source_name ? options->source_name : module;
+}
 
 /* Each is false when there is no memory. `memory` is retained, and replaces an earlier one. */
 MUST_USE bool add_exposed(kiln_load_options *options, Text name);

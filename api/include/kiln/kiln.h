@@ -351,6 +351,10 @@ KILN_API KILN_MUST_USE kiln_error *kiln_load_options_set(kiln_load_options *opti
 /* A name such as "x86-64-v3", which the load checks. NULL, the default: this machine's CPU. */
 KILN_API KILN_MUST_USE kiln_error *kiln_load_options_set_cpu(kiln_load_options *options,
                                                              const char *cpu);
+/* The file name in errors about the text. Loads that share one can share code in the disk cache.
+ * NULL, the default: the module's name. Since 0.2. */
+KILN_API KILN_MUST_USE kiln_error *kiln_load_options_set_source_name(kiln_load_options *options,
+                                                                     const char *name);
 KILN_API void kiln_load_options_on_warning(kiln_load_options *options,
                                            kiln_warning_callback callback, void *user);
 /* Makes the function `name` public even if the text says that it is private. */

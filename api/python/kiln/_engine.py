@@ -27,6 +27,7 @@ Path = str | os.PathLike[str]
 Weights = Mapping[str, object]
 Fixed = tuple[str, Sequence[object]]
 
+_UNNAMED = re.compile(r"<module \d+>")
 _THREADS = 1
 _OPT_LEVEL, _BOUNDS_CHECKS, _STRICT_FP, _DEBUG_INFO, _PERF_MAP = 1, 2, 3, 4, 5
 _WATCH_MAY_BREAK, _FIX_WEIGHTS = 7, 8
@@ -62,7 +63,7 @@ def _encode(text: str | bytes) -> bytes:
 
 def _module_name(given: Path) -> str:
     name = text_of(c_string(given)) if isinstance(given, str) else os.fsdecode(c_string(given))
-    if re.fullmatch(r"<module \d+>", name):
+    if _UNNAMED.fullmatch(name):
         raise Error(Code.BAD_ARGUMENT, f"names such as '{name}' are kept for modules that have none")
     return name
 
@@ -198,6 +199,8 @@ class Engine:
         on_warning = WarningCallback(lambda _, warning: remarks.append(read_error(warning)))
         with self._session.lifetime as engine, self._load_options(weights or {}, fixed) as options:
             lib.kiln_load_options_on_warning(options, on_warning, None)
+            if fixed and _UNNAMED.fullmatch(name):  # Its serial number would make each a miss in the cache.
+                check(lib.kiln_load_options_set_source_name(options, b"<module>"))
             address = create(entry, engine, c_string(name), *source, options)
         for remark in remarks:
             warnings.warn(str(remark), CompileWarning, stacklevel=3)

@@ -68,6 +68,15 @@ def test_new_weights_of_the_same_shapes_are_a_hit_and_replace_the_old(tmp_path):
             assert sum(each.is_file() for each in tmp_path.rglob("*")) == entries
 
 
+def test_modules_with_no_name_share_code_and_not_weights(tmp_path):
+    x, weights = random(3, 40), [random(24, 40), random(24, 40)]
+    with kiln.Engine(cache_dir=tmp_path) as engine:
+        functions = [engine.specialize(DENSE, "main", [w, 1.0, None]) for w in weights]
+        assert sum(each.is_file() for each in tmp_path.rglob("*")) == 1
+        for f, w in zip(functions, weights):
+            assert_close(f(x), x @ np.exp(w).T)
+
+
 @pytest.mark.parametrize("arguments, message", [
     ([random(24, 41)], r"argument 0 of '@main' must be tensor<24x40xf32>, but .* f32 of sizes \[24, 41\]"),
     ([np.zeros((24, 40))], "argument 0 of '@main' must be tensor<24x40xf32>, but .* of f64"),
