@@ -33,11 +33,11 @@ Panels reserve_panels(Builder *b, const Kernel *kernel, const Plan *plan) {
     return panels;
 }
 
-static Kernel packing_kernel(Builder *b, const Kernel *block, const Plan *plan, const Node *packed,
-                             Access *panel) {
+Kernel packing_kernel(Builder *b, const Kernel *block, const Plan *plan, const Node *packed,
+                      LoopSet loops, Access *panel) {
     Kernel packing = kernel_storing(block, packed, panel);
     size_t from[MAX_KERNEL_LOOPS], count = 0;
-    FOR_EACH_LOOP (loop, packed->loops & block->reductions) {
+    FOR_EACH_LOOP (loop, packed->loops & loops & ~only_loop(plan->lane_loop)) {
         from[count++] = loop;
     }
     from[count++] = plan->lane_loop;
@@ -55,7 +55,8 @@ Kernel *use_panels(Builder *b, Kernel *block, const Plan *plan, const Panels *pa
     }
     Kernel *packings = NEW_ARRAY(b->context->scratch, Kernel, packed.count);
     for (size_t i = 0; i < packed.count; i++)
-        packings[i] = packing_kernel(b, block, plan, packed.items[i], &panels->items[i]);
+        packings[i] =
+            packing_kernel(b, block, plan, packed.items[i], block->reductions, &panels->items[i]);
     for (size_t i = 0; i < packed.count; i++)
         *packed.items[i] = (Node){NODE_LOAD, packed.items[i]->type, .access = &panels->items[i]};
     analyse_kernel(block);

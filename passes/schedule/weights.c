@@ -1,6 +1,7 @@
 /* Packs the weights of a product during the load, and not in each call. */
 #include "passes/schedule/ahead.h"
 #include "passes/schedule/nest.h"
+#include "passes/schedule/pack.h"
 #include "passes/schedule/rewrites.h"
 
 /* Panels as wide as a tile, each with the whole reduction. Returns the number of elements. */
@@ -24,14 +25,7 @@ static int64_t lay_out(const Kernel *kernel, const Plan *plan, LoopSet loops, Ac
 
 static void build_copy(Ahead *ahead, const Plan *user, Access to) {
     const Node *load = ahead->kernel.nodes.items;
-    Kernel copy = kernel_storing(&ahead->kernel, load, &to);
-    size_t from[MAX_KERNEL_LOOPS], count = 0;
-    FOR_EACH_LOOP (loop, load->loops & ~only_loop(user->lane_loop)) {
-        from[count++] = loop;
-    }
-    from[count++] = user->lane_loop;
-    reorder_loops(&copy, from, count);
-    merge_loops(&ahead->b, &copy, only_loop(count - 1) - 1);
+    Kernel copy = packing_kernel(&ahead->b, &ahead->kernel, user, load, load->loops, &to);
     Plan plan = plan_packing(&copy, user);
     plan.prefetches_streams = false;
     build_planned(&ahead->b, &copy, &plan, false);
