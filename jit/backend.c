@@ -5,6 +5,7 @@
 #include "jit/repairs.h"
 #include "jit/runtime/context.h"
 #include "jit/runtime/thread.h"
+#include "jit/strength.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/TargetMachine.h>
@@ -88,6 +89,7 @@ static void run_passes(Job *job, LLVMTargetMachineRef machine, const char *list,
 static void optimize(Job *job, LLVMTargetMachineRef machine, const CodeOptions *options UNUSED) {
     run_passes(job, machine, SHORT_LIST, short_passes);
     run_passes(job, machine, LOOP_LIST, loop_passes);
+    reduce_strength(job->module);
 }
 
 static void emit(Job *job, LLVMTargetMachineRef machine, const CodeOptions *options) {

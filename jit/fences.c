@@ -23,8 +23,8 @@ static unsigned float_bits(LLVMTypeRef type) {
                                        : 0;
 }
 
-static LLVMValueRef call_overloaded(LLVMBuilderRef builder, unsigned id, LLVMValueRef *args,
-                                    unsigned count) {
+LLVMValueRef call_overloaded(LLVMBuilderRef builder, unsigned id, LLVMValueRef *args,
+                             unsigned count) {
     LLVMModuleRef module =
         LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
     LLVMTypeRef type = LLVMTypeOf(args[0]);
@@ -32,7 +32,7 @@ static LLVMValueRef call_overloaded(LLVMBuilderRef builder, unsigned id, LLVMVal
     return LLVMBuildCall2(builder, LLVMGlobalGetValueType(function), function, args, count, "");
 }
 
-static unsigned intrinsic_id(const char *name) { return LLVMLookupIntrinsicID(name, strlen(name)); }
+unsigned intrinsic_id(const char *name) { return LLVMLookupIntrinsicID(name, strlen(name)); }
 
 /* The intrinsic takes floats, so other vectors pass through it as f32s if their size allows. */
 LLVMValueRef build_fence(LLVMBuilderRef builder, LLVMValueRef value) {
@@ -49,7 +49,7 @@ LLVMValueRef build_fence(LLVMBuilderRef builder, LLVMValueRef value) {
     return LLVMBuildBitCast(builder, value, type, "");
 }
 
-static unsigned called_intrinsic(LLVMValueRef instruction) {
+unsigned called_intrinsic(LLVMValueRef instruction) {
     return LLVMIsAIntrinsicInst(instruction) ? LLVMGetIntrinsicID(LLVMGetCalledValue(instruction))
                                              : 0;
 }

@@ -1,4 +1,13 @@
-sources += files('backend.c', 'compile.c', 'cpu.c', 'fences.c', 'long_blocks.c', 'machines.c', 'repairs.c')
+sources += files(
+  'backend.c',
+  'compile.c',
+  'cpu.c',
+  'fences.c',
+  'long_blocks.c',
+  'machines.c',
+  'repairs.c',
+  'strength.c',
+)
 
 subdir('lower')
 subdir('runtime')

@@ -1,5 +1,5 @@
-/* Where an element lies. LLVM's time goes mostly to addresses, so each is given to it in the form
- * that it would work towards: a base, what an inner loop adds, and a constant displacement. */
+/* Where an element lies. An address is given to LLVM in the form that the machine
+ * takes: a base, what an inner loop adds, and a constant displacement. */
 #include "jit/lower/frame.h"
 
 enum { DEEPEST_SPLIT = 5 };
@@ -14,12 +14,6 @@ LLVMValueRef advance(Lowering *l, LLVMValueRef address, const Type *type, LLVMVa
         return address;
     LLVMTypeRef step = LLVMArrayType2(l->i8, element_size(type));
     return LLVMBuildGEP2(l->builder, step, address, &count, 1, "");
-}
-
-/* It is llvm.expect, which costs no instruction. */
-LLVMValueRef opaque_index(Lowering *l, LLVMValueRef index) {
-    LLVMTypeRef type = LLVMTypeOf(index);
-    return call_intrinsic(l, "llvm.expect", OVERLOADS(type), ARGS(index, LLVMConstNull(type)));
 }
 
 /* The loop's blocks are those between its preheader and the builder. */
@@ -60,7 +54,6 @@ static Terms split_index(Lowering *l, Lowering *before, LLVMValueRef index, int 
                    combine(l, code, a.varying, b.varying), constant};
 }
 
-/* The base is opaque, or LLVM's strength reduction would try every way to regroup its terms. */
 static LLVMValueRef split_address(Lowering *l, const Memref *memref, LLVMValueRef position) {
     const Type *element = memref->type->element;
     Lowering before = *l;
@@ -71,8 +64,7 @@ static LLVMValueRef split_address(Lowering *l, const Memref *memref, LLVMValueRe
     Terms terms = split_index(l, &before, position, DEEPEST_SPLIT);
     LLVMValueRef base = memref->data;
     if (!is_constant(terms.invariant, 0))
-        base = advance(is_invariant(l, base) ? &before : l, base, element,
-                       opaque_index(&before, terms.invariant));
+        base = advance(is_invariant(l, base) ? &before : l, base, element, terms.invariant);
     return advance(l, advance(l, base, element, terms.varying), element, terms.constant);
 }
 

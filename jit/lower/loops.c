@@ -4,6 +4,7 @@
 #include "dialects/core/interfaces/memory.h"
 #include "dialects/scf/scf.h"
 #include "jit/lower/frame.h"
+#include "jit/strength.h"
 #include "passes/analysis/induction.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -106,6 +107,13 @@ static void pass_on_attributes(Lowering *l, const Op *loop, LLVMValueRef back_ed
                    hint(l, "llvm.loop.interleave.count", const_i32(l, 1)));
 }
 
+/* Whether strength.c takes the loop over from LLVM. Beside loops written by hand, an innermost one
+ * stays in sight, since the passes that run for those may find its length. */
+static bool hides_index(const Lowering *l, const Op *loop) {
+    bool is_all_scheduled = op_attr(loop, SCHEDULED_LOOP) && !l->frame->routine->has_written_loops;
+    return l->frame->is_optimized && (is_all_scheduled || holds_scheduled_loop(loop));
+}
+
 typedef struct Counter {
     LLVMValueRef upper, step;
     bool is_unsigned;
@@ -165,10 +173,6 @@ static Status lower_iteration(Lowering *l, const Op *op, const Counter *counter,
     const Block *body = body_of(op, 0);
     Scope scope;
     define_parts(l, arguments_of(body), head.phis.items);
-    /* LLVM's strength reduction can take longer than all the rest of its back end to relate an
-     * inner loop's addresses to the outer indices, for no gain. */
-    if (l->options->opt_level && holds_scheduled_loop(op))
-        define(l, argument(body, 0), opaque_index(l, head.phis.items[0]));
     describe_values(l, arguments_of(body));
     open_scope(l, &scope, true);
     TRY(lower_block(l, body));
@@ -179,8 +183,9 @@ static Status lower_iteration(Lowering *l, const Op *op, const Counter *counter,
     LLVMValueRef index = head.phis.items[0];
     LLVMValueRef next = (counter->is_unsigned ? LLVMBuildNUWAdd : LLVMBuildNSWAdd)(
         l->builder, index, counter->step, "");
-    *more =
-        counter->is_safe ? is_below(l, counter, next, end) : has_room(l, index, counter->step, end);
+    LLVMValueRef tested = hides_index(l, op) ? build_opaque(l->builder, next) : next;
+    *more = counter->is_safe ? is_below(l, counter, tested, end)
+                             : has_room(l, index, counter->step, end);
     PUSH(l->arena, state, next);
     (op_attr(op, SCALAR_CARRIES) ? push_fenced : push_parts)(l, state, body->last->operands);
     return STATUS_OK;

@@ -10,6 +10,7 @@
 
 /* In ops. An object costs about as much as a small one's code; LLVM slows on a large one. */
 enum { MIN_UNIT_WEIGHT = 300, MAX_UNIT_WEIGHT = 4000, UNITS_PER_THREAD = 4 };
+enum { MIN_QUICK_WEIGHT = 60 }; /* of glue that is worth an object of its own */
 /* LLVM's analyses are quadratic in a function's loops, so past this many they become kernels. */
 enum { MAX_LOOPS_TOGETHER = 64 };
 enum { SPILL_BYTES_PER_OP = 2, WIDE_VECTOR_BYTES = 256 };
@@ -236,6 +237,18 @@ static Status plan_function(Plan *plan, Op *function, bool is_called) {
     return STATUS_OK;
 }
 
+static bool is_glue(const Plan *plan, const Routine *routine) {
+    bool runs_once = routine->kind == ROUTINE_ENTRY ||
+                     (is_piece(routine->op) && !ancestor_with(routine->op, OP_LOOP));
+    return runs_once && !routine->has_loops &&
+           (routine->has_kernels || map_get(&plan->functions, routine->op));
+}
+
+static bool takes_quick_back_end(const Plan *plan, const Routine *routine) {
+    return plan->options->opt_level && plan->options->form == CODE_OBJECT &&
+           (routine->is_wide || (routine->is_glue && routine->weight >= MIN_QUICK_WEIGHT));
+}
+
 static size_t unit_weight(const Plan *plan) {
     if (plan->options->form != CODE_OBJECT)
         return SIZE_MAX;
@@ -254,7 +267,7 @@ static void assign_units(Plan *plan, bool is_quick) {
     size_t limit = unit_weight(plan), filled = limit;
     for (size_t i = 0; i < plan->routines.count; i++) {
         Routine *routine = plan->routines.items[i];
-        if (is_quick != (routine->is_wide && plan->options->form == CODE_OBJECT))
+        if (is_quick != takes_quick_back_end(plan, routine))
             continue;
         if (filled >= limit) {
             plan->unit_count++;
@@ -276,6 +289,8 @@ Status plan_module(Op *module, const CodeOptions *options, Plan *out) {
     FOR_EACH_OP (op, body_of(module, 0))
         if (has_trait(op, OP_FUNCTION))
             TRY(plan_function(out, op, map_get(&callees, op) != NULL));
+    for (size_t i = 0; i < out->routines.count; i++)
+        out->routines.items[i]->is_glue = is_glue(out, out->routines.items[i]);
     assign_units(out, false);
     out->first_quick_unit = out->unit_count;
     assign_units(out, true);

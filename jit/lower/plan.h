@@ -28,7 +28,8 @@ typedef struct Routine {
     bool has_loops, has_calls, has_kernels;
     bool has_written_loops; /* that LLVM might vectorize */
     bool is_wide;           /* so it is not optimized, and its loops are kernels that are */
-    bool is_shared;         /* so each launch passes it a table of `sites` */
+    bool is_glue;   /* runs once and hands the work on, so optimizing it would gain nothing */
+    bool is_shared; /* so each launch passes it a table of `sites` */
     LIST(TrapSite) sites;
 } Routine;
 
@@ -47,7 +48,7 @@ typedef struct Plan {
     Map launches;             /* from an op to its Launch, if it has one */
     HashSet kernels;
     size_t unit_count;
-    size_t first_quick_unit; /* it and those after it hold the wide routines */
+    size_t first_quick_unit; /* it and those after it are for the quick back end */
 } Plan;
 
 /* A frame may take this much before the stack's limit is checked. */

@@ -2,21 +2,12 @@
 #include "jit/abi.h"
 #include "jit/backend.h"
 #include "jit/lower/frame.h"
-#include "jit/lower/outline.h"
 
 static void add_text_attribute(Lowering *l, LLVMValueRef function, const char *name,
                                const char *value) {
     LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
                             LLVMCreateStringAttribute(l->llvm, name, (unsigned)strlen(name), value,
                                                       (unsigned)strlen(value)));
-}
-
-/* Whether it runs once and hands the work on, so that optimizing it would gain nothing. */
-static bool is_glue(const Lowering *l, const Routine *routine) {
-    bool runs_once = routine->kind == ROUTINE_ENTRY ||
-                     (is_piece(routine->op) && !ancestor_with(routine->op, OP_LOOP));
-    return runs_once && !routine->has_loops &&
-           (routine->has_kernels || map_get(&l->unit->plan->functions, routine->op));
 }
 
 static void set_attributes(Lowering *l, LLVMValueRef function, const Routine *routine) {
@@ -28,7 +19,7 @@ static void set_attributes(Lowering *l, LLVMValueRef function, const Routine *ro
         add_text_attribute(l, function, "frame-pointer", "all");
     if (l->options->opt_level == 0)
         return;
-    if (routine->is_wide || is_glue(l, routine)) {
+    if (routine->is_wide || routine->is_glue) {
         add_attribute(l, function, "noinline");
         add_attribute(l, function, "optnone");
     } else {
