@@ -7,6 +7,8 @@
 #include "passes/generic/dce.h"
 #include "passes/passes.h"
 
+enum { READ_AHEAD = 32 /* ops after an update */ };
+
 /* The pipeline has run these already; a lone `bufferize` runs those that it needs. */
 static Status lower_unmodelled(Pass *pass, Op *function) {
     bool has_mask = false, has_elementwise = false, has_composite = false;
@@ -72,6 +74,40 @@ static void own_cheap_tensor(Use *use) {
     erase_if_dead(tensor);
 }
 
+/* Whether `part` is a slice of `whole` that may hold some of what `update` writes. */
+static bool is_overwritten(const Value *part, const Value *whole, const Op *update) {
+    const Op *view = defined_by_view(part, VIEW_SLICE);
+    if (!view || operand(view, 0) != whole || !inserts_slice(update) ||
+        view->block != update->block)
+        return false;
+    Slice read = slice_of(view), written = slice_of(update);
+    return is_before(view, update) && !slices_disjoint(&read, &written);
+}
+
+/* A swap reads part of a tensor soon after an update, which would copy all of it. So an element is
+ * read before the update, and a slice that is to be put back is set aside. */
+static void read_ahead(Op *update) {
+    const Value *whole = updated_tensor(result_of(update));
+    bool is_quiet = true;
+    Op *op = update->next;
+    for (size_t steps = 0; op && steps < READ_AHEAD; steps++) {
+        Op *next = op->next;
+        if (is_quiet && is_element_read(op) && operand(op, 0) == whole &&
+            hoist_before(op->operands, update, is_speculatable_scalar)) {
+            op_move_before(op, update);
+        } else if (inserts_slice(op) && op->results.count &&
+                   is_overwritten(operand(op, INSERT_SLICE_SOURCE), whole, update)) {
+            Builder b = builder_before(update);
+            Values part = values_slice(op->operands, INSERT_SLICE_SOURCE, 1);
+            set_operand(op, INSERT_SLICE_SOURCE,
+                        BUILD_VALUE(&b, BUFFERIZATION_ALLOC_TENSOR, .result_types = types_of(part),
+                                    .groups = GROUPS(NO_VALUES, part, NO_VALUES)));
+        }
+        is_quiet &= !op->region_count && !(effects_of(op) & (EFFECT_WRITE | EFFECT_OTHER));
+        op = next;
+    }
+}
+
 Status prepare(Pass *pass, Function *function) {
     TRY(lower_unmodelled(pass, function->op));
     erase_unreachable_blocks(function->op);
@@ -87,6 +123,11 @@ Status prepare(Pass *pass, Function *function) {
         for (size_t o = 0; !op->is_erased && o < op->operands.count; o++)
             if (is_tensor(type_of(op->operands.items[o])))
                 own_cheap_tensor(&op->uses[o]);
+    }
+    for (size_t i = 0; i < ops.count; i++) {
+        Op *op = ops.items[i];
+        if (!op->is_erased && op->results.count && (is_element_write(op) || inserts_slice(op)))
+            read_ahead(op);
     }
     compute_in_destinations(function->op);
     return STATUS_OK;

@@ -64,6 +64,7 @@ def test_a_local_buffer_is_neither_allocated_nor_copied(name, size):
 
 STEPS = [
     "linalg.fill ins(%z : f32) outs({0} : !m)",
+    "linalg.copy ins({1} : !m) outs({0} : !m)",
     "linalg.negf ins({1} : !m) outs({0} : !m)",
     "linalg.max ins({1}, {2} : !m, !m) outs({0} : !m)",
     "linalg.sub ins({1}, {2} : !m, !m) outs({0} : !m)",

@@ -3,8 +3,9 @@
 !t = tensor<8xf32>
 
 func.func @read_later(%t: !t {bufferization.writable = true}, %x: f32, %i: index, %j: index) -> (!t, f32) {
-  // CHECK: explain.mlir:[[#@LINE+1]]:8: copy of %t: 'tensor.insert' at line [[#@LINE+1]] writes to it, but 'tensor.extract' at line [[#@LINE+2]] reads %t later
+  // CHECK: explain.mlir:[[#@LINE+1]]:8: copy of %t: 'tensor.insert' at line [[#@LINE+1]] writes to it, but 'tensor.extract' at line [[#@LINE+3]] reads %t later
   %u = tensor.insert %x into %t[%i] : !t
+  vector.print %x : f32
   %old = tensor.extract %t[%j] : !t
   return %u, %old : !t, f32
 }
