@@ -63,5 +63,5 @@ bool rearrange_pad(const Op *op, Rearrangement *out);
 bool rearrange_slice(const Op *op, Rearrangement *out);
 
 /* patterns.c */
-enum { TENSOR_PATTERN_COUNT = 16 };
+enum { TENSOR_PATTERN_COUNT = 17 };
 extern const Pattern tensor_patterns[TENSOR_PATTERN_COUNT];

@@ -18,6 +18,54 @@ static Match size_updated(Rewriter *rw, Op *dim) {
     return MATCH_REWROTE;
 }
 
+/* Dimension `dim` of a tensor, or else an index. */
+typedef struct Size {
+    const Value *value;
+    size_t dim;
+} Size;
+
+/* Where a size comes from, through updates, empties and dims. */
+static Size first_size(Size size) {
+    for (size_t steps = 0; steps < MAX_UPDATES_FOLLOWED; steps++) {
+        const Op *op = size.value->op;
+        const Type *type = type_of(size.value);
+        size_t d;
+        if (op_is(op, TENSOR_DIM) && constant_dim(op, &d))
+            size = (Size){operand(op, DIM_SOURCE), d};
+        else if (op_is(op, TENSOR_EMPTY) && size_of_dim(type, size.dim) == DYNAMIC)
+            size =
+                (Size){op->operands.items[count_dynamic((Ints){type->shape.items, size.dim})], 0};
+        else if (is_tensor(type) && updated_tensor(size.value))
+            size.value = updated_tensor(size.value);
+        else
+            break;
+    }
+    return size;
+}
+
+static bool is_same_size(Size a, Size b) { return a.value == b.value && a.dim == b.dim; }
+
+Value *start_of_same_size(const Value *tensor, size_t dim) {
+    const Op *loop = tensor->op ? tensor->op : owner_of(tensor->block);
+    if (control_of(loop) != CONTROL_FOR)
+        return NULL;
+    size_t slot = tensor->index - !tensor->op;
+    Value *start = used_value(loop_start(loop, slot));
+    Size next = first_size((Size){yielded_by(loop, 0).items[slot], dim});
+    bool is_kept = is_same_size(next, (Size){carried_by(loop).items[slot], dim}) ||
+                   is_same_size(next, first_size((Size){start, dim}));
+    return is_kept ? start : NULL;
+}
+
+static Match size_carried(Rewriter *rw, Op *dim) {
+    size_t d;
+    Value *start = constant_dim(dim, &d) ? start_of_same_size(operand(dim, DIM_SOURCE), d) : NULL;
+    if (!start)
+        return no_match(rw, "not a dimension that a loop carries unchanged");
+    set_operand(dim, DIM_SOURCE, start);
+    return MATCH_REWROTE;
+}
+
 /* Each dim of a pad or concat becomes a sum of its own, so that of a long chain of them stays. */
 static bool is_short_sum(const Value *tensor, size_t *steps) {
     enum { MAX_STEPS = 32 };
@@ -124,6 +172,7 @@ const Pattern tensor_patterns[TENSOR_PATTERN_COUNT] = {
     PATTERN(TENSOR_CAST, cast_empty),
     PATTERN(TENSOR_CAST, merge_casts),
     PATTERN(TENSOR_COLLAPSE_SHAPE, reshape_empty),
+    PATTERN(TENSOR_DIM, size_carried),
     PATTERN(TENSOR_DIM, size_cast),
     PATTERN(TENSOR_DIM, size_concatenated),
     PATTERN(TENSOR_DIM, size_padded),

@@ -46,6 +46,8 @@ Value *tensor_empty_of(Builder *b, const MixedList *sizes, const Type *element);
 Value *tensor_empty_like(Builder *b, Value *tensor);
 /* Builds a constant for a static size. */
 Value *tensor_dim(Builder *b, Value *tensor, size_t dim);
+/* What a loop starts with in place of `tensor`, if it carries that and keeps this size; or NULL. */
+Value *start_of_same_size(const Value *tensor, size_t dim);
 Value *tensor_extract(Builder *b, Value *tensor, Values indices);
 Value *tensor_insert(Builder *b, Value *item, Value *dest, Values indices);
 /* `tensor` itself if it has that type. */

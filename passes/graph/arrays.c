@@ -46,6 +46,14 @@ static bool is_updated_elsewhere(const Value *tensor) {
     return false;
 }
 
+/* A tensor from outside the graph may have the size of an earlier one, and so the same symbol. */
+static const AffineExpr *inherited_size(Graph *graph, Value *tensor, size_t dim, int depth) {
+    bool is_update = updated_tensor(tensor) && !is_structured(tensor->op);
+    Value *earlier = is_update ? updated_tensor(tensor) : start_of_same_size(tensor, dim);
+    return earlier && depth < DEEPEST_SIZE ? known_array(graph, earlier, depth + 1)->sizes[dim]
+                                           : new_symbol(graph, (Parameter){tensor, dim});
+}
+
 static Array *known_array(Graph *graph, Value *tensor, int depth) {
     Array *array = map_get(&graph->arrays, tensor);
     if (array)
@@ -58,7 +66,7 @@ static Array *known_array(Graph *graph, Value *tensor, int depth) {
         int64_t size = size_of_dim(type_of(tensor), dim);
         array->sizes[dim] = size != DYNAMIC ? affine_constant(graph->context, size)
                             : empty ? known_index(graph, empty->operands.items[dynamic++], depth)
-                                    : new_symbol(graph, (Parameter){tensor, dim});
+                                    : inherited_size(graph, tensor, dim, depth);
     }
     map_put(&graph->arrays, tensor, array);
     return array;

@@ -82,6 +82,17 @@ def private_chain(count: int) -> list[str]:
     return [text.replace("func.func", "func.func private", count)]
 
 
+def tensor_calls(count: int) -> list[str]:
+    """Each function calls the one before it twice, so only a budget keeps inlining from doubling."""
+    return [f"func.func @f0(%x: {T}) -> {T} {{ return %x : {T} }}" + repeat(count, f"""
+        func.func @f$j(%x: {T}) -> {T} {{
+          %y = call @f$i(%x) : ({T}) -> {T}
+          %z = call @f$i(%y) : ({T}) -> {T}
+          %w = arith.subf %z, %x : {T}
+          return %w : {T}
+        }}""")]
+
+
 def results(count: int) -> list[str]:
     """As in an optimizer's step, each result comes from arguments of its own."""
     return [f"""func.func @f({listed(count, f"%w$i: {D}, %g$i: {D}")}) -> ({listed(count, D)}) {{
@@ -190,6 +201,7 @@ KINDS: dict[str, tuple[int, Callable[[int], list[str]]]] = {
         %v$j = arith.maximumf %p$i, %v$i : {T}""")),
     "functions": (300, many(CALLER, LEAF)),
     "private": (1000, private_chain),
+    "tensor_calls": (20, tensor_calls),
     "results": (100, results),
     "switch": (2000, switch),
     "iter_args": (300, iter_args),

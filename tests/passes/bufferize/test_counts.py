@@ -5,6 +5,7 @@ from pathlib import Path
 import kiln
 import numpy as np
 import pytest
+from watched_heap import WatchedHeap
 
 TESTS = Path(__file__).parents[2]
 LOOPS = (TESTS / "cases/programs/core/loops-update-in-place.mlir").read_text()
@@ -153,3 +154,42 @@ def test_a_growing_tensor_holds_only_its_last_two_versions(engine):
     grown = context.call(load_result(engine, "!d", body), row(), row(), 0, 20, False)
     assert np.array_equal(grown, np.ones(21 * N))
     assert context.statistics.peak_bytes == (20 + 21) * ROW
+
+
+def test_a_swap_copies_no_more_than_it_moves(engine):
+    m, r = "tensor<64x64xf32>", "tensor<1x64xf32>"
+    swaps = [
+        (0, f"""%a = tensor.extract %t[%j, %c0] : {m}  %u = tensor.insert %a into %t[%i, %c0] : {m}
+            %b = tensor.extract %t[%i, %c0] : {m}  %v = tensor.insert %b into %u[%j, %c0] : {m}"""),
+        (slice(None), f"""%a = tensor.extract_slice %t[%j, 0] [1, 64] [1, 1] : {m} to {r}
+            %b = tensor.extract_slice %t[%i, 0] [1, 64] [1, 1] : {m} to {r}
+            %u = tensor.insert_slice %a into %t[%i, 0] [1, 64] [1, 1] : {r} into {m}
+            %v = tensor.insert_slice %b into %u[%j, 0] [1, 64] [1, 1] : {r} into {m}"""),
+    ]
+    x, others = np.arange(N, dtype=np.float32).reshape(64, 64), np.arange(64) * 5 % 64
+    for columns, swap in swaps:
+        function = engine.load(f"""func.func @f(%x: {m}, %others: tensor<64xindex>) -> {m} {{
+            {CONSTANTS} %n = arith.constant 64 : index
+            %r = scf.for %i = %c0 to %n step %c1 iter_args(%t = %x) -> {m} {{
+              %j = tensor.extract %others[%i] : tensor<64xindex> {swap} scf.yield %v : {m} }}
+            return %r : {m} }}""").f
+        wanted, out = x.copy(), np.empty_like(x)
+        for i, j in enumerate(others):
+            wanted[[i, j], columns] = wanted[[j, i], columns]
+        allocations, copied = counts(engine, function, x, others, out=out)
+        assert np.array_equal(out, wanted) and allocations == 0 and copied <= 5 * x.nbytes
+
+
+def test_a_loop_that_keeps_a_size_allocates_nothing_in_its_turns(engine):
+    body = """%r = scf.for %i = %c0 to %n step %c1 iter_args(%now = %d) -> !d {
+        %product = arith.mulf %now, %d : !d  %first = tensor.insert %x into %product[%c0] : !d
+        %sum = arith.addf %first, %d : !d  %second = tensor.insert %x into %sum[%c1] : !d
+        %rest = arith.subf %second, %first : !d  %next = arith.subf %rest, %now : !d
+        scf.yield %next : !d }"""
+    function, context = load_result(engine, "!d", body), engine.context(threads=1)
+    WatchedHeap(context)
+    allocations = []
+    for turns in (2, 10):
+        assert np.all(context.call(function, row(), row(2), 0, turns, False)[2:] == 2)
+        allocations.append(context.statistics.allocations)
+    assert allocations[0] == allocations[1]
