@@ -242,6 +242,14 @@ static Value *gather(const Tile *tile, const Node *node, Value *positions, Value
                          NULL);
 }
 
+/* A load that takes no lanes may lie far outside its buffer. The CPU is very slow to find that it
+ * need not fault there, so such a load is moved to the start. */
+static Mixed unless_idle(Builder *b, Mixed position, Value *guard) {
+    const Op *splat = defined_by(guard, VECTOR_BROADCAST);
+    Value *is_wanted = splat ? operand(splat, 0) : vector_reduction(b, COMBINE_OR, guard, NULL, 0);
+    return mixed_of(arith_select(b, is_wanted, mixed_value(b, position), arith_index(b, 0)));
+}
+
 /* `group` is 1 for one element of each group. */
 static Value *load_lanes(const Tile *tile, const Node *node, Cell cell, Mixed position,
                          int64_t group, Value *guard) {
@@ -250,7 +258,8 @@ static Value *load_lanes(const Tile *tile, const Node *node, Cell cell, Mixed po
     Mixed stride = lane_stride(tile, node);
     Value *mask = mask_for(tile, node, cell, plan->lanes * group, guard);
     if (group > 1 ? has_dense_groups(plan, node->access) : mixed_is(stride, 1))
-        return load_run(b, node, position, plan->lanes * group, mask);
+        return load_run(b, node, guard ? unless_idle(b, position, guard) : position,
+                        plan->lanes * group, mask);
     if (!guard && run_of_lanes(plan, node->access, group) && (!mask || stride.constant > 0))
         return load_spread(tile, node, cell, position, group);
     if (group > 1) {
