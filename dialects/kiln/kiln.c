@@ -87,6 +87,15 @@ static const OpDef ops[] = {
             .syntax = "$count `cost` $cost $body attr-dict",
             .verify = verify_parallel,
         },
+    [ROW(RT_PARTS)] =
+        {
+            .name = "kiln.parts",
+            .summary = "Views the memory of complex numbers as that of their parts.",
+            .traits = OP_INTERNAL | OP_NO_EFFECTS | OP_VIEW,
+            .operands = "numbers: ranked-memref",
+            .results = "parts: static-memref",
+            .syntax = "$numbers attr-dict `:` type($numbers) `to` type($parts)",
+        },
     [ROW(RT_PLACE)] =
         {
             .name = "kiln.place",
@@ -184,6 +193,11 @@ Value *result_buffer(Builder *b, size_t position, const Type *type, Values dynam
 
 Value *scratch_buffer(Builder *b, const Type *type, Values dynamic_sizes) {
     return BUILD_VALUE(b, RT_SCRATCH, .operands = dynamic_sizes, .result_types = TYPES(type));
+}
+
+Value *complex_parts(Builder *b, Value *buffer) {
+    const Type *parts = memref_type(INTS(0), type_of(buffer)->element->element);
+    return BUILD_VALUE(b, RT_PARTS, .operands = VALUES(buffer), .result_types = TYPES(parts));
 }
 
 Value *place_buffer(Builder *b, const Type *type, Value *host, int64_t offset) {

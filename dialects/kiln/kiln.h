@@ -12,6 +12,7 @@ enum {
     RT_IN_BUFFER,
     RT_IS_WRITABLE,
     RT_PARALLEL,
+    RT_PARTS,
     RT_PLACE,
     RT_RELEASE,
     RT_REPORT_BUFFER,
@@ -80,6 +81,10 @@ Value *scratch_buffer(Builder *b, const Type *type, Values dynamic_sizes);
 /* Uninitialised memory at `offset` bytes into `host`, which it keeps alive. No buffer that overlaps
  * it is used from here until its own last use, so it counts as an allocation. */
 Value *place_buffer(Builder *b, const Type *type, Value *host, int64_t offset);
+
+/* The memory of a buffer of complex numbers, as real and imaginary parts in turn. It is there to be
+ * reinterpreted: it starts where the buffer's offset counts from, and has no elements itself. */
+Value *complex_parts(Builder *b, Value *buffer);
 
 typedef struct Tasks {
     Op *op;

@@ -5,6 +5,7 @@
 #include "dialects/func/func.h"
 #include "dialects/scf/scf.h"
 #include "jit/lower/frame.h"
+#include "jit/lower/vector/memory.h"
 
 Status cannot_lower(Lowering *l, const char *format, ...) {
     Buffer message = {.arena = l->arena};
@@ -99,6 +100,8 @@ static Status lower_other(Lowering *l, const Op *op) {
     case RT_ALLOC_RESULT:
     case RT_SCRATCH:
         return lower_allocation(l, op);
+    case RT_PARTS:
+        return lower_vector_type_cast(l, op);
     case RT_PLACE:
         return lower_place(l, op);
     case RT_IN_BUFFER:

@@ -1,5 +1,6 @@
 sources += files(
   'ahead.c',
+  'complex.c',
   'indices.c',
   'interior.c',
   'kernel.c',

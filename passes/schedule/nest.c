@@ -292,6 +292,7 @@ Plan build_kernel(Builder *b, const Target *target, const Kernel *kernel, bool m
     if (does_nothing(kernel))
         return (Plan){0};
     Kernel simple = copy_kernel(kernel), finishing;
+    split_complex(b, &simple);
     normalize_loops(&simple);
     if (!is_check(&simple.nodes.items[simple.nodes.count - 1]))
         check_ahead(b, target, &simple, may_use_threads);

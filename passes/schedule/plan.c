@@ -379,7 +379,7 @@ static void plan_across(const Target *target, const Kernel *kernel, Plan *plan) 
     bool wants_rows =
         estimated_extent(kernel, plan->row_loops) >= 4 &&
         (!target->follows_streams || is_shared_along(kernel, last_loop(plan->row_loops)));
-    choose_chains(target, kernel, plan, wants_rows ? 2 : 8);
+    choose_chains(target, kernel, plan, !wants_rows ? 8 : target->follows_streams ? 4 : 2);
 }
 
 /* Whether all that the rows share is known at load time. A product of integers with several rows
@@ -475,7 +475,8 @@ static void finish_plan(const Kernel *kernel, Plan *plan) {
 
 /* Whether it reads short pieces of many rows. */
 static bool jumps_about(const Kernel *kernel, const Plan *plan) {
-    return plan->transposes || plan->packs || is_tiled_product(kernel, plan);
+    bool reads_rows_at_once = plan->rows > 1 && has_loop(kernel->reductions, plan->lane_loop);
+    return reads_rows_at_once || plan->transposes || plan->packs || is_tiled_product(kernel, plan);
 }
 
 Plan plan_kernel(const Target *target, const Kernel *kernel) {

@@ -4,6 +4,9 @@
 #include "passes/schedule/ahead.h"
 #include "passes/schedule/plan.h"
 
+/* complex.c: takes complex numbers apart, if each op on them has a formula. */
+void split_complex(Builder *b, Kernel *kernel);
+
 /* narrow.c: sums products of small integers by a faster way than 32-bit multiplies. Changes both
  * the kernel and its plan, or neither. */
 void speed_narrow_products(Builder *b, const Target *target, Kernel *kernel, Plan *plan);

@@ -310,3 +310,23 @@ def test_the_rows_of_a_sliding_window_make_a_tall_tile(run):
     patches = np.lib.stride_tricks.sliding_window_view(x, (3, 3), (0, 1))
     got = run("registers 7x1", lambda g, x, w: g.einsum("h+p w+q c,pqc->hwc", x, w, sizes=(7, 14, 24)), [x, w], False)
     np.testing.assert_array_equal(got, np.einsum("hwcpq,pqc->hwc", patches, w))
+
+
+@pytest.mark.parametrize("part, dtype", [("f32", "c8"), ("f64", "c16")])
+@pytest.mark.parametrize("maps, kinds, spec, shape", [(["i, k", "k, j", "i, j"], "ppr", "ik,kj->ij", "37x37"),
+                                                      (["i, j", "j, i", "i, j"], "pp", "ij,ji->ij", "37x37"),
+                                                      (["i, j", "i, j", "i"], "pr", "ij,ij->i", "37")])
+def test_complex_numbers_are_taken_apart_into_vectors(load, part, dtype, maps, kinds, spec, shape):
+    z = f"complex<{part}>"
+    body = f"""%unit = complex.constant [0.0 : {part}, 1.0 : {part}] : {z}
+        %is_unit = complex.eq %a, %unit : {z}
+        %negated = complex.neg %a : {z}
+        %left = arith.select %is_unit, %negated, %a : {z}
+        %right = complex.conj %b : {z}
+        %p = complex.mul %left, %right : {z}
+        %s = complex.add %c, %p : {z}
+        linalg.yield %s : {z}"""
+    a = (whole_numbers((37, 37)) + 1j * whole_numbers((37, 37)).T).astype(dtype)
+    want = np.einsum(spec, np.where(a == 1j, -a, a), (a + 1).conj())
+    kernel = load(generic(maps, kinds, [f"37x37x{z}"] * 2, [f"{shape}x{z}"], body), f"{VECTORS}.*any thread")
+    np.testing.assert_array_equal(kernel(a, a + 1, np.full_like(want, 2j)), want + 2j)
