@@ -17,13 +17,6 @@ static void open_entry(Lowering *l, Frame *frame, Routine *routine) {
         PUSH(l->arena, &types, is_passed_by_value(type) ? stored_type(l, type) : l->ptr);
     }
     open_routine(l, frame, routine, (Overloads){types.items, types.count});
-
-    LLVMValueRef status = call_runtime(l, "rt_enter", l->i32, NO_ARGS);
-    LLVMBasicBlockRef entered = new_block(l), refused = new_block(l);
-    LLVMBuildCondBr(l->builder, LLVMBuildIsNull(l->builder, status, ""), entered, refused);
-    enter_block(l, refused);
-    LLVMBuildRet(l->builder, status);
-    enter_block(l, entered);
 }
 
 /* An array is described in the frame first, and then delivered. Until then its slot tells

@@ -172,7 +172,7 @@ Status lower_while(Lowering *l, const Op *op);
 
 /* routines.c */
 
-/* Makes `frame` current, with the builder in the routine's first block. */
+/* Makes `frame` current, with the builder at the routine's start. An entry has begun its call. */
 void open_routine(Lowering *l, Frame *frame, Routine *routine, Overloads parameters);
 void close_routine(Lowering *l, LLVMValueRef status);
 LLVMValueRef routine_address(Lowering *l, const Routine *routine);

@@ -226,7 +226,7 @@ static Status plan_function(Plan *plan, Op *function, bool is_called) {
     PUSH(plan->arena, &plan->routines, body);
 
     const char *entry = object_symbol(plan->arena, ENTRY_PREFIX, name);
-    if (!is_called && body->spill_bytes <= UNCHECKED_SPILL_BYTES && !plan->options->debug_info) {
+    if (!is_called && !plan->options->debug_info) {
         body->kind = ROUTINE_ENTRY;
         body->symbol = entry;
         return STATUS_OK;

@@ -38,6 +38,14 @@ static void open_frame(Lowering *l, Frame *frame, Routine *routine, LLVMValueRef
     set_attributes(l, function, routine);
     LLVMPositionBuilderAtEnd(l->builder, new_block(l));
     describe_routine(l);
+    if (routine->kind != ROUTINE_ENTRY)
+        return;
+    LLVMValueRef status = call_runtime(l, "rt_enter", l->i32, NO_ARGS);
+    LLVMBasicBlockRef entered = new_block(l), refused = new_block(l);
+    LLVMBuildCondBr(l->builder, LLVMBuildIsNull(l->builder, status, ""), entered, refused);
+    enter_block(l, refused);
+    LLVMBuildRet(l->builder, status);
+    enter_block(l, entered);
 }
 
 /* A routine whose frame may be large is reached through a small one that makes sure of the room.
