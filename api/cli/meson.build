@@ -16,6 +16,7 @@ cli_sources = files(
   'repl/complete.c',
   'repl/definitions.c',
   'repl/editor.c',
+  'repl/examples.c',
   'repl/frames.c',
   'repl/help.c',
   'repl/inspect.c',
@@ -24,6 +25,7 @@ cli_sources = files(
   'repl/op.c',
   'repl/passages.c',
   'repl/repl.c',
+  'repl/revise.c',
   'repl/save.c',
   'repl/statements.c',
   'repl/variables.c',
@@ -40,3 +42,6 @@ cli_sources = files(
   'values/results.c',
   'values/values.c',
 )
+
+examples = import('fs').read('repl/examples.txt').replace('"', '\\"').replace('\n', '\\n')
+configure_file(output: 'examples_text.h', configuration: {'EXAMPLES_TEXT': '"' + examples + '"'})

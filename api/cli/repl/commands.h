@@ -28,6 +28,16 @@ MUST_USE kiln_error *show_help(Session *session, Passage topic);
 /* Of the ops that users may write. */
 Strings op_names(const Session *session);
 
+/* examples.c: lines that can be typed as they are; NULL if the op has none. */
+const char *example_of(const Session *session, const OpInfo *info);
+
+/* revise.c */
+MUST_USE kiln_error *reset_session(Session *session, Passage arguments);
+MUST_USE kiln_error *delete_names(Session *session, Passage arguments);
+MUST_USE kiln_error *edit_definition(Session *session, Passage arguments);
+/* Frees the values and the globals' contents. */
+void release_contents(Session *session);
+
 /* inspect.c: each is of a function, or else of the last op that ran. */
 MUST_USE kiln_error *show_ir(Session *session, Passage arguments);
 MUST_USE kiln_error *show_assembly(Session *session, Passage arguments);

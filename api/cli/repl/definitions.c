@@ -33,7 +33,8 @@ static bool is_module(const Parser *tokens) {
 bool starts_definition(const Parser *tokens) {
     return is_alias_token(tokens) || is_module(tokens) || next_is(tokens, "{-#") ||
            next_is(tokens, "func") || is_op(tokens, "func.func") ||
-           is_op(tokens, "memref.global") || is_op(tokens, "ml_program.global");
+           is_op(tokens, "memref.global") || is_op(tokens, "ml_program.global") ||
+           is_op(tokens, "sdy.mesh");
 }
 
 /* Of a module's body, outside any bracket. */
@@ -59,24 +60,39 @@ static const char *name_of_token(const Session *session, Parser *tokens) {
                   text_of(arena_printf(session->scratch, "@%.*s", TEXT_ARG(name))));
 }
 
+static kiln_error *refuse_unknown(Session *session, Passage passage, const char *at,
+                                  const char *what, const char *name) {
+    Suggestion near = {.wanted = text_of(name + 1)};
+    for (size_t i = 0; i < session->definition_names.count; i++)
+        if (session->definition_names.items[i][0] == name[0])
+            suggest(&near, text_of(session->definition_names.items[i] + 1));
+    return refuse_at(session, passage, at, "there is no %s '%s'%s", what, name,
+                     hint_text(session->context, (char[]){name[0], 0}, &near));
+}
+
+kiln_error *take_definition(Session *session, Passage passage, Parser *tokens, Definition **out) {
+    const char *at = next_text(tokens).data;
+    if (next_kind(tokens) != TOKEN_SYMBOL && !is_alias_token(tokens))
+        return refuse_at(session, passage, at, "expected a name, such as '@name'");
+    const char *name = name_of_token(session, tokens);
+    take_token(tokens);
+    *out = find_definition(session, name);
+    return *out ? NULL : refuse_unknown(session, passage, at, "definition", name);
+}
+
 kiln_error *take_function(Session *session, Passage passage, Parser *tokens, Definition **out) {
     const char *at = next_text(tokens).data;
     if (next_kind(tokens) != TOKEN_SYMBOL)
         return refuse_at(session, passage, at, "expected a function, such as '@name'");
     const char *name = name_of_token(session, tokens);
     take_token(tokens);
-    if ((*out = find_definition(session, name)) && (*out)->is_function && (*out)->has_body)
+    if (!(*out = find_definition(session, name)))
+        return refuse_unknown(session, passage, at, "function", name);
+    if ((*out)->is_function && (*out)->has_body)
         return NULL;
-    if (*out)
-        return refuse_at(session, passage, at, "'%s' is %s", name,
-                         (*out)->is_function ? "only declared; call it with func.call"
-                                             : "not a function");
-    Suggestion near = {.wanted = text_of(name + 1)};
-    for (size_t i = 0; i < session->definition_names.count; i++)
-        if (session->definition_names.items[i][0] == '@')
-            suggest(&near, text_of(session->definition_names.items[i] + 1));
-    return refuse_at(session, passage, at, "there is no function '%s'%s", name,
-                     hint_text(session->context, "@", &near));
+    return refuse_at(session, passage, at, "'%s' is %s", name,
+                     (*out)->is_function ? "only declared; call it with func.call"
+                                         : "not a function");
 }
 
 /* The first symbol of the custom form, or the first `sym_name` of the generic one. */

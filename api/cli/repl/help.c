@@ -197,6 +197,11 @@ static void describe_op(const Session *session, const OpInfo *info) {
             buffer_printf(&cases, "%s%s", i ? " " : "", part->enum_def->cases[i].keyword);
         print_parts(arena_printf(session->scratch, "%s ", part->name), buffer_text(&cases).data);
     }
+    const char *example = example_of(session, info);
+    if (example) {
+        paint(stdout, FAINT, "\nexample");
+        printf("\n%s", example);
+    }
 }
 
 static void print_overview(void) {

@@ -172,21 +172,20 @@ static Status converse(void *data) {
     return STATUS_OK;
 }
 
+/* Not of the function that the REPL wrote around an op. */
 static void warn(void *user, const kiln_error *warning) {
     const Session *session = user;
-    report(&session->listing, warning);
+    Text line;
+    if (strcmp(kiln_error_file(warning), LISTING) != 0 ||
+        written_place(&session->listing, kiln_error_line(warning), 1, &line).file)
+        report(&session->listing, warning);
 }
 
 static void close_repl(Repl *repl) {
     Session *session = &repl->session;
     close_editor(&repl->editor);
     stop_host(&session->host);
-    for (size_t i = 0; i < session->variable_names.count; i++)
-        forget(map_get(&session->variables, session->variable_names.items[i]));
-    for (size_t i = 0; i < session->steps.count; i++)
-        kiln_value_release(&session->steps.items[i]->value);
-    for (size_t i = 0; i < session->all_definitions.count; i++)
-        kiln_value_release(&session->all_definitions.items[i]->storage);
+    release_contents(session);
     context_destroy(session->context);
     free(repl->line);
 }

@@ -30,8 +30,8 @@ static bool can_be_repeated(const Session *session, const Step *step, const Map 
             return false;
     for (size_t i = 0; step->op && i < step->op->mentions.count; i++) {
         const Definition *then = step->op->mentions.items[i].then;
-        const char *type = then && then->type ? find_definition(session, then->name)->type : NULL;
-        if (then && then->type && (!type || strcmp(then->type, type) != 0))
+        const Definition *now = then ? find_definition(session, then->name) : NULL;
+        if (then && then->type && (!now || !now->type || strcmp(then->type, now->type) != 0))
             return false;
     }
     return true;
@@ -46,7 +46,7 @@ static void choose_steps(Replay *replay) {
             paint(stderr, MAGENTA, "warning: ");
             (void)fprintf(stderr,
                           "line %" PRIu32 " is left out: it rests on a function whose type has "
-                          "changed\n",
+                          "changed, or that is gone\n",
                           step->op->passage.place.line);
             continue;
         }

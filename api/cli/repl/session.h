@@ -83,6 +83,7 @@ typedef struct Session {
     size_t serial;
     LIST(Step *) steps;
     LIST(WatchedFile) watched;
+    Text refused_edit; /* what :edit last gave, if it had an error */
     Random random;
     Listing listing; /* what the lines of an error count in */
     bool is_timing;  /* the input in hand is timed, and nothing is kept of it */
@@ -125,6 +126,9 @@ static inline Definition *find_definition(const Session *session, const char *na
 MUST_USE kiln_error *take_function(Session *session, Passage passage, Parser *tokens,
                                    Definition **out);
 bool starts_definition(const Parser *tokens);
+/* Takes the next token, a symbol or an alias, and finds its definition. */
+MUST_USE kiln_error *take_definition(Session *session, Passage passage, Parser *tokens,
+                                     Definition **out);
 /* For text that defines nothing. */
 Definition *note_mentions(Session *session, Passage passage);
 /* All that the passage defines, or else none of it. */
