@@ -57,6 +57,16 @@ static void move_signature(Archive *archive, Signature *signature) {
     move_types(archive, &signature->results, signature->result_count);
 }
 
+static void move_export(Archive *archive, Export *function) {
+    move_name(archive, &function->key.name);
+    move_signature(archive, &function->signature);
+    size_t count = function->signature.argument_count;
+    if (archive->file)
+        function->argument_names = NEW_ARRAY(&archive->draft->arena, const char *, count);
+    for (size_t i = 0; i < count; i++)
+        move_string(archive, &function->argument_names[i]);
+}
+
 static void move_global(Archive *archive, Global *global) {
     static const char padding[CACHE_LINE];
     move_name(archive, &global->key.name);
@@ -84,10 +94,8 @@ static Status move_artifact(void *data) {
     Archive *archive = data;
     Version *draft = archive->draft;
     MOVE_LIST(archive, draft->exports);
-    for (size_t i = 0; i < draft->exports.count; i++) {
-        move_name(archive, &draft->exports.items[i].key.name);
-        move_signature(archive, &draft->exports.items[i].signature);
-    }
+    for (size_t i = 0; i < draft->exports.count; i++)
+        move_export(archive, &draft->exports.items[i]);
     MOVE_LIST(archive, draft->imports);
     for (size_t i = 0; i < draft->imports.count; i++) {
         move_name(archive, &draft->imports.items[i].name);

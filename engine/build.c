@@ -108,6 +108,15 @@ static void mark_if_direct(Build *build, Op *declaration, Written *written) {
         set_attr(declaration, DIRECT_CALL, unit_attr(build->context));
 }
 
+static const char **argument_names_of(const Op *function) {
+    const Block *body = body_of(function, 0);
+    size_t count = signature_of(function)->inputs.count;
+    const char **names = NEW_ARRAY(context_of(function)->arena, const char *, count);
+    for (size_t i = 0; i < count; i++)
+        names[i] = argument(body, i)->name;
+    return names;
+}
+
 static Status note_symbol(void *data, Op *op) {
     Build *build = data;
     if (op_attr(op, ON_LOAD) || op_attr(op, COMPUTED))
@@ -132,6 +141,8 @@ static Status note_symbol(void *data, Op *op) {
         set_attr(op, "sym_visibility", NULL);
     if (op->code == FUNC_FUNC && is_declaration(op))
         mark_if_direct(build, op, written);
+    else if (op->code == FUNC_FUNC)
+        written->argument_names = argument_names_of(op);
     return STATUS_OK;
 }
 
@@ -144,14 +155,19 @@ static Status apply_options(Build *build) {
     return build->options->bindings ? bind_memory(build) : STATUS_OK;
 }
 
+static CodeOptions code_options(const Build *build, int opt_level, CodeForm form) {
+    const Version *draft = build->draft;
+    return (CodeOptions){.opt_level = opt_level,
+                         .cpu = *build->cpu,
+                         .form = form,
+                         .debug_info = draft->settings.debug_info,
+                         .threads = draft->engine->runtime.threads,
+                         .machines = draft->engine->machines};
+}
+
 static Status compile(Build *build, Op *module, int opt_level, Pieces *out) {
     Version *draft = build->draft;
-    CodeOptions options = {.opt_level = opt_level,
-                           .cpu = *build->cpu,
-                           .form = CODE_OBJECT,
-                           .debug_info = draft->settings.debug_info,
-                           .threads = draft->engine->runtime.threads,
-                           .machines = draft->engine->machines};
+    CodeOptions options = code_options(build, opt_level, CODE_OBJECT);
     Pieces objects = {0};
     TRY(compile_module(module, &options, &objects));
     for (size_t i = 0; i < objects.count; i++) {
@@ -162,28 +178,65 @@ static Status compile(Build *build, Op *module, int opt_level, Pieces *out) {
     return STATUS_OK;
 }
 
-Status build_artifact(Version *draft, Op *module, const kiln_load_options *options,
-                      const Cpu *cpu) {
-    Context *context = context_of(module);
-    Build build = {draft, module, context, options, cpu, {.arena = context->arena}};
+static Status prepare_module(Build *build) {
+    Context *context = build->context;
+    const kiln_load_options *options = build->options;
     for (const Binding *binding = options->bindings; binding; binding = binding->next) {
         map_put(&context->resources, intern(context, binding->key.name), NULL);
         if (options->settings.fixes_weights)
             promise_unchanging(context, binding->key.name);
     }
-    TRY(verify(module));
-    TRY(apply_options(&build));
+    TRY(verify(build->module));
+    TRY(apply_options(build));
     arena_free(context->scratch);
-    Settings settings = draft->settings;
+    return STATUS_OK;
+}
+
+static Status lower(Build *build, Goal goal) {
+    Settings settings = build->draft->settings;
     PassOptions passes = {.opt_level = settings.opt_level,
                           .bounds_checks = settings.bounds_checks,
                           .strict_fp = settings.strict_fp,
-                          .target = cpu->target,
+                          .target = build->cpu->target,
                           .verify_each = settings.verify_each,
-                          .fixings = options->fixings,
+                          .fixings = build->options->fixings,
                           .note_symbol = note_symbol,
-                          .user = &build};
-    TRY(run_pipeline(module, &passes, GOAL_LOWERED));
+                          .user = build};
+    return run_pipeline(build->module, &passes, goal);
+}
+
+Status emit_module(Version *draft, Op *module, const kiln_load_options *options, const Cpu *cpu,
+                   const Emission *emission) {
+    Context *context = context_of(module);
+    Build build = {draft, module, context, options, cpu, {.arena = context->arena}};
+    kiln_stage stage = emission->stage;
+    TRY(prepare_module(&build));
+    if (stage != KILN_STAGE_MLIR)
+        TRY(lower(&build, stage == KILN_STAGE_BUFFERIZED ? GOAL_BUFFERIZED : GOAL_LOWERED));
+    Pieces pieces = {0};
+    if (stage >= KILN_STAGE_LLVM) {
+        int64_t work;
+        (void)split_off_load_function(module, &work);
+        CodeOptions code = code_options(&build, draft->settings.opt_level,
+                                        stage == KILN_STAGE_LLVM ? CODE_LLVM_IR : CODE_ASSEMBLY);
+        TRY(compile_module(module, &code, &pieces));
+    } else {
+        Buffer text = {.arena = context->arena};
+        print_ir(&text, module, (PrintOptions){0});
+        PUSH(context->arena, &pieces, buffer_text(&text));
+    }
+    for (size_t i = 0; i < pieces.count; i++)
+        emission->print(emission->user, pieces.items[i].data, pieces.items[i].length);
+    return STATUS_OK;
+}
+
+Status build_artifact(Version *draft, Op *module, const kiln_load_options *options,
+                      const Cpu *cpu) {
+    Context *context = context_of(module);
+    Build build = {draft, module, context, options, cpu, {.arena = context->arena}};
+    Settings settings = draft->settings;
+    TRY(prepare_module(&build));
+    TRY(lower(&build, GOAL_LOWERED));
     int64_t work;
     Op *at_load = split_off_load_function(module, &work);
     if (at_load)

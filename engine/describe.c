@@ -135,6 +135,17 @@ static Place copy_place(const Describer *d, const Op *op) {
     return place;
 }
 
+static const char **copy_argument_names(const Describer *d, const Op *function) {
+    const Written *written = written_of(d, function);
+    size_t count = signature_of(function)->inputs.count;
+    const char **names = NEW_ARRAY(d->arena, const char *, count);
+    for (size_t i = 0; i < count; i++) {
+        const char *name = written && written->argument_names ? written->argument_names[i] : NULL;
+        names[i] = arena_string(d->arena, text_of(name ? name : ""));
+    }
+    return names;
+}
+
 static void describe_function(const Describer *d, const Op *function) {
     Text name = symbol_name(function);
     if (is_declaration(function) && map_get(&d->used, name.data)) {
@@ -147,9 +158,10 @@ static void describe_function(const Describer *d, const Op *function) {
                       .has_c_types = written && written->has_c_types,
                       .is_direct = op_attr(function, DIRECT_CALL) != NULL});
     } else if (!is_declaration(function) && is_public(function)) {
-        PUSH(
-            d->arena, &d->draft->exports,
-            (Export){.key.name = copy_text(d, name), .signature = describe_signature(d, function)});
+        PUSH(d->arena, &d->draft->exports,
+             (Export){.key.name = copy_text(d, name),
+                      .signature = describe_signature(d, function),
+                      .argument_names = copy_argument_names(d, function)});
     }
 }
 

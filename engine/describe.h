@@ -8,6 +8,7 @@
 /* What the text said of a function or global, before any pass changed it. */
 typedef struct Written {
     const Type *type;
+    const char **argument_names; /* of a function with a body; NULL for one that has no name */
     Convention convention;
     bool has_c_types; /* see Import */
 } Written;

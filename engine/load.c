@@ -21,6 +21,7 @@ typedef struct Load {
     bool uses_cache;
     Version *draft;
     Context *context;
+    const Emission *emission; /* NULL for a real load */
 } Load;
 
 static void keep_warning(void *data, Context *context, const Diagnostic *diagnostic) {
@@ -61,6 +62,8 @@ static Status read_and_build(void *data) {
     TRY(check_pass_names(context, options->trace.passes));
     begin_trace(module, options->trace);
     arena_free(context->scratch);
+    if (load->emission)
+        return emit_module(load->draft, module, options, &cpu, load->emission);
     return build_artifact(load->draft, module, options, &cpu);
 }
 
@@ -180,6 +183,15 @@ kiln_error *prepare_source(kiln_engine *engine, const Source *source, Version **
         *out = load.draft;
     else if (load.draft)
         destroy_draft(load.draft);
+    return error;
+}
+
+kiln_error *emit_source(kiln_engine *engine, const Source *source, const Emission *emission) {
+    CHECK(check_text_length(engine, source));
+    Load load = {engine, source, registry_of(engine), .emission = emission};
+    CHECK(start_afresh(&load));
+    kiln_error *error = compile_source(&load);
+    destroy_draft(load.draft);
     return error;
 }
 

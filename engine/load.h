@@ -1,7 +1,7 @@
 /* The steps of a load: text to IR, IR to a draft (build.h), and a draft to a module (commit.h). */
 #pragma once
 
-#include "engine/version.h"
+#include "engine/build.h"
 
 typedef struct Source {
     const char *name;
@@ -16,4 +16,7 @@ typedef struct Source {
 MUST_USE kiln_error *prepare_source(kiln_engine *engine, const Source *source, Version **out);
 /* `out` may be NULL. */
 MUST_USE kiln_error *load_source(kiln_engine *engine, const Source *source, kiln_module **out);
+/* Compiles only to print. */
+MUST_USE kiln_error *emit_source(kiln_engine *engine, const Source *source,
+                                 const Emission *emission);
 MUST_USE kiln_error *check_text_length(const kiln_engine *engine, const Source *source);

@@ -13,6 +13,7 @@
 typedef struct Export {
     Named key;
     Signature signature;
+    const char **argument_names;
 
     kiln_function_info info;
     Version *version;

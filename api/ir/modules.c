@@ -94,6 +94,15 @@ kiln_error *kiln_ir_load(kiln_ir *ir, const kiln_load_options *options, kiln_mod
     return load_source(ir->engine, &source, out);
 }
 
+kiln_error *kiln_emit(kiln_engine *engine, const char *name, const char *text, size_t length,
+                      const kiln_load_options *options, kiln_stage stage, kiln_print_callback print,
+                      void *user) {
+    REQUIRE(engine != NULL && name != NULL && (text != NULL || length == 0) && print != NULL);
+    REQUIRE(stage >= KILN_STAGE_MLIR && stage <= KILN_STAGE_ASSEMBLY);
+    Source source = {name, {text ? text : "", length}, .options = or_default(options)};
+    return emit_source(engine, &source, &(Emission){stage, print, user});
+}
+
 kiln_error *read_trace(const kiln_trace *trace, TraceOptions *out) {
     enum { ALL_FLAGS = 2 * KILN_TRACE_ALL_PASSES - 1 };
     if (trace && (!ROW_AT(trace, 0) || trace->flags > ALL_FLAGS))
@@ -125,4 +134,16 @@ kiln_error *kiln_ir_set_trace(kiln_ir *ir, const kiln_trace *trace) {
     end_trace(self->context);
     begin_trace(self->module, read);
     return NULL;
+}
+
+const char *kiln_argument_name(const kiln_function_info *function, size_t index) {
+    if (!function || index >= function->argument_count)
+        return NULL;
+    const Export *whole = (const Export *)((const char *)function - offsetof(Export, info));
+    return whole->argument_names[index];
+}
+
+const char *kiln_import_name(const kiln_version *version, size_t index) {
+    const Version *whole = (const Version *)version;
+    return whole && index < whole->imports.count ? whole->imports.items[index].name.data : NULL;
 }

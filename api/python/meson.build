@@ -11,5 +11,5 @@ if not import('fs').exists(python_headers / 'Python.h')
 endif
 
 binding_sources = files('native/array.c', 'native/borrow.c', 'native/call.c', 'native/interrupt.c',
-  'native/module.c')
+  'native/module.c', 'native/ndarray.c')
 subdir('kiln')

@@ -451,6 +451,26 @@ KILN_API KILN_MUST_USE kiln_error *kiln_load_options_set_trace(kiln_load_options
  * hook. */
 KILN_API KILN_MUST_USE kiln_error *kiln_ir_set_trace(kiln_ir *ir, const kiln_trace *trace);
 
+/* As the text spells it, without the `%`; "" if it has none, and NULL past the last. Since 0.2. */
+KILN_API const char *kiln_argument_name(const kiln_function_info *function, size_t index);
+/* Of a declaration that the version's code calls; NULL past the last. Since 0.2. */
+KILN_API const char *kiln_import_name(const kiln_version *version, size_t index);
+
+typedef enum kiln_stage {
+    KILN_STAGE_MLIR = 1, /* as it was read */
+    KILN_STAGE_BUFFERIZED = 2,
+    KILN_STAGE_LOWERED = 3, /* the last MLIR */
+    KILN_STAGE_LLVM = 4,
+    KILN_STAGE_ASSEMBLY = 5
+} kiln_stage;
+
+/* Compiles as kiln_load does, but only to give `print` the module's text at that stage. Nothing is
+ * loaded, and there are no warnings. `options` may be NULL. Since 0.2. */
+KILN_API KILN_MUST_USE kiln_error *kiln_emit(kiln_engine *engine, const char *name,
+                                             const char *text, size_t length,
+                                             const kiln_load_options *options, kiln_stage stage,
+                                             kiln_print_callback print, void *user);
+
 #ifdef __cplusplus
 }
 #endif

@@ -8,6 +8,7 @@
 import importlib as _importlib
 from typing import Any as _Any
 
+from . import _pickling  # noqa: F401 (it tells pickle about modules)
 from ._engine import Context, Engine, Statistics
 from ._errors import Code, CompileWarning, Error
 from ._fixed import Sizes

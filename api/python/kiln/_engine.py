@@ -3,43 +3,31 @@
 import codecs
 import contextlib
 import ctypes
-import functools
+import dataclasses
 import itertools
-import numbers
 import os
-import re
 import sys
 import threading
 import warnings
-from typing import Any, Callable, Iterator, Mapping, NamedTuple, Sequence, TextIO
+from typing import Any, Callable, Iterable, Iterator, Mapping, NamedTuple, Sequence, TextIO
 
 from numpy.typing import NDArray
 
-from . import _fixed, _values
+from . import _fixed
 from . import _native
 from ._errors import Code, CompileWarning, Error, c_string, check, create, read_error
 from ._host import callback_for
-from ._library import PrintCallback, Value, WarningCallback, lib, text_of
-from ._module import Function, Handle, Module, Session, SoleHandle
+from ._library import PrintCallback, WarningCallback, lib, text_of
+from ._module import Definition, Function, Handle, Module, Origin, Session, SoleHandle
+from ._source import UNNAMED, File, Source, set_numbers
 from ._watch import OnLoad, Watch
 
 Path = str | os.PathLike[str]
 Weights = Mapping[str, object]
-Fixed = tuple[str, Sequence[object]]
 
-_UNNAMED = re.compile(r"<module \d+>")
-_THREADS = 1
-_OPT_LEVEL, _BOUNDS_CHECKS, _STRICT_FP, _DEBUG_INFO, _PERF_MAP = 1, 2, 3, 4, 5
-_WATCH_MAY_BREAK, _FIX_WEIGHTS = 7, 8
+_THREADS, _WATCH_MAY_BREAK = 1, 7
 _ABIS = {None: 0, "c": 1, "mlir": 2}
 _THREAD_LIMIT, _MEMORY_LIMIT = 1, 2
-
-
-def _set(setter: Any, target: int, settings: Mapping[int, int]) -> None:
-    for setting, value in settings.items():
-        if not isinstance(value, numbers.Integral) or int(value).bit_length() > 63:
-            raise Error(Code.BAD_ARGUMENT, "a setting must be an integer of at most 63 bits")
-        check(setter(target, setting, int(value)))
 
 
 def _printer(output: TextIO | None) -> object:
@@ -63,9 +51,15 @@ def _encode(text: str | bytes) -> bytes:
 
 def _module_name(given: Path) -> str:
     name = text_of(c_string(given)) if isinstance(given, str) else os.fsdecode(c_string(given))
-    if _UNNAMED.fullmatch(name):
+    if UNNAMED.fullmatch(name):
         raise Error(Code.BAD_ARGUMENT, f"names such as '{name}' are kept for modules that have none")
     return name
+
+
+def _found_anywhere(path: Path) -> str:
+    """A library's path, which no longer depends on the current folder."""
+    name = os.fsdecode(path)
+    return os.path.abspath(name) if "/" in name else name
 
 
 def _check_callable(given: object) -> None:
@@ -82,12 +76,16 @@ class Statistics(NamedTuple):
 class Context:
     """Runs one call at a time within limits, counts what it does, and lets another thread cancel it."""
 
+    _address = 0
+
     def __init__(self, session: Session, threads: int, memory_limit: int) -> None:
-        self._session, self._running, self._address = session, threading.Lock(), 0
+        if not isinstance(session, Session):
+            raise TypeError("a kiln.Context is made by Engine.context")
+        self._session, self._running = session, threading.Lock()
         with session.lifetime as engine:
             self._address = create(lib.kiln_context_create, engine)
             limits = {_THREAD_LIMIT: threads, _MEMORY_LIMIT: memory_limit}
-            _set(lib.kiln_context_set, self._address, limits)
+            set_numbers(lib.kiln_context_set, self._address, limits)
 
     @contextlib.contextmanager
     def _alone(self) -> Iterator[None]:
@@ -99,11 +97,13 @@ class Context:
         finally:
             self._running.release()
 
-    def call(self, function: Function, *arguments: Any, out: Any = None) -> Any:
+    def call(self, function: Function, /, *arguments: Any, **keywords: Any) -> Any:
         if not isinstance(function, Function) or function._module.session is not self._session:
             raise Error(Code.BAD_ARGUMENT, f"{function!r} is not a function of this engine")
         with self._alone():
-            return function._call_in(self._address, arguments, out)
+            if keywords:
+                return function._call_by_name(self._address, arguments, keywords)
+            return function._call_in(self._address, arguments, None)
 
     @property
     def statistics(self) -> Statistics:
@@ -120,7 +120,7 @@ class Context:
         raise TypeError("a kiln.Context cannot be copied")
 
     def __del__(self) -> None:
-        if not sys.is_finalizing():
+        if self._address and not sys.is_finalizing():
             with contextlib.suppress(Error), self._session.lifetime:  # A closed engine has freed it.
                 lib.kiln_context_destroy(self._address)
 
@@ -142,22 +142,22 @@ class Engine:
         perf_map: bool = False,
     ) -> None:
         self._settings = {
-            _OPT_LEVEL: opt_level, _BOUNDS_CHECKS: bool(bounds_checks), _STRICT_FP: bool(strict_fp),
-            _DEBUG_INFO: bool(debug_info), _PERF_MAP: bool(perf_map),
+            "opt_level": opt_level, "bounds_checks": bounds_checks, "strict_fp": strict_fp, "cpu": cpu,
+            "debug_info": debug_info, "perf_map": perf_map,
         }
-        self._cpu = None if cpu is None else c_string(cpu)
         self._serial = itertools.count(1)
         self._modules: dict[int, Module] = {}
-        with self._load_options({}):
+        with Source("", b"", self._settings).options():
             pass  # A wrong setting is refused now, and not at the first load.
         printer = _printer(output)
         options = create(lib.kiln_engine_options_create)
         try:
-            _set(lib.kiln_engine_options_set, options, {_THREADS: threads})
+            set_numbers(lib.kiln_engine_options_set, options, {_THREADS: threads})
             if cache_dir is not None:
                 check(lib.kiln_engine_options_set_cache(options, c_string(cache_dir)))
             lib.kiln_engine_options_on_print(options, printer, None)
-            self._session = Session(create(lib.kiln_engine_create, options), printer)
+            own = {"threads": threads, "cache_dir": None if cache_dir is None else os.path.abspath(cache_dir)}
+            self._session = Session(create(lib.kiln_engine_create, options), printer, own)
         finally:
             lib.kiln_engine_options_destroy(options)
 
@@ -173,66 +173,54 @@ class Engine:
             stop()
         self._session.lifetime.close()
 
-    @contextlib.contextmanager
-    def _load_options(self, weights: Weights, fixed: Fixed | None = None) -> Iterator[int]:
-        options = create(lib.kiln_load_options_create)
-        try:
-            _set(lib.kiln_load_options_set, options, self._settings)
-            check(lib.kiln_load_options_set_cpu(options, self._cpu))
-            for name, array in weights.items():
-                _fixed.bind(options, name, array)
-            if fixed:
-                _set(lib.kiln_load_options_set, options, {_FIX_WEIGHTS: True})
-                check(lib.kiln_load_options_expose(options, c_string(fixed[0])))
-                for position, given in enumerate(fixed[1]):
-                    if given is not None:
-                        _fixed.fix(options, fixed[0], position, given)
-            yield options
-        finally:
-            lib.kiln_load_options_destroy(options)
+    def _source(
+        self, name: str, text: bytes | File, weights: Weights | None, keep: bool, settings: Mapping[str, object]
+    ) -> Source:
+        lent = {name: _fixed.Lent(array, keep) for name, array in (weights or {}).items()}
+        return Source(name, text, {**self._settings, **settings}, lent)
 
-    def _compile(
-        self, entry: Any, name: str, weights: Weights | None, *source: object, fixed: Fixed | None = None
-    ) -> int:
+    def _compile(self, entry: Any, source: Source) -> int:
         """Returns the handle that one of the library's loading functions gives."""
         remarks: list[Error] = []
         on_warning = WarningCallback(lambda _, warning: remarks.append(read_error(warning)))
-        with self._session.lifetime as engine, self._load_options(weights or {}, fixed) as options:
+        text = () if isinstance(source.text, File) else (source.text, len(source.text))
+        with self._session.lifetime as engine, source.options() as options:
             lib.kiln_load_options_on_warning(options, on_warning, None)
-            if fixed and _UNNAMED.fullmatch(name):  # Its serial number would make each a miss in the cache.
-                check(lib.kiln_load_options_set_source_name(options, b"<module>"))
-            address = create(entry, engine, c_string(name), *source, options)
+            address = create(entry, engine, c_string(source.name), *text, options)
         for remark in remarks:
             warnings.warn(str(remark), CompileWarning, stacklevel=3)
         return address
 
-    def _loaded(self, name: str, address: int) -> Module:
-        module = self._modules.setdefault(address, Module(Handle(self._session, address, name)))
+    def _loaded(self, source: Source, address: int) -> Module:
+        session = self._session
+        with session.lifetime:
+            session.origins[address] = Origin(source, tuple(session.definitions), lib.kiln_generation(address))
+        if UNNAMED.fullmatch(source.name):
+            return Module(SoleHandle(session, address, source.name))
+        module = self._modules.setdefault(address, Module(Handle(session, address, source.name)))
         vars(module).clear()  # Forgets the functions that may be gone.
-        self._session.free_orphans()
+        session.free_orphans()
         return module
 
     def _name_for(self, name: str | None) -> str:
         return f"<module {next(self._serial)}>" if name is None else _module_name(name)
 
-    def _adopt(self, name: str | None, known_as: str, address: int) -> Module:
-        if name is not None:
-            return self._loaded(known_as, address)
-        return Module(SoleHandle(self._session, address, known_as))
-
     def load(
-        self, text: str | bytes, name: str | None = None, *, weights: Weights | None = None
+        self, text: str | bytes, name: str | None = None, *, weights: Weights | None = None, keep: bool = False,
+        **settings: object
     ) -> Module:
         """Compiles MLIR text, replacing any module of that name.
 
         Without a name it is a new module, which lasts until nothing refers to it or to its functions.
+        `settings` override the engine's opt_level, bounds_checks, strict_fp, cpu, debug_info and perf_map.
+        `keep` holds on to the weights even if calls do not read them, so that the module can be pickled.
         """
-        raw, known_as = _encode(text), self._name_for(name)
-        return self._adopt(name, known_as, self._compile(lib.kiln_load, known_as, weights, raw, len(raw)))
+        source = self._source(self._name_for(name), _encode(text), weights, keep, settings)
+        return self._loaded(source, self._compile(lib.kiln_load, source))
 
     def specialize(
         self, text: str | bytes, function: str, arguments: Sequence[object], name: str | None = None, *,
-        weights: Weights | None = None
+        weights: Weights | None = None, keep: bool = False, **settings: object
     ) -> Function:
         """Loads the text with some of a function's arguments fixed, and returns that function.
 
@@ -241,34 +229,44 @@ class Engine:
         """
         if not isinstance(arguments, (list, tuple)) or isinstance(arguments, _fixed.Sizes):
             raise Error(Code.BAD_ARGUMENT, f"specialize needs a list of arguments, got {type(arguments).__name__}")
-        raw, known_as = _encode(text), self._name_for(name)
-        address = self._compile(lib.kiln_load, known_as, weights, raw, len(raw), fixed=(function, arguments))
-        result = self._adopt(name, known_as, address)[function]
+        fixed = {i: _fixed.Lent(given, keep) for i, given in enumerate(arguments) if given is not None}
+        source = self._source(self._name_for(name), _encode(text), weights, keep, settings)
+        source = dataclasses.replace(source, function=text_of(c_string(function)), fixed=fixed)
+        result = self._loaded(source, self._compile(lib.kiln_load, source))[function]
         count = len(result.signature.arguments) + sum(_fixed.is_value(given) for given in arguments)
         if len(arguments) > count:
             raise Error(Code.BAD_ARGUMENT, f"'{function}' takes {count} arguments, got {len(arguments)}")
         return result
 
-    def load_file(self, path: Path, *, weights: Weights | None = None) -> Module:
+    def load_file(
+        self, path: Path, *, weights: Weights | None = None, keep: bool = False, **settings: object
+    ) -> Module:
         """The same for a file, whose path is the module's name."""
         name = _module_name(path)
-        return self._loaded(name, self._compile(lib.kiln_load_file, name, weights))
+        source = self._source(name, File(name), weights, keep, settings)
+        return self._loaded(source, self._compile(lib.kiln_load_file, source))
 
-    def load_together(self, texts: Mapping[str, str | bytes]) -> dict[str, Module]:
-        """Replaces the modules of those names in one step, or none of them. They may call each other."""
-        drafts, addresses = ((ctypes.c_void_p * len(texts))() for _ in range(2))
+    def _load_together(self, sources: Iterable[Source]) -> list[Module]:
+        prepared: list[tuple[Source, int]] = []
         with self._session.lifetime as engine:
             with contextlib.ExitStack() as on_failure:
-                for i, (name, text) in enumerate(texts.items()):
-                    raw = _encode(text)
-                    drafts[i] = self._compile(lib.kiln_prepare, _module_name(name), None, raw, len(raw))
-                    on_failure.callback(lib.kiln_draft_destroy, drafts[i])
+                for source in sources:
+                    prepared.append((source, self._compile(lib.kiln_prepare, source)))
+                    on_failure.callback(lib.kiln_draft_destroy, prepared[-1][1])
                 on_failure.pop_all()
-            check(lib.kiln_commit(engine, drafts, len(drafts), addresses))
-        return {name: self._loaded(name, address) for name, address in zip(texts, addresses)}
+            handles = ctypes.c_void_p * len(prepared)
+            addresses = handles()
+            check(lib.kiln_commit(engine, handles(*(draft for _, draft in prepared)), len(prepared), addresses))
+        return [self._loaded(source, address) for (source, _), address in zip(prepared, addresses)]
+
+    def load_together(self, texts: Mapping[str, str | bytes], **settings: object) -> dict[str, Module]:
+        """Replaces the modules of those names in one step, or none of them. They may call each other."""
+        sources = [self._source(_module_name(name), _encode(texts[name]), None, False, settings) for name in texts]
+        return dict(zip(texts, self._load_together(sources)))
 
     def watch(
-        self, path: Path, on_load: OnLoad, *, weights: Weights | None = None, may_break: bool = False
+        self, path: Path, on_load: OnLoad, *, weights: Weights | None = None, may_break: bool = False,
+        **settings: object
     ) -> Watch:
         """Loads the file whenever its text changes, and gives `on_load` the module or the Error.
 
@@ -276,9 +274,14 @@ class Engine:
         """
         _check_callable(on_load)
         name = _module_name(path)
-        with self._load_options(weights or {}) as options:
-            _set(lib.kiln_load_options_set, options, {_WATCH_MAY_BREAK: bool(may_break)})
-            return Watch(self._session, name, options, functools.partial(self._loaded, name), on_load)
+        source = self._source(name, File(name), weights, False, settings)
+
+        def module_at(address: int) -> Module:
+            return self._loaded(dataclasses.replace(source, text=File(name)), address)
+
+        with source.options() as options:
+            set_numbers(lib.kiln_load_options_set, options, {_WATCH_MAY_BREAK: bool(may_break)})
+            return Watch(self._session, name, options, module_at, on_load)
 
     def _handle_of(self, module: Module) -> Handle:
         if not isinstance(module, Module) or module.__kiln__.session is not self._session:
@@ -290,6 +293,7 @@ class Engine:
         with self._session.lifetime:
             check(lib.kiln_unload(self._handle_of(module).address))
         vars(module).clear()
+        self._session.origins.pop(module.__kiln__.address, None)
         self._session.free_orphans()
 
     def globals(self, module: Module) -> dict[str, NDArray[Any]]:
@@ -298,9 +302,7 @@ class Engine:
         with handle.pinned() as version:
             for info in (version.globals[i][0] for i in range(version.global_count)):
                 if info.type[0].element:
-                    value = Value()
-                    check(lib.kiln_global(handle.address, info.name, ctypes.byref(value)))
-                    views[text_of(info.name)] = _values.wrap(value)
+                    views[text_of(info.name)] = handle.view_of_global(text_of(info.name))
         return views
 
     def define(self, name: str, function: Callable[..., Any], signature: str | None = None) -> None:
@@ -311,6 +313,7 @@ class Engine:
         raw_signature = None if signature is None else c_string(signature)
         with self._session.lifetime as engine:
             check(lib.kiln_define_callback(engine, c_string(name), raw_signature, entry, id(callback)))
+        self._session.definitions.append(Definition("define", name, {"function": function, "signature": signature}))
 
     def add_library(self, path: Path, *, abi: str | None = None) -> None:
         """Lets declarations in later loads bind to a shared library's functions.
@@ -321,6 +324,15 @@ class Engine:
             raise Error(Code.BAD_ARGUMENT, f'abi must be "c" or "mlir", not {abi!r}')
         with self._session.lifetime as engine:
             check(lib.kiln_add_library_with_abi(engine, c_string(path), _ABIS[abi]))
+        self._session.definitions.append(Definition("add_library", _found_anywhere(path), {"abi": abi}))
+
+    def add_plugin(self, path: Path) -> None:
+        """Lets later loads use the dialects, passes and functions of a plug-in."""
+        name = os.fsdecode(c_string(path))
+        name = os.path.abspath(name) if os.path.isfile(name) else _found_anywhere(name)
+        with self._session.lifetime as engine:
+            check(lib.kiln_add_plugin(engine, os.fsencode(name)))
+        self._session.definitions.append(Definition("add_plugin", name, {}))
 
     def context(self, *, threads: int = 0, memory_limit: int = 0) -> Context:
         """A limit of 0 is no limit."""

@@ -79,8 +79,9 @@ _PROTOTYPES = {
     "load_options_expose": "pps", "load_options_fix": "ppszppp", "load_options_fix_sizes": "ppszip",
     "load": "ppsszpp", "load_file": "ppspp", "unload": "pp", "module_release": "pp", "collect": "zp",
     "prepare": "ppsszpp", "commit": "pppzp", "draft_destroy": "vp",
-    "watch_file": "ppspppp", "watch_stop": "vp",
+    "watch_file": "ppspppp", "watch_stop": "vp", "generation": "up", "add_plugin": "pps", "emit": "ppsszpipp",
     "lookup": "ppsp", "global": "ppsp", "pin": "ppp", "unpin": "vp", "find_function": "pps",
+    "argument_name": "spz", "import_name": "spz",
     "context_create": "ppp", "context_destroy": "vp", "context_set": "ppil",
     "context_statistic": "lpi", "context_cancel": "vp", "allocate": "ppiipp",
 }

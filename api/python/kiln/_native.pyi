@@ -12,14 +12,14 @@ class Lifetime:
     def close(self) -> None: ...
 
 class Callable:
-    """Calls a function. A subclass supplies `_layout` and `_fail`."""
+    """Calls a function. A subclass supplies `_layout`, `_call_by_name` and `_fail`."""
 
     def __new__(cls, lifetime: Lifetime, module: int, function: int) -> Any: ...
     def __call__(self, *arguments: Any, out: Any = None) -> Any: ...
     def _call_in(self, context: int, arguments: tuple[Any, ...], out: Any) -> Any: ...
 
-def connect(library: int, as_array: object, values: ModuleType) -> None:
-    """Finds the library's functions, through the handle that dlopen gave."""
+def connect(library: int, numpy: object, values: ModuleType) -> None:
+    """Finds the library's functions, through the handle that dlopen gave, and NumPy's, through their capsule."""
 
 def wrap(value: int) -> NDArray[Any]:
     """Takes over the array in the kiln_value at that address."""

@@ -67,11 +67,6 @@ def dtype_of(element: int) -> Any:
     return row and row.storage
 
 
-def from_bits(bits: Any, element: int) -> NDArray[Any]:
-    array: NDArray[Any] = np.asarray(bits).view(dtype_of(element))
-    return array
-
-
 def _element_of_ml_dtypes(given: object) -> int:
     """0 unless it is an array or a number of a type that NumPy lacks."""
     return _OF_ML_DTYPES.get(getattr(getattr(given, "dtype", None), "name", ""), 0)
@@ -145,6 +140,17 @@ def _export(array: Any) -> object:
         return array.__dlpack__()
 
 
+def _convert(given: Any, element: int, role: str, position: int) -> tuple[object, int]:
+    """What `__array__` gives may be a copy, to which a write would be lost. Then it is read-only."""
+    array = np.asarray(given)
+    if array.dtype.kind in "OMm":
+        refuse(role, position, f"needs an array of numbers, got one of {array.dtype}")
+    if array.flags.writeable and array.size and not np.may_share_memory(array, np.asarray(given)):
+        array = array.view()
+        array.flags.writeable = False
+    return adapt(array, element, role, position) if _element_of_ml_dtypes(array) else (array, element)
+
+
 def adapt(given: Any, element: int, role: str, position: int) -> tuple[object, int]:
     """For an object that is not a buffer itself: a buffer or a DLPack capsule, and the element whose
     bits it holds if it has unsigned integers."""
@@ -155,6 +161,8 @@ def adapt(given: Any, element: int, role: str, position: int) -> tuple[object, i
             return _export(given), element
         except (BufferError, RuntimeError, TypeError, ValueError) as error:
             refuse(role, position, f"cannot be shared: {error}")
+    if hasattr(given, "__array__") and not isinstance(given, (np.ndarray, np.generic)):
+        return _convert(given, element, role, position)
     if not element or not isinstance(given, (list, tuple, numbers.Number)):
         refuse(role, position, f"needs an array, got {type(given).__name__}")
     nested = np.array(given, object)
@@ -183,4 +191,5 @@ def view(value: Value) -> NDArray[Any]:
     return wrap(unowned)
 
 
-_native.connect(lib._handle, np.asarray, sys.modules[__name__])
+_numpy = importlib.import_module(f"numpy.{'core' if np.__version__.startswith('1.') else '_core'}._multiarray_umath")
+_native.connect(lib._handle, _numpy._ARRAY_API, sys.modules[__name__])

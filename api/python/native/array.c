@@ -67,11 +67,9 @@ PyObject *wrap_array(kiln_value *value, PyObject *lenders) {
     array->value = *value;
     array->lenders = Py_XNewRef(lenders);
     *value = (kiln_value){0};
-    kiln_element element = array->value.element;
-    PyObject *result =
-        binding.kiln_describe_element(element)->format
-            ? PyObject_CallFunctionObjArgs(binding.as_array, array, NULL)
-            : PyObject_CallMethod(binding.values, "from_bits", "Oi", array, (int)element);
+    Py_buffer view;
+    bool has_view = get_buffer((PyObject *)array, &view, PyBUF_STRIDES) == 0;
+    PyObject *result = has_view ? create_ndarray(&view, array->value.element) : NULL;
     Py_DECREF((PyObject *)array);
     return result;
 }

@@ -124,6 +124,10 @@ static bool get_view(PyObject *object, Loan *loan) {
 
 bool borrow_array(PyObject *object, kiln_element wanted, const char *role, size_t position,
                   kiln_value *out, Loan *loan) {
+    if (describe_ndarray(object, wanted, out)) {
+        loan->capsule = Py_NewRef(object);
+        return true;
+    }
     int held = (int)wanted; /* what unsigned integers would be the bits of */
     if (!get_view(object, loan)) {
         PyObject *adapted, *pair = PyObject_CallMethod(binding.values, "adapt", "Oisn", object,

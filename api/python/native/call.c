@@ -11,11 +11,11 @@ typedef struct Callable {
     PyObject *layout;    /* see Function._layout */
 } Callable;
 
-enum { ARRAY_BIT = 0x80, FEW_VALUES = 8 };
+enum { ARRAY_BIT = 0x80, SIGNLESS_BIT = 0x40, ELEMENT_BITS = 0x3f, FEW_VALUES = 8 };
 
 typedef struct Call {
     size_t argument_count, result_count;
-    PyObject *layout;
+    PyObject *arguments, *layout;
     const uint8_t *types; /* of the arguments, then the results */
     kiln_value *values;   /* likewise */
     Loan *loans;          /* likewise */
@@ -72,10 +72,10 @@ static PyObject *decode_scalar(const kiln_value *value) {
     }
 }
 
-static bool read_arguments(Call *call, PyObject *arguments) {
+static bool read_arguments(Call *call) {
     for (size_t i = 0; i < call->argument_count; i++) {
-        PyObject *object = PyTuple_GetItem(arguments, (Py_ssize_t)i);
-        kiln_element element = (kiln_element)(call->types[i] & ~ARRAY_BIT);
+        PyObject *object = PyTuple_GetItem(call->arguments, (Py_ssize_t)i);
+        kiln_element element = (kiln_element)(call->types[i] & ELEMENT_BITS);
         if (call->types[i] & ARRAY_BIT
                 ? !borrow_array(object, element, "argument", i, &call->values[i], &call->loans[i])
                 : !encode_scalar(object, element, i, &call->values[i]))
@@ -98,7 +98,7 @@ static bool read_outputs(Call *call, PyObject *out) {
     }
     for (size_t i = 0, slot = call->argument_count; i < call->result_count; i++, slot++) {
         PyObject *object = PyTuple_GetItem(call->outputs, (Py_ssize_t)i);
-        kiln_element element = (kiln_element)(call->types[slot] & ~ARRAY_BIT);
+        kiln_element element = (kiln_element)(call->types[slot] & ELEMENT_BITS);
         if (object == Py_None)
             continue;
         if (!borrow_array(object, element, "output", i, &call->values[slot], &call->loans[slot]))
@@ -121,6 +121,21 @@ static PyObject *wrap_view(const Call *call, kiln_value *value) {
     return result;
 }
 
+/* A signless array goes back unsigned if every one of its width came so. A list or a number has no
+ * element type of its own, and so has no say. */
+static kiln_element returned_element(const Call *call, uint8_t type) {
+    kiln_element own = (kiln_element)(type & ELEMENT_BITS), given = own;
+    for (size_t i = 0; i < call->argument_count; i++) {
+        PyObject *object = PyTuple_GetItem(call->arguments, (Py_ssize_t)i);
+        if (call->types[i] != type || PyList_Check(object) || PyTuple_Check(object) ||
+            PyLong_Check(object))
+            continue;
+        if ((given = call->values[i].element) == own)
+            break;
+    }
+    return given;
+}
+
 static PyObject *take_result(const Call *call, size_t position) {
     kiln_value *value = &call->values[call->argument_count + position];
     PyObject *output =
@@ -129,6 +144,9 @@ static PyObject *take_result(const Call *call, size_t position) {
         return Py_NewRef(output);
     if (value->kind == KILN_SCALAR)
         return decode_scalar(value);
+    uint8_t type = call->types[call->argument_count + position];
+    if (type & SIGNLESS_BIT && value->element == (type & ELEMENT_BITS))
+        value->element = returned_element(call, type);
     return value->owner ? wrap_array(value, NULL) : wrap_view(call, value);
 }
 
@@ -204,11 +222,15 @@ static PyObject *run(Callable *self, kiln_context *context, const Call *call) {
     return result;
 }
 
+static bool has_layout_for(const Callable *self, size_t argument_count) {
+    return self->layout && binding.kiln_generation(self->module) == self->generation &&
+           PyLong_AsSize_t(PyTuple_GetItem(self->layout, 0)) == argument_count;
+}
+
 /* Reads the signature again after a reload, and to have a wrong number of arguments refused. */
 static bool read_layout(Callable *self, Call *call) {
-    uint64_t generation = binding.kiln_generation(self->module);
-    if (!self->layout || generation != self->generation ||
-        PyLong_AsSize_t(PyTuple_GetItem(self->layout, 0)) != call->argument_count) {
+    if (!has_layout_for(self, call->argument_count)) {
+        uint64_t generation = binding.kiln_generation(self->module);
         PyObject *fresh =
             PyObject_CallMethod((PyObject *)self, "_layout", "n", (Py_ssize_t)call->argument_count);
         if (!fresh)
@@ -224,8 +246,7 @@ static bool read_layout(Callable *self, Call *call) {
     return true;
 }
 
-static PyObject *convert_and_run(Callable *self, kiln_context *context, Call *call,
-                                 PyObject *arguments, PyObject *out) {
+static PyObject *convert_and_run(Callable *self, kiln_context *context, Call *call, PyObject *out) {
     size_t count = call->argument_count + call->result_count;
     size_t bytes = count * (sizeof(kiln_value) + sizeof(Loan));
     kiln_value few[FEW_VALUES];
@@ -233,7 +254,7 @@ static PyObject *convert_and_run(Callable *self, kiln_context *context, Call *ca
     if (!call->values)
         return PyErr_NoMemory();
     call->loans = (Loan *)(call->values + count);
-    bool is_ready = read_arguments(call, arguments) && read_outputs(call, out);
+    bool is_ready = read_arguments(call) && read_outputs(call, out);
     PyObject *result = is_ready ? run(self, context, call) : NULL;
     for (size_t i = 0; i < count; i++)
         end_loan(&call->loans[i]);
@@ -248,9 +269,8 @@ static PyObject *call_in(Callable *self, kiln_context *context, PyObject *argume
                          PyObject *out) {
     if (!lifetime_enter(self->lifetime))
         return NULL;
-    Call call = {.argument_count = (size_t)PyTuple_Size(arguments)};
-    PyObject *result =
-        read_layout(self, &call) ? convert_and_run(self, context, &call, arguments, out) : NULL;
+    Call call = {.argument_count = (size_t)PyTuple_Size(arguments), .arguments = arguments};
+    PyObject *result = read_layout(self, &call) ? convert_and_run(self, context, &call, out) : NULL;
     Py_XDECREF(call.outputs);
     Py_XDECREF(call.layout);
     lifetime_leave(self->lifetime);
@@ -259,8 +279,10 @@ static PyObject *call_in(Callable *self, kiln_context *context, PyObject *argume
 
 static PyObject *call_object(PyObject *self, PyObject *arguments, PyObject *keywords) {
     PyObject *out = keywords ? PyDict_GetItem(keywords, binding.out_keyword) : NULL;
-    if (keywords && PyDict_Size(keywords) != (out != NULL))
-        return PyErr_Format(PyExc_TypeError, "a kiln function takes no keyword but 'out'");
+    if (keywords &&
+        (PyDict_Size(keywords) != (out != NULL) || ((Callable *)self)->lifetime->is_closed ||
+         !has_layout_for((Callable *)self, (size_t)PyTuple_Size(arguments))))
+        return PyObject_CallMethod(self, "_call_by_name", "iOO", 0, arguments, keywords);
     return call_in((Callable *)self, NULL, arguments, out);
 }
 

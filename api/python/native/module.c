@@ -87,10 +87,9 @@ static PyType_Spec lifetime_spec = {
 
 static PyObject *connect_library(PyObject *Py_UNUSED(module), PyObject *given) {
     unsigned long long library;
-    PyObject *as_array, *values;
-    if (!PyArg_ParseTuple(given, "KOO", &library, &as_array, &values))
+    PyObject *numpy, *values;
+    if (!PyArg_ParseTuple(given, "KOO", &library, &numpy, &values) || !connect_numpy(numpy))
         return NULL;
-    binding.as_array = Py_NewRef(as_array);
     binding.values = Py_NewRef(values);
     if (!(binding.out_keyword = PyUnicode_InternFromString("out")))
         return NULL;

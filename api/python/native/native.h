@@ -28,7 +28,6 @@ typedef struct Binding {
     LIBRARY_FUNCTIONS(POINTER_TO)
 #undef POINTER_TO
     PyObject *array_type, *lifetime_type;
-    PyObject *as_array; /* numpy.asarray */
     PyObject *out_keyword;
     PyObject *values; /* kiln._values */
 } Binding;
@@ -65,7 +64,7 @@ bool end_interruptible(Interruptible *call);
 /* What keeps an array's memory in place. All zeros holds nothing. */
 typedef struct Loan {
     Py_buffer view;
-    PyObject *capsule; /* of a DLPack tensor, or of the view once the loan is extended */
+    PyObject *capsule; /* of a DLPack tensor, or of the view once it is extended; or an ndarray */
 } Loan;
 
 /* Describes `object` as an array, with no copy. `wanted` settles what its element type leaves open.
@@ -78,6 +77,14 @@ PyObject *extend_loan(Loan *loan);
 
 /* A NumPy array that takes over `value`, even on failure, and keeps `lenders` (or NULL) alive. */
 PyObject *wrap_array(kiln_value *value, PyObject *lenders);
+
+/* ndarray.c: NumPy's own arrays, which are read and made faster than through their buffers. */
+/* Takes the capsule of NumPy's C interface. Raises on failure. */
+bool connect_numpy(PyObject *capsule);
+/* Fills in an empty `out`. False for all but a dense row-major ndarray of exactly that element. */
+bool describe_ndarray(PyObject *object, kiln_element element, kiln_value *out);
+/* An ndarray with the view's memory, shape and strides. It takes over the view's object. */
+PyObject *create_ndarray(const Py_buffer *view, kiln_element element);
 
 /* Frees an object of one of this module's types. */
 void free_object(PyObject *object);

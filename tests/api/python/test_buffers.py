@@ -42,8 +42,8 @@ def grants(exporter, flags):
 @pytest.mark.parametrize("flags", [0, 0x38, 0x58, 0x98], ids=["bytes", "C", "Fortran", "either"])
 def test_only_a_contiguous_result_is_given_as_contiguous(engine, flags):
     same, x = engine.load(SAME).same, np.arange(4, dtype=np.float32)
-    assert grants(same(x).base.obj, flags)
-    assert not grants(same(x[::-1]).base.obj, flags)
+    assert grants(same(x).base, flags)
+    assert not grants(same(x[::-1]).base, flags)
 
 
 class OnDevice:
