@@ -7,6 +7,7 @@ enum {
     LEAST_THREADED_CYCLES = 20000, /* a few times what it takes to wake a thread */
     LIKELY_EXTENT = 512,           /* large enough to get a plan that scales */
     DEEPEST_ESTIMATE = 4,          /* ops looked through, as many as a tile's length has */
+    MOST_USES_SEARCHED = 64,       /* for an op to use again */
 };
 
 static int64_t estimate_within(Mixed index, int depth) {
@@ -25,8 +26,50 @@ int64_t estimate(Mixed index) {
     return bound == DYNAMIC ? LIKELY_EXTENT : bound;
 }
 
+static bool precedes_cursor(const Builder *b, const Op *op) {
+    const Op *at = b->before;
+    for (const Block *block = b->block; block != op->block; block = at->block)
+        if (!(at = owner_of(block)) || !at->block)
+            return false;
+    return !at || is_before(op, at);
+}
+
+Op *earlier_user(const Builder *b, const Value *value, OpCode code, UserTest is_wanted,
+                 const void *data) {
+    const Use *use = value ? value->first_use : NULL;
+    for (size_t i = 0; use && i < MOST_USES_SEARCHED; i++, use = use->next)
+        if (op_is(use->user, code) && use->user->block && is_wanted(use->user, data) &&
+            precedes_cursor(b, use->user))
+            return use->user;
+    return NULL;
+}
+
+static bool has_operands(const Op *op, const void *data) {
+    const Mixed *pair = data;
+    return mixed_equal(mixed_of(operand(op, BINARY_LHS)), pair[0]) &&
+           mixed_equal(mixed_of(operand(op, BINARY_RHS)), pair[1]);
+}
+
+static const Op *earlier_binary(const Builder *b, OpCode code, Mixed lhs, Mixed rhs) {
+    return earlier_user(b, lhs.value ? lhs.value : rhs.value, code, has_operands,
+                        (Mixed[]){lhs, rhs});
+}
+
 static Mixed binary(Builder *b, OpCode code, Mixed lhs, Mixed rhs) {
-    return mixed_of(arith_binary(b, code, mixed_value(b, lhs), mixed_value(b, rhs)));
+    const Op *earlier = earlier_binary(b, code, lhs, rhs);
+    return mixed_of(earlier ? result_of(earlier)
+                            : arith_binary(b, code, mixed_value(b, lhs), mixed_value(b, rhs)));
+}
+
+/* A sum or a product, with no op where one side changes nothing. */
+static Mixed combine(Builder *b, OpCode code, Mixed lhs, Mixed rhs) {
+    int64_t identity = code == ARITH_MULI;
+    if (mixed_is(lhs, identity) || mixed_is(rhs, identity))
+        return mixed_is(lhs, identity) ? rhs : lhs;
+    const Op *earlier = earlier_binary(b, code, lhs, rhs);
+    if (earlier)
+        return mixed_of(result_of(earlier));
+    return (code == ARITH_MULI ? mixed_mul : mixed_add)(b, lhs, rhs);
 }
 
 Mixed mixed_sub(Builder *b, Mixed lhs, Mixed rhs) { return binary(b, ARITH_SUBI, lhs, rhs); }
@@ -62,7 +105,7 @@ Mixed mixed_ceil_div(Builder *b, Mixed lhs, int64_t rhs) {
 Mixed mixed_advance(Builder *b, Mixed base, Mixed index, Mixed stride) {
     if (mixed_is(index, 0) || mixed_is(stride, 0))
         return base;
-    return mixed_add(b, base, mixed_mul(b, index, stride));
+    return combine(b, ARITH_ADDI, base, combine(b, ARITH_MULI, index, stride));
 }
 
 Mixed block_length(Builder *b, Mixed extent, Mixed start, int64_t size) {

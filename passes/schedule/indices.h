@@ -13,6 +13,12 @@ static inline int64_t round_up(int64_t size, int64_t unit) {
     return ceil_div_i64(size, unit) * unit;
 }
 
+/* A recent user of `value` whose results can be used at the cursor, or NULL. The accesses of a tile
+ * share most of their arithmetic, and every later pass pays for each op that is built again. */
+typedef bool (*UserTest)(const Op *user, const void *data);
+Op *earlier_user(const Builder *b, const Value *value, OpCode code, UserTest is_wanted,
+                 const void *data);
+
 Mixed mixed_sub(Builder *b, Mixed lhs, Mixed rhs);
 Mixed mixed_min(Builder *b, Mixed lhs, Mixed rhs);
 Mixed mixed_max(Builder *b, Mixed lhs, Mixed rhs);

@@ -13,15 +13,22 @@ enum {
     SQUARE_LEAD = 3, /* cache lines, along each row of a square */
 };
 
+#define UNBOUNDED (INT64_C(1) << 48)
+
 static Value *view_from(Builder *b, const Access *access, Mixed start, Mixed stride) {
-    const int64_t unbounded = (int64_t)1 << 48;
-    Slice layout = {{1, {start}}, {1, {mixed_int(unbounded)}}, {1, {stride}}};
+    Slice layout = {{1, {start}}, {1, {mixed_int(UNBOUNDED)}}, {1, {stride}}};
     return memref_reinterpret_cast(b, access->base, &layout);
+}
+
+static bool is_flat_view(const Op *cast, UNUSED const void *data) {
+    const Type *type = type_of(result_of(cast));
+    return !type->layout && ints_equal(type->shape, INTS(UNBOUNDED));
 }
 
 /* All of a buffer's memory as one row, so that any offset is an index. */
 static Value *flat_view(Builder *b, const Access *access) {
-    return view_from(b, access, mixed_int(0), mixed_int(1));
+    Op *earlier = earlier_user(b, access->base, MEMREF_REINTERPRET_CAST, is_flat_view, NULL);
+    return earlier ? result_of(earlier) : view_from(b, access, mixed_int(0), mixed_int(1));
 }
 
 /* Adds index * stride to a sum of two parts, the second of them static. */
@@ -59,7 +66,7 @@ static Mixed position_of(const Tile *tile, const Access *access, Cell cell) {
         add_term(b, sum, tile->origin.at[loop], access->strides[loop]);
     }
     add_term(b, sum, mixed_int(cell.vector * plan->lanes), stride);
-    return mixed_add(b, sum[0], sum[1]);
+    return mixed_advance(b, sum[0], sum[1], mixed_int(1));
 }
 
 static Value *splat_index(Builder *b, Mixed index, int64_t width) {
