@@ -1,4 +1,4 @@
-sources += files('pipeline.c')
+sources += files('flops.c', 'pipeline.c')
 
 subdir('analysis')
 subdir('bufferize')

@@ -19,6 +19,7 @@ sources += files(
   'map.c',
   'numbers.c',
   'op_info.c',
+  'origins.c',
   'records.c',
   'rewriter.c',
   'rules.c',

@@ -1,6 +1,7 @@
 #include "jit/link/announce.h"
 
 #include "jit/link/elf.h"
+#include "jit/link/jitdump.h"
 
 #include <fcntl.h>
 #include <pthread.h>
@@ -88,13 +89,20 @@ kiln_error *tell_profiler(const Heap *heap, Text object, uintptr_t landmark,
         return system_error(heap, "open", path);
     ElfSymbols symbols = elf_symbols(object);
     const Elf64_Sym *known = find_landmark(symbols);
-    for (size_t i = 0; i < symbols.count; i++) {
+    kiln_error *error = NULL;
+    for (size_t i = 0; !error && i < symbols.count; i++) {
         const Elf64_Sym *symbol = &symbols.items[i];
-        if (is_function(symbol) && symbol->st_shndx == known->st_shndx)
-            dprintf(map, "%" PRIx64 " %" PRIx64 " %s [%.*s]\n",
-                    landmark - known->st_value + symbol->st_value, symbol->st_size,
-                    elf_name(symbols, i), (int)strcspn(module_name, "\n"), module_name);
+        if (!is_function(symbol) || symbol->st_shndx != known->st_shndx)
+            continue;
+        char name[512];
+        snprintf(name, sizeof name, "%s [%s]", elf_name(symbols, i), module_name);
+        for (char *c = name; *c; c++)
+            if ((unsigned char)*c < ' ')
+                *c = '?';
+        uintptr_t address = landmark - known->st_value + symbol->st_value;
+        dprintf(map, "%" PRIxPTR " %" PRIx64 " %s\n", address, symbol->st_size, name);
+        error = dump_function(heap, name, (const void *)address, symbol->st_size);
     }
     close(map);
-    return NULL;
+    return error;
 }

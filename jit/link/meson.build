@@ -3,6 +3,7 @@ sources += files(
   'bridge.c',
   'elf.c',
   'foreign.c',
+  'jitdump.c',
   'linker.c',
   'support.c',
 )

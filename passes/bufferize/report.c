@@ -1,7 +1,8 @@
 /* Words the reason for each copy, in the order of the user's text. */
 #include "passes/bufferize/bufferize.h"
 
-#include <ctype.h>
+#include "dialects/core/origins.h"
+
 #include <stdlib.h>
 
 typedef struct Explanation {
@@ -11,10 +12,8 @@ typedef struct Explanation {
 } Explanation;
 
 void start_report(Pass *pass, Plan *plan) {
-    Text source = pass->context->source;
-    for (size_t i = 0; pass->options->copy_report && i < source.length; i++)
-        if (!i || source.data[i - 1] == '\n')
-            PUSH(pass->scratch, &plan->line_starts, (int64_t)i);
+    if (pass->options->copy_report)
+        plan->line_starts = index_lines(pass->context);
 }
 
 void explain(Pass *pass, Plan *plan, const Op *op, const char *format, ...) {
@@ -38,28 +37,9 @@ const char *value_text(const Plan *plan, const Value *value) {
     return arena_printf(context->scratch, "%%%s", value->name);
 }
 
-/* An op may stand for another that the user wrote, as a generic does for a linalg.matmul. */
-static Text written_name(const Plan *plan, const Op *op) {
-    Text source = context_of(op)->source;
-    size_t line = op->location.line;
-    if (!line || line > plan->line_starts.count)
-        return text_of(op_name(op));
-    size_t start = (size_t)plan->line_starts.items[line - 1] + op->location.column - 1;
-    start += start < source.length && source.data[start] == '"';
-    size_t end = start;
-    bool has_dialect = false;
-    for (; end < source.length; end++) {
-        char c = source.data[end];
-        if (!isalnum((unsigned char)c) && c != '_' && c != '.')
-            break;
-        has_dialect |= c == '.';
-    }
-    return has_dialect ? (Text){source.data + start, end - start} : text_of(op_name(op));
-}
-
 const char *op_text(const Plan *plan, const Op *op) {
     Context *context = context_of(op);
-    Text name = written_name(plan, op);
+    Text name = written_name(op, plan->line_starts);
     return arena_printf(context->scratch, "'%.*s' at line %" PRIu32, (int)name.length, name.data,
                         place_of(context, op->location).line);
 }

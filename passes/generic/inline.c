@@ -3,6 +3,7 @@
  * budget lasts. A larger one with one caller waits until all is decided; these are then copied
  * outermost first, so that a chain of them copies each op once.
  * The module grows in proportion to its size at most. A call that closes a cycle stays. */
+#include "dialects/core/origins.h"
 #include "dialects/core/symbols.h"
 #include "passes/generic/symbol_dce.h"
 #include "passes/passes.h"
@@ -93,7 +94,10 @@ static bool can_inline(const Op *call, const Function *caller, const Function *c
 static void inline_call(Inliner *inliner, Op *call, const Function *callee) {
     Builder b = builder_before(call);
     Map mapping = {.arena = inliner->scratch};
-    op_replace(call, build_block_copy(&b, body_of(callee->op, 0), call->operands, &mapping));
+    Op *before = call->previous;
+    Values results = build_block_copy(&b, body_of(callee->op, 0), call->operands, &mapping);
+    note_inlining(before ? before->next : call->block->first, call);
+    op_replace(call, results);
 }
 
 static void inline_calls(Inliner *inliner, Function *caller) {
