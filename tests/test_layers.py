@@ -37,7 +37,7 @@ def test_the_core_and_the_generic_passes_know_no_dialect():
 
 def test_no_includes_form_a_cycle():
     """A source file and its header count as one."""
-    for folder in ("passes/analysis", "passes/checks", "passes/loops", "passes/schedule"):
+    for folder in ("passes/analysis", "passes/checks", "passes/graph", "passes/loops", "passes/schedule"):
         order = graphlib.TopologicalSorter()
         for path, header in includes(folder):
             if path[:-2] != header[:-2]:
@@ -80,6 +80,7 @@ OWN_OPS = {
     "passes/loops/unroll_and_jam.c": "SCF_FOR",
     "passes/loops/widen.c": "SCF_FOR",
     "passes/schedule/lift.c": "UB_POISON",
+    "passes/schedule/tile_memory.c": "VECTOR_BROADCAST",
     "jit/lower/plan.c": "FUNC_CONSTANT|SCF_FOR",
 }
 

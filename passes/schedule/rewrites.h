@@ -24,8 +24,8 @@ void stage_row_operands(Builder *b, const Target *target, Kernel *kernel, const 
 /* Computes the marked nodes for those rows, and makes `block` load them. */
 void stage_strip(Builder *b, const Target *target, Kernel *block, Rows rows);
 
-/* stage.c: whether a product's results do not lie along its lanes. They then go to scratch memory
- * that does, and a second kernel finishes them from there. */
+/* stage.c: whether the results do not lie along the lanes, so that they are better put in scratch
+ * memory, for a second kernel to finish. */
 bool needs_finishing(const Kernel *kernel, const Plan *plan);
 /* Makes the totals of those rows rest in scratch memory. */
 void move_totals(Builder *b, Kernel *kernel, const Plan *plan, Rows rows, bool keeps_excess);
