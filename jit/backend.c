@@ -12,6 +12,7 @@
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #define COMBINE "instcombine<no-verify-fixpoint>"
 
@@ -133,7 +134,7 @@ static void run_job(Job *job, LLVMTargetMachineRef machine, const CodeOptions *o
 }
 
 typedef struct Queue {
-    Job *jobs;
+    Job **jobs;
     size_t count;
     const CodeOptions *options;
     atomic_size_t next;
@@ -144,10 +145,10 @@ static void *work_through(void *data) {
     const CodeOptions *options = queue->options;
     LLVMTargetMachineRef machines[2] = {0}; /* by whether they optimize */
     for (size_t i; (i = atomic_fetch_add(&queue->next, 1)) < queue->count;) {
-        bool optimizes = queue->jobs[i].optimizes;
+        bool optimizes = queue->jobs[i]->optimizes;
         if (!machines[optimizes])
             machines[optimizes] = borrow_machine(options->machines, &options->cpu, optimizes);
-        run_job(&queue->jobs[i], machines[optimizes], options);
+        run_job(queue->jobs[i], machines[optimizes], options);
     }
     for (size_t optimizes = 0; optimizes < COUNT_OF(machines); optimizes++)
         if (machines[optimizes])
@@ -161,8 +162,15 @@ static bool has_stack_for_llvm(void) {
     return (uintptr_t)__builtin_frame_address(0) >= (uintptr_t)find_stack_limit(0) + WANTED;
 }
 
-/* If a thread cannot be started, the others do its share. */
-void run_jobs(Job *jobs, size_t count, const CodeOptions *options) {
+static int heaviest_first(const void *a, const void *b) {
+    size_t x = (*(Job *const *)a)->weight, y = (*(Job *const *)b)->weight;
+    return (x < y) - (x > y);
+}
+
+/* Long jobs go first, so that the threads end together. If one cannot be started, the others do its
+ * share. */
+void run_jobs(Job **jobs, size_t count, const CodeOptions *options) {
+    qsort(jobs, count, sizeof(Job *), heaviest_first);
     Queue queue = {.jobs = jobs, .count = count, .options = options};
     pthread_t helpers[MAX_HELPERS];
     bool joins_in = has_stack_for_llvm();

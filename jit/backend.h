@@ -16,12 +16,13 @@ typedef enum Stage { STAGE_VERIFY, STAGE_OPTIMIZE, STAGE_EMIT, STAGE_COUNT } Sta
 typedef struct Job {
     LLVMModuleRef module;
     bool optimizes; /* or else it goes to the quick back end */
+    size_t weight;  /* how long it may take, beside the others */
     LLVMMemoryBufferRef output;
     char error[400]; /* empty unless it failed */
     double seconds[STAGE_COUNT];
 } Job;
 
-/* Leaves each job with its output or an error, and without its module. */
-void run_jobs(Job *jobs, size_t count, const CodeOptions *options);
+/* Leaves each job with its output or an error, and without its module. It sorts `jobs`. */
+void run_jobs(Job **jobs, size_t count, const CodeOptions *options);
 /* Right at any time. */
 void dispose_job(Job *job);

@@ -88,6 +88,18 @@ static void hand_over_units(Compilation *c) {
     }
 }
 
+static void run_all_jobs(Compilation *c) {
+    const Plan *plan = &c->plan;
+    Job **queue = NEW_ARRAY(plan->arena, Job *, plan->unit_count);
+    for (size_t i = 0; i < plan->unit_count; i++)
+        queue[i] = &c->jobs[i];
+    for (size_t i = 0; i < plan->routines.count; i++) {
+        const Routine *routine = plan->routines.items[i];
+        c->jobs[routine->unit].weight += routine->weight;
+    }
+    run_jobs(queue, plan->unit_count, c->options);
+}
+
 static Status compile_units(void *data) {
     Compilation *c = data;
     Plan *plan = &c->plan;
@@ -100,7 +112,7 @@ static Status compile_units(void *data) {
     hand_over_units(c);
     report(c->options, "lower-to-llvm", seconds_now() - start);
 
-    run_jobs(c->jobs, plan->unit_count, c->options);
+    run_all_jobs(c);
     report_jobs(c);
     for (size_t i = 0; i < plan->unit_count; i++) {
         const Job *job = &c->jobs[i];
