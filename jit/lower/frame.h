@@ -97,11 +97,6 @@ LLVMValueRef frame_alloca(Lowering *l, size_t bytes, size_t alignment);
 /* Lasts to the end of `l->op`. */
 LLVMValueRef temporary_bytes(Lowering *l, size_t bytes, size_t alignment);
 
-/* addresses.c */
-
-/* The same number, but LLVM's analyses cannot see where it came from. */
-LLVMValueRef opaque_index(Lowering *l, LLVMValueRef index);
-
 /* packed.c: for a type that is_packed_vector. */
 
 LLVMValueRef load_packed(Lowering *l, const Type *type, LLVMValueRef address);

@@ -2,6 +2,7 @@
 
 #include "dialects/kiln/kiln.h"
 #include "dialects/scf/scf.h"
+#include "jit/lower/plan.h"
 #include "jit/lower/pressure.h"
 
 #define PIECE "kiln.piece"
@@ -9,6 +10,7 @@
 /* In ops. A call costs more in a loop, so a block there may be longer. */
 enum { SHORTEST_PIECE = 32, LONGEST_PIECE = 500, LONGEST_BLOCK = 1000, LONGEST_BODY = 4000 };
 enum { OPS_TO_PASS = 3 }; /* one value, in or out */
+enum { LONGEST_STRAY = 100, LEAST_STRAY_WORK = 500, FEWEST_SPARED = 100 };
 
 typedef struct Outliner {
     Arena *arena;
@@ -154,8 +156,37 @@ static size_t outline_within(const Outliner *outliner, Op *op, bool may_repeat) 
     return weight;
 }
 
+/* Whether a loop is little code, and runs for long enough that a call is nothing beside it. */
+static bool is_stray(const Op *loop) {
+    uint64_t trips, length = collect_ops(loop, 0).count;
+    return loop->code == SCF_FOR && constant_trip_count(loop, &trips) && length <= LONGEST_STRAY &&
+           trips > LEAST_STRAY_WORK / length && !must_stay(loop, true);
+}
+
+/* One loop that is not scheduled, such as a scatter's, would take all of a function's scheduled
+ * code through LLVM's loop passes. */
+static void outline_stray_loops(Op *function, KernelTest is_kernel) {
+    OpList strays = {0};
+    size_t spared = 0;
+    for (Op *op = walk_next(function, function); op; spared++) {
+        bool is_loop = op->code == SCF_FOR || op->code == SCF_WHILE;
+        bool is_written = is_loop && !op_attr(op, SCHEDULED_LOOP) && !holds_scheduled_loop(op);
+        if ((is_written && !is_stray(op)) || (is_loop && is_kernel(op)))
+            return;
+        if (is_written)
+            PUSH(context_of(op)->scratch, &strays, op);
+        op = is_written || op->code == RT_PARALLEL ? walk_past(function, op)
+                                                   : walk_next(function, op);
+    }
+    if (spared < FEWEST_SPARED || !holds_scheduled_loop(function))
+        return;
+    for (size_t i = 0; i < strays.count; i++)
+        wrap((OpList){.items = &strays.items[i], .count = 1});
+}
+
 void outline_long_blocks(Op *function, KernelTest is_kernel) {
     gather_sections(function);
     split_long_switches(function);
+    outline_stray_loops(function, is_kernel);
     outline_within(&(Outliner){context_of(function)->scratch, is_kernel}, function, false);
 }

@@ -6,7 +6,8 @@
 typedef bool (*KernelTest)(const Op *op);
 
 /* Wraps runs of the ops in each long block in pieces, which are to run as kernels. Such an op
- * counts as one, as does any for which `is_kernel` holds. */
+ * counts as one, as does any for which `is_kernel` holds. Small loops that are not scheduled become
+ * pieces too, among much code that is. */
 void outline_long_blocks(Op *function, KernelTest is_kernel);
 bool is_piece(const Op *op);
 

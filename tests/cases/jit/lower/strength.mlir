@@ -2,7 +2,8 @@
 
 // The rows of %b are 64 bytes apart, so a counter steps by that. Both it and the index are hidden.
 // The rows of %a share one address.
-// CHECK-LABEL: define {{.*}}@entry.product({{.*}} #[[SHORT:[0-9]+]]
+// CHECK:       define {{.*}}@entry.product({{.*}} #[[SHORT:[0-9]+]]
+// CHECK:       load <8 x float>
 // CHECK:       %[[COUNTER:[0-9]+]] = phi i64 [ 0, %{{[0-9]+}} ], [ %[[NEXT_COUNTER:[0-9]+]], %[[LOOP:[0-9]+]] ]
 // CHECK-NEXT:  %[[INDEX:[0-9]+]] = phi i64 [ 0, %{{[0-9]+}} ], [ %[[NEXT_INDEX:[0-9]+]], %[[LOOP]] ]
 // CHECK-NOT:   {{ (mul|shl) }}
