@@ -143,7 +143,7 @@ Test(api, the_perf_map_gives_each_version_an_address_of_its_own) {
     }
     FILE *file = fopen(path, "r");
     cr_assert(fread(map, 1, sizeof map - 1, file) > 0 && fclose(file) == 0 && unlink(path) == 0);
-    cr_assert(entries[0] != entries[2] && strstr(map, " entry.f [m]\n") && !strstr(map, "line"));
+    cr_assert(entries[0] != entries[2] && strstr(map, " entry.f [m?line]\n"));
     for (int i = 0; i < 3; i++)
         cr_assert(strstr(map, formatted("%" PRIxPTR " ", entries[i])), "%s", map);
 }
