@@ -165,17 +165,12 @@ static CodeOptions code_options(const Build *build, int opt_level, CodeForm form
                          .machines = draft->engine->machines};
 }
 
-static Status compile(Build *build, Op *module, int opt_level, Pieces *out) {
-    Version *draft = build->draft;
-    CodeOptions options = code_options(build, opt_level, CODE_OBJECT);
-    Pieces objects = {0};
-    TRY(compile_module(module, &options, &objects));
+static void keep_objects(Version *draft, Pieces objects, Pieces *out) {
     for (size_t i = 0; i < objects.count; i++) {
         Text object = objects.items[i];
         object.data = arena_copy(&draft->arena, object.data, object.length, 1);
         PUSH(&draft->arena, out, object);
     }
-    return STATUS_OK;
 }
 
 static Status prepare_module(Build *build) {
@@ -239,9 +234,12 @@ Status build_artifact(Version *draft, Op *module, const kiln_load_options *optio
     TRY(lower(&build, GOAL_LOWERED));
     int64_t work;
     Op *at_load = split_off_load_function(module, &work);
-    if (at_load)
-        TRY(compile(&build, at_load, work > WORTH_OPTIMIZING ? settings.opt_level : 0,
-                    &draft->load_objects));
-    TRY(compile(&build, module, settings.opt_level, &draft->objects));
+    int load_level = at_load && work > WORTH_OPTIMIZING ? settings.opt_level : 0;
+    CodeRequest requests[] = {
+        {module, .options = code_options(&build, settings.opt_level, CODE_OBJECT)},
+        {at_load, .options = code_options(&build, load_level, CODE_OBJECT)}};
+    TRY(compile_modules(requests, at_load ? 2 : 1));
+    keep_objects(draft, requests[0].pieces, &draft->objects);
+    keep_objects(draft, requests[1].pieces, &draft->load_objects);
     return describe_module(draft, module, at_load, &build.written);
 }

@@ -88,20 +88,7 @@ static void hand_over_units(Compilation *c) {
     }
 }
 
-static void run_all_jobs(Compilation *c) {
-    const Plan *plan = &c->plan;
-    Job **queue = NEW_ARRAY(plan->arena, Job *, plan->unit_count);
-    for (size_t i = 0; i < plan->unit_count; i++)
-        queue[i] = &c->jobs[i];
-    for (size_t i = 0; i < plan->routines.count; i++) {
-        const Routine *routine = plan->routines.items[i];
-        c->jobs[routine->unit].weight += routine->weight;
-    }
-    run_jobs(queue, plan->unit_count, c->options);
-}
-
-static Status compile_units(void *data) {
-    Compilation *c = data;
+static Status lower_units(Compilation *c) {
     Plan *plan = &c->plan;
     double start = seconds_now();
     TRY(describe_target(c));
@@ -110,11 +97,15 @@ static Status compile_units(void *data) {
     for (size_t i = 0; i < plan->routines.count; i++)
         TRY(lower_routine(&c->units[plan->routines.items[i]->unit], plan->routines.items[i]));
     hand_over_units(c);
+    for (size_t i = 0; i < plan->routines.count; i++)
+        c->jobs[plan->routines.items[i]->unit].weight += plan->routines.items[i]->weight;
     report(c->options, "lower-to-llvm", seconds_now() - start);
+    return STATUS_OK;
+}
 
-    run_all_jobs(c);
+static Status take_outputs(Compilation *c) {
     report_jobs(c);
-    for (size_t i = 0; i < plan->unit_count; i++) {
+    for (size_t i = 0; i < c->plan.unit_count; i++) {
         const Job *job = &c->jobs[i];
         if (job->error[0])
             return error_at(c->context, STATUS_INTERNAL, (Location){0},
@@ -126,24 +117,63 @@ static Status compile_units(void *data) {
     return STATUS_OK;
 }
 
-Status compile_module(Op *module, const CodeOptions *options, Pieces *out) {
-    Compilation c = {.context = context_of(module), .options = options, .out = out};
-    *out = (Pieces){0};
+typedef struct Compilations {
+    Compilation *items;
+    size_t count;
+} Compilations;
+
+static Status compile_units(void *data) {
+    Compilations *all = data;
+    LIST(Job *) queue = {0};
+    for (Compilation *c = all->items; c < all->items + all->count; c++) {
+        TRY(lower_units(c));
+        for (size_t i = 0; i < c->plan.unit_count; i++)
+            PUSH(c->plan.arena, &queue, &c->jobs[i]);
+    }
+    run_jobs(queue.items, queue.count, all->items->options);
+    for (size_t i = 0; i < all->count; i++)
+        TRY(take_outputs(&all->items[i]));
+    return STATUS_OK;
+}
+
+static Status plan_compilation(CodeRequest *request, Compilation *c) {
+    const CodeOptions *options = &request->options;
+    *c = (Compilation){context_of(request->module), options, .out = &request->pieces};
+    request->pieces = (Pieces){0};
     if (options->form == CODE_OBJECT && options->cpu.lacking)
-        return error_at(c.context, STATUS_UNSUPPORTED, (Location){0},
+        return error_at(c->context, STATUS_UNSUPPORTED, (Location){0},
                         "code for CPU '%s' cannot run on this machine, which lacks %s",
                         options->cpu.name, options->cpu.lacking);
     double start = seconds_now();
-    TRY(plan_module(module, options, &c.plan));
+    TRY(plan_module(request->module, options, &c->plan));
     report(options, "plan-objects", seconds_now() - start);
-    c.units = NEW_ARRAY(c.plan.arena, Unit, c.plan.unit_count);
-    c.jobs = NEW_ARRAY(c.plan.arena, Job, c.plan.unit_count);
+    c->units = NEW_ARRAY(c->plan.arena, Unit, c->plan.unit_count);
+    c->jobs = NEW_ARRAY(c->plan.arena, Job, c->plan.unit_count);
+    return STATUS_OK;
+}
 
-    Status status = context_guard(c.context, compile_units, &c);
-    hand_over_units(&c);
-    for (size_t i = 0; i < c.plan.unit_count; i++)
-        dispose_job(&c.jobs[i]);
-    LLVMDisposeMessage(c.triple);
-    LLVMDisposeMessage(c.layout);
+static void dispose_compilation(Compilation *c) {
+    hand_over_units(c);
+    for (size_t i = 0; i < c->plan.unit_count; i++)
+        dispose_job(&c->jobs[i]);
+    LLVMDisposeMessage(c->triple);
+    LLVMDisposeMessage(c->layout);
+}
+
+Status compile_modules(CodeRequest *requests, size_t count) {
+    Context *context = context_of(requests->module);
+    Compilations all = {NEW_ARRAY(context->scratch, Compilation, count), count};
+    for (size_t i = 0; i < count; i++)
+        TRY(plan_compilation(&requests[i], &all.items[i]));
+    Status status = context_guard(context, compile_units, &all);
+    for (size_t i = 0; i < count; i++)
+        dispose_compilation(&all.items[i]);
+    return status;
+}
+
+Status compile_module(Op *module, const CodeOptions *options, Pieces *out) {
+    CodeRequest request = {module, .options = *options};
+    Status status = compile_modules(&request, 1);
+    *out = request.pieces;
     return status;
 }

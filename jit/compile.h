@@ -24,6 +24,16 @@ typedef LIST(Text) Pieces;
 
 MUST_USE Status compile_module(Op *module, const CodeOptions *options, Pieces *out);
 
+typedef struct CodeRequest {
+    Op *module;
+    CodeOptions options;
+    Pieces pieces; /* the answer */
+} CodeRequest;
+
+/* Compiles modules of one context side by side, so that no thread waits for one of them to end.
+ * There is at least one, and their options may differ only in `opt_level`. */
+MUST_USE Status compile_modules(CodeRequest *requests, size_t count);
+
 enum { EMBEDDED_ALIGNMENT = 64 };
 
 /* Whether a memref.global is a small constant that goes into the object, and so needs no symbol. */
