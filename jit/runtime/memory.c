@@ -100,7 +100,8 @@ static void destroy(Allocation *allocation) {
     Spares *home = allocation->home;
     if (allocation->release)
         allocation->release(allocation->user);
-    release_to(allocation->heap, allocation->block);
+    if (allocation->block)
+        release_to(allocation->heap, allocation->block);
     release_to(allocation->heap, allocation);
     if (home)
         spares_release(home);
@@ -229,8 +230,14 @@ Allocation *allocation_retain(Allocation *allocation) {
     return allocation;
 }
 
+/* The sole holder races with nobody, and is spared an atomic write. */
+static bool drop_reference(Allocation *allocation) {
+    return atomic_load_explicit(&allocation->references, memory_order_acquire) == 1 ||
+           --allocation->references == 0;
+}
+
 void allocation_release(Allocation *allocation) {
-    if (!allocation || --allocation->references > 0)
+    if (!allocation || !drop_reference(allocation))
         return;
     if (!allocation->home || !keep(allocation->home, allocation))
         destroy(allocation);

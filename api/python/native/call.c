@@ -3,12 +3,19 @@
 
 #include <string.h>
 
+/* See Function._layout. */
+typedef struct Layout {
+    PyObject *owner; /* of `types` */
+    size_t argument_count, result_count;
+    const uint8_t *types;
+} Layout;
+
 typedef struct Callable {
     PyObject_HEAD Lifetime *lifetime;
     kiln_module *module;
     kiln_function *function;
     uint64_t generation; /* of the module, when `layout` was read */
-    PyObject *layout;    /* see Function._layout */
+    Layout layout;
 } Callable;
 
 enum { ARRAY_BIT = 0x80, SIGNLESS_BIT = 0x40, ELEMENT_BITS = 0x3f, FEW_VALUES = 8 };
@@ -218,13 +225,14 @@ static PyObject *run(Callable *self, kiln_context *context, const Call *call) {
     kiln_value *results = call->values + call->argument_count;
     PyObject *result = take_results(call);
     for (size_t i = 0; i < call->result_count; i++)
-        binding.kiln_value_release(&results[i]);
+        if (results[i].owner)
+            binding.kiln_value_release(&results[i]);
     return result;
 }
 
 static bool has_layout_for(const Callable *self, size_t argument_count) {
-    return self->layout && binding.kiln_generation(self->module) == self->generation &&
-           PyLong_AsSize_t(PyTuple_GetItem(self->layout, 0)) == argument_count;
+    return self->layout.owner && binding.kiln_generation(self->module) == self->generation &&
+           self->layout.argument_count == argument_count;
 }
 
 /* Reads the signature again after a reload, and to have a wrong number of arguments refused. */
@@ -235,14 +243,16 @@ static bool read_layout(Callable *self, Call *call) {
             PyObject_CallMethod((PyObject *)self, "_layout", "n", (Py_ssize_t)call->argument_count);
         if (!fresh)
             return false;
-        Py_XDECREF(self->layout);
-        self->layout = fresh;
+        PyObject *types = PyTuple_GetItem(fresh, 1);
+        Py_XDECREF(self->layout.owner);
+        self->layout = (Layout){fresh, call->argument_count,
+                                (size_t)PyBytes_Size(types) - call->argument_count,
+                                (const uint8_t *)PyBytes_AsString(types)};
         self->generation = generation;
     }
-    call->layout = Py_NewRef(self->layout);
-    PyObject *types = PyTuple_GetItem(call->layout, 1);
-    call->types = (const uint8_t *)PyBytes_AsString(types);
-    call->result_count = (size_t)PyBytes_Size(types) - call->argument_count;
+    call->layout = Py_NewRef(self->layout.owner);
+    call->types = self->layout.types;
+    call->result_count = self->layout.result_count;
     return true;
 }
 
@@ -269,7 +279,7 @@ static PyObject *call_in(Callable *self, kiln_context *context, PyObject *argume
                          PyObject *out) {
     if (!lifetime_enter(self->lifetime))
         return NULL;
-    Call call = {.argument_count = (size_t)PyTuple_Size(arguments), .arguments = arguments};
+    Call call = {.argument_count = (size_t)Py_SIZE(arguments), .arguments = arguments};
     PyObject *result = read_layout(self, &call) ? convert_and_run(self, context, &call, out) : NULL;
     Py_XDECREF(call.outputs);
     Py_XDECREF(call.layout);
@@ -311,7 +321,7 @@ static PyObject *create_callable(PyTypeObject *type, PyObject *given,
 
 static void destroy_callable(PyObject *object) {
     Callable *self = (Callable *)object;
-    Py_XDECREF(self->layout);
+    Py_XDECREF(self->layout.owner);
     Py_XDECREF((PyObject *)self->lifetime);
     free_object(object);
 }

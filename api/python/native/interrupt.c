@@ -88,7 +88,10 @@ bool is_main_thread(void) { return (unsigned long)pthread_self() == main_thread;
 void allow_interrupt(Interruptible *call) {
     if (rounds_left > 0 || post_sentry())
         rounds_left = IDLE_ROUNDS;
-    call->outer = atomic_exchange(&running, call);
+    if (atomic_load_explicit(&running, memory_order_relaxed))
+        call->outer = atomic_exchange(&running, call);
+    else /* only this thread puts a call there, so the quicker store loses none */
+        atomic_store_explicit(&running, call, memory_order_release);
 }
 
 bool end_interruptible(Interruptible *call) {
