@@ -11,9 +11,11 @@
 #include "dialects/index/index.h"
 #include "dialects/kiln/kiln.h"
 #include "dialects/linalg/linalg.h"
+#include "dialects/llvm/llvm.h"
 #include "dialects/math/math.h"
 #include "dialects/memref/memref.h"
 #include "dialects/ml_program/ml_program.h"
+#include "dialects/ptr/ptr.h"
 #include "dialects/scf/scf.h"
 #include "dialects/sdy/sdy.h"
 #include "dialects/stablehlo/stablehlo.h"
@@ -32,9 +34,11 @@ static const Dialect *const dialects[BUILT_IN_DIALECT_COUNT] = {
     [DIALECT_FUNC] = &func_dialect,
     [DIALECT_INDEX] = &index_dialect,
     [DIALECT_LINALG] = &linalg_dialect,
+    [DIALECT_LLVM] = &llvm_dialect,
     [DIALECT_MATH] = &math_dialect,
     [DIALECT_MEMREF] = &memref_dialect,
     [DIALECT_ML_PROGRAM] = &ml_program_dialect,
+    [DIALECT_PTR] = &ptr_dialect,
     [DIALECT_SCF] = &scf_dialect,
     [DIALECT_SDY] = &sdy_dialect,
     [DIALECT_STABLEHLO] = &stablehlo_dialect,

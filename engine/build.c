@@ -4,12 +4,14 @@
 #include "dialects/core/symbols.h"
 #include "dialects/core/verify/verifier.h"
 #include "dialects/func/func.h"
+#include "dialects/llvm/llvm.h"
 #include "dialects/memref/memref.h"
 #include "dialects/ml_program/ml_program.h"
 #include "engine/describe.h"
 #include "engine/hosts.h"
 #include "passes/load/known.h"
 #include "passes/load/load_function.h"
+#include "passes/passes.h"
 #include "passes/pipeline.h"
 
 /* In operations of the load function. LLVM's optimizer would take longer than it saves on fewer. */
@@ -91,7 +93,8 @@ static Status bind_memory(Build *build) {
 static bool are_c_scalars(Types types) {
     for (size_t i = 0; i < types.count; i++) {
         const Type *type = types.items[i];
-        if (!(is_int_or_index(type) || is_float(type)) || (type->width != 32 && type->width != 64))
+        if (!(is_int_or_index(type) || is_float(type) || is_pointer(type)) ||
+            (type->width != 32 && type->width != 64))
             return false;
     }
     return true;
@@ -128,6 +131,8 @@ static Status note_symbol(void *data, Op *op) {
     TRY(machine_form_of(type, op->location, &written->type));
     if (op_attr(op, "llvm.emit_c_interface"))
         written->convention = DESCRIPTOR_POINTERS;
+    else if (op_attr(op, C_DECLARATION) || (op->code == FUNC_FUNC && passes_pointers(type)))
+        written->convention = LOWERED_FIELDS;
     map_put(&build->written, op, written);
     if (parent_of(op) == build->module)
         map_put(&build->written, symbol_name(op).data, written);
@@ -182,6 +187,8 @@ static Status prepare_module(Build *build) {
             promise_unchanging(context, binding->key.name);
     }
     TRY(verify(build->module));
+    /* The options look for the functions and globals that those of the llvm dialect become. */
+    TRY(run_pass(build->module, &(PassOptions){0}, &legalize_llvm_pass));
     TRY(apply_options(build));
     arena_free(context->scratch);
     return STATUS_OK;

@@ -28,6 +28,8 @@ kiln_element element_for(const Type *type) {
         bool is_unsigned = type->signedness == UNSIGNED || is_bool(type);
         return find_element(is_unsigned ? KILN_UNSIGNED : KILN_SIGNED, type->width);
     }
+    if (is_pointer(type))
+        return KILN_POINTER;
     if (is_complex(type) && is_float(type->element))
         return find_element(KILN_COMPLEX, 2 * type->element->width);
     return is_index(type) ? KILN_INDEX : is_float(type) ? type->float_kind : KILN_OTHER;
@@ -36,7 +38,8 @@ kiln_element element_for(const Type *type) {
 static Passing passing_of(const Type *type) {
     if (is_float(type))
         return type->width >= 32 ? PASS_FLOAT : PASS_POINTER;
-    bool is_word = type->kind == TYPE_FUNCTION || (is_int_or_index(type) && type->width <= 64);
+    bool is_word = type->kind == TYPE_FUNCTION || is_pointer(type) ||
+                   (is_int_or_index(type) && type->width <= 64);
     return is_word ? PASS_INTEGER : PASS_POINTER;
 }
 

@@ -145,8 +145,9 @@ static Provider find_hosts(const kiln_engine *engine, Text name, Convention conv
     return found;
 }
 
-static Provider find_kilns(const kiln_engine *engine, Text name) {
-    const Builtin *builtin = find_builtin(name);
+static Provider find_kilns(const kiln_engine *engine, Text name, bool is_lowered) {
+    const Builtin *builtin = is_lowered ? find_lowered_builtin(name) : NULL;
+    builtin = builtin ? builtin : find_builtin(name);
     size_t prefix = strlen(C_INTERFACE_PREFIX);
     if (!builtin && starts_with(name.data, C_INTERFACE_PREFIX))
         builtin = find_builtin((Text){name.data + prefix, name.length - prefix});
@@ -156,7 +157,8 @@ static Provider find_kilns(const kiln_engine *engine, Text name) {
                           .result_words = builtin->results ? builtin->results : "",
                           .builtin = builtin};
     const char *arguments, *results;
-    if (!libm_signature(name, &arguments, &results))
+    if (!libm_signature(name, &arguments, &results) &&
+        !(is_lowered && libc_signature(name, &arguments, &results)))
         return (Provider){0};
     Provider provider = c_function(libm_function(engine->linker, name.data), KILN_ABI_C);
     provider.argument_words = arguments;
@@ -168,7 +170,8 @@ Provider find_provider(kiln_engine *engine, Text name, Convention convention) {
     pthread_mutex_lock(&engine->lock);
     Provider provider = find_hosts(engine, name, convention);
     pthread_mutex_unlock(&engine->lock);
-    return provider.kind != PROVIDER_NONE ? provider : find_kilns(engine, name);
+    return provider.kind != PROVIDER_NONE ? provider
+                                          : find_kilns(engine, name, convention == LOWERED_FIELDS);
 }
 
 bool can_call_directly(kiln_engine *engine, Text name, const Provider *provider) {

@@ -8,6 +8,7 @@ typedef struct PassOptions {
     int opt_level; /* 0 or 2 */
     bool bounds_checks;
     bool strict_fp;
+    bool refuses_raw_accesses;
     Target target;
     bool verify_each;
     const struct Fixing *fixings; /* see load/fix.h */

@@ -20,8 +20,10 @@ static const struct Step {
     unsigned when;       /* or that point */
 } steps[] = {
     /* Signatures are final at the start point. Hosts' passes there may build StableHLO too. */
+    {&legalize_llvm_pass, ALWAYS},
     {&legalize_stablehlo_pass, ALWAYS},
     {NULL, POINT_START},
+    {&legalize_llvm_pass, AFTER_HOSTS_TOO},
     {&legalize_stablehlo_pass, AFTER_HOSTS_TOO},
 
     /* Fewer kinds of op. Shapes are checked before a rewrite can lose sight of one. */

@@ -57,11 +57,12 @@ static const kiln_ir_type_info no_type = {.text = "", .name = "", .parameters = 
 
 static const kiln_ir_type_info *describe(kiln_ir *ir, const Type *type) {
     static const kiln_ir_kind kinds[] = {
-        [TYPE_INDEX] = KILN_IR_INDEX,   [TYPE_INTEGER] = KILN_IR_INTEGER,
-        [TYPE_FLOAT] = KILN_IR_FLOAT,   [TYPE_COMPLEX] = KILN_IR_COMPLEX,
-        [TYPE_VECTOR] = KILN_IR_VECTOR, [TYPE_TENSOR] = KILN_IR_TENSOR,
-        [TYPE_MEMREF] = KILN_IR_MEMREF, [TYPE_FUNCTION] = KILN_IR_FUNCTION,
-        [TYPE_OPAQUE] = KILN_IR_DIALECT};
+        [TYPE_INDEX] = KILN_IR_INDEX,      [TYPE_INTEGER] = KILN_IR_INTEGER,
+        [TYPE_FLOAT] = KILN_IR_FLOAT,      [TYPE_COMPLEX] = KILN_IR_COMPLEX,
+        [TYPE_VECTOR] = KILN_IR_VECTOR,    [TYPE_TENSOR] = KILN_IR_TENSOR,
+        [TYPE_MEMREF] = KILN_IR_MEMREF,    [TYPE_FUNCTION] = KILN_IR_FUNCTION,
+        [TYPE_OPAQUE] = KILN_IR_DIALECT,   [TYPE_POINTER] = KILN_IR_DIALECT,
+        [TYPE_AGGREGATE] = KILN_IR_DIALECT};
     Arena *arena = ir->context->arena;
     Buffer text = {.arena = arena};
     print_type_or_attr(&text, type, NULL);
@@ -75,7 +76,7 @@ static const kiln_ir_type_info *describe(kiln_ir *ir, const Type *type) {
         info->sizes[i] = size_of_dim(type, i);
     info->inputs = lasting_handles(ir, type->inputs);
     info->results = lasting_handles(ir, type->results);
-    if (type->kind == TYPE_OPAQUE) {
+    if (type->spelling) {
         const char *rest = type->spelling + opaque_name(type).length;
         info->name = arena_string(arena, opaque_name(type));
         info->parameters = *rest ? arena_string(arena, (Text){rest + 1, strlen(rest) - 2}) : "";

@@ -1,5 +1,5 @@
 #include "dialects/cf/canonicalize.h"
-#include "dialects/core/text/printer.h"
+#include "dialects/cf/switch.h"
 
 const Attr *switch_case_value(const Op *op, size_t i) {
     return dense_element(op_attr(op, "case_values"), i);
@@ -15,13 +15,13 @@ void cf_cond_br(Builder *b, Value *condition, Block *if_true, Values true_argume
           .successors = (Block *[]){if_true, if_false}, .successor_count = 2);
 }
 
-static Values passed_by_br(const Op *op, size_t successor UNUSED) { return op->operands; }
+Values passed_by_br(const Op *op, size_t successor UNUSED) { return op->operands; }
 
-static Values passed_by_cond_br(const Op *op, size_t successor) {
+Values passed_by_cond_br(const Op *op, size_t successor) {
     return operands(op, COND_BR_IF_TRUE + successor);
 }
 
-static Values passed_by_switch(const Op *op, size_t successor) {
+Values passed_by_switch(const Op *op, size_t successor) {
     if (successor == 0)
         return operands(op, SWITCH_DEFAULT);
     Values passed = operands(op, SWITCH_CASES);
@@ -34,14 +34,14 @@ static Values passed_by_switch(const Op *op, size_t successor) {
     return values_slice(passed, first, (size_t)counts.items[successor - 1]);
 }
 
-static Status verify_cond_br(const Op *op) {
+Status verify_cond_br(const Op *op) {
     size_t count = op_ints(op, "branch_weights").count;
     if (count != 0 && count != 2)
         return op_error(op, "needs a weight for each of its 2 successors, got %zu", count);
     return STATUS_OK;
 }
 
-static Status verify_switch(const Op *op) {
+Status verify_switch(const Op *op) {
     size_t case_count = op->successor_count - 1;
     const Attr *values = op_attr(op, "case_values");
     const Type *flag = type_of(operand(op, SWITCH_FLAG));
@@ -61,12 +61,10 @@ static Status verify_switch(const Op *op) {
     return STATUS_OK;
 }
 
-/* `: ^block(operands)` */
-static Status parse_case_target(Parser *p, size_t group, IntList *counts) {
+Status parse_switch_target(Parser *p, size_t group, IntList *counts) {
     Block *target;
     OperandList passed = {0};
     TypeList types = {0};
-    TRY(expect(p, ":"));
     TRY(parse_successor_and_operands(p, &target, &passed, &types));
     add_successor(p, target);
     if (counts)
@@ -74,44 +72,47 @@ static Status parse_case_target(Parser *p, size_t group, IntList *counts) {
     return add_operands(p, group, passed, TYPES_OF(types));
 }
 
-static Status parse_cases(Parser *p, const Type *flag) {
+Status parse_switch_cases(Parser *p, const Type *flag, bool has_cases) {
     Context *context = parser_context(p);
     AttrList values = {0};
     IntList counts = {0};
-    while (consume(p, ",")) {
+    for (; has_cases; has_cases = consume(p, ",")) {
         int64_t value;
         TRY(parse_integer(p, &value));
         PUSH(context->scratch, &values, int_attr(flag, value));
-        TRY(parse_case_target(p, SWITCH_CASES, &counts));
+        TRY(expect(p, ":"));
+        TRY(parse_switch_target(p, SWITCH_CASES, &counts));
     }
     if (values.count)
         add_attr(p, "case_values",
                  dense_attr_of(vector_type(INTS((int64_t)values.count), flag), ATTRS_OF(values)));
     add_attr(p, "case_operand_segments", dense_array_attr(int_type(context, 32), INTS_OF(counts)));
-    return STATUS_OK;
-}
-
-static Status parse_switch(Parser *p, OpState *state UNUSED) {
-    Operand flag;
-    const Type *type;
-    TRY(parse_operand(p, &flag));
-    TRY(parse_colon_type(p, &type));
-    if (!is_integer(type))
-        return parse_error(p, "'cf.switch' needs an integer flag, got %s", type_text(type));
-    TRY(add_operand(p, SWITCH_FLAG, flag, type));
-    TRY(expect(p, ","));
-    TRY(expect(p, "["));
-    TRY(expect(p, "default"));
-    TRY(parse_case_target(p, SWITCH_DEFAULT, NULL));
-    TRY(parse_cases(p, type));
     TRY(expect(p, "]"));
     return parse_attr_dict(p);
 }
 
-static void print_switch(Printer *p, const Op *op) {
-    Value *flag = operand(op, SWITCH_FLAG);
-    print(p, " %v : %y, [", flag, flag);
-    for (size_t i = 0; i < op->successor_count; i++) {
+Status parse_switch_flag(Parser *p, const Type **type) {
+    Operand flag;
+    TRY(parse_operand(p, &flag));
+    TRY(parse_colon_type(p, type));
+    if (!is_integer(*type))
+        return parse_error(p, "a switch needs an integer flag, got %s", type_text(*type));
+    TRY(add_operand(p, SWITCH_FLAG, flag, *type));
+    return expect(p, ",");
+}
+
+static Status parse_switch(Parser *p, OpState *state UNUSED) {
+    const Type *type;
+    TRY(parse_switch_flag(p, &type));
+    TRY(expect(p, "["));
+    TRY(expect(p, "default"));
+    TRY(expect(p, ":"));
+    TRY(parse_switch_target(p, SWITCH_DEFAULT, NULL));
+    return parse_switch_cases(p, type, consume(p, ","));
+}
+
+void print_switch_cases(Printer *p, const Op *op, size_t first) {
+    for (size_t i = first; i < op->successor_count; i++) {
         print_newline(p);
         if (i == 0)
             print(p, "  default: ");
@@ -124,6 +125,12 @@ static void print_switch(Printer *p, const Op *op) {
     print_newline(p);
     print(p, "]");
     print_attr_dict(p, op, "case_values case_operand_segments");
+}
+
+static void print_switch(Printer *p, const Op *op) {
+    Value *flag = operand(op, SWITCH_FLAG);
+    print(p, " %v : %y, [", flag, flag);
+    print_switch_cases(p, op, 0);
 }
 
 static const OpDef ops[] = {

@@ -6,7 +6,8 @@
 
 #include <kiln/kiln.h>
 
-enum { ELEMENT_COUNT = KILN_F4E2M1FN + 1 };
+#define KILN_POINTER ((kiln_element)(KILN_F4E2M1FN + 1))
+enum { ELEMENT_COUNT = KILN_POINTER + 1 };
 
 extern const kiln_element_info element_table[ELEMENT_COUNT];
 
@@ -30,6 +31,10 @@ static inline bool is_float_element(kiln_element element) {
 }
 static inline bool is_unsigned_element(kiln_element element) {
     return element_info(element)->family == KILN_UNSIGNED;
+}
+
+static inline bool is_wide_element(kiln_element element) {
+    return element_info(element)->bits == 128 && !is_complex_element(element);
 }
 
 /* The first row of that family and width, or KILN_OTHER. */

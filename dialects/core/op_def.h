@@ -45,7 +45,8 @@ typedef enum Trait {
 
     OP_INDIRECT_CALL = 1 << 25, /* of its first operand, with the others */
     OP_PRINTS = 1 << 26,
-    OP_ASSERTS = 1 << 27, /* the program's own trap, unless it has a first operand that holds */
+    OP_ASSERTS = 1 << 27,   /* the program's own trap, unless it has a first operand that holds */
+    OP_UNCHECKED = 1 << 30, /* takes the text's word for what lies at a raw pointer */
 } Trait;
 
 /* How long an op takes, without what is in its regions. interfaces/cost.h gives the cycles. */
@@ -171,6 +172,8 @@ struct Dialect {
     /* Builds a constant for a fold, or returns NULL. If unset, the dialects in `creates` are asked.
      */
     Value *(*materialize)(Builder *b, const Attr *constant, const Type *type);
+    /* Reads what follows `!dialect.name`. If unset, its types are opaque and kept as text. */
+    Status (*parse_type)(Parser *parser, Text name, const Type **out);
     /* For one of its own opaque types: what that is to the machine, or an error at `location`. */
     Status (*machine_type)(const Type *type, Location location, const Type **out);
     /* Runs on each of its ops before the row's rules, to name what is valid but out of scope. */

@@ -59,8 +59,11 @@ size_t storage_size(const Type *type) {
     switch (type->kind) {
     case TYPE_INDEX:
     case TYPE_INTEGER:
+    case TYPE_POINTER:
     case TYPE_FLOAT:
         return next_power_of_two((type->width + 7) / 8);
+    case TYPE_AGGREGATE:
+        return (size_t)type->bytes;
     case TYPE_COMPLEX:
         return 2 * storage_size(type->element);
     case TYPE_VECTOR: {

@@ -107,6 +107,10 @@ const Type *function_type(Context *context, Types inputs, Types results) {
     return TYPE(context, TYPE_FUNCTION, .inputs = inputs, .results = results);
 }
 
+const Type *pointer_type(Context *context, Text spelling) {
+    return TYPE(context, TYPE_POINTER, .width = 64, .spelling = intern(context, spelling));
+}
+
 const Type *opaque_type(Context *context, Text spelling) {
     return TYPE(context, TYPE_OPAQUE, .spelling = intern(context, spelling));
 }

@@ -19,6 +19,8 @@ typedef enum TypeKind {
     TYPE_FUNCTION,
     TYPE_TUPLE,
     TYPE_OPAQUE, /* !dialect.name<...> */
+    TYPE_POINTER,
+    TYPE_AGGREGATE, /* a struct of `inputs`, or an array with a `shape` and an `element` */
 } TypeKind;
 
 typedef enum Signedness { SIGNLESS, SIGNED, UNSIGNED } Signedness;
@@ -55,7 +57,11 @@ struct Type {
     const Attr *memory_space; /* of a memref, or NULL */
     const Attr *encoding;     /* of a tensor, or NULL */
     Types inputs, results;    /* of a function; a tuple's members are `inputs` */
-    const char *spelling;     /* of an opaque type, interned, without the `!` */
+    const char *spelling;     /* of a dialect's type, interned, without the `!` */
+    /* These follow from the spelling. */
+    bool is_packed, is_variadic;
+    uint32_t alignment; /* of an aggregate, in bytes */
+    int64_t bytes;      /* likewise */
 };
 
 /* The uniqued type with the fields of `key`: copy a type, change a field and pass it here. */
@@ -75,6 +81,7 @@ const Type *memref_type(Ints shape, const Type *element);
 const Type *unranked_type(TypeKind kind, const Type *element);
 const Type *function_type(Context *context, Types inputs, Types results);
 const Type *opaque_type(Context *context, Text spelling);
+const Type *pointer_type(Context *context, Text spelling);
 
 /* "geo.point" of !geo.point<2>, and "geo". */
 static inline Text opaque_name(const Type *type) {
@@ -100,6 +107,8 @@ static inline bool is_emulated_float(const Type *type) {
 }
 /* A float of 8 bits or fewer. */
 static inline bool is_byte_float(const Type *type) { return is_float(type) && type->width <= 8; }
+static inline bool is_pointer(const Type *type) { return type->kind == TYPE_POINTER; }
+static inline bool is_aggregate(const Type *type) { return type->kind == TYPE_AGGREGATE; }
 static inline bool is_complex(const Type *type) { return type->kind == TYPE_COMPLEX; }
 static inline bool is_vector(const Type *type) { return type->kind == TYPE_VECTOR; }
 static inline bool is_tensor(const Type *type) { return type->kind == TYPE_TENSOR; }

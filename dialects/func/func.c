@@ -5,27 +5,10 @@
 #include "dialects/core/verify/verifier.h"
 #include "dialects/func/syntax.h"
 
-static Status verify_dictionaries(const Op *op, const char *name, size_t wanted) {
-    const Attr *list = op_attr(op, name);
-    if (list && list->items.count != wanted)
-        return op_error(op, "needs %zu dictionaries in '%s', but has %zu", wanted, name,
-                        list->items.count);
-    for (size_t i = 0; list && i < wanted; i++) {
-        NamedAttrs entries = list->items.items[i]->entries;
-        for (size_t j = 0; j < entries.count; j++)
-            if (!strchr(entries.items[j].name, '.'))
-                return op_error(op,
-                                "attribute '%s' of an argument or result needs a dialect's prefix",
-                                entries.items[j].name);
-    }
-    return STATUS_OK;
-}
-
 static Status verify_function(const Op *op) {
     if (is_declaration(op) && is_public(op))
         return op_error(op, "has no body, so it must be private: write 'func.func private'");
-    TRY(verify_dictionaries(op, "arg_attrs", signature_of(op)->inputs.count));
-    return verify_dictionaries(op, "res_attrs", signature_of(op)->results.count);
+    return verify_signature_attributes(op);
 }
 
 static Status verify_is_function(const Op *op, const Op *definition) {

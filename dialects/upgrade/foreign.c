@@ -4,6 +4,7 @@
 #define FIXED_VECTORS "scalable vectors are out of scope, so use vectors of a fixed size"
 #define QUANTIZED                                                                                  \
     "convert quantized types first, with `stablehlo-opt --stablehlo-legalize-quant-to-math`"
+#define NO_EXCEPTIONS "kiln has no exceptions, so use llvm.call and return a status"
 #define BEFORE(what) "give kiln the module as it was before " what
 #define BEFORE_TARGET BEFORE("it was lowered for one target")
 
@@ -26,7 +27,6 @@ const Foreign foreign_dialects[] = {
                         "--convert-shape-to-std --convert-shape-constraints`"},
     {"quant",
      .advice = "lower it first with `mlir-opt --lower-quant-ops --strip-func-quant-types`"},
-    {"llvm", .advice = BEFORE("it was lowered to LLVM, or run this one with mlir-runner")},
     {"gpu", .advice = "it runs on the CPU, so " BEFORE("its loops were mapped to a GPU")},
     {"omp", .advice = "use scf.parallel or scf.forall, which kiln runs on its own threads"},
     {"async", .advice = "use scf.parallel or scf.forall, which kiln runs on its own threads"},
@@ -49,6 +49,12 @@ const Foreign foreign_dialects[] = {
     {"util", .advice = "use func.func for a function, and ml_program.global for a global"},
     {"stablehlo.uniform_quantize", .advice = QUANTIZED},
     {"stablehlo.uniform_dequantize", .advice = QUANTIZED},
+    {"llvm.inline_asm", .advice = "kiln takes no inline assembly, so call a host function"},
+    {"llvm.call_intrinsic", .advice = "use the intrinsic's own op, or call a host function"},
+    {"llvm.invoke", .advice = NO_EXCEPTIONS},
+    {"llvm.landingpad", .advice = NO_EXCEPTIONS},
+    {"llvm.resume", .advice = NO_EXCEPTIONS},
+    {"llvm.intr.vscale", .advice = FIXED_VECTORS},
     {"vector.vscale", .advice = FIXED_VECTORS},
     {"vector.scalable.extract", .advice = FIXED_VECTORS},
     {"vector.scalable.insert", .advice = FIXED_VECTORS},

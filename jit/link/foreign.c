@@ -129,7 +129,7 @@ static ffi_type *lay_out_results(Arena *arena, Interface *interface) {
 static bool c_can_pass(const ValueType *types, size_t count) {
     for (const ValueType *type = types; type < types + count; type++)
         if (!is_array_type(type) && type->passing == PASS_POINTER &&
-            type->info.element == KILN_OTHER)
+            (type->info.element == KILN_OTHER || is_wide_element(type->info.element)))
             return false;
     return true;
 }
@@ -147,7 +147,7 @@ Interface *c_interface(Arena *arena, const Signature *signature, Convention conv
         PUSH(arena, &types, &ffi_type_pointer);
     for (size_t i = 0; i < signature->argument_count; i++) {
         const ValueType *type = &signature->arguments[i];
-        if (is_array_type(type) && convention == DESCRIPTOR_FIELDS)
+        if (is_array_type(type) && convention != DESCRIPTOR_POINTERS)
             push_fields(arena, &types, type);
         else if (type->integer_bits)
             PUSH(arena, &types, &ffi_type_sint64);

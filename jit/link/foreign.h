@@ -12,7 +12,11 @@ Interface *entry_interface(Arena *arena, const Signature *signature);
 int call_entry_point(const Interface *interface, kiln_c_function entry, void **words);
 
 /* Upstream's two ways to pass arrays to C. */
-typedef enum Convention { DESCRIPTOR_FIELDS, DESCRIPTOR_POINTERS } Convention;
+typedef enum Convention {
+    DESCRIPTOR_FIELDS,
+    DESCRIPTOR_POINTERS,
+    LOWERED_FIELDS, /* as the first, for a function that the llvm dialect might declare */
+} Convention;
 
 /* NULL if C has no way to pass one of the types. */
 Interface *c_interface(Arena *arena, const Signature *signature, Convention convention,

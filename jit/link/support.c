@@ -1,5 +1,6 @@
 #include "jit/link/support.h"
 
+#include "jit/runtime/c_calls.h"
 #include "jit/runtime/complex.h"
 
 #include <dlfcn.h>
@@ -10,7 +11,8 @@
     X(rt_leave) X(rt_parallel) X(rt_print_float) X(rt_print_signed) X(rt_print_text) \
     X(rt_print_unsigned) X(rt_print_wide) X(rt_release) X(rt_retain) X(rt_scratch) \
     X(rt_scratch_mark) X(rt_scratch_restore) X(rt_allocate_local) X(rt_trap) X(rt_in_buffer) X(rt_is_writable) \
-    X(rt_report_buffer) X(rt_trap_with_list)
+    X(rt_report_buffer) X(rt_begin_c_call) X(rt_end_c_call) X(rt_callback_context) \
+    X(rt_callback_trapped) X(rt_printf) X(rt_trap_with_list)
 
 #define COMPILER_ROUTINES(X) \
     X(__divti3) X(__udivti3) X(__modti3) X(__umodti3) X(__multi3) \
@@ -89,6 +91,36 @@ bool libm_signature(Text name, const char **arguments, const char **results) {
                 *results = families[i].results[suffix];
                 return true;
             }
+        }
+    }
+    return false;
+}
+
+bool libc_signature(Text name, const char **arguments, const char **results) {
+    static const struct {
+        const char *arguments, *results, *names;
+    } families[] = {
+        {"i64", "ptr", "malloc"},
+        {"i64 i64", "ptr", "aligned_alloc calloc"},
+        {"ptr i64", "ptr", "realloc"},
+        {"ptr", "", "free"},
+        {"ptr", "i64", "strlen"},
+        {"ptr", "i32", "atoi"},
+        {"ptr ptr", "i32", "strcmp"},
+        {"ptr ptr", "ptr", "strcpy strstr"},
+        {"ptr i32", "ptr", "strchr strrchr"},
+        {"ptr ptr i64", "i32", "bcmp memcmp strncmp"},
+        {"ptr ptr i64", "ptr", "memcpy memmove strncpy"},
+        {"ptr i32 i64", "ptr", "memchr memset"},
+        {"ptr i64 ptr", "i32", "snprintf"},
+        {"ptr i64 i64 ptr", "", "qsort"},
+        {"ptr ptr i64 i64 ptr", "ptr", "bsearch"},
+    };
+    for (size_t i = 0; i < COUNT_OF(families); i++) {
+        if (lists(families[i].names, name)) {
+            *arguments = families[i].arguments;
+            *results = families[i].results;
+            return true;
         }
     }
     return false;

@@ -9,3 +9,5 @@ void *find_support_routine(void *libm, const char *name);
 
 /* The words (see Builtin) for a function of libm's that a module may declare; false if none. */
 bool libm_signature(Text name, const char **arguments, const char **results);
+/* The same for the functions of libc that work on memory alone. */
+bool libc_signature(Text name, const char **arguments, const char **results);

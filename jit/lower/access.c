@@ -13,6 +13,8 @@ size_t element_size(const Type *type) {
 }
 
 unsigned alignment_of(const Type *type) {
+    if (is_aggregate(type))
+        return (unsigned)min_i64(type->alignment, MAX_SCALAR_ALIGNMENT);
     size_t size = element_size(is_vector(type) || is_complex(type) ? type->element : type);
     return size < MAX_SCALAR_ALIGNMENT ? (unsigned)size : MAX_SCALAR_ALIGNMENT;
 }

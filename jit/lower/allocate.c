@@ -1,9 +1,10 @@
 /* New memory: from the heap, the frame, the thread's scratch stack, or the caller. */
 #include "dialects/core/interfaces/memory.h"
 #include "dialects/core/interfaces/view.h"
+#include "dialects/llvm/llvm.h"
 #include "dialects/memref/memref.h"
 #include "jit/abi.h"
-#include "jit/lower/frame.h"
+#include "jit/lower/raw.h"
 
 enum { DEFAULT_ALIGNMENT = 64, SMALL_ALIGNMENT = 16 };
 
@@ -164,11 +165,10 @@ static LLVMValueRef take_scratch(Lowering *l, LLVMValueRef bytes, int64_t alignm
 }
 
 /* What is small and static lies in the frame, if each run of the op may have the same memory. */
-static LLVMValueRef take_stack(Lowering *l, const Op *op, LLVMValueRef bytes) {
+static LLVMValueRef take_stack(Lowering *l, const Op *op, LLVMValueRef bytes, int64_t alignment) {
     Frame *frame = l->frame;
-    int64_t alignment = op_int(op, "alignment", 0);
     int64_t size = LLVMIsAConstantInt(bytes) ? LLVMConstIntGetSExtValue(bytes) : INT64_MAX;
-    bool accumulates = may_repeat(l, op) && escapes(result_of(op));
+    bool accumulates = may_repeat(l, op) && (op->code == LLVM_ALLOCA || escapes(result_of(op)));
     int64_t room = FRAME_ALLOCA_BYTES - (int64_t)frame->alloca_bytes;
     /* A temporary may hold integers that were never written, and is not worth zeroing. */
     if (!accumulates && size >= 0 && size <= room && alignment <= DEFAULT_ALIGNMENT &&
@@ -187,6 +187,16 @@ static LLVMValueRef take_stack(Lowering *l, const Op *op, LLVMValueRef bytes) {
     }
     prepare_scopes(l, accumulates);
     return take_scratch(l, bytes, alignment);
+}
+
+LLVMValueRef emit_raw_alloca(Lowering *l, const Op *op) {
+    const Type *element = op_attr(op, "elem_type")->type;
+    LLVMValueRef count =
+        LLVMBuildIntCast2(l->builder, lowered_operand(l, op, 0), l->i64, false, "");
+    require_not_negative(l, count, "cannot allocate with the negative size {}");
+    LLVMValueRef bytes = saturating(l, true, count, const_i64(l, (int64_t)storage_size(element)));
+    return take_stack(l, op, bytes,
+                      max_i64(op_int(op, "alignment", 0), (int64_t)natural_alignment(element)));
 }
 
 /* The slot holds the caller's buffer and its sizes, or NULL for its data. */
@@ -228,7 +238,7 @@ Status lower_allocation(Lowering *l, const Op *op) {
     else if (op->code == RT_ALLOC_RESULT)
         take_result(l, op, memref, bytes);
     else
-        memref->data = take_stack(l, op, bytes);
+        memref->data = take_stack(l, op, bytes, op_int(op, "alignment", 0));
     define_memref(l, result_of(op), memref);
     return STATUS_OK;
 }

@@ -21,7 +21,7 @@ LLVMValueRef declare_function(Lowering *l, const char *symbol, LLVMTypeRef type)
     return function;
 }
 
-static LLVMTypeRef type_of_call(Lowering *l, LLVMTypeRef result, Args args) {
+LLVMTypeRef type_of_call(Lowering *l, LLVMTypeRef result, Args args) {
     LLVMTypeRef *types = NEW_ARRAY(l->arena, LLVMTypeRef, args.count);
     for (size_t i = 0; i < args.count; i++)
         types[i] = LLVMTypeOf(args.items[i]);

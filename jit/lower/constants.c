@@ -7,6 +7,15 @@ static LLVMTypeRef lower_float_type(Lowering *l, const Type *type) {
     return type->width == 16 ? LLVMHalfTypeInContext(l->llvm) : type->width == 32 ? l->f32 : l->f64;
 }
 
+static LLVMTypeRef lower_aggregate_type(Lowering *l, const Type *type) {
+    if (type->element)
+        return LLVMArrayType2(lower_type(l, type->element), (uint64_t)type->shape.items[0]);
+    PartTypes members = {0};
+    push_part_types(l, &members, type->inputs);
+    return LLVMStructTypeInContext(l->llvm, members.items, (unsigned)members.count,
+                                   type->is_packed);
+}
+
 LLVMTypeRef lower_type(Lowering *l, const Type *type) {
     switch (type->kind) {
     case TYPE_INDEX:
@@ -21,8 +30,10 @@ LLVMTypeRef lower_type(Lowering *l, const Type *type) {
     }
     case TYPE_VECTOR:
         return LLVMVectorType(lower_type(l, type->element), (unsigned)element_count(type));
+    case TYPE_AGGREGATE:
+        return lower_aggregate_type(l, type);
     default:
-        assert(type->kind == TYPE_FUNCTION);
+        assert(type->kind == TYPE_FUNCTION || is_pointer(type));
         return l->ptr;
     }
 }

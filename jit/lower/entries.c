@@ -3,8 +3,8 @@
 #include "jit/lower/frame.h"
 
 static bool is_passed_by_value(const Type *type) {
-    return type->kind == TYPE_FUNCTION || (is_int_or_index(type) && type->width <= 64) ||
-           (is_float(type) && type->width >= 32);
+    return type->kind == TYPE_FUNCTION || is_pointer(type) ||
+           (is_int_or_index(type) && type->width <= 64) || (is_float(type) && type->width >= 32);
 }
 
 static void open_entry(Lowering *l, Frame *frame, Routine *routine) {

@@ -1,7 +1,7 @@
 /* Functions, and calls of them and of imports. */
 #include "dialects/func/func.h"
 #include "jit/abi.h"
-#include "jit/lower/frame.h"
+#include "jit/lower/raw.h"
 
 /* LLVM's time is quadratic in the parameters of a function and of a call. */
 enum { MAX_PARAMETERS = 64 };
@@ -39,8 +39,11 @@ static LLVMValueRef *call_directly(Lowering *l, const Op *callee, const LLVMValu
                  : arguments[i]);
     }
     const Type *result = signature->results.count ? signature->results.items[0] : NULL;
-    LLVMValueRef call = call_symbol(l, object_symbol(l->arena, DIRECT_PREFIX, symbol_name(callee)),
-                                    result ? stored_type(l, result) : l->void_type, ARGS_OF(args));
+    LLVMTypeRef type =
+        type_of_call(l, result ? stored_type(l, result) : l->void_type, ARGS_OF(args));
+    const char *symbol = object_symbol(l->arena, DIRECT_PREFIX, symbol_name(callee));
+    LLVMValueRef call = call_c(l, type, declare_function(l, symbol, type), ARGS_OF(args),
+                               l->unit->plan->has_c_symbols);
     if (result)
         PUSH(l->arena, &results, from_stored(l, result, call));
     return results.items;

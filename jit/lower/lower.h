@@ -89,6 +89,7 @@ LLVMValueRef index_mul(Lowering *l, LLVMValueRef a, LLVMValueRef b);
 
 /* Calls */
 
+LLVMTypeRef type_of_call(Lowering *l, LLVMTypeRef result, Args args);
 /* call_intrinsic(l, "llvm.fma", OVERLOADS(type), ARGS(a, b, c)) */
 LLVMValueRef call_intrinsic(Lowering *l, const char *name, Overloads overloads, Args args);
 /* A function of libm's, which is taken to have no effects. */

@@ -4,7 +4,7 @@
 #include "dialects/core/text/printer.h"
 #include "dialects/func/func.h"
 #include "dialects/scf/scf.h"
-#include "jit/lower/frame.h"
+#include "jit/lower/raw.h"
 #include "jit/lower/vector/memory.h"
 
 Status cannot_lower(Lowering *l, const char *format, ...) {
@@ -133,6 +133,7 @@ Status lower_op(Lowering *l, const Op *op) {
         [DIALECT_ARITH] = lower_arith,     [DIALECT_MATH] = lower_math,
         [DIALECT_COMPLEX] = lower_complex, [DIALECT_UB] = lower_ub,
         [DIALECT_MEMREF] = lower_memref,   [DIALECT_VECTOR] = lower_vector,
+        [DIALECT_LLVM] = lower_llvm,       [DIALECT_PTR] = lower_ptr,
     };
     uint32_t dialect = DIALECT_OF(op->code);
     begin_op(l, op);

@@ -3,6 +3,7 @@
 #include "dialects/arith/arith.h"
 #include "dialects/core/text/printer.h"
 #include "dialects/func/func.h"
+#include "dialects/llvm/llvm.h"
 #include "dialects/scf/scf.h"
 #include "jit/abi.h"
 #include "jit/lower/outline.h"
@@ -13,10 +14,11 @@ enum { MIN_UNIT_WEIGHT = 300, MAX_UNIT_WEIGHT = 4000, UNITS_PER_THREAD = 4 };
 enum { MIN_QUICK_WEIGHT = 60 }; /* of glue that is worth an object of its own */
 /* LLVM's analyses are quadratic in a function's loops, so past this many they become kernels. */
 enum { MAX_LOOPS_TOGETHER = 64 };
+enum { MAX_AGGREGATE_BYTES = 16 << 10 };
 enum { SPILL_BYTES_PER_OP = 2, WIDE_VECTOR_BYTES = 256 };
 
 static bool is_scalar(const Type *type) {
-    return is_float(type) || (is_int_or_index(type) && type->width > 0);
+    return is_float(type) || is_pointer(type) || (is_int_or_index(type) && type->width > 0);
 }
 
 static bool is_storable(const Type *type) {
@@ -27,7 +29,7 @@ static bool is_storable(const Type *type) {
 
 static bool has_machine_form(const Type *type) {
     if (!is_memref(type))
-        return type->kind == TYPE_FUNCTION || is_storable(type);
+        return type->kind == TYPE_FUNCTION || is_aggregate(type) || is_storable(type);
     Strides strides;
     bool has_symbols = attr_is(type->layout, ATTR_AFFINE_MAP) && type->layout->map.symbol_count;
     return is_storable(type->element) && (!has_symbols || strides_of(type, &strides));
@@ -51,6 +53,13 @@ static Status scan_type(Routine *routine, const Op *op, const Type *type) {
                         "'%s' needs %s as one value, which is past the limit of %" PRId64
                         " elements; pass it to private functions only, or in a memref of scalars",
                         op_name(op), type_text(type), most_lanes(type));
+    if (is_aggregate(type) && type->bytes > MAX_AGGREGATE_BYTES)
+        return error_at(context_of(op), STATUS_LIMIT, op->location,
+                        "'%s' needs %s as one value, which is past the limit of %d bytes; reach "
+                        "its members through a pointer",
+                        op_name(op), type_text(type), MAX_AGGREGATE_BYTES);
+    if (is_aggregate(type) && type->bytes > WIDE_VECTOR_BYTES && !has_trait(op, OP_NO_EFFECTS))
+        routine->spill_bytes += 2 * (size_t)type->bytes;
     size_t bytes = is_vector(type) ? (size_t)element_count(type) * storage_size(type->element) : 0;
     if (bytes > WIDE_VECTOR_BYTES)
         routine->spill_bytes += 2 * next_power_of_two(bytes);
@@ -114,7 +123,7 @@ static Status scan_op(Routine *routine, const Op *op) {
         routine->has_loops = true;
         routine->has_written_loops |= !op_attr(op, SCHEDULED_LOOP) && !holds_scheduled_loop(op);
     }
-    routine->has_calls |= is_call(op);
+    routine->has_calls |= is_call(op) || op->code == LLVM_CALL;
     TRY(scan_values(routine, op, op->results));
     return scan_blocks(routine, op);
 }
@@ -201,6 +210,12 @@ static Status plan_launch(Plan *plan, const Op *op, KernelTest is_kernel) {
 static Map find_callees(Plan *plan, const Op *module) {
     Map callees = {.arena = plan->arena};
     WALK (op, module) {
+        if (op->code == LLVM_ADDRESSOF) {
+            const Op *named = resolve_symbol(&plan->symbols, op, op_attr(op, "global_name"));
+            plan->has_c_symbols |= has_trait(named, OP_FUNCTION) || named->code == LLVM_GLOBAL;
+            if (!op_attr(named, DIRECT_CALL))
+                map_put(&callees, named, named);
+        }
         if (!has_trait(op, OP_CALL) && op->code != FUNC_CONSTANT)
             continue;
         const Attr *name = op_attr(op, has_trait(op, OP_CALL) ? "callee" : "value");
@@ -250,7 +265,7 @@ static bool takes_quick_back_end(const Plan *plan, const Routine *routine) {
 }
 
 static size_t unit_weight(const Plan *plan) {
-    if (plan->options->form != CODE_OBJECT)
+    if (plan->options->form != CODE_OBJECT || plan->has_c_symbols)
         return SIZE_MAX;
     if (plan->options->threads <= 1)
         return MAX_UNIT_WEIGHT;
@@ -267,7 +282,7 @@ static void assign_units(Plan *plan, bool is_quick) {
     size_t limit = unit_weight(plan), filled = limit;
     for (size_t i = 0; i < plan->routines.count; i++) {
         Routine *routine = plan->routines.items[i];
-        if (is_quick != takes_quick_back_end(plan, routine))
+        if (is_quick != (takes_quick_back_end(plan, routine) && !plan->has_c_symbols))
             continue;
         if (filled >= limit) {
             plan->unit_count++;

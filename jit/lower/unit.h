@@ -15,6 +15,7 @@ typedef struct Unit {
     Map constants;  /* texts and globals, by their interned text or op */
     Map alias_tags; /* by class */
     LLVMValueRef likely;
+    size_t open_globals; /* whose values are being lowered, each within that of another */
 } Unit;
 
 void open_unit(Unit *unit, Context *context, Plan *plan, const char *triple, const char *layout);

@@ -14,8 +14,9 @@ typedef struct BuiltinCall {
 
 /* A declaration binds only if its types match `arguments` and `results`, which are words with a
  * space between: a scalar (i1, i8 to i64 of any signedness, index, f16, bf16, f32, f64,
- * complex<f32>, complex<f64>), `*` and one of those for an array of it, or `*` for any array.
- * i64 and index match each other. Results are scalars. `run` returns 0, or what rt_trap returned.
+ * complex<f32>, complex<f64>, ptr), `*` and one of those for an array of it, or `*` for any array.
+ * i64 and index match each other. Results are scalars, and one with `?` after it may be left out.
+ * `run` returns 0, or what rt_trap returned.
  */
 typedef struct Builtin {
     const char *name, *arguments, *results;
@@ -25,6 +26,8 @@ typedef struct Builtin {
 /* Defined in utils/. NULL if there is none; the engine also tries a name without `_mlir_ciface_`.
  */
 const Builtin *find_builtin(Text name);
+/* Likewise, for a declaration in the llvm dialect or one that has pointers. */
+const Builtin *find_lowered_builtin(Text name);
 
 ArrayView array_argument(const BuiltinCall *call, size_t index);
 /* Fails the call if that array is a constant. */

@@ -1,6 +1,7 @@
 sources += files(
   'array.c',
   'buffers.c',
+  'c_calls.c',
   'context.c',
   'cores.c',
   'error.c',

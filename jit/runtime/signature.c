@@ -5,14 +5,15 @@
 
 /* The signless element that has the same bits. */
 static kiln_element signless_of(kiln_element element) {
-    if (element == KILN_I1 || is_float_element(element))
+    if (element == KILN_I1 || element == KILN_POINTER || is_float_element(element))
         return element;
     return find_element(KILN_SIGNED, element_info(element)->bits);
 }
 
 bool takes_element(const ValueType *type, kiln_element element) {
     kiln_element wanted = type->info.element;
-    return element == wanted || (type->is_signless && signless_of(element) == signless_of(wanted));
+    return element == wanted || (wanted == KILN_POINTER && element == KILN_U64) ||
+           (type->is_signless && signless_of(element) == signless_of(wanted));
 }
 
 static bool matches_word(const ValueType *type, Text word) {
@@ -33,12 +34,12 @@ static bool matches_word(const ValueType *type, Text word) {
 static bool matches_words(const ValueType *types, size_t count, const char *words) {
     words = words ? words : "";
     for (size_t i = 0; i < count; i++) {
-        Text word = {words, strcspn(words, " ")};
+        Text word = {words, strcspn(words, " ?")};
         if (word.length == 0 || !matches_word(&types[i], word))
             return false;
-        words += word.length + (words[word.length] == ' ');
+        words += word.length + (words[word.length] != '\0');
     }
-    return *words == '\0';
+    return *words == '\0' || strchr(words, '?');
 }
 
 bool signature_matches(const Signature *signature, const char *arguments, const char *results) {

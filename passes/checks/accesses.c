@@ -391,6 +391,8 @@ static void ask_for_reinterpretation(Access *access) {
     Slice layout = slice_of(access->op);
     if (!type_of(result_of(access->op))->layout)
         require_dense(access, &layout);
+    if (source->op && has_trait(source->op, OP_UNCHECKED))
+        return; /* the text says here how much lies at a pointer */
     if (whole) {
         ask(access, reinterpreted_span(access, whole, &layout));
         return;

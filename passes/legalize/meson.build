@@ -4,6 +4,7 @@ sources += files(
   'fourier.c',
   'indexing.c',
   'jacobi.c',
+  'llvm.c',
   'matrices.c',
   'movement.c',
   'numbers.c',

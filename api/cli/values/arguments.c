@@ -156,9 +156,26 @@ bool is_npy_path(const char *text) {
     return extension && (strcmp(extension, ".npy") == 0 || strcmp(extension, ".npz") == 0);
 }
 
+/* It points at the first element of an array, which it keeps alive. */
+static kiln_error *make_pointer(const char *text, Random *random, kiln_value *out) {
+    kiln_value array = {0};
+    if (strcmp(text, "null") != 0) {
+        CHECK(make_value(text, NULL, random, &array));
+        if (array.kind != KILN_ARRAY)
+            return bad_value("expected 'null', or an array for the pointer to point at");
+    }
+    *out = kiln_scalar(KILN_POINTER, &array.data);
+    out->owner = array.owner;
+    return NULL;
+}
+
 kiln_error *make_value(const char *text, const kiln_type *wanted, Random *random, kiln_value *out) {
     if (wanted && !wanted->element)
         return bad_value("a value of type %s cannot be given from outside", wanted->text);
+    if (wanted && wanted->element == KILN_POINTER)
+        return wanted->kind == KILN_SCALAR
+                   ? make_pointer(text, random, out)
+                   : bad_value("a value of type %s cannot be given as text", wanted->text);
     Cursor cursor = cursor_over(text_of(text));
     if (is_npy_path(text))
         return read_value_file(text, wanted, out);

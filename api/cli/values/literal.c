@@ -23,7 +23,8 @@ typedef struct Literal {
 typedef struct Number {
     kiln_element element; /* the least of those that are inferred */
     bool is_hex;
-    Int128 integer;
+    bool is_negative;
+    Uint128 integer; /* wrapped, if it is negative */
     double parts[2];
 } Number;
 
@@ -40,21 +41,34 @@ static kiln_error *expected(Literal *literal, const char *what) {
                      (int)min_i64((int64_t)rest.length, LONGEST_QUOTE), rest.data);
 }
 
+/* Returns the end of the digits, or NULL if they do not fit. */
+static const char *read_digits(const char *text, bool is_hex, Uint128 *out) {
+    *out = 0;
+    for (text += is_hex ? strlen("0x") : 0; (is_hex ? isxdigit : isdigit)((unsigned char)*text);
+         text++) {
+        int digit = isdigit((unsigned char)*text) ? *text - '0' : tolower(*text) - 'a' + 10;
+        if (__builtin_mul_overflow(*out, is_hex ? 16 : 10, out) ||
+            __builtin_add_overflow(*out, digit, out))
+            return NULL;
+    }
+    return text;
+}
+
 static bool take_real(Cursor *cursor, Number *out) {
     bool is_negative = take_word(cursor, "-");
     if (!is_negative)
         take_word(cursor, "+");
     Text rest = skip_spaces(cursor);
-    char text[LONGEST_NUMBER + 1] = "", *real_end, *integer_end;
+    char text[LONGEST_NUMBER + 1] = "", *real_end;
     memcpy(text, rest.data, rest.length < LONGEST_NUMBER ? rest.length : LONGEST_NUMBER);
     errno = 0;
     double real = strtod(text, &real_end);
     if (real_end == text || *text == '-' || *text == '+' || (errno && isinf(real)))
         return false;
-    errno = 0;
     out->is_hex = tolower((unsigned char)text[1]) == 'x';
-    Int128 integer = strtoull(text, &integer_end, out->is_hex ? 16 : 10);
-    out->element = integer_end == real_end && !errno ? KILN_I64 : KILN_F64;
+    Uint128 integer;
+    out->element = read_digits(text, out->is_hex, &integer) == real_end ? KILN_I64 : KILN_F64;
+    out->is_negative = is_negative && integer;
     out->integer = is_negative ? -integer : integer;
     out->parts[0] = is_negative ? -real : real;
     cursor->at += real_end - text;
@@ -104,12 +118,14 @@ static bool store_floats(const Literal *literal, const Number *number) {
 }
 
 static bool store_whole(const Literal *literal, const Number *number) {
-    Int128 range = (Int128)1 << element_info(literal->element)->bits;
+    Uint128 half = (Uint128)1 << (element_info(literal->element)->bits - 1);
     bool is_unsigned = is_unsigned_element(literal->element);
-    store_integer(literal->element, literal->next, number->integer);
-    return !is_float_element(number->element) &&
-           number->integer >= (is_unsigned ? 0 : -range / 2) &&
-           number->integer < (is_unsigned || literal->is_signless ? range : range / 2);
+    store_integer(literal->element, literal->next, (Int128)number->integer);
+    if (is_float_element(number->element))
+        return false;
+    if (number->is_negative)
+        return !is_unsigned && -number->integer <= half;
+    return number->integer >> (is_unsigned || literal->is_signless) < half;
 }
 
 static kiln_error *read_element(Literal *literal) {
@@ -120,6 +136,9 @@ static kiln_error *read_element(Literal *literal) {
         return expected(literal, "a number");
     literal->cursor = after;
     if (!literal->next) {
+        if (literal->is_inferred &&
+            (number.is_negative ? -number.integer : number.integer) > UINT64_MAX)
+            number.element = number.element > KILN_F64 ? number.element : KILN_F64;
         if (literal->is_inferred && number.element > literal->element)
             literal->element = number.element;
         return NULL;

@@ -60,10 +60,9 @@ static void spell(const Page *page, int part, const char *at, char text[WORD_ROO
     double number = load_number(page->part, at);
     if (page->part == KILN_I1) {
         strcpy(text, number != 0 ? " True" : "False");
-    } else if (is_unsigned_element(page->part)) {
-        (void)sprintf(text, "%" PRIu64, (uint64_t)load_integer(page->part, at));
     } else if (!is_float_element(page->part)) {
-        (void)sprintf(text, "%" PRId64, (int64_t)load_integer(page->part, at));
+        (void)snprintf(text, WORD_ROOM, "%s",
+                       integer_text((char[INTEGER_TEXT_ROOM]){0}, page->part, at));
     } else if (!isfinite(number)) {
         (void)sprintf(text, part ? "%+f" : "%f", isnan(number) ? fabs(number) : number);
     } else {

@@ -24,10 +24,8 @@ static void print_element(FILE *out, kiln_element element, const char *at, bool 
             (void)fputs(shortest_text((char[FLOAT_TEXT_ROOM]){0}, element, number), out);
         else
             (void)fprintf(out, "%e", isnan(number) ? fabs(number) : number);
-    } else if (is_unsigned_element(element)) {
-        (void)fprintf(out, "%" PRIu64, (uint64_t)load_integer(element, at));
     } else {
-        (void)fprintf(out, "%" PRId64, (int64_t)load_integer(element, at));
+        (void)fputs(integer_text((char[INTEGER_TEXT_ROOM]){0}, element, at), out);
     }
 }
 

@@ -69,17 +69,31 @@ void copy_elements(const kiln_value *value, void *dense) {
         memcpy((char *)dense + i * size, element_at(value, (int64_t)i), run * size);
 }
 
-static uint64_t load_bits(kiln_element element, const char *at) {
-    uint64_t bits = 0;
+static Uint128 load_bits(kiln_element element, const char *at) {
+    Uint128 bits = 0;
     memcpy(&bits, at, kiln_element_size(element));
     return bits;
 }
 
 Int128 load_integer(kiln_element element, const char *at) {
-    uint64_t bits = load_bits(element, at);
+    Uint128 bits = load_bits(element, at);
     uint32_t width = element_info(element)->bits;
     return is_unsigned_element(element) ? (Int128)truncate_bits(bits, width)
                                         : sign_extend(bits, width);
+}
+
+const char *integer_text(char text[INTEGER_TEXT_ROOM], kiln_element element, const char *at) {
+    Int128 number = load_integer(element, at);
+    bool is_negative = number < 0 && !is_unsigned_element(element);
+    Uint128 size = is_negative ? -(Uint128)number : (Uint128)number;
+    char *start = text + INTEGER_TEXT_ROOM - 1;
+    *start = '\0';
+    do
+        *--start = (char)('0' + size % 10);
+    while (size /= 10);
+    if (is_negative)
+        *--start = '-';
+    return start;
 }
 
 double load_number(kiln_element element, const char *at) {

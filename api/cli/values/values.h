@@ -27,6 +27,9 @@ void copy_elements(const kiln_value *value, void *dense);
 
 /* One number in memory; a complex element is two of its parts. */
 Int128 load_integer(kiln_element element, const char *at);
+enum { INTEGER_TEXT_ROOM = 41 };
+/* In decimal, somewhere in `text`. */
+const char *integer_text(char text[INTEGER_TEXT_ROOM], kiln_element element, const char *at);
 double load_number(kiln_element element, const char *at);
 void store_integer(kiln_element element, char *at, Int128 number);
 void store_float(kiln_element element, char *at, double number);

@@ -16,6 +16,11 @@ from ._library import ElementInfo, Value, lib
 from . import _native  # After _library, which says where it is.
 
 SIGNED, UNSIGNED, FLOAT, COMPLEX = 1, 2, 3, 4
+POINTER = 32
+_CTYPES_POINTERS = (
+    ctypes._Pointer, ctypes.c_void_p, ctypes.c_char_p, ctypes.CFUNCTYPE(None).__mro__[1],
+    type(ctypes.byref(ctypes.c_int())),
+)
 
 
 class Element(NamedTuple):
@@ -34,14 +39,16 @@ def _read_elements() -> dict[int, Element]:
     while address := lib.kiln_describe_element(number := len(elements) + 1):
         row = ElementInfo.from_address(address)
         dtype = row.dtype.decode()
-        storage = np.dtype(dtype if row.format else f"u{row.bytes}")
+        storage = np.dtype(dtype if row.format or row.bits == 128 else f"u{row.bytes}")
         elements[number] = Element(row.name.decode(), dtype, row.family, row.bits, bool(row.format), storage)
     return elements
 
 
 _ELEMENTS = _read_elements()
 _OF_ML_DTYPES = {row.dtype_name: element for element, row in _ELEMENTS.items() if not row.is_in_numpy}
-_UNSIGNED_OF_WIDTH = {row.bits: element for element, row in _ELEMENTS.items() if row.family == UNSIGNED}
+_UNSIGNED_OF_WIDTH = {
+    row.bits: element for element, row in _ELEMENTS.items() if row.family == UNSIGNED and element != POINTER
+}
 
 
 def refuse(role: str, position: int, fault: str) -> NoReturn:
@@ -85,6 +92,8 @@ def _number_for(given: Any, element: int) -> Any:
     number, span = int(given), 1 << row.bits
     if not 0 <= number + span // 2 * (row.family == SIGNED) < span:
         return None
+    if row.bits == 128:
+        return (number % span).to_bytes(16, sys.byteorder)
     return number if row.is_in_numpy else number % span
 
 
@@ -112,9 +121,26 @@ def _element_holding(items: list[Any], element: int) -> int:
     return _UNSIGNED_OF_WIDTH[row.bits] if is_unsigned else element
 
 
+def _address_of(given: Any, role: str, position: int) -> Any:
+    """What a pointer is given as: None, an address, a ctypes pointer or a contiguous buffer."""
+    if given is None or isinstance(given, numbers.Integral):
+        return given or 0
+    if isinstance(given, _CTYPES_POINTERS):
+        return ctypes.cast(given, ctypes.c_void_p).value or 0
+    if isinstance(given, (ctypes.Structure, ctypes.Union, ctypes.Array)):
+        return ctypes.addressof(given)
+    if not isinstance(given, np.generic):
+        with contextlib.suppress(BufferError, TypeError, ValueError):
+            return np.frombuffer(given, np.uint8).ctypes.data
+    wanted = "an address, a ctypes pointer or a contiguous buffer"
+    refuse(role, position, f"needs {wanted}, got {type(given).__name__}")
+
+
 def encode(given: object, address: int, role: str, position: int) -> None:
     """Fills in the scalar of the kiln_value at `address`, whose element type is set."""
     value = Value.from_address(address)
+    if value.element == POINTER:
+        given = _address_of(given, role, position)
     if value.element:  # Otherwise the call refuses the function's type.
         value.element = _element_holding([given], value.element)
         raw = _stored([given], value.element, role, position).tobytes()
@@ -129,6 +155,8 @@ def decode(address: int) -> Any:
         return number
     if row.family == FLOAT:
         return lib.kiln_float_from_bits(value.element, number)
+    if row.bits == 128:
+        number = int.from_bytes(number, sys.byteorder)
     sign = (row.family == SIGNED) << (row.bits - 1)
     return (number ^ sign) - sign
 

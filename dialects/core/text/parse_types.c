@@ -30,8 +30,7 @@ static const char *skip_spaces(const char *at, const char *end) {
     return at;
 }
 
-/* `4x`, `?x` or `*x`, which do not split into ordinary tokens. */
-static Status parse_dimension(Parser *parser, int64_t *size) {
+Status parse_dimension(Parser *parser, int64_t *size) {
     const char *at = parser->lexer.token.text.data, *end = parser->lexer.end;
     if (next_kind(parser) != TOKEN_INTEGER) {
         *size = DYNAMIC;
@@ -80,14 +79,15 @@ static Status check_size(Parser *parser, Location location, const Type *key) {
 static bool is_number_type(const Type *type) { return is_int_or_index(type) || is_float(type); }
 
 static bool is_array_element(const Type *type) {
-    return is_number_type(type) || is_complex(type) || is_vector(type) || type->kind == TYPE_OPAQUE;
+    return is_number_type(type) || is_complex(type) || is_vector(type) || is_pointer(type) ||
+           type->kind == TYPE_OPAQUE;
 }
 
 static Status parse_vector(Parser *parser, Location location, const Type **out) {
     int64_t sizes[MAX_RANK], count = 1;
     Type key = {.context = parser->context, .kind = TYPE_VECTOR};
     TRY(parse_shape(parser, &key, sizes));
-    if (!is_number_type(key.element))
+    if (!is_number_type(key.element) && !is_pointer(key.element))
         return refuse_type(parser, location, "a vector holds integers, indices or floats",
                            key.element);
     for (size_t i = 0; i < key.shape.count; i++) {
@@ -108,7 +108,7 @@ static Status parse_tensor(Parser *parser, Location location, const Type **out) 
     int64_t sizes[MAX_RANK];
     Type key = {.context = parser->context, .kind = TYPE_TENSOR};
     TRY(parse_shape(parser, &key, sizes));
-    if (!is_array_element(key.element))
+    if (!is_array_element(key.element) || is_pointer(key.element))
         return refuse_type(parser, location, "a tensor holds numbers or vectors", key.element);
     TRY(check_size(parser, location, &key));
     if (!key.is_unranked && consume(parser, ","))
@@ -272,6 +272,19 @@ static Status refuse_keyword(Parser *parser) {
                        hint_text(parser->context, "", &suggestion));
 }
 
+/* The dialect that reads the next type itself, or NULL. `name` is the type's, without the prefix.
+ */
+static const Dialect *next_type_reader(const Parser *parser, Text *name) {
+    Text token = parser->lexer.token.text;
+    const char *dot = memchr(token.data, '.', token.length);
+    if (!dot)
+        return NULL;
+    *name = (Text){dot + 1, (size_t)(token.data + token.length - dot - 1)};
+    Text prefix = {token.data + 1, (size_t)(dot - token.data - 1)};
+    const Dialect *owner = find_dialect(parser->context->registry, prefix);
+    return owner && owner->parse_type ? owner : NULL;
+}
+
 static Status parse_named_type(Parser *parser, const Type **out) {
     const Alias *alias;
     TRY(parse_alias_use(parser, &alias));
@@ -280,7 +293,15 @@ static Status parse_named_type(Parser *parser, const Type **out) {
         return STATUS_OK;
     }
     Location location = parser_location(parser);
-    Text spelling;
+    Text name, spelling;
+    const Dialect *reader = next_type_reader(parser, &name);
+    if (reader) {
+        take_token(parser);
+        TRY(nest(parser));
+        TRY(reader->parse_type(parser, name, out));
+        parser->depth--;
+        return STATUS_OK;
+    }
     TRY(parse_opaque(parser, &spelling));
     *out = opaque_type(parser->context, spelling);
     const Dialect *owner = find_dialect(parser->context->registry, opaque_dialect(*out));

@@ -84,6 +84,8 @@ MUST_USE Status parse_integers(Parser *parser, Delimiter delimiter, IntList *out
 
 MUST_USE Status parse_type(Parser *parser, const Type **out);
 MUST_USE Status parse_types(Parser *parser, Delimiter delimiter, TypeList *out);
+/* `4x`, `?x` or `*x`, which do not split into ordinary tokens. */
+MUST_USE Status parse_dimension(Parser *parser, int64_t *size);
 /* `: type` */
 MUST_USE Status parse_colon_type(Parser *parser, const Type **out);
 /* `-> type` or `-> (types)`, if there is an arrow. */

@@ -50,6 +50,8 @@ void print_type(Printer *printer, const Type *type) {
     case TYPE_TUPLE:
         return print(printer, "tuple<%T>", type->inputs);
     case TYPE_OPAQUE:
+    case TYPE_POINTER:
+    case TYPE_AGGREGATE:
         return print(printer, "!%s", type->spelling);
     }
 }

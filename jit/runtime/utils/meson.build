@@ -1,1 +1,1 @@
-sources += files('arrays.c', 'print.c', 'random.c', 'table.c')
+sources += files('arrays.c', 'lowered.c', 'print.c', 'random.c', 'table.c')

@@ -21,8 +21,13 @@ gpu.module @kernels {}
 
 // -----
 
-// CHECK: error: 'llvm.func' is not supported: kiln does not compile the llvm dialect
-llvm.func @f()
+// CHECK: error: 'llvm.inline_asm' is not supported{{.*}}no inline assembly
+llvm.inline_asm "nop", "" : () -> ()
+
+// -----
+
+// CHECK: error: 'llvm.invoke' is not supported{{.*}}no exceptions
+llvm.invoke @f() to ^done unwind ^caught : () -> ()
 
 // -----
 

@@ -1,0 +1,203 @@
+/* Functions and globals as C sees them: their addresses, and calls in C's convention. A module that
+ * defines such a symbol is one object, so that each has one address. */
+#include "dialects/llvm/llvm.h"
+#include "dialects/memref/memref.h"
+#include "jit/abi.h"
+#include "jit/lower/raw.h"
+
+enum { MAX_CALLBACK_ARGUMENTS = 32, MAX_OPEN_GLOBALS = 64 };
+
+/* The elements of `dense` from `*next` on. */
+static LLVMValueRef dense_constant(Lowering *l, const Attr *dense, const Type *type, size_t *next) {
+    if (!type->element)
+        return aggregate_constant(l, dense_element(dense, (*next)++), type);
+    size_t count = (size_t)type->shape.items[0];
+    LLVMValueRef *items = NEW_ARRAY(l->arena, LLVMValueRef, count + 1);
+    for (size_t i = 0; i < count; i++)
+        items[i] = dense_constant(l, dense, type->element, next);
+    return is_vector(type) ? LLVMConstVector(items, (unsigned)count)
+                           : LLVMConstArray2(lower_type(l, type->element), items, count);
+}
+
+LLVMValueRef aggregate_constant(Lowering *l, const Attr *value, const Type *type) {
+    if (value->kind == ATTR_STRING)
+        return LLVMConstStringInContext2(l->llvm, value->text.data, value->text.length, true);
+    if (value->kind == ATTR_DENSE)
+        return dense_constant(l, value, type, &(size_t){0});
+    if (value->kind == ATTR_RESOURCE) {
+        cannot_lower(l, "needs a resource whose elements lie side by side");
+        return LLVMConstNull(lower_type(l, type));
+    }
+    if (value->kind != ATTR_ARRAY)
+        return lower_constant(l, scalar_as(value, type), type);
+    size_t count = value->items.count;
+    LLVMValueRef *items = NEW_ARRAY(l->arena, LLVMValueRef, count + 1);
+    for (size_t i = 0; i < count; i++)
+        items[i] = aggregate_constant(l, value->items.items[i], member_at(type, i));
+    return type->element
+               ? LLVMConstArray2(lower_type(l, type->element), items, count)
+               : LLVMConstStructInContext(l->llvm, items, (unsigned)count, type->is_packed);
+}
+
+/* LLVM's builder folds the ops of the global's region, and emits nothing for them. */
+static Status initial_value(Lowering *l, const Op *global, LLVMValueRef *out) {
+    const Type *type = op_attr(global, "global_type")->type;
+    const Attr *value = op_attr(global, "value");
+    const Block *body = body_of(global, 0);
+    if (!body) {
+        *out = value ? aggregate_constant(l, value, type) : LLVMConstNull(lower_type(l, type));
+        return context_of(global)->diagnostics.error.status;
+    }
+    TRY(lower_block(l, body));
+    *out = lowered_operand(l, body->last, 0);
+    return LLVMIsConstant(*out) ? STATUS_OK : op_unsupported(global, "needs a constant value");
+}
+
+static Status define_global(Lowering *l, const Op *global, LLVMValueRef *out) {
+    const Type *type = op_attr(global, "global_type")->type;
+    *out = LLVMAddGlobal(l->module, lower_type(l, type), "");
+    map_put(&l->unit->constants, global, *out); /* its value may hold its address */
+    LLVMValueRef value;
+    if (l->unit->open_globals++ == MAX_OPEN_GLOBALS)
+        return error_at(context_of(global), STATUS_LIMIT, global->location,
+                        "this global ends a chain of more than %d that hold each other's "
+                        "addresses, which is kiln's limit",
+                        MAX_OPEN_GLOBALS);
+    TRY(initial_value(l, global, &value));
+    l->unit->open_globals--;
+    LLVMSetInitializer(*out, value);
+    LLVMSetLinkage(*out, LLVMPrivateLinkage);
+    LLVMSetGlobalConstant(*out, op_attr(global, "constant") != NULL);
+    LLVMSetAlignment(
+        *out, (unsigned)max_i64(op_int(global, "alignment", 0), (int64_t)natural_alignment(type)));
+    return STATUS_OK;
+}
+
+static bool are_c_values(Types types) {
+    for (size_t i = 0; i < types.count; i++)
+        if (!is_llvm_value(types.items[i]) || is_vector(types.items[i]))
+            return false;
+    return types.count <= MAX_CALLBACK_ARGUMENTS;
+}
+
+static LLVMTypeRef c_function_type(Lowering *l, Types inputs, Types results, bool is_variadic) {
+    PartTypes types = {0};
+    push_part_types(l, &types, inputs);
+    return LLVMFunctionType(results.count ? lower_type(l, results.items[0]) : l->void_type,
+                            types.items, (unsigned)types.count, is_variadic);
+}
+
+/* The body of the C function that stands for `routine`. It gives zero if that cannot run or traps.
+ */
+static void emit_callback(Lowering *l, LLVMValueRef callback, const Routine *routine) {
+    Types results = signature_of(routine->op)->results;
+    LLVMBuilderRef b = l->builder;
+    LLVMBasicBlockRef blocks[5];
+    enum { START, RUN, DONE, TRAPPED, REFUSED };
+    for (size_t i = 0; i < COUNT_OF(blocks); i++)
+        blocks[i] = LLVMAppendBasicBlockInContext(l->llvm, callback, "");
+    LLVMPositionBuilderAtEnd(b, blocks[START]);
+    LLVMTypeRef result = results.count ? lower_type(l, results.items[0]) : NULL;
+    LLVMValueRef slot = result ? LLVMBuildAlloca(b, result, "") : NULL;
+    PartList args = {0};
+    PUSH(l->arena, &args, call_symbol(l, "rt_callback_context", l->ptr, NO_ARGS));
+    LLVMBuildCondBr(b, LLVMBuildIsNull(b, args.items[0], ""), blocks[REFUSED], blocks[RUN]);
+
+    LLVMPositionBuilderAtEnd(b, blocks[RUN]);
+    if (slot)
+        PUSH(l->arena, &args, slot);
+    for (unsigned i = 0; i < LLVMCountParams(callback); i++)
+        PUSH(l->arena, &args, LLVMGetParam(callback, i));
+    LLVMValueRef status = call_pointer(l, routine_address(l, routine), l->i32, ARGS_OF(args));
+    LLVMBuildCondBr(b, LLVMBuildIsNull(b, status, ""), blocks[DONE], blocks[TRAPPED]);
+
+    LLVMPositionBuilderAtEnd(b, blocks[DONE]);
+    LLVMBuildRet(b, slot ? load_value(l, results.items[0], slot) : NULL);
+    LLVMPositionBuilderAtEnd(b, blocks[TRAPPED]);
+    call_symbol(l, "rt_callback_trapped", l->void_type, NO_ARGS);
+    LLVMBuildBr(b, blocks[REFUSED]);
+    LLVMPositionBuilderAtEnd(b, blocks[REFUSED]);
+    LLVMBuildRet(b, result ? LLVMConstNull(result) : NULL);
+}
+
+static Status define_callback(Lowering *l, const Op *function, LLVMValueRef *out) {
+    const Type *type = signature_of(function);
+    if (!are_c_values(type->inputs) || !are_c_values(type->results) || type->results.count > 1)
+        return cannot_lower(l, "needs a function of at most %d numbers, pointers and structs",
+                            MAX_CALLBACK_ARGUMENTS);
+    LLVMTypeRef c_type =
+        c_function_type(l, type->inputs, type->results, op_attr(function, VARIADIC) != NULL);
+    if (op_attr(function, DIRECT_CALL)) {
+        *out = declare_function(l, object_symbol(l->arena, DIRECT_PREFIX, symbol_name(function)),
+                                c_type);
+        return STATUS_OK;
+    }
+    if (op_attr(function, VARIADIC))
+        return cannot_lower(l, "needs a variadic function to be one of C's");
+    *out = declare_function(l, object_symbol(l->arena, "callback.", symbol_name(function)), c_type);
+    LLVMSetLinkage(*out, LLVMInternalLinkage);
+    map_put(&l->unit->constants, function, *out);
+    LLVMBasicBlockRef block = LLVMGetInsertBlock(l->builder);
+    LLVMSetCurrentDebugLocation2(l->builder, NULL);
+    emit_callback(l, *out, map_get(&l->unit->plan->functions, function));
+    LLVMPositionBuilderAtEnd(l->builder, block);
+    return STATUS_OK;
+}
+
+Status lower_address(Lowering *l, const Op *op) {
+    const Op *symbol = resolve_symbol(&l->unit->plan->symbols, op, op_attr(op, "global_name"));
+    if (symbol->code == MEMREF_GLOBAL)
+        return define_result(l, op, outside_address(l, GLOBAL_PREFIX, symbol));
+    LLVMValueRef address = map_get(&l->unit->constants, symbol);
+    if (!address)
+        TRY((symbol->code == LLVM_GLOBAL ? define_global : define_callback)(l, symbol, &address));
+    return define_result(l, op, address);
+}
+
+LLVMValueRef call_c(Lowering *l, LLVMTypeRef type, LLVMValueRef function, Args args,
+                    bool may_call_back) {
+    LLVMValueRef outer = may_call_back ? call_runtime(l, "rt_begin_c_call", l->ptr, NO_ARGS) : NULL;
+    LLVMValueRef call =
+        LLVMBuildCall2(l->builder, type, function, args.items, (unsigned)args.count, "");
+    if (outer)
+        propagate_trap(l, call_runtime(l, "rt_end_c_call", l->i32, ARGS(outer)));
+    return call;
+}
+
+/* printf writes to the engine's output, and so needs the context. */
+static LLVMValueRef call_printf(Lowering *l, Args args) {
+    PartList all = {0};
+    PUSH(l->arena, &all, l->frame->context);
+    for (size_t i = 0; i < args.count; i++)
+        PUSH(l->arena, &all, args.items[i]);
+    LLVMTypeRef type = LLVMFunctionType(l->i32, (LLVMTypeRef[]){l->ptr, l->ptr}, 2, true);
+    return call_c(l, type, declare_function(l, "rt_printf", type), ARGS_OF(all), false);
+}
+
+/* A call through a pointer, or of a variadic function. */
+Status lower_c_call(Lowering *l, const Op *op) {
+    const Attr *name = op_attr(op, "callee"), *variadic = op_attr(op, "var_callee_type");
+    const Op *callee = name ? resolve_symbol(&l->unit->plan->symbols, op, name) : NULL;
+    Values arguments = values_from(op->operands, !callee);
+    Types inputs = variadic ? variadic->type->inputs : types_of(arguments);
+    LLVMTypeRef type = c_function_type(l, inputs, types_of(op->results), variadic != NULL);
+    Args args = {parts_of(l, arguments), arguments.count};
+    LLVMValueRef function = NULL, result;
+    if (!callee) {
+        function = lowered_operand(l, op, 0);
+        trap_unless(l, LLVMBuildIsNotNull(l->builder, function, ""), TRAP_UNREACHABLE,
+                    "calls a null pointer", NO_ARGS);
+    } else if (op_attr(callee, DIRECT_CALL)) {
+        function = declare_function(l, object_symbol(l->arena, DIRECT_PREFIX, name->text), type);
+    }
+    if (function)
+        result = call_c(l, type, function, args, !callee || l->unit->plan->has_c_symbols);
+    else if (text_is(name->text, "printf") && type == LLVMFunctionType(l->i32, &l->ptr, 1, true))
+        result = call_printf(l, args);
+    else
+        return cannot_lower(l,
+                            "needs '@%s' to be a C function of the host or of a library, whose "
+                            "named arguments are pointers or numbers of 32 or 64 bits",
+                            name->text.data);
+    return op->results.count ? define_result(l, op, result) : STATUS_OK;
+}
