@@ -85,6 +85,17 @@ int64_t kiln_context_statistic(const kiln_context *context, kiln_statistic stati
     return 0;
 }
 
+const kiln_kernel_profile *kiln_context_profile(kiln_context *context) {
+    return context && context->depth == 0 ? rank_kernels(context) : NULL;
+}
+
+kiln_error *kiln_context_clear_profile(kiln_context *context) {
+    REQUIRE(context != NULL);
+    CHECK(check_idle(context));
+    clear_profile(context);
+    return NULL;
+}
+
 /* Through the header, which on a worker's context leads to the call that it is helping. */
 static void set_must_stop(kiln_context *context, bool must_stop) {
     if (context)

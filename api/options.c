@@ -82,6 +82,7 @@ static bool *switch_for(kiln_load_options *options, kiln_load_setting setting) {
         [KILN_STRICT_FP] = &settings->strict_fp,
         [KILN_DEBUG_INFO] = &settings->debug_info,
         [KILN_PERF_MAP] = &settings->perf_map,
+        [KILN_PROFILE] = &settings->profile,
         [KILN_VERIFY_EACH] = &settings->verify_each,
         [KILN_FIX_WEIGHTS] = &settings->fixes_weights,
         [KILN_WATCH_MAY_BREAK] = &options->watch_may_break,

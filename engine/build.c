@@ -201,6 +201,7 @@ static Status lower(Build *build, Goal goal) {
                           .strict_fp = settings.strict_fp,
                           .target = build->cpu->target,
                           .verify_each = settings.verify_each,
+                          .profile = settings.profile,
                           .fixings = build->options->fixings,
                           .note_symbol = note_symbol,
                           .user = build};

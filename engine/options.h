@@ -32,7 +32,7 @@ typedef struct FixedArgument {
 
 typedef struct Settings {
     uint8_t opt_level;
-    bool bounds_checks, strict_fp, debug_info, perf_map, verify_each, fixes_weights;
+    bool bounds_checks, strict_fp, debug_info, perf_map, profile, verify_each, fixes_weights;
 } Settings;
 
 /* Belongs to no engine, so its memory is the C library's. */

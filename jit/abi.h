@@ -53,6 +53,7 @@ typedef struct Site {
     const char *file, *message;
     uint32_t line, column;
     int32_t trap;
+    const char *callers; /* NULL, or a line of the report for each call that was inlined */
 } Site;
 
 /* A routine that returns an int returns 0, or a status that its caller must return at once. One
@@ -75,6 +76,22 @@ int rt_deliver(kiln_context *context, const Site *site, Descriptor *slot, const 
 int rt_trap(kiln_context *context, const Site *site, int64_t a, int64_t b, int64_t c);
 int rt_trap_with_list(kiln_context *context, const Site *site, const int64_t *details,
                       int64_t count);
+
+/* Adds the call at `site`, which has failed, to the error's call stack. */
+void rt_unwind(kiln_context *context, const Site *site);
+
+/* A constant in the object, for a row of the profile. Those with one `key` are one row. */
+typedef struct KernelSite {
+    uint64_t key;
+    const char *op, *file;
+    const uint32_t *lines;
+    uint32_t line_count, line;
+} KernelSite;
+
+/* The first returns what the second is passed. */
+struct Tally *rt_enter_kernel(kiln_context *context, const KernelSite *site, int64_t flops,
+                              int64_t iterations);
+void rt_leave_kernel(kiln_context *context, struct Tally *outer);
 
 /* Returns the data, which is also its own `owner`, with one reference. A negative size traps. */
 void *rt_allocate(kiln_context *context, const Site *site, int64_t bytes, int64_t alignment,

@@ -1,4 +1,4 @@
-sources += files('flops.c', 'pipeline.c')
+sources += files('flops.c', 'pipeline.c', 'profile.c')
 
 subdir('analysis')
 subdir('bufferize')

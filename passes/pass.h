@@ -9,6 +9,7 @@ typedef struct PassOptions {
     bool bounds_checks;
     bool strict_fp;
     bool refuses_raw_accesses;
+    bool profile;
     Target target;
     bool verify_each;
     const struct Fixing *fixings; /* see load/fix.h */

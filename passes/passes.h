@@ -16,8 +16,8 @@ extern const PassDef generalize_pass, keep_writes_pass, raise_pass, decompose_pa
 /* load/ */
 extern const PassDef fix_arguments_pass, refine_shapes_pass, precompute_pass;
 /* loops/ */
-extern const PassDef lower_affine_pass, privatize_pass, parallelize_pass, hoist_pass,
-    widen_loops_pass;
+extern const PassDef lower_affine_pass, mark_kernels_pass, privatize_pass, parallelize_pass,
+    hoist_pass, widen_loops_pass;
 /* checks/ */
 extern const PassDef check_shapes_pass, check_bounds_pass, check_buffers_pass, hold_buffers_pass,
     zero_unwritten_pass;

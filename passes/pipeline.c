@@ -61,6 +61,7 @@ static const struct Step {
 
     /* Loop nests become loops. Tiling shrinks temporaries, so buffers are placed afterwards. */
     {&privatize_pass, TUNED | LOWERING},
+    {&mark_kernels_pass, LOWERING},
     {&schedule_pass, TUNED | LOWERING},
     {&linalg_to_loops_pass, LOWERING},
     {&lower_affine_pass, TUNED | LOWERING},

@@ -31,7 +31,7 @@ typedef struct Settings {
     Arena *arena;
     int opt_level;
     const char *cpu;
-    bool bounds_checks, strict_fp, verify_each, debug_info, perf_map;
+    bool bounds_checks, strict_fp, verify_each, debug_info, perf_map, profile;
     int64_t threads;
     Strings mlir_libraries, c_libraries, plugins;
     Registry registry; /* with the plugins' dialects, once an engine has them */

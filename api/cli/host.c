@@ -51,6 +51,7 @@ kiln_error *create_load_options(Host *host, const char *entry, kiln_load_options
     CHECK(kiln_load_options_set(*out, KILN_VERIFY_EACH, settings->verify_each));
     CHECK(kiln_load_options_set(*out, KILN_DEBUG_INFO, settings->debug_info));
     CHECK(kiln_load_options_set(*out, KILN_PERF_MAP, settings->perf_map));
+    CHECK(kiln_load_options_set(*out, KILN_PROFILE, settings->profile));
     CHECK(kiln_load_options_set_cpu(*out, settings->cpu));
     kiln_trace trace = trace_of(settings);
     CHECK(kiln_load_options_set_trace(*out, &trace));

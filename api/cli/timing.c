@@ -61,6 +61,24 @@ kiln_error *time_calls(Host *host, Callable *callable, Text text, const Fixing *
     return error;
 }
 
+static kiln_error *call_for(Host *host, Callable *callable, double seconds, int64_t *calls) {
+    CHECK(invoke(host, callable));
+    CHECK(kiln_context_clear_profile(host->context));
+    double end = seconds_now() + seconds;
+    for (*calls = 0; *calls < FEWEST_SAMPLES || seconds_now() < end; ++*calls)
+        CHECK(invoke(host, callable));
+    return NULL;
+}
+
+kiln_error *profile_calls(Host *host, Callable *callable, double seconds, int64_t *calls) {
+    host->is_silent = true;
+    begin_progress(&host->progress, "profiling");
+    kiln_error *error = call_for(host, callable, seconds, calls);
+    end_progress(&host->progress);
+    host->is_silent = false;
+    return error;
+}
+
 static void print_figure(double figure, const char *unit) {
     printf("%.*f %s", figure < 9.995 ? 2 : figure < 99.95 ? 1 : 0, figure, unit);
 }
@@ -102,4 +120,47 @@ void print_timing(const Timing *timing) {
     printf(" at the peak, ");
     print_bytes(timing->bytes_copied);
     printf(" copied\n");
+}
+
+static Place place_in(const Listing *listing, const char *file, uint32_t line) {
+    bool is_listed = listing && strcmp(file, listing->name) == 0;
+    return is_listed ? written_place(listing, line, 1, &(Text){0}) : (Place){file, line, 1};
+}
+
+/* "model.mlir:3-5,9". */
+static void print_lines(const kiln_kernel_profile *kernel, const Listing *listing) {
+    Place last = NOWHERE;
+    for (size_t i = 0, first = 0; i < kernel->line_count; i++) {
+        if (i + 1 < kernel->line_count && kernel->lines[i + 1] == kernel->lines[i] + 1)
+            continue;
+        Place from = place_in(listing, kernel->file, kernel->lines[first]);
+        Place to = place_in(listing, kernel->file, kernel->lines[i]);
+        first = i + 1;
+        if (!from.line)
+            continue;
+        if (last.file && strcmp(last.file, from.file) == 0)
+            printf(",%" PRIu32, from.line);
+        else
+            printf(" %s:%" PRIu32, from.file, from.line);
+        if (to.line > from.line)
+            printf("-%" PRIu32, to.line);
+        last = from;
+    }
+}
+
+void print_profile(Host *host, int64_t calls, const Listing *listing) {
+    printf(" share    us a call  runs a call   GFLOP/s  G iter/s  op and lines\n");
+    for (const kiln_kernel_profile *k = kiln_context_profile(host->context); k; k = k->next) {
+        printf("%5.1f%% %12.3f %12.0f", 100 * k->share, 1e6 * k->seconds / (double)calls,
+               (double)k->runs / (double)calls);
+        const int64_t counts[] = {k->flops, k->iterations};
+        for (size_t i = 0; i < COUNT_OF(counts); i++)
+            if (counts[i] > 0 && k->seconds > 0)
+                printf(" %9.2f", 1e-9 * (double)counts[i] / k->seconds);
+            else
+                printf(" %9s", "-");
+        printf("  %s", k->op);
+        print_lines(k, listing);
+        putchar('\n');
+    }
 }

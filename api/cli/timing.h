@@ -16,6 +16,12 @@ typedef struct Timing {
 MUST_USE kiln_error *time_calls(Host *host, Callable *callable, Text text, const Fixing *fixed,
                                 double seconds, Timing *out);
 
+/* Calls a function that was loaded with KILN_PROFILE in the same way, and counts the calls. The
+ * host's context then has their profile. */
+MUST_USE kiln_error *profile_calls(Host *host, Callable *callable, double seconds, int64_t *calls);
+/* `listing` is NULL, or says where the lines of the module were written. */
+void print_profile(Host *host, int64_t calls, const Listing *listing);
+
 /* Three figures and a unit: "12.3 ms". */
 void print_seconds(double seconds);
 void print_timing(const Timing *timing);

@@ -71,7 +71,7 @@ void note_inlining(Op *first, const Op *call) {
     Text stack = call_stack_of(call);
     const Attr *before = NULL, *after = NULL;
     for (Op *top = first; top != call; top = top->next)
-        WALK (op, top) {
+        for (Op *op = top; op; op = walk_next(top, op)) {
             if (!after || op->location.stated != before) {
                 before = op->location.stated;
                 after = with_callers(op, stack);

@@ -58,6 +58,16 @@ static const OpDef ops[] = {
             .syntax = "$holds `,` $trap `,` $message (`(` $details^ `)`)? attr-dict",
             .verify = verify_check,
         },
+    [ROW(RT_ENTER_KERNEL)] =
+        {
+            .name = "kiln.enter_kernel",
+            .summary = "Starts to count time for a row of the profile, and gives the row before.",
+            .traits = OP_INTERNAL,
+            .operands = "flops: index, iterations: index",
+            .results = "outer: index",
+            .attributes = "op: string, lines: i64-array",
+            .syntax = "$op $lines `(` $flops `,` $iterations `)` attr-dict",
+        },
     [ROW(RT_IN_BUFFER)] =
         {
             .name = "kiln.in_buffer",
@@ -75,6 +85,14 @@ static const OpDef ops[] = {
             .operands = "buffer: memref",
             .results = "holds: i1",
             .syntax = "$buffer attr-dict `:` type($buffer)",
+        },
+    [ROW(RT_LEAVE_KERNEL)] =
+        {
+            .name = "kiln.leave_kernel",
+            .summary = "Goes back to counting time for an earlier row of the profile.",
+            .traits = OP_INTERNAL,
+            .operands = "outer: index",
+            .syntax = "$outer attr-dict",
         },
     [ROW(RT_PARALLEL)] =
         {

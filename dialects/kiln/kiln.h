@@ -9,8 +9,10 @@ extern const Dialect runtime_dialect;
 enum {
     RT_ALLOC_RESULT = FIRST_CODE(DIALECT_KILN),
     RT_CHECK,
+    RT_ENTER_KERNEL,
     RT_IN_BUFFER,
     RT_IS_WRITABLE,
+    RT_LEAVE_KERNEL,
     RT_PARALLEL,
     RT_PARTS,
     RT_PLACE,

@@ -34,6 +34,7 @@ typedef struct CodeLoad {
 typedef struct Dump {
     pid_t process; /* that began the file; a fork's child begins its own */
     uint64_t records;
+    void *mapping;
 } Dump;
 
 /* The clock of `perf record -k mono`. */
@@ -50,7 +51,7 @@ static bool begin_file(Dump *dump, int file) {
         MAGIC, VERSION, sizeof header, MACHINE, .process = (uint32_t)getpid(), .time = timestamp()};
     if (write(file, &header, sizeof header) != sizeof header)
         return false;
-    (void)mmap(NULL, sizeof header, PROT_READ | PROT_EXEC, MAP_PRIVATE, file, 0);
+    dump->mapping = mmap(NULL, sizeof header, PROT_READ | PROT_EXEC, MAP_PRIVATE, file, 0);
     dump->process = getpid();
     return true;
 }

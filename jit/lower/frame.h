@@ -194,6 +194,10 @@ Status lower_memref(Lowering *l, const Op *op);
 Status lower_view(Lowering *l, const Op *op);
 Status lower_atomic(Lowering *l, const Op *op);
 
+/* profile.c */
+
+Status lower_profile_mark(Lowering *l, const Op *op);
+
 /* debug.c: all do nothing without `debug_info`. */
 
 void describe_unit(Lowering *l);

@@ -22,6 +22,7 @@ sources += files(
   'packed.c',
   'plan.c',
   'pressure.c',
+  'profile.c',
   'routines.c',
   'sections.c',
   'slots.c',

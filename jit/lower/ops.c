@@ -102,6 +102,9 @@ static Status lower_other(Lowering *l, const Op *op) {
         return lower_allocation(l, op);
     case RT_PARTS:
         return lower_vector_type_cast(l, op);
+    case RT_ENTER_KERNEL:
+    case RT_LEAVE_KERNEL:
+        return lower_profile_mark(l, op);
     case RT_PLACE:
         return lower_place(l, op);
     case RT_IN_BUFFER:

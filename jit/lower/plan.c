@@ -1,6 +1,7 @@
 #include "jit/lower/plan.h"
 
 #include "dialects/arith/arith.h"
+#include "dialects/core/origins.h"
 #include "dialects/core/text/printer.h"
 #include "dialects/func/func.h"
 #include "dialects/llvm/llvm.h"
@@ -181,6 +182,17 @@ static Values variable_captures(Plan *plan, const Op *op) {
     return VALUES_OF(variables);
 }
 
+/* Such as kernel.linalg.matmul.line12.3.main. An op's name holds no byte that needs escaping. */
+static const char *kernel_symbol(Plan *plan, const Op *op) {
+    if (!plan->line_starts.count)
+        plan->line_starts = index_lines(context_of(op));
+    Text name = written_name(op, plan->line_starts);
+    const char *prefix =
+        arena_printf(plan->arena, "kernel.%.*s.line%" PRIu32 ".%zu.", TEXT_ARG(name),
+                     place_of(context_of(op), op->location).line, plan->launches.count);
+    return object_symbol(plan->arena, prefix, symbol_name(ancestor_with(op, OP_FUNCTION)));
+}
+
 static Status plan_launch(Plan *plan, const Op *op, KernelTest is_kernel) {
     Launch *launch = NEW(plan->arena, Launch);
     launch->captures = variable_captures(plan, op);
@@ -195,10 +207,7 @@ static Status plan_launch(Plan *plan, const Op *op, KernelTest is_kernel) {
         return STATUS_OK;
     }
 
-    const char *prefix = arena_printf(plan->arena, "kernel.%zu.", plan->launches.count);
-    Text owner = symbol_name(ancestor_with(op, OP_FUNCTION));
-    key.routine = launch->kernel =
-        new_routine(plan, ROUTINE_KERNEL, op, object_symbol(plan->arena, prefix, owner));
+    key.routine = launch->kernel = new_routine(plan, ROUTINE_KERNEL, op, kernel_symbol(plan, op));
     TRY(scan_body(plan, key.routine, key.routine->is_wide ? can_be_kernel : is_kernel));
     PUSH(plan->arena, &plan->routines, key.routine);
     if (!key.routine->has_kernels && !plan->options->debug_info)

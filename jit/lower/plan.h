@@ -47,7 +47,8 @@ typedef struct Plan {
     Map functions;            /* from a function to its ROUTINE_FUNCTION, if it has one */
     Map launches;             /* from an op to its Launch, if it has one */
     HashSet kernels;
-    bool has_c_symbols; /* as c_symbols.c defines them, so it is one unit */
+    IntList line_starts; /* of the text, once a kernel has been named */
+    bool has_c_symbols;  /* as c_symbols.c defines them, so it is one unit */
     size_t unit_count;
     size_t first_quick_unit; /* it and those after it are for the quick back end */
 } Plan;

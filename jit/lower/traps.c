@@ -1,15 +1,19 @@
 /* The ways in which a routine ends early. Each is a cold block that joins the frame's `failed`. */
+#include "dialects/core/interfaces/flow.h"
+#include "dialects/core/origins.h"
 #include "jit/abi.h"
 #include "jit/lower/frame.h"
 
 LLVMValueRef site_constant(Lowering *l, TrapSite site) {
     Place place = place_of(l->unit->context, site.op->location);
+    Text callers = inlined_calls(site.op);
     LLVMValueRef fields[] = {
         const_text(l, text_of(place.file)),
         const_text(l, site.message),
         const_i32(l, (int32_t)place.line),
         const_i32(l, (int32_t)place.column),
         const_i32(l, site.trap),
+        callers.length ? const_text(l, callers) : LLVMConstNull(l->ptr),
     };
     return LLVMConstStructInContext(l->llvm, fields, COUNT_OF(fields), false);
 }
@@ -47,6 +51,15 @@ static void branch_unless(Lowering *l, LLVMValueRef holds, LLVMBasicBlockRef oth
     LLVMSetMetadata(branch, LLVMGetMDKindIDInContext(l->llvm, "prof", 4), unit->likely);
 }
 
+/* Moves the builder to where `holds` is false, and returns the block where it is true. */
+static LLVMBasicBlockRef begin_cold_block(Lowering *l, LLVMValueRef holds) {
+    LLVMBasicBlockRef broken = new_block(l);
+    branch_unless(l, holds, broken);
+    LLVMBasicBlockRef next = LLVMGetInsertBlock(l->builder);
+    LLVMPositionBuilderAtEnd(l->builder, broken);
+    return next;
+}
+
 static LLVMValueRef detail_at(Lowering *l, Args details, size_t i) {
     return i < details.count ? LLVMBuildIntCast2(l->builder, details.items[i], l->i64, true, "")
                              : const_i64(l, 0);
@@ -76,10 +89,7 @@ void emit_trap(Lowering *l, Trap trap, const char *message, Args details) {
 void trap_with_text_unless(Lowering *l, LLVMValueRef holds, Trap trap, Text message, Args details) {
     if (is_constant(holds, 1))
         return;
-    LLVMBasicBlockRef broken = new_block(l);
-    branch_unless(l, holds, broken);
-    LLVMBasicBlockRef next = LLVMGetInsertBlock(l->builder);
-    LLVMPositionBuilderAtEnd(l->builder, broken);
+    LLVMBasicBlockRef next = begin_cold_block(l, holds);
     raise_trap(l, trap, message, details);
     LLVMPositionBuilderAtEnd(l->builder, next);
 }
@@ -92,7 +102,14 @@ void propagate_trap(Lowering *l, LLVMValueRef status_or_pointer) {
     LLVMValueRef is_fine = LLVMTypeOf(status_or_pointer) == l->ptr
                                ? LLVMBuildIsNotNull(l->builder, status_or_pointer, "")
                                : LLVMBuildIsNull(l->builder, status_or_pointer, "");
-    branch_unless(l, is_fine, failed_block(l));
+    if (!is_call(l->op)) {
+        branch_unless(l, is_fine, failed_block(l));
+        return;
+    }
+    LLVMBasicBlockRef next = begin_cold_block(l, is_fine);
+    call_runtime(l, "rt_unwind", l->void_type, ARGS(site_here(l, TRAP_ASSERTION, text_of(""))));
+    LLVMBuildBr(l->builder, failed_block(l));
+    LLVMPositionBuilderAtEnd(l->builder, next);
 }
 
 /* The load is volatile, since an atomic one would keep LLVM from moving others across it. */

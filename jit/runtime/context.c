@@ -1,5 +1,6 @@
 #include "jit/runtime/context.h"
 
+#include "dialects/core/origins.h"
 #include "jit/runtime/buffers.h"
 #include "jit/runtime/import.h"
 #include "jit/runtime/pool.h"
@@ -43,6 +44,7 @@ void call_context_finish(kiln_context *context) {
     if (context->own.known.items)
         heap_release(context->runtime->heap, context->own.known.items);
     scratch_trim(&context->scratch, 0);
+    clear_profile(context);
     error_release(context->error);
     error_release(context->spare_error);
 }
@@ -61,7 +63,22 @@ int fail_call(kiln_context *context, kiln_code code, const Site *site, const cha
     context->error =
         word_error(context->runtime->heap, context->spare_error, code, place, format, arguments);
     va_end(arguments);
+    if (site && site->callers)
+        add_notes(context->error, site->callers);
     return STATUS_TRAPPED;
+}
+
+/* A failed call of the host is the error's own place, and needs no note. */
+void rt_unwind(kiln_context *context, const Site *site) {
+    Place at = context->error->place;
+    if (at.line == site->line && at.column == site->column && strcmp(at.file, site->file) == 0)
+        return;
+    char notes[1024];
+    int length = snprintf(notes, sizeof notes, CALLER_NOTE, site->file, site->line, site->column);
+    if (site->line && (size_t)length < sizeof notes)
+        add_notes(context->error, notes);
+    if (site->callers)
+        add_notes(context->error, site->callers);
 }
 
 int fail_call_with(kiln_context *context, const Site *site, kiln_error *error) {
@@ -138,6 +155,7 @@ static void end_call(kiln_context *context, int status) {
         local_heap_grow(&context->own.local);
     context->own.known.count = 0;
     context->has_reported = false;
+    context->stopwatch.running = NULL; /* a trap leaves no kernel */
     scratch_trim(&context->scratch, KEPT_SCRATCH_BYTES);
     if (status && context->error && context->error->code == KILN_CANCELLED)
         context->own.must_stop = 0;

@@ -6,6 +6,7 @@
 #include "jit/runtime/known.h"
 #include "jit/runtime/ledger.h"
 #include "jit/runtime/local_heap.h"
+#include "jit/runtime/profile.h"
 #include "jit/runtime/scratch.h"
 
 #include <locale.h>
@@ -31,6 +32,7 @@ typedef struct Call {
     Ledger ledger;
     KnownBuffers known; /* under the ledger's lock */
     LocalHeap local;    /* likewise */
+    Profile profile;
 } Call;
 
 /* The tensor arguments that a result may be a view of. Each is lent to one result at most. */
@@ -51,6 +53,7 @@ struct kiln_context {
     struct Delivery *deliveries; /* by the entry point that is returning */
     int64_t scratch_peak; /* the most that the call held when this thread took scratch memory */
     kiln_error *error, *spare_error;
+    Stopwatch stopwatch;
     Call own;
 };
 

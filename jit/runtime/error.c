@@ -5,7 +5,7 @@
 #include <errno.h>
 #include <stdio.h>
 
-enum { SPARE_CAPACITY = 2048, HEADING_ROOM = 40 };
+enum { SPARE_CAPACITY = 4096, HEADING_ROOM = 40, CALL_STACK_ROOM = 2048 };
 
 static const kiln_code codes[] = {
     [STATUS_OK] = KILN_OK,
@@ -63,11 +63,12 @@ kiln_error *word_error(const Heap *heap, kiln_error *spare, kiln_code code, Plac
     size_t message_size = (size_t)max_i64(vsnprintf(NULL, 0, format, measured), 0) + 1;
     va_end(measured);
     size_t parts = strlen(place.file) + 1 + message_size, report_size = parts + HEADING_ROOM;
+    size_t capacity = parts + report_size + (spare ? CALL_STACK_ROOM : 0);
 
     kiln_error *error = spare;
-    if (spare && spare->capacity >= parts + report_size && spare->holders == 1)
+    if (spare && spare->capacity >= capacity && spare->holders == 1)
         spare->holders++;
-    else if (!(error = blank_error(heap, parts + report_size)))
+    else if (!(error = blank_error(heap, capacity)))
         return out_of_memory();
     char *message = begin_text(error, code, place, message_size);
     *message = '\0';
@@ -114,6 +115,29 @@ kiln_error *diagnostic_error(const Heap *heap, const Context *context,
     memcpy(message, diagnostic->message, message_size);
     render_diagnostic(context, diagnostic, message + message_size, report_size);
     return error;
+}
+
+static bool ends_with(Text text, Text end) {
+    return text.length >= end.length &&
+           memcmp(text.data + text.length - end.length, end.data, end.length) == 0;
+}
+
+void add_notes(kiln_error *error, const char *notes) {
+    static const char rest[] = "note: further callers are left out\n";
+    Text report = text_of(error->report);
+    if (!error->capacity || ends_with(report, text_of(notes)) || ends_with(report, text_of(rest)))
+        return;
+    char *end = (char *)report.data + report.length, *limit = (char *)(error + 1) + error->capacity;
+    while (*notes && (size_t)(limit - end) >= sizeof rest) {
+        size_t length = strcspn(notes, "\n") + 1;
+        if ((size_t)(limit - end) < length + sizeof rest) {
+            memcpy(end, rest, sizeof rest);
+            return;
+        }
+        end = mempcpy(end, notes, length);
+        *end = '\0';
+        notes += length;
+    }
 }
 
 void error_release(kiln_error *error) {

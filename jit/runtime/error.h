@@ -43,4 +43,8 @@ PRINTF_LIKE(5, 0)
 MUST_USE kiln_error *word_error(const Heap *heap, kiln_error *spare, kiln_code code, Place place,
                                 const char *format, va_list arguments);
 
+/* Adds whole lines to the report as far as it has room, unless it ends in them, as in a recursion.
+ */
+void add_notes(kiln_error *error, const char *notes);
+
 void error_release(kiln_error *error);

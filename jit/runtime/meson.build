@@ -12,6 +12,7 @@ sources += files(
   'output.c',
   'parallel.c',
   'pool.c',
+  'profile.c',
   'scratch.c',
   'signature.c',
   'stack.c',

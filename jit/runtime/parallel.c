@@ -35,6 +35,7 @@ typedef struct SharedLoop {
     int64_t count, cost;
     Call *call;
     femode_t float_mode;
+    Tally *kernel; /* that the loop is part of, in a profile */
     size_t width, slices;
     Lane *lanes;
     _Atomic int64_t first_failure; /* no task after it need run */
@@ -107,7 +108,11 @@ static void help(Job *job, kiln_context *context, size_t seat) {
     context->depth = context->open_loops = 1;
     context->header.bytes_copied = 0;
     fesetmode(&loop->float_mode);
+    if (loop->kernel)
+        switch_kernel(context, loop->kernel);
     run_lanes(loop, context, 1 + (seat - 1) % (loop->width - 1));
+    if (context->stopwatch.running)
+        switch_kernel(context, NULL);
     if (context->header.bytes_copied)
         loop->bytes_copied += context->header.bytes_copied;
     scratch_trim(&context->scratch, KEPT_SCRATCH_BYTES);
@@ -138,12 +143,23 @@ static int share_out(kiln_context *context, SharedLoop *loop, int64_t cycles) {
                             (uint32_t)(loop->slices * (i + 1) / loop->width)}));
     fegetmode(&loop->float_mode);
 
+    loop->kernel = context->stopwatch.running;
+    if (loop->kernel)
+        switch_kernel(context, loop->kernel);
+    double start = context->stopwatch.since;
+
     if (!offer_job(context->runtime, &loop->job, loop->width - 1))
         return run_range(context, loop, 0, loop->count);
     context->open_loops++;
     run_lanes(loop, context, 0);
+    if (loop->kernel)
+        switch_kernel(context, NULL); /* waiting for the others is no kernel's own time */
     finish_job(&loop->job);
     context->open_loops--;
+    if (loop->kernel && !context->open_loops)
+        share_parallel_time(context, start);
+    if (loop->kernel)
+        switch_kernel(context, loop->kernel);
     context->header.bytes_copied += loop->bytes_copied;
     return report_failure(context, loop);
 }

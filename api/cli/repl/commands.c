@@ -134,6 +134,13 @@ static kiln_error *time_statement(Session *session, Passage arguments) {
     return error;
 }
 
+static kiln_error *profile_statement(Session *session, Passage arguments) {
+    session->host.settings.profile = true;
+    kiln_error *error = time_statement(session, arguments);
+    session->host.settings.profile = false;
+    return error;
+}
+
 static kiln_error *quit(Session *session, UNUSED Passage arguments) {
     session->is_over = true;
     return NULL;
@@ -154,6 +161,8 @@ const ColonCommand colon_commands[] = {
     {":write", "%a FILE.npy", "write one", write_array, OFFER_FILES},
     {":show", "%a", "draw a matrix as a heat map", show, OFFER_OPS},
     {":time", "OP or CALL", "time it", time_statement, OFFER_OPS},
+    {":profile", "OP or CALL", "show each kernel's share of its time", profile_statement,
+     OFFER_OPS},
     {":ir", "STAGE [@f]", "the IR after a pass, or bufferized, lowered or llvm", show_ir,
      OFFER_STAGES},
     {":asm", "[@f]", "the machine code; with no @f, the last op's", show_assembly, OFFER_OPS},

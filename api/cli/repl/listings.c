@@ -115,7 +115,7 @@ kiln_error *open_definition(Session *session, Definition *root, Frame frame, con
     Definitions definitions = gather(session, (Definitions){&root, 1, 1}, true);
     *text = list_around(session, definitions, root, frame);
     session->listing.name = root->name ? root->name : LISTING; /* is the module's name too */
-    uint64_t print = hash_bytes(0, (const void *)definitions.items,
+    uint64_t print = hash_bytes(session->host.settings.profile, (const void *)definitions.items,
                                 definitions.count * sizeof *definitions.items);
     if (!root->module || root->module_print != print) {
         kiln_load_options *options = NULL;

@@ -23,6 +23,12 @@ kiln_error *check_result_count(Session *session, const Statement *statement, siz
 kiln_error *perform(Session *session, const Statement *statement, Step *step, Callable *callable,
                     Text text, bool shows_contents) {
     Host *host = &session->host;
+    if (host->settings.profile) {
+        int64_t calls;
+        CHECK(profile_calls(host, callable, 0.5, &calls));
+        print_profile(host, calls, &session->listing);
+        return NULL;
+    }
     if (session->is_timing) {
         Timing timing;
         CHECK(time_calls(host, callable, text, NULL, 0.5, &timing));

@@ -85,7 +85,7 @@ KILN_API const char *kiln_error_file(const kiln_error *error);
 KILN_API uint32_t kiln_error_line(const kiln_error *error);
 KILN_API uint32_t kiln_error_column(const kiln_error *error);
 /* "file:line:col: error: message" and a newline; for a fault found while compiling, also the line
- * with a caret, and any notes. */
+ * with a caret, and any notes; for a trap, a note for each call that led to it. */
 KILN_API const char *kiln_error_report(const kiln_error *error);
 KILN_API void kiln_error_free(kiln_error *error);
 
@@ -338,7 +338,8 @@ typedef enum kiln_load_setting {
     KILN_PERF_MAP = 5,        /* its functions are listed in /tmp/perf-PID.map */
     KILN_VERIFY_EACH = 6,     /* the IR is verified after every pass */
     KILN_WATCH_MAY_BREAK = 7, /* a watch takes saves that break handles. Since 0.2 */
-    KILN_FIX_WEIGHTS = 8      /* bound constants never change, as fixed arguments. Since 0.2 */
+    KILN_FIX_WEIGHTS = 8,     /* bound constants never change, as fixed arguments. Since 0.2 */
+    KILN_PROFILE = 9          /* calls time its kernels: see kiln_context_profile. Since 0.2 */
 } kiln_load_setting;
 
 /* Runs on the loading thread. `warning` is borrowed, and its code is KILN_OK. */
@@ -501,6 +502,25 @@ KILN_API KILN_MUST_USE kiln_error *kiln_context_set_allocator(kiln_context *cont
                                                               const kiln_allocator *allocator);
 /* Of the last call. */
 KILN_API int64_t kiln_context_statistic(const kiln_context *context, kiln_statistic statistic);
+
+/* A loop nest, a copy, a call of the host, or what is left of an outer loop or a public function.
+ * A release may add members at the end. Since 0.2. */
+typedef struct kiln_kernel_profile {
+    const struct kiln_kernel_profile *next; /* the next slowest, or NULL */
+    const char *op, *file;
+    uint32_t line;
+    size_t line_count;
+    const uint32_t *lines; /* of all that was fused into it, ascending */
+    double seconds, share; /* of wall time; the shares add up to 1 */
+    /* Over all runs and threads. The last two are 0 where they depend on the data. */
+    int64_t runs, flops, iterations;
+} kiln_kernel_profile;
+
+/* The slowest of the kernels, loaded with KILN_PROFILE, that the context has run since its profile
+ * was cleared. NULL if there is none, and during a call. Since 0.2.
+ * Ownership: the list belongs to the context, and lasts until that is next used. */
+KILN_API const kiln_kernel_profile *kiln_context_profile(kiln_context *context);
+KILN_API KILN_MUST_USE kiln_error *kiln_context_clear_profile(kiln_context *context);
 
 /* Ends the running call with KILN_CANCELLED at its next loop; or the next call, if none is running
  * or it finishes first. Safe in a signal handler. */

@@ -9,7 +9,7 @@ import importlib as _importlib
 from typing import Any as _Any
 
 from . import _pickling  # noqa: F401 (it tells pickle about modules)
-from ._engine import Context, Engine, Statistics
+from ._engine import Context, Engine, KernelProfile, Statistics
 from ._errors import Code, CompileWarning, Error
 from ._fixed import Sizes
 from ._library import lib as _lib
@@ -19,6 +19,7 @@ from ._watch import Watch
 __all__ = [
     "Code", "CompileWarning", "Context", "Engine", "Error", "Function", "Module", "Signature",
     "Sizes", "Statistics", "Type", "Watch",
+    "KernelProfile",
 ]
 __version__: str = _lib.kiln_library_version().decode()
 

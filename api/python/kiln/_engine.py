@@ -17,7 +17,7 @@ from . import _fixed
 from . import _native
 from ._errors import Code, CompileWarning, Error, c_string, check, create, read_error
 from ._host import callback_for
-from ._library import PrintCallback, WarningCallback, lib, text_of
+from ._library import KernelInfo, PrintCallback, WarningCallback, lib, text_of
 from ._module import Definition, Function, Handle, Module, Origin, Session, SoleHandle
 from ._source import UNNAMED, File, Source, set_numbers
 from ._watch import OnLoad, Watch
@@ -73,6 +73,24 @@ class Statistics(NamedTuple):
     peak_bytes: int
 
 
+class KernelProfile(NamedTuple):
+    """A row of a profile. `flops` and `iterations` are 0 where they depend on the data."""
+
+    op: str
+    file: str
+    line: int
+    lines: tuple[int, ...]
+    share: float
+    seconds: float
+    runs: int
+    flops: int
+    iterations: int
+
+    @property
+    def gflops(self) -> float:
+        return 1e-9 * self.flops / self.seconds if self.seconds else 0.0
+
+
 class Context:
     """Runs one call at a time within limits, counts what it does, and lets another thread cancel it."""
 
@@ -111,6 +129,19 @@ class Context:
         with self._alone():
             return Statistics(*(lib.kiln_context_statistic(self._address, which) for which in (1, 2, 3)))
 
+    def take_profile(self) -> list[KernelProfile]:
+        """The kernels, loaded with `profile=True`, that it has run since this was last called; slowest first."""
+        rows = []
+        with self._alone():
+            address = lib.kiln_context_profile(self._address)
+            while address:
+                row = KernelInfo.from_address(address)
+                place = text_of(row.op), text_of(row.file), row.line, tuple(row.lines[:row.line_count])
+                rows.append(KernelProfile(*place, row.share, row.seconds, row.runs, row.flops, row.iterations))
+                address = row.next
+            check(lib.kiln_context_clear_profile(self._address))
+        return rows
+
     def cancel(self) -> None:
         """Ends the running call at its next loop, or else the next call."""
         with self._session.lifetime:
@@ -140,10 +171,11 @@ class Engine:
         output: TextIO | None = None,
         debug_info: bool = False,
         perf_map: bool = False,
+        profile: bool = False,
     ) -> None:
         self._settings = {
             "opt_level": opt_level, "bounds_checks": bounds_checks, "strict_fp": strict_fp, "cpu": cpu,
-            "debug_info": debug_info, "perf_map": perf_map,
+            "debug_info": debug_info, "perf_map": perf_map, "profile": profile,
         }
         self._serial = itertools.count(1)
         self._modules: dict[int, Module] = {}
@@ -212,7 +244,7 @@ class Engine:
         """Compiles MLIR text, replacing any module of that name.
 
         Without a name it is a new module, which lasts until nothing refers to it or to its functions.
-        `settings` override the engine's opt_level, bounds_checks, strict_fp, cpu, debug_info and perf_map.
+        `settings` override the engine's opt_level, bounds_checks, strict_fp, cpu, debug_info, perf_map and profile.
         `keep` holds on to the weights even if calls do not read them, so that the module can be pickled.
         """
         source = self._source(self._name_for(name), _encode(text), weights, keep, settings)

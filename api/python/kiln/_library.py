@@ -57,6 +57,15 @@ class Version(ctypes.Structure):
     ]
 
 
+class KernelInfo(ctypes.Structure):
+    _fields_ = [
+        ("next", c_void_p), ("op", c_char_p), ("file", c_char_p), ("line", c_uint32),
+        ("line_count", c_size_t), ("lines", POINTER(c_uint32)),
+        ("seconds", ctypes.c_double), ("share", ctypes.c_double),
+        ("runs", c_int64), ("flops", c_int64), ("iterations", c_int64),
+    ]
+
+
 PrintCallback = ctypes.CFUNCTYPE(None, c_void_p, c_void_p, c_size_t)
 WarningCallback = ctypes.CFUNCTYPE(None, c_void_p, c_void_p)
 LoadCallback = ctypes.CFUNCTYPE(None, c_void_p, c_void_p, c_void_p)
@@ -83,6 +92,7 @@ _PROTOTYPES = {
     "lookup": "ppsp", "global": "ppsp", "pin": "ppp", "unpin": "vp", "find_function": "pps",
     "argument_name": "spz", "import_name": "spz",
     "context_create": "ppp", "context_destroy": "vp", "context_set": "ppil",
+    "context_profile": "pp", "context_clear_profile": "pp",
     "context_statistic": "lpi", "context_cancel": "vp", "allocate": "ppiipp",
 }
 
