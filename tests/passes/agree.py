@@ -27,7 +27,6 @@ CPUS += ["x86-64-v3+tiny-caches", "x86-64+tiny-caches"] if os.uname().machine ==
 DTYPES = {"bf16": "u2", "f16": "f2", "f32": "f4", "f64": "f8", **{f"i{8 * size}": f"i{size}" for size in (1, 2, 4, 8)}}
 GAP = 0x55
 SLOT_BYTES = 1 << 28
-VERIFY_EACH = 6  # of kiln_load_setting
 SECONDS_FOR_A_BATCH = 120
 
 
@@ -41,9 +40,7 @@ def cpu_for(seed):
 
 @functools.cache
 def engine_for(opt_level, cpu=None):
-    engine = kiln.Engine(opt_level=opt_level, cpu=cpu, threads=3)
-    engine._settings[VERIFY_EACH] = opt_level != 0
-    return engine
+    return kiln.Engine(opt_level=opt_level, cpu=cpu, threads=3)
 
 
 @functools.cache
@@ -153,7 +150,7 @@ def check_batch(seeds):
     """Raises unless all agree. They must be of one batch."""
     programs, engine = [program_for(seed) for seed in seeds], engine_for(2, cpu_for(seeds[0]))
     text = "".join(program.text() for program in programs)
-    plain, tuned = (each.load(text, name="random") for each in (engine_for(0), engine))
+    plain, tuned = engine_for(0).load(text, name="random"), engine.load(text, name="random", verify_each=True)
     for seed, program in zip(seeds, programs):
         check(program, seed, getattr(plain, program.name), getattr(tuned, program.name), engine)
 
