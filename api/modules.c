@@ -46,6 +46,15 @@ kiln_error *kiln_commit(kiln_engine *engine, kiln_draft *const *drafts, size_t c
     return make_error(NULL, KILN_BAD_ARGUMENT, "kiln_commit needs an engine and drafts of its own");
 }
 
+const kiln_version *kiln_draft_version(const kiln_draft *draft) {
+    return draft ? &draft->info : NULL;
+}
+
+kiln_error *kiln_revert(kiln_module *module, const kiln_load_options *options) {
+    REQUIRE(module != NULL);
+    return revert_module(module, or_default(options));
+}
+
 void kiln_draft_destroy(kiln_draft *draft) {
     if (draft)
         destroy_draft(draft);

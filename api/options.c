@@ -85,6 +85,7 @@ static bool *switch_for(kiln_load_options *options, kiln_load_setting setting) {
         [KILN_PROFILE] = &settings->profile,
         [KILN_VERIFY_EACH] = &settings->verify_each,
         [KILN_FIX_WEIGHTS] = &settings->fixes_weights,
+        [KILN_KEEP_FOR_REVERT] = &options->keeps_for_revert,
         [KILN_WATCH_MAY_BREAK] = &options->watch_may_break,
     };
     return (size_t)setting < COUNT_OF(switches) ? switches[setting] : NULL;
@@ -124,6 +125,22 @@ void kiln_load_options_on_warning(kiln_load_options *options, kiln_warning_callb
         return;
     options->warn = callback;
     options->warn_user = user;
+}
+
+void kiln_load_options_on_review(kiln_load_options *options, kiln_review_callback callback,
+                                 void *user) {
+    if (!options)
+        return;
+    options->reviewer.review = callback;
+    options->reviewer.review_user = user;
+}
+
+void kiln_load_options_on_carry(kiln_load_options *options, kiln_carry_callback callback,
+                                void *user) {
+    if (!options)
+        return;
+    options->reviewer.carry = callback;
+    options->reviewer.carry_user = user;
 }
 
 kiln_error *kiln_load_options_expose(kiln_load_options *options, const char *name) {

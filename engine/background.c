@@ -1,6 +1,7 @@
 #include "engine/background.h"
 
 #include "engine/file.h"
+#include "engine/lookup.h"
 #include "engine/notifier.h"
 #include "jit/runtime/thread.h"
 
@@ -99,7 +100,8 @@ static void refresh(Background *background, kiln_watch *watch) {
     Fingerprint print = fingerprint_of(request.source.text);
     if (!same_fingerprint(print, watch->last_tried) && has_settled(background, watch)) {
         kiln_code code = load_and_tell(background->engine, &request, error);
-        bool may_pass_later = code == KILN_LINK_ERROR || code == KILN_OUT_OF_MEMORY;
+        bool may_pass_later = code == KILN_LINK_ERROR || code == KILN_OUT_OF_MEMORY ||
+                              code == KILN_BUSY || code == KILN_HOST_ERROR;
         watch->last_tried = may_pass_later ? (Fingerprint){0} : print;
     } else {
         error_release(error);
@@ -220,8 +222,7 @@ kiln_error *load_in_background(kiln_engine *engine, const Source *source, Listen
 /* All zeros if no module has that name. */
 static Fingerprint loaded_text(kiln_engine *engine, const char *name) {
     pthread_mutex_lock(&engine->lock);
-    const kiln_module *module = table_find_text(&engine->modules, text_of(name));
-    const Version *version = module ? timeline_at(&module->versions, LATEST) : NULL;
+    const Version *version = current_named(engine, text_of(name));
     Fingerprint print = version ? version->text_print : (Fingerprint){0};
     pthread_mutex_unlock(&engine->lock);
     return print;

@@ -1,6 +1,8 @@
 #include "engine/commit.h"
 
 #include "engine/contexts.h"
+#include "engine/pause.h"
+#include "engine/state.h"
 #include "engine/symbols.h"
 
 /* Either version may be NULL. */
@@ -102,10 +104,14 @@ static kiln_error *check_and_link(Changes changes) {
         CHECK(check_handles(change));
         CHECK(check_symbols(change->new));
         CHECK(check_symbols(change->old));
+        CHECK(change->new ? check_reviewed(change->new, change->old) : NULL);
     }
     for (Change *change = changes.first; change != changes.end; change++)
         if (change->new)
             CHECK(link_version(change->new, change->old));
+    for (Change *change = changes.first; change != changes.end; change++)
+        if (change->new)
+            CHECK(carry_state(change->new, change->old));
     return NULL;
 }
 
@@ -135,6 +141,8 @@ static void publish(kiln_engine *engine, Changes changes) {
         }
         if (change->new) {
             change->new->info.generation = next;
+            change->new->previous_recipe =
+                change->old ? allocation_retain(change->old->recipe) : NULL;
             move_version(change->new, &engine->current);
         }
         publish_symbols(change->new, next, oldest);
@@ -143,6 +151,7 @@ static void publish(kiln_engine *engine, Changes changes) {
     engine->runtime.epoch = next;
     for (Change *change = changes.first; change != changes.end; change++)
         change->module->generation = change->new ? next : 0;
+    resume_calls(&engine->runtime);
     collect_locked(engine);
 }
 
@@ -206,8 +215,10 @@ kiln_error *commit_drafts(kiln_engine *engine, Version *const *drafts, size_t co
     Change *room = heap_zeroed(engine->heap, count, sizeof *room);
     Changes changes = {room, room};
     pthread_mutex_lock(&engine->lock);
-    kiln_error *error = room ? list_changes(engine, drafts, count, &changes) : out_of_memory();
+    kiln_error *error = room ? pause_if_needed(engine, drafts, count) : out_of_memory();
+    error = error ? error : list_changes(engine, drafts, count, &changes);
     error = error ? error : apply(engine, changes);
+    resume_calls(&engine->runtime);
     for (Change *change = changes.first; change != changes.end; change++) {
         kiln_module *module = change->module;
         module->is_changing = false;

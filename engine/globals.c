@@ -91,6 +91,8 @@ static kiln_error *fill_global(const Heap *heap, Global *global, const kiln_load
                                bool may_share) {
     if (global->contents == CONTENTS_COMPUTED)
         return NULL;
+    if (global->is_listed && is_written_type(&global->type))
+        global->initial_print = fingerprint_of(global->initial);
     const FixedArgument *fixed = global->contents == CONTENTS_BOUND
                                      ? table_find_text(&options->fixed, global->initial)
                                      : NULL;
@@ -164,7 +166,7 @@ void inherit_globals(Version *version, const Version *previous) {
             !is_written_type(&old->type) ||
             strcmp(old->type.info.text, global->type.info.text) != 0)
             continue;
-        if (old->is_hosts || (uintptr_t)old->data % (uintptr_t)global->alignment) {
+        if (!can_share(global, old)) {
             memcpy(global->data, old->data, (size_t)global->bytes);
             continue;
         }

@@ -13,6 +13,10 @@ static inline Extent extent_of_global(const Global *global) {
     return (Extent){(uintptr_t)global->data, (uintptr_t)global->data + (uintptr_t)global->bytes};
 }
 
+static inline bool can_share(const Global *global, const Global *old) {
+    return !old->is_hosts && (uintptr_t)old->data % (uintptr_t)global->alignment == 0;
+}
+
 /* The global that all of `extent` lies in, or NULL. */
 const Global *global_holding(const Version *version, Extent extent);
 /* Makes `view` keep the global alive, and read-only if the global is. */

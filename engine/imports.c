@@ -124,10 +124,19 @@ static int accept_results(const Outcall *call, int status) {
     return status;
 }
 
+/* A carrier runs in the middle of a commit, when the engine is of no use to anyone else. */
+static int check_not_carrying(const Outcall *call) {
+    if (!is_pauser(call->context->runtime))
+        return 0;
+    return fail_call(call->context, KILN_LINK_ERROR, call->site,
+                     "'@%s' cannot be called while state is carried", call->import->name.data);
+}
+
 static int call_callback(kiln_context *context, const Site *site, const Callee *callee,
                          void **slots) {
     Outcall call = {context, site, (const Import *)callee, slots, NULL, NULL};
     const Signature *signature = &call.import->signature;
+    RT_TRY(check_not_carrying(&call));
     RT_TRY(gather(&call));
     /* So that a callback may return an argument, or release what a nested call made of one. */
     for (size_t i = 0; i < signature->argument_count; i++)
@@ -148,6 +157,7 @@ static int call_module(kiln_context *context, const Site *site, const Callee *ca
     Outcall call = {context, site, (const Import *)callee, slots, NULL, NULL};
     const Signature *signature = &call.import->signature;
     const Symbol *symbol = call.import->symbol;
+    RT_TRY(check_not_carrying(&call));
     const kiln_module *module = timeline_at(&symbol->home, context->call->epoch);
     const Export *function = module ? visible_export(context, module, &symbol->key) : NULL;
     if (!function || function->signature.hash != signature->hash)

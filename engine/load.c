@@ -7,6 +7,9 @@
 #include "engine/cache_key.h"
 #include "engine/commit.h"
 #include "engine/hosts.h"
+#include "engine/lookup.h"
+#include "engine/recipe.h"
+#include "engine/state.h"
 #include "passes/pipeline.h"
 
 #include <fenv.h>
@@ -178,7 +181,9 @@ kiln_error *prepare_source(kiln_engine *engine, const Source *source, Version **
     kiln_error *error = find_artifact(&load);
     for (size_t i = 0; load.draft && i < load.draft->warnings.count; i++)
         warn(&load, load.draft->warnings.items[i]);
+    error = error ? error : keep_recipe(load.draft, source->options);
     error = error ? error : complete_draft(load.draft, source->options);
+    error = error ? error : review_draft(load.draft, source->options);
     if (!error)
         *out = load.draft;
     else if (load.draft)
@@ -199,4 +204,40 @@ kiln_error *load_source(kiln_engine *engine, const Source *source, kiln_module *
     Version *draft;
     CHECK(prepare_source(engine, source, &draft));
     return commit_drafts(engine, &draft, 1, out);
+}
+
+static kiln_error *remake(Version *draft, const kiln_load_options *hosts) {
+    const Recipe *recipe = recipe_in(draft->recipe);
+    draft->text_print = recipe->text_print;
+    draft->is_revert = true;
+    if (read_artifact(draft, draft->recipe) != STATUS_OK)
+        return out_of_memory();
+    if (!find_providers(draft))
+        return make_error_at(draft->engine->heap, KILN_LINK_ERROR,
+                             (Place){.file = draft->info.name},
+                             "the previous version was compiled for other host functions");
+    CHECK(complete_draft(draft, recipe->options));
+    return review_draft(draft, hosts);
+}
+
+kiln_error *revert_module(kiln_module *module, const kiln_load_options *hosts) {
+    kiln_engine *engine = module->engine;
+    const char *name = module->key.name.data;
+    Version *current;
+    CHECK(pin_version(module, &current));
+    Allocation *recipe = allocation_retain(current->previous_recipe);
+    unpin_version(current);
+    if (!recipe)
+        return make_error(engine->heap, KILN_NOT_FOUND, "no previous version of '%s' was kept",
+                          name);
+    Version *draft = create_version(engine, name, recipe_in(recipe)->options->settings);
+    if (!draft) {
+        allocation_release(recipe);
+        return out_of_memory();
+    }
+    draft->recipe = recipe;
+    kiln_error *error = remake(draft, hosts);
+    if (error)
+        destroy_draft(draft);
+    return error ? error : commit_drafts(engine, &draft, 1, NULL);
 }

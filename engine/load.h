@@ -19,4 +19,6 @@ MUST_USE kiln_error *load_source(kiln_engine *engine, const Source *source, kiln
 /* Compiles only to print. */
 MUST_USE kiln_error *emit_source(kiln_engine *engine, const Source *source,
                                  const Emission *emission);
+/* Of `hosts`, only the callbacks count. */
+MUST_USE kiln_error *revert_module(kiln_module *module, const kiln_load_options *hosts);
 MUST_USE kiln_error *check_text_length(const kiln_engine *engine, const Source *source);

@@ -17,6 +17,20 @@ kiln_error *pin_version(kiln_module *module, Version **out) {
     return NULL;
 }
 
+Version *current_named(const kiln_engine *engine, Text name) {
+    const kiln_module *module = table_find_text(&engine->modules, name);
+    return module ? timeline_at(&module->versions, LATEST) : NULL;
+}
+
+Version *pin_named(kiln_engine *engine, Text name) {
+    pthread_mutex_lock(&engine->lock);
+    Version *version = current_named(engine, name);
+    if (version)
+        version->pins++;
+    pthread_mutex_unlock(&engine->lock);
+    return version;
+}
+
 void unpin_version(Version *version) { version->pins--; }
 
 static kiln_error *not_found(const Version *version, const char *what, const Suggestion *near) {

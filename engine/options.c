@@ -91,6 +91,8 @@ kiln_load_options *copy_load_options(const kiln_load_options *options) {
         return NULL;
     copy->settings = options->settings;
     copy->watch_may_break = options->watch_may_break;
+    copy->keeps_for_revert = options->keeps_for_revert;
+    copy->reviewer = options->reviewer;
     copy->warn = options->warn;
     copy->warn_user = options->warn_user;
     bool is_whole = replace_string(&copy->cpu, options->cpu) &&

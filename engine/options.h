@@ -35,10 +35,18 @@ typedef struct Settings {
     bool bounds_checks, strict_fp, debug_info, perf_map, profile, verify_each, fixes_weights;
 } Settings;
 
+/* The host's part in a reload. */
+typedef struct Reviewer {
+    kiln_review_callback review;
+    kiln_carry_callback carry;
+    void *review_user, *carry_user;
+} Reviewer;
+
 /* Belongs to no engine, so its memory is the C library's. */
 struct kiln_load_options {
     Settings settings;
-    bool watch_may_break;
+    Reviewer reviewer;
+    bool keeps_for_revert, watch_may_break;
     char *cpu, *source_name;
     kiln_warning_callback warn;
     void *warn_user;

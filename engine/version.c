@@ -36,6 +36,8 @@ void discard_version(Version *version) {
 static void free_version(Version *version) {
     for (size_t i = 0; i < version->globals.count; i++)
         allocation_release(version->globals.items[i].storage);
+    allocation_release(version->recipe);
+    allocation_release(version->previous_recipe);
     table_free(&version->exports_by_name, NULL);
     table_free(&version->globals_by_name, NULL);
     arena_free(&version->arena);

@@ -85,7 +85,8 @@ typedef struct Global {
     kiln_global_info info;
     Allocation *storage; /* before the version is filled in, what holds `initial`; or NULL */
     char *data;
-    bool is_hosts; /* the memory that the host bound is used in place */
+    bool is_hosts;             /* the memory that the host bound is used in place */
+    Fingerprint initial_print; /* of a mutable one */
 } Global;
 
 typedef struct Warning {
@@ -110,6 +111,10 @@ struct kiln_draft {
     LIST(const Global *) mutable_globals;
     bool names_nothing; /* why it failed: an option names what the text lacks */
     bool keeps_handles; /* see Source */
+    bool is_revert;
+    bool is_heeded; /* the host listens to what the load says of its state */
+    Reviewer reviewer;
+    Allocation *recipe, *previous_recipe; /* see recipe.h; either may be NULL */
     Image *image;
     kiln_module *module;
     uint64_t retired_at; /* 0 until then; `info.generation` is the epoch in which it began */

@@ -76,6 +76,15 @@ static void report_in_watched_file(void *user, const kiln_error *error) {
     free_input(&input);
 }
 
+/* On the engine's thread. State is carried only once the running call has ended. */
+static kiln_error *before_reload(void *user, const kiln_version *draft) {
+    const Run *run = user;
+    for (size_t i = 0; i < draft->state_count; i++)
+        if (draft->states[i]->fate == KILN_CARRIED_BY_MODULE)
+            kiln_context_cancel(run->program.host.context);
+    return NULL;
+}
+
 /* On the engine's thread. A call of the version before may never end by itself. */
 static void after_reload(void *user, kiln_module *module, const kiln_error *error) {
     Run *run = user;
@@ -94,6 +103,7 @@ static kiln_error *watch(Run *run) {
     Program *program = &run->program;
     sem_init(&run->is_reloaded, 0, 0);
     kiln_load_options_on_warning(program->options, report_in_watched_file, run);
+    kiln_load_options_on_review(program->options, before_reload, run);
     paint(stderr, FAINT, "kiln: watching %s; Ctrl-C stops\n", program->path);
     CHECK(kiln_load_options_set(program->options, KILN_WATCH_MAY_BREAK, 1));
     CHECK(kiln_watch_file(program->host.engine, program->path, program->options, after_reload, run,
@@ -108,6 +118,7 @@ static kiln_error *watch(Run *run) {
         if (error && kiln_error_code(error) != KILN_CANCELLED)
             report_in_watched_file(run, error);
         kiln_error_free(error);
+        close_callable(&program->callable);
         (void)fflush(stdout);
     }
 }

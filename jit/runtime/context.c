@@ -16,6 +16,7 @@ bool runtime_start(Runtime *runtime, const Heap *heap, int threads, size_t spare
     runtime->heap = heap;
     runtime->threads = usable_threads(threads);
     runtime->epoch = 1;
+    pthread_mutex_init(&runtime->gate, NULL);
     runtime->spares = spares_create(heap, spare_bytes);
     runtime->c_locale = newlocale(LC_ALL_MASK, "C", NULL);
     return runtime->spares && runtime->c_locale;
@@ -129,6 +130,27 @@ int rt_trap_with_list(kiln_context *context, const Site *site, const int64_t *de
     return fail_call(context, code, site, "%s%s", filled, rest);
 }
 
+void pause_calls(Runtime *runtime) {
+    pthread_mutex_lock(&runtime->gate);
+    runtime->pauser = pthread_self();
+}
+
+void resume_calls(Runtime *runtime) {
+    if (!is_pauser(runtime))
+        return;
+    runtime->pauser = 0;
+    pthread_mutex_unlock(&runtime->gate);
+}
+
+/* A call publishes its epoch and then looks for a pause, and a pause does the reverse, so one of
+ * them sees the other. Returns 0, which is no epoch. */
+static uint64_t wait_out_pause(kiln_context *context) {
+    context->own.epoch = 0;
+    pthread_mutex_lock(&context->runtime->gate);
+    pthread_mutex_unlock(&context->runtime->gate);
+    return 0;
+}
+
 /* The engine frees nothing that a published epoch can see. Reading it again proves that the engine
  * had not already moved on and looked. */
 static void publish_epoch(kiln_context *context) {
@@ -136,6 +158,8 @@ static void publish_epoch(kiln_context *context) {
     do {
         epoch = context->runtime->epoch;
         context->own.epoch = epoch;
+        if (context->runtime->pauser && !is_pauser(context->runtime))
+            epoch = wait_out_pause(context);
     } while (epoch != context->runtime->epoch);
 }
 

@@ -10,6 +10,7 @@
 #include "jit/runtime/scratch.h"
 
 #include <locale.h>
+#include <pthread.h>
 
 /* What all of an engine's calls share. */
 typedef struct Runtime {
@@ -21,6 +22,8 @@ typedef struct Runtime {
     kiln_print_callback print;   /* NULL for stdout */
     void *print_user;
     locale_t c_locale;
+    _Atomic pthread_t pauser; /* the thread that has paused calls, or 0 */
+    pthread_mutex_t gate;     /* which that thread holds */
 } Runtime;
 
 /* What the threads of one call share. */
@@ -63,6 +66,15 @@ MUST_USE bool runtime_start(Runtime *runtime, const Heap *heap, int threads, siz
 void runtime_finish(Runtime *runtime);
 MUST_USE bool call_context_start(kiln_context *context, Runtime *runtime);
 void call_context_finish(kiln_context *context);
+
+/* Until they resume, calls that begin on other threads wait. Running calls go on. */
+void pause_calls(Runtime *runtime);
+/* Does nothing unless this thread has paused them. */
+void resume_calls(Runtime *runtime);
+static inline bool is_pauser(const Runtime *runtime) {
+    pthread_t pauser = runtime->pauser;
+    return pauser && pthread_equal(pauser, pthread_self());
+}
 
 /* Records why the call ends, and returns STATUS_TRAPPED. `site` may be NULL. */
 PRINTF_LIKE(4, 5)

@@ -1,6 +1,7 @@
 """The samples run, and print what they should."""
 
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -23,9 +24,12 @@ def test_callbacks_carries_on_after_its_callback_fails():
     assert output_of("callbacks") == ["total: 27.50", "shop:9:14: error: no such item", "total: 8.75"]
 
 
-def test_threads_never_tears_a_block():
-    voices = [f"voice {i} reached gain 5 with 0 torn blocks" for i in range(3)]
-    assert output_of("threads") == [*voices, "old versions still in use: 0"]
+def test_threads_tears_no_block_and_loses_no_count_while_its_state_changes_layout():
+    *voices, last = output_of("threads")
+    assert len(voices) == 3 and last == "old versions still in use: 0"
+    for i, line in enumerate(voices):
+        pattern = rf"voice {i} reached gain 5 with 0 torn blocks; it played (\d+), and its state says \1"
+        assert re.fullmatch(pattern, line)
 
 
 def test_the_simulation_keeps_its_state_through_a_bad_edit_and_a_good_one(tmp_path):

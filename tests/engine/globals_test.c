@@ -1,5 +1,6 @@
 #include "tests/support/host.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 HOST_SUITE(globals);
@@ -211,4 +212,120 @@ Test(globals, a_product_reads_bound_weights_as_they_are_now) {
         cr_assert(holds_floats(&product, weights, COUNT_OF(input)), "%s", sources[s][1]);
         kiln_value_release(&product);
     }
+}
+
+static const char two[] = "memref.global @g : memref<2xf32> = dense<[1.0, 2.0]>\n";
+static const char four[] = "memref.global @g : memref<4xf32> = dense<9.0>\n";
+
+/* Its carrier copies element `index` of the old global to the end of the new one. */
+static const char *four_from(const char *type, int index) {
+    return formatted("%sfunc.func @carry.g(%%old: %s) {\n %%i = arith.constant %d : index\n"
+                     "  %%g = memref.get_global @g : memref<4xf32>\n"
+                     "  %%x = memref.load %%old[%%i] : %s\n"
+                     "  affine.store %%x, %%g[3] : memref<4xf32>\n return }",
+                     four, type, index, type);
+}
+
+#define G_HOLDS(module, ...)                                                                       \
+    do {                                                                                           \
+        kiln_value view_ = global_of(module, "g");                                                 \
+        HOLDS(&view_, __VA_ARGS__);                                                                \
+        kiln_value_release(&view_);                                                                \
+    } while (0)
+
+static void note_warning(void *said, const kiln_error *warning) {
+    snprintf(said, 256, "%s", kiln_error_report(warning));
+}
+
+Test(globals, a_load_says_which_are_dropped_and_which_edits_have_no_effect) {
+    char said[256] = "";
+    kiln_load_options_on_warning(load_options, note_warning, said);
+    load("m", two);
+    load("m", two);
+    cr_assert_str_empty(said);
+    G_HOLDS(load("m", "memref.global @g : memref<2xf32> = dense<5.0>"), 1, 2);
+    cr_assert(strstr(said, "m:1:1: warning: '@g' keeps its contents"), "%s", said);
+    G_HOLDS(load("m", four), 9, 9, 9, 9);
+    cr_assert(strstr(said, "'@g' are dropped: it was a memref<2xf32> and is now a memref<4xf32>"));
+    kiln_draft *early;
+    SUCCEEDS(kiln_prepare(engine, "m", four, strlen(four), load_options, &early));
+    load("m", "memref.global @h : memref<f32> = dense<5.0>");
+    cr_assert(strstr(said, "'@g' are dropped: it is no longer a mutable global"));
+    FAILS(kiln_commit(engine, &early, 1, NULL), KILN_LINK_ERROR, "would drop '@h'");
+}
+
+Test(globals, a_function_of_the_new_module_carries_them_or_nothing_changes) {
+    kiln_module *module = load("m", two);
+    FAILS(try_load("m", four_from("memref<?xf32>", 2)), KILN_TRAP_OUT_OF_BOUNDS, "m:5");
+    FAILS(try_load("m", four_from("memref<3xf32>", 1)), KILN_LINK_ERROR, "(memref<2xf32>) -> ()");
+    G_HOLDS(module, 1, 2);
+    G_HOLDS(load("m", four_from("memref<?xf32>", 1)), 9, 9, 9, 2);
+    G_HOLDS(load("m", four_from("memref<?xf32>", 0)), 9, 9, 9, 2);
+}
+
+static kiln_error *carry_first(void *refuses, const char *name, const kiln_value *from,
+                               const kiln_value *to) {
+    *(float *)to->data = *(float *)from->data + 10;
+    return refuses ? kiln_error_create(name) : NULL;
+}
+
+Test(globals, the_host_carries_them_also_on_the_way_back) {
+    kiln_module *module = load("m", two);
+    FAILS(kiln_revert(module, NULL), KILN_NOT_FOUND, "no previous version of 'm'");
+    kiln_load_options_on_carry(load_options, carry_first, module);
+    FAILS(try_load("m", four), KILN_HOST_ERROR, "error: g");
+    kiln_load_options_on_carry(load_options, carry_first, NULL);
+    G_HOLDS(load("m", four), 11, 9, 9, 9);
+    SUCCEEDS(kiln_revert(module, load_options));
+    G_HOLDS(module, 21, 2);
+}
+
+Test(globals, going_back_restores_the_code_and_keeps_the_state) {
+    cr_assert_eq(i32_of(counter("i32", 1)), 101);
+    kiln_module *module = load("test.mlir", "memref.global @count : memref<i32> = dense<0>");
+    SUCCEEDS(kiln_revert(module, NULL));
+    kiln_function *f = function_in(module, "f");
+    cr_assert_eq(i32_of(f), 102);
+    SUCCEEDS(kiln_revert(module, NULL));
+    FAILS(try_call(f, NULL, 0), KILN_NOT_FOUND, "no longer has");
+}
+
+Test(globals, bound_memory_is_kept_for_going_back_only_on_request) {
+    SUCCEEDS(bind_weights(kiln_const_array(KILN_F32, (float[]){1, 2}, SHAPE(2))));
+    load("m", table);
+    SUCCEEDS(kiln_load_options_set(load_options, KILN_KEEP_FOR_REVERT, 1));
+    static const float kept[] = {3, 4}, last[] = {5, 6};
+    SUCCEEDS(bind_weights(kiln_const_array(KILN_F32, kept, SHAPE(2))));
+    kiln_module *module = load("m", table);
+    FAILS(kiln_revert(module, NULL), KILN_NOT_FOUND, "was kept");
+    SUCCEEDS(bind_weights(kiln_const_array(KILN_F32, last, SHAPE(2))));
+    SUCCEEDS(kiln_revert(load("m", table), NULL));
+    cr_assert_eq(result_of(function_in(module, "f"), ARGUMENTS(kiln_index(0))).scalar.f32, 3);
+}
+
+static kiln_error *refuse_losses(void *user, const kiln_version *draft) {
+    (void)user;
+    for (size_t i = 0; i < draft->state_count; i++)
+        if (draft->states[i]->fate == KILN_DROPPED)
+            return kiln_error_create(draft->states[i]->old_type);
+    return NULL;
+}
+
+Test(globals, the_host_inspects_a_draft_and_may_refuse_it) {
+    kiln_load_options_on_review(load_options, refuse_losses, NULL);
+    kiln_module *module = load("m", two);
+    FAILS(try_load("m", four), KILN_HOST_ERROR, "memref<2xf32>");
+    const char *text = four_from("memref<2xf32>", 0);
+    kiln_draft *draft;
+    SUCCEEDS(kiln_prepare(engine, "m", text, strlen(text), load_options, &draft));
+    const kiln_version *seen = kiln_draft_version(draft);
+    cr_assert_str_eq(seen->functions[0]->signature, "(memref<2xf32>) -> ()");
+    cr_assert_str_eq(seen->globals[0]->type->text, "memref<4xf32>");
+    cr_assert_eq(seen->states[0]->fate, KILN_CARRIED_BY_MODULE);
+    G_HOLDS(module, 1, 2);
+    kiln_value view = global_of(module, "g");
+    *(float *)view.data = 7;
+    kiln_value_release(&view);
+    SUCCEEDS(kiln_commit(engine, &draft, 1, NULL));
+    G_HOLDS(module, 9, 9, 9, 7);
 }

@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { CALLERS = 4, LENGTH = 32, NAP_US = 2000 };
+enum { CALLERS = 4, LENGTH = 32, NAP_US = 2000, CARRIES = 20 };
 
 typedef KILN_DESCRIPTOR(int32_t, 1) Numbers;
 
@@ -119,6 +119,65 @@ static void stir_background(kiln_engine *engine, const char *path, int number, k
     check(kiln_watch_file(engine, path, NULL, NULL, NULL, watch));
 }
 
+/* The count is the last element of a global whose size changes, and so must be carried. */
+static const char tally[] =
+    "!t = memref<%dxi64>\n memref.global @tally : !t = dense<0>\n"
+    "func.func @add() {\n %%t = memref.get_global @tally : !t\n %%one = arith.constant 1 : i64\n"
+    "  %%last = arith.constant %d : index\n"
+    "  %%old = memref.atomic_rmw addi %%one, %%t[%%last] : (i64, !t) -> i64\n return }";
+
+static int64_t *last_of(const kiln_value *array) {
+    return (int64_t *)array->data + array->sizes[0] - 1;
+}
+
+static kiln_error *carry_tally(void *user, const char *name, const kiln_value *from,
+                               const kiln_value *to) {
+    (void)user, (void)name;
+    *last_of(to) = *last_of(from);
+    return NULL;
+}
+
+static kiln_module *load_tally(kiln_engine *engine, const kiln_load_options *options, int size) {
+    char text[sizeof tally + 16];
+    snprintf(text, sizeof text, tally, size, size - 1);
+    kiln_module *module;
+    check(kiln_load(engine, "tally", text, strlen(text), options, &module));
+    return module;
+}
+
+static void *add_while_committing(void *data) {
+    Race *race = data;
+    while (atomic_load_explicit(&race->is_committing, memory_order_relaxed)) {
+        check(kiln_call(race->f, NULL, 0, NULL, 0));
+        atomic_fetch_add_explicit(&race->calls, 1, memory_order_relaxed);
+    }
+    return NULL;
+}
+
+/* Goes back and forth between two layouts, while the callers never rest. */
+static void race_with_carries(kiln_engine *engine, kiln_load_options *options) {
+    Race race = {.is_committing = true};
+    kiln_load_options_on_carry(options, carry_tally, NULL);
+    load_tally(engine, options, 1);
+    kiln_module *module = load_tally(engine, options, 2);
+    check(kiln_lookup(module, "add", &race.f));
+    pthread_t threads[2];
+    for (int i = 0; i < 2; i++)
+        require(pthread_create(&threads[i], NULL, add_while_committing, &race) == 0, "it starts");
+    for (int i = 0; i < CARRIES; i++) {
+        for (long before = race.calls; race.calls == before;)
+            usleep(100);
+        check(kiln_revert(module, options));
+    }
+    race.is_committing = false;
+    for (int i = 0; i < 2; i++)
+        pthread_join(threads[i], NULL);
+    kiln_value view;
+    check(kiln_global(module, "tally", &view));
+    require(*last_of(&view) == race.calls, "a global loses no update to being carried");
+    kiln_value_release(&view);
+}
+
 int main(int argc, char **argv) {
     Race race = {.reloads = argc > 1 ? (int)strtol(argv[1], NULL, 10) : 100};
     kiln_load_options *options;
@@ -146,6 +205,7 @@ int main(int argc, char **argv) {
     kiln_value calls;
     check(kiln_global(race.front, "calls", &calls));
     require(*(int64_t *)calls.data == race.calls, "a global loses no update to a reload");
+    race_with_carries(race.engine, options);
     require(kiln_collect(race.engine) == 0, "every old version is freed");
     printf("%ld calls during %d reloads\n", (long)race.calls, race.reloads);
     kiln_value_release(&calls);

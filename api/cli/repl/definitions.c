@@ -314,12 +314,19 @@ static void warn_of_users(const Session *session, const Definition *changed) {
 static void take_over(const Session *session, Definition *added, const Definition *replaced) {
     if (!replaced->type || !added->type)
         return;
-    if (strcmp(replaced->type, added->type) != 0) {
+    bool is_retyped = strcmp(replaced->type, added->type) != 0;
+    if (is_retyped)
         warn_of_users(session, added);
-    } else if (replaced->storage.kind && text_equal(replaced->passage.text, added->passage.text)) {
+    if (!replaced->storage.kind)
+        return;
+    if (!is_retyped && text_equal(replaced->passage.text, added->passage.text)) {
         kiln_value_release(&added->storage);
         added->storage = share_value(&replaced->storage);
+        return;
     }
+    (void)fflush(stdout);
+    paint(stderr, MAGENTA, "warning: ");
+    (void)fprintf(stderr, "the contents of '%s' are dropped\n", added->name);
 }
 
 static void announce(const Batch *batch, bool is_file) {

@@ -63,6 +63,7 @@ typedef enum kiln_code {
     KILN_LINK_ERROR = 10, /* an import that is unbound, ambiguous or of the wrong type */
     KILN_SYSTEM_ERROR = 11,
     KILN_CANCELLED = 12,
+    KILN_BUSY = 13, /* a call or a pin kept a load from carrying state. Since 0.2 */
 
     /* Every code from KILN_TRAP_ASSERTION up is a trap: a fault found by the running program. */
     KILN_TRAP_ASSERTION = 100,
@@ -339,7 +340,8 @@ typedef enum kiln_load_setting {
     KILN_VERIFY_EACH = 6,     /* the IR is verified after every pass */
     KILN_WATCH_MAY_BREAK = 7, /* a watch takes saves that break handles. Since 0.2 */
     KILN_FIX_WEIGHTS = 8,     /* bound constants never change, as fixed arguments. Since 0.2 */
-    KILN_PROFILE = 9          /* calls time its kernels: see kiln_context_profile. Since 0.2 */
+    KILN_PROFILE = 9,         /* calls time its kernels: see kiln_context_profile. Since 0.2 */
+    KILN_KEEP_FOR_REVERT = 10 /* see kiln_revert. Since 0.2 */
 } kiln_load_setting;
 
 /* Runs on the loading thread. `warning` is borrowed, and its code is KILN_OK. */
@@ -570,6 +572,21 @@ typedef struct kiln_global_info {
     const kiln_type *type;
 } kiln_global_info;
 
+/* What a load does with the contents of a mutable global. Since 0.2. */
+typedef enum kiln_fate {
+    KILN_KEPT = 1,
+    KILN_KEPT_DESPITE_EDIT = 2, /* its initial value was changed, which has no effect */
+    KILN_CARRIED_BY_MODULE = 3, /* by the new version's function @carry.NAME */
+    KILN_CARRIED_BY_HOST = 4,
+    KILN_DROPPED = 5
+} kiln_fate;
+
+typedef struct kiln_state_info {
+    const char *name;
+    const char *old_type, *new_type; /* the second is NULL if it is gone, or now a constant */
+    kiln_fate fate;
+} kiln_state_info;
+
 /* One load of a module. Nothing in it ever changes. */
 typedef struct kiln_version {
     const char *name;
@@ -578,6 +595,9 @@ typedef struct kiln_version {
     const kiln_function_info *const *functions; /* the public ones, in the text's order */
     const kiln_global_info *const *globals;
     bool from_cache; /* the disk cache spared compiling it */
+    /* The mutable globals of the version that was current when this one was prepared. Since 0.2. */
+    size_t state_count;
+    const kiln_state_info *const *states;
 } kiln_version;
 
 /* The module's current version, whose code and description last until it is unpinned. What it
@@ -603,6 +623,35 @@ KILN_API uint64_t kiln_generation(const kiln_module *module);
 KILN_API void kiln_owner_release(void *owner);
 /* Why the last direct call did not return 0. Take it before the next call, and before unpinning. */
 KILN_API KILN_MUST_USE kiln_error *kiln_context_error(kiln_context *context);
+
+/* ---- Reloads that keep state. Since 0.2 ---- */
+
+/* Describes a draft, until that is committed or destroyed. Its generation is 0, and its functions
+ * have no entries yet. */
+KILN_API const kiln_version *kiln_draft_version(const kiln_draft *draft);
+
+/* Sees each draft once it is compiled, on the loading thread. An error that it returns refuses the
+ * draft, and becomes that of the load. */
+typedef kiln_error *(*kiln_review_callback)(void *user, const kiln_version *draft);
+KILN_API void kiln_load_options_on_review(kiln_load_options *options, kiln_review_callback callback,
+                                          void *user);
+
+/* Fills in a mutable global whose type changes, unless the module's @carry.NAME does. `to` holds
+ * its initial value. Both arrays are dense, and borrowed. An error that it returns fails the load.
+ * Threads: it runs within the commit while all calls wait, so it is brief and does not use the
+ * engine. `user` lasts until the commit. */
+typedef kiln_error *(*kiln_carry_callback)(void *user, const char *name, const kiln_value *from,
+                                           const kiln_value *to);
+KILN_API void kiln_load_options_on_carry(kiln_load_options *options, kiln_carry_callback callback,
+                                         void *user);
+
+/* Loads the version before the current one again, without compiling; a second call undoes the
+ * first. State is kept, carried or dropped as by any load. Of `options`, which may be NULL, only
+ * the callbacks count. Failure: KILN_NOT_FOUND if none was kept. A version with bound or fixed
+ * values, or more than 4 MB of code and constants, is kept only if it was loaded with
+ * KILN_KEEP_FOR_REVERT. */
+KILN_API KILN_MUST_USE kiln_error *kiln_revert(kiln_module *module,
+                                               const kiln_load_options *options);
 
 #ifdef __cplusplus
 }

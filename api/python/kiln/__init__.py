@@ -14,12 +14,12 @@ from ._errors import Code, CompileWarning, Error
 from ._fixed import Sizes
 from ._library import lib as _lib
 from ._module import Function, Module, Signature, Type
+from ._reload import Draft, Fate
 from ._watch import Watch
 
 __all__ = [
-    "Code", "CompileWarning", "Context", "Engine", "Error", "Function", "Module", "Signature",
-    "Sizes", "Statistics", "Type", "Watch",
-    "KernelProfile",
+    "Code", "CompileWarning", "Context", "Draft", "Engine", "Error", "Fate", "Function", "KernelProfile", "Module",
+    "Signature", "Sizes", "Statistics", "Type", "Watch",
 ]
 __version__: str = _lib.kiln_library_version().decode()
 

@@ -19,6 +19,7 @@ from ._errors import Code, CompileWarning, Error, c_string, check, create, read_
 from ._host import callback_for
 from ._library import KernelInfo, PrintCallback, WarningCallback, lib, text_of
 from ._module import Definition, Function, Handle, Module, Origin, Session, SoleHandle
+from ._reload import Carry, Review, Reviewer
 from ._source import UNNAMED, File, Source, set_numbers
 from ._watch import OnLoad, Watch
 
@@ -211,17 +212,22 @@ class Engine:
         lent = {name: _fixed.Lent(array, keep) for name, array in (weights or {}).items()}
         return Source(name, text, {**self._settings, **settings}, lent)
 
-    def _compile(self, entry: Any, source: Source) -> int:
-        """Returns the handle that one of the library's loading functions gives."""
+    @contextlib.contextmanager
+    def _loading(self, source: Source, reviewer: Reviewer, depth: int) -> Iterator[tuple[int, int]]:
+        """Gives the engine and the options for a load, and issues its warnings `depth` frames up."""
         remarks: list[Error] = []
         on_warning = WarningCallback(lambda _, warning: remarks.append(read_error(warning)))
-        text = () if isinstance(source.text, File) else (source.text, len(source.text))
-        with self._session.lifetime as engine, source.options() as options:
+        with self._session.lifetime as engine, source.options() as options, reviewer.installed(options):
             lib.kiln_load_options_on_warning(options, on_warning, None)
-            address = create(entry, engine, c_string(source.name), *text, options)
+            yield engine, options
         for remark in remarks:
-            warnings.warn(str(remark), CompileWarning, stacklevel=3)
-        return address
+            warnings.warn(str(remark), CompileWarning, stacklevel=depth)
+
+    def _compile(self, entry: Any, source: Source, reviewer: Reviewer | None = None) -> int:
+        """Returns the handle that one of the library's loading functions gives."""
+        text = () if isinstance(source.text, File) else (source.text, len(source.text))
+        with self._loading(source, reviewer or Reviewer(), depth=5) as (engine, options):
+            return create(entry, engine, c_string(source.name), *text, options)
 
     def _loaded(self, source: Source, address: int) -> Module:
         session = self._session
@@ -239,16 +245,18 @@ class Engine:
 
     def load(
         self, text: str | bytes, name: str | None = None, *, weights: Weights | None = None, keep: bool = False,
-        **settings: object
+        review: Review | None = None, carry: Carry | None = None, **settings: object
     ) -> Module:
         """Compiles MLIR text, replacing any module of that name.
 
         Without a name it is a new module, which lasts until nothing refers to it or to its functions.
         `settings` override the engine's opt_level, bounds_checks, strict_fp, cpu, debug_info, perf_map and profile.
         `keep` holds on to the weights even if calls do not read them, so that the module can be pickled.
+        `review(draft)` may refuse the load by raising. `carry(name, old, new)` fills in each global whose
+        type changes; calls wait for it, and it must not use the engine.
         """
         source = self._source(self._name_for(name), _encode(text), weights, keep, settings)
-        return self._loaded(source, self._compile(lib.kiln_load, source))
+        return self._loaded(source, self._compile(lib.kiln_load, source, Reviewer(review, carry)))
 
     def specialize(
         self, text: str | bytes, function: str, arguments: Sequence[object], name: str | None = None, *,
@@ -271,12 +279,20 @@ class Engine:
         return result
 
     def load_file(
-        self, path: Path, *, weights: Weights | None = None, keep: bool = False, **settings: object
+        self, path: Path, *, weights: Weights | None = None, keep: bool = False,
+        review: Review | None = None, carry: Carry | None = None, **settings: object
     ) -> Module:
         """The same for a file, whose path is the module's name."""
         name = _module_name(path)
         source = self._source(name, File(name), weights, keep, settings)
-        return self._loaded(source, self._compile(lib.kiln_load_file, source))
+        return self._loaded(source, self._compile(lib.kiln_load_file, source, Reviewer(review, carry)))
+
+    def revert(self, module: Module, *, review: Review | None = None, carry: Carry | None = None) -> None:
+        """Goes back to the version before the current one. A second call undoes the first."""
+        handle = self._handle_of(module)
+        with self._loading(Source(handle.name, b"", {}), Reviewer(review, carry), depth=4) as (_, options):
+            check(lib.kiln_revert(handle.address, options))
+            vars(module).clear()
 
     def _load_together(self, sources: Iterable[Source]) -> list[Module]:
         prepared: list[tuple[Source, int]] = []
@@ -298,7 +314,7 @@ class Engine:
 
     def watch(
         self, path: Path, on_load: OnLoad, *, weights: Weights | None = None, may_break: bool = False,
-        **settings: object
+        review: Review | None = None, carry: Carry | None = None, **settings: object
     ) -> Watch:
         """Loads the file whenever its text changes, and gives `on_load` the module or the Error.
 
@@ -313,7 +329,7 @@ class Engine:
 
         with source.options() as options:
             set_numbers(lib.kiln_load_options_set, options, {_WATCH_MAY_BREAK: bool(may_break)})
-            return Watch(self._session, name, options, module_at, on_load)
+            return Watch(self._session, name, options, module_at, on_load, Reviewer(review, carry))
 
     def _handle_of(self, module: Module) -> Handle:
         if not isinstance(module, Module) or module.__kiln__.session is not self._session:

@@ -23,6 +23,7 @@ class Code(enum.IntEnum):
     LINK_ERROR = 10
     SYSTEM_ERROR = 11
     CANCELLED = 12
+    BUSY = 13
     TRAP_ASSERTION = 100
     TRAP_UNREACHABLE = 101
     TRAP_OUT_OF_BOUNDS = 102

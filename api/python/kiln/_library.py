@@ -49,11 +49,16 @@ class GlobalInfo(ctypes.Structure):
     _fields_ = [("name", c_char_p), ("type", POINTER(TypeInfo))]
 
 
+class StateInfo(ctypes.Structure):
+    _fields_ = [("name", c_char_p), ("old_type", c_char_p), ("new_type", c_char_p), ("fate", c_int)]
+
+
 class Version(ctypes.Structure):
     _fields_ = [
         ("name", c_char_p), ("generation", c_uint64),
         ("function_count", c_size_t), ("global_count", c_size_t),
         ("functions", POINTER(POINTER(FunctionInfo))), ("globals", POINTER(POINTER(GlobalInfo))),
+        ("from_cache", ctypes.c_bool), ("state_count", c_size_t), ("states", POINTER(POINTER(StateInfo))),
     ]
 
 
@@ -69,6 +74,8 @@ class KernelInfo(ctypes.Structure):
 PrintCallback = ctypes.CFUNCTYPE(None, c_void_p, c_void_p, c_size_t)
 WarningCallback = ctypes.CFUNCTYPE(None, c_void_p, c_void_p)
 LoadCallback = ctypes.CFUNCTYPE(None, c_void_p, c_void_p, c_void_p)
+ReviewCallback = ctypes.CFUNCTYPE(c_void_p, c_void_p, c_void_p)
+CarryCallback = ctypes.CFUNCTYPE(c_void_p, c_void_p, c_char_p, c_void_p, c_void_p)
 
 # The result, then the parameters: p is a pointer, s a string, i an int, l an int64_t, z a size_t.
 # u is a uint64_t, and d a double.
@@ -88,6 +95,7 @@ _PROTOTYPES = {
     "load_options_expose": "pps", "load_options_fix": "ppszppp", "load_options_fix_sizes": "ppszip",
     "load": "ppsszpp", "load_file": "ppspp", "unload": "pp", "module_release": "pp", "collect": "zp",
     "prepare": "ppsszpp", "commit": "pppzp", "draft_destroy": "vp",
+    "load_options_on_review": "vppp", "load_options_on_carry": "vppp", "revert": "ppp",
     "watch_file": "ppspppp", "watch_stop": "vp", "generation": "up", "add_plugin": "pps", "emit": "ppsszpipp",
     "lookup": "ppsp", "global": "ppsp", "pin": "ppp", "unpin": "vp", "find_function": "pps",
     "argument_name": "spz", "import_name": "spz",

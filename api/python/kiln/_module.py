@@ -151,12 +151,19 @@ def _types_of(info: FunctionInfo) -> list[TypeInfo]:
     return arguments + [info.results[i][0] for i in range(info.result_count)]
 
 
-def _describe(info: TypeInfo) -> Type:
+def describe_type(info: TypeInfo) -> Type:
     sizes = (info.sizes[d] for d in range(info.rank))
     shape = None if info.rank < 0 else tuple(None if size == DYNAMIC else size for size in sizes)
     is_tensor, is_written = bool(info.flags & TENSOR), bool(info.flags & WRITTEN)
     dtype = _values.dtype_of(info.element)
     return Type(text_of(info.text), info.kind == ARRAY, is_tensor, is_written, dtype, shape)
+
+
+def describe_signature(info: FunctionInfo) -> Signature:
+    types = tuple(describe_type(each) for each in _types_of(info))
+    count = info.argument_count
+    names = _python_names([text_of(lib.kiln_argument_name(ctypes.byref(info), i)) for i in range(count)])
+    return Signature(text_of(info.signature), types[:count], types[count:], names)
 
 
 def _layout_byte(info: TypeInfo) -> int:
@@ -227,10 +234,7 @@ class Function(_native.Callable):
     @property
     def signature(self) -> Signature:
         with self._info() as info:
-            types = tuple(_describe(each) for each in _types_of(info))
-            count = info.argument_count
-            names = _python_names([text_of(lib.kiln_argument_name(ctypes.byref(info), i)) for i in range(count)])
-            return Signature(text_of(info.signature), types[:count], types[count:], names)
+            return describe_signature(info)
 
     def _parameters(self) -> inspect.Signature:
         signature, parameter = self.signature, inspect.Parameter

@@ -13,7 +13,8 @@ from ._errors import Code, Error, c_string, check, create
 from ._library import PrintCallback, lib, text_of
 
 UNNAMED = re.compile(r"<module \d+>")
-_FLAGS = {"bounds_checks": 2, "strict_fp": 3, "debug_info": 4, "perf_map": 5, "verify_each": 6, "profile": 9}
+_FLAGS = {"bounds_checks": 2, "strict_fp": 3, "debug_info": 4, "perf_map": 5, "verify_each": 6, "profile": 9,
+          "keep_for_revert": 10}
 _OPT_LEVEL, _FIX_WEIGHTS = 1, 8
 _STAGES = {"mlir": 1, "bufferized": 2, "lowered": 3, "llvm": 4, "asm": 5}
 

@@ -10,6 +10,7 @@ from typing import Callable
 from ._errors import CompileWarning, Error, c_string, create, read_error
 from ._library import LoadCallback, WarningCallback, lib
 from ._module import Module, Session
+from ._reload import Reviewer
 
 OnLoad = Callable[[Module | Error], object]
 
@@ -18,7 +19,8 @@ class Watch:
     """Keeps its engine open until it is stopped, or the engine is closed."""
 
     def __init__(
-        self, session: Session, path: str, options: int, module_at: Callable[[int], Module], on_load: OnLoad
+        self, session: Session, path: str, options: int, module_at: Callable[[int], Module], on_load: OnLoad,
+        reviewer: Reviewer
     ) -> None:
         # The engine's thread only posts news, so that `on_load` is free to wait for it, or close it.
         news: queue.SimpleQueue[int | Error | CompileWarning | None] = queue.SimpleQueue()
@@ -27,6 +29,8 @@ class Watch:
             WarningCallback(lambda _, warning: news.put(CompileWarning(str(read_error(warning))))),
             LoadCallback(lambda _, module, error: news.put(module or read_error(error))),
         )
+        self._reviewer = reviewer
+        reviewer.install(options)
         lib.kiln_load_options_on_warning(options, self._callbacks[0], None)
         with session.lifetime as engine:
             self._address = create(

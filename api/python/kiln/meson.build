@@ -6,6 +6,6 @@ shared_module('_native', binding_sources, name_prefix: '', name_suffix: 'abi3.so
   install: true, install_dir: package_dir)
 
 foreach name : ['__init__.py', '_engine.py', '_errors.py', '_fixed.py', '_host.py', '_library.py', '_module.py',
-                '_native.pyi', '_pickling.py', '_source.py', '_values.py', '_watch.py', 'jax.py', 'py.typed']
+                '_native.pyi', '_pickling.py', '_reload.py', '_source.py', '_values.py', '_watch.py', 'jax.py', 'py.typed']
   configure_file(input: name, output: name, copy: true, install: true, install_dir: package_dir)
 endforeach

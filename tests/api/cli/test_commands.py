@@ -76,6 +76,24 @@ def test_watch_runs_after_each_save_and_outlives_errors(terminal):
     shown.expect("1002\n")
 
 
+def test_watch_carries_state_from_a_call_that_never_ends_and_says_what_it_drops(terminal):
+    def program(size, body):
+        return (f"!t = memref<{size}xi32>\nmemref.global @g : !t = dense<0>\n"
+                "func.func @main() -> i32 { %g = memref.get_global @g : !t\n" + body)
+
+    show = "%x = affine.load %g[0] : !t\n return %x : i32 }\n"
+    save(program(1, "%x = arith.constant 1003 : i32\n affine.store %x, %g[0] : !t\n"
+                    'vector.print str "spinning\\n"\n cf.br ^a\n ^a: cf.br ^a }'))
+    shown = terminal("run", "watched.mlir", "-O0", "--watch", NO_COLOR="1")
+    shown.expect("spinning")
+    for size in (2, 3):
+        save(program(size, show) + "func.func @carry.g(%old: memref<?xi32>) { %g = memref.get_global @g : !t\n"
+             "%x = affine.load %old[0] : memref<?xi32>\n affine.store %x, %g[0] : !t\n return }")
+        shown.expect("1003\n")
+    save(program(4, show))
+    shown.expect("watched.mlir:2:1: warning: the contents of '@g' are dropped")
+
+
 @pytest.mark.parametrize("environment, has_colour", [({}, True), ({"NO_COLOR": "1"}, False), ({"TERM": "dumb"}, False)])
 def test_a_terminal_gets_colour_unless_it_declines(terminal, environment, has_colour):
     save(answer("oops"))

@@ -31,6 +31,12 @@ def test_an_earlier_line_never_runs_again(repl):
     assert values(done) == ["10", "11", "10", "21", "21"]
 
 
+def test_a_global_that_is_defined_in_other_words_says_that_it_starts_afresh(repl):
+    done = repl(COUNTER + "@next(1)\n" + COUNTER + COUNTER.replace("<10>", "<20>") + "@next(0)")
+    assert values(done) == ["10", "20"]
+    assert done.stderr == "warning: the contents of '@count' are dropped\n"
+
+
 def test_callers_follow_a_redefinition_and_survive_a_bad_one(repl):
     doubled, broken = SQUARE.replace("muli", "addi"), SQUARE.replace("muli", "mulf")
     done = repl(SQUARE + CALLER + "@caller(5)\n" + doubled + "@caller(5)\n" + broken + "@caller(6)", status=1)
