@@ -4,6 +4,8 @@
 #include "engine/plain_call.h"
 #include "jit/runtime/buffers.h"
 
+#include <kiln/ir.h>
+
 /* What the entry point is given for one result or argument. */
 typedef struct Slot {
     void *address;
@@ -310,6 +312,9 @@ static int find_check_and_call(kiln_context *context, const kiln_function *handl
     int status;
     if (call_plainly(context, function, operands, &status))
         return status;
+    for (size_t i = 0; i < operands->result_count; i++)
+        if (operands->results[i].flags == KILN_OFFERED) /* only a plain call takes an offer */
+            operands->results[i] = (kiln_value){0};
     RT_TRY(check_call(context, function, operands));
     return call_export(context, NULL, function, operands);
 }

@@ -1,5 +1,9 @@
 #include "engine/plain_call.h"
 
+#include "jit/runtime/buffers.h"
+
+#include <kiln/ir.h>
+
 typedef struct Slot {
     void *address;
     Extent extent;
@@ -74,9 +78,11 @@ static inline bool pass_result(const ValueType *type, const kiln_value *value, c
         slot->array.ranked = (Descriptor){0}; /* which also covers the largest scalar */
         return !is_array_type(type) || is_tensor_type(type);
     }
-    if (!is_array_type(type) || value->flags != KILN_SUPPLIED || !is_of_type(type, value) ||
-        !describe_dense(type, value, slot))
+    bool is_offered = value->flags == KILN_OFFERED && is_tensor_type(type);
+    if (!is_array_type(type) || (value->flags != KILN_SUPPLIED && !is_offered) ||
+        !is_of_type(type, value) || !describe_dense(type, value, slot))
         return false;
+    slot->array.ranked.owner = is_offered ? OFFERED_OWNER : NULL;
     for (const Slot *other = first; other < slot; other++)
         if (extents_overlap(slot->extent, other->extent))
             return false;
@@ -87,7 +93,8 @@ static inline bool pass_result(const ValueType *type, const kiln_value *value, c
 static inline void take_result(const ValueType *type, const Slot *slot, kiln_value *out) {
     if (!is_array_type(type)) {
         set_scalar(out, type->info.element, &slot->array);
-    } else if (out->kind == KILN_EMPTY) {
+    } else if (out->kind == KILN_EMPTY ||
+               (out->flags == KILN_OFFERED && slot->array.ranked.owner != OFFERED_OWNER)) {
         read_descriptor(type, &slot->array.ranked, type->info.rank, out);
         out->owner = slot->array.ranked.owner;
     }

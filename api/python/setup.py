@@ -12,7 +12,7 @@ setup(
             "kiln._native",
             sorted(glob("native/*.c")),
             include_dirs=["../include"],
-            extra_compile_args=["-fvisibility=hidden"],
+            extra_compile_args=["-fvisibility=hidden", "-fno-plt"],
             py_limited_api=True,
         )
     ],

@@ -230,14 +230,33 @@ static int fill_empty(kiln_context *context, const Site *site, Descriptor *slot,
     return 0;
 }
 
+/* The usual case of a supplied slot, which leaves nothing to deliver. */
+static bool was_computed_into(const Descriptor *slot, const Descriptor *result, int64_t rank) {
+    bool is_same = slot->data && slot->data == result->data && slot->offset == result->offset &&
+                   !result->owner;
+    for (int64_t i = 0; is_same && i < 2 * rank; i++)
+        is_same = slot->shape[i] == result->shape[i];
+    return is_same;
+}
+
+static bool is_supplied_for(const Descriptor *slot, const ArrayView *result) {
+    if (!slot->data || slot->owner != OFFERED_OWNER)
+        return slot->data;
+    ArrayView offered = view_of_descriptor(slot, result->rank, result->element_size);
+    return same_sizes(result, &offered);
+}
+
 /* The call keeps its hold on a memref, which may be delivered again or used by a calling module. */
 int rt_deliver(kiln_context *context, const Site *site, Descriptor *slot, const Descriptor *result,
                int64_t rank, int64_t element_size, int was_tensor) {
+    if (was_computed_into(slot, result, rank))
+        return 0;
     if (is_counted(result->owner) && !buffer_of(context, result->owner))
         return fail_call(context, KILN_TRAP_BAD_FREE, site, "a result has already been freed");
     ArrayView array = view_of_descriptor(result, rank, element_size);
-    RT_TRY(slot->data ? fill_supplied(context, site, slot, &array)
-                      : fill_empty(context, site, slot, result, &array, was_tensor));
+    RT_TRY(is_supplied_for(slot, &array)
+               ? fill_supplied(context, site, slot, &array)
+               : fill_empty(context, site, slot, result, &array, was_tensor));
     if (was_tensor)
         rt_release(context, result->owner);
     return 0;

@@ -3,6 +3,9 @@
 
 #include "jit/runtime/context.h"
 
+/* The `owner` of a result slot whose array is replaced, and not refused, if its sizes are wrong. */
+#define OFFERED_OWNER ((void *)0x0ffe4ed)
+
 /* These lock and unlock it, if other threads may be at work. */
 Ledger *open_ledger(kiln_context *context);
 void close_ledger(kiln_context *context);

@@ -18,6 +18,11 @@ class Callable:
     def __call__(self, *arguments: Any, out: Any = None) -> Any: ...
     def _call_in(self, context: int, arguments: tuple[Any, ...], out: Any) -> Any: ...
 
+class Namespace:
+    """Gives what is in its `__dict__` quickly. A subclass supplies `__find__`, for a name that it lacks."""
+
+    def __getattr__(self, name: str) -> Any: ...
+
 def connect(library: int, numpy: object, values: ModuleType) -> None:
     """Finds the library's functions, through the handle that dlopen gave, and NumPy's, through their capsule."""
 

@@ -8,6 +8,9 @@ typedef struct Layout {
     PyObject *owner; /* of `types` */
     size_t argument_count, result_count;
     const uint8_t *types;
+    bool has_small_result; /* in the last call, which gave one array of this shape */
+    int rank;
+    Py_ssize_t sizes[KILN_MAX_RANK];
 } Layout;
 
 typedef struct Callable {
@@ -18,7 +21,13 @@ typedef struct Callable {
     Layout layout;
 } Callable;
 
-enum { ARRAY_BIT = 0x80, SIGNLESS_BIT = 0x40, ELEMENT_BITS = 0x3f, FEW_VALUES = 8 };
+enum {
+    ARRAY_BIT = 0x80,
+    SIGNLESS_BIT = 0x40,
+    ELEMENT_BITS = 0x3f,
+    FEW_VALUES = 8,
+    SMALL_BYTES = 1024
+};
 
 typedef struct Call {
     size_t argument_count, result_count;
@@ -27,6 +36,7 @@ typedef struct Call {
     kiln_value *values;   /* likewise */
     Loan *loans;          /* likewise */
     PyObject *outputs;    /* a tuple, or NULL */
+    PyObject *offer;      /* an array for the only result, or NULL */
 } Call;
 
 /* False for all but a plain number that fits. */
@@ -143,12 +153,43 @@ static kiln_element returned_element(const Call *call, uint8_t type) {
     return given;
 }
 
+/* NumPy makes a small array sooner than kiln's can be made and wrapped. So a function whose last
+ * result was small is offered one of that shape. */
+static bool offer_result(const Callable *self, Call *call) {
+    const Layout *layout = &self->layout;
+    if (!layout->has_small_result || layout->owner != call->layout || call->outputs)
+        return true;
+    uint8_t type = call->types[call->argument_count];
+    kiln_element element =
+        type & SIGNLESS_BIT ? returned_element(call, type) : (kiln_element)(type & ELEMENT_BITS);
+    kiln_value *slot = &call->values[call->argument_count];
+    call->offer = allocate_ndarray(element, layout->rank, layout->sizes);
+    if (call->offer && describe_ndarray(call->offer, element, slot))
+        slot->flags = KILN_OFFERED;
+    return call->offer;
+}
+
+static void note_result(Callable *self, const Call *call) {
+    Layout *layout = &self->layout;
+    const kiln_value *result = &call->values[call->argument_count];
+    if (layout->owner != call->layout || call->result_count != 1 || result->kind != KILN_ARRAY ||
+        result->flags & (KILN_OFFERED | KILN_SUPPLIED))
+        return;
+    double bytes = binding.kiln_describe_element(result->element)->bytes;
+    layout->rank = result->rank;
+    for (int d = 0; d < result->rank; d++)
+        bytes *= (double)(layout->sizes[d] = result->sizes[d]);
+    layout->has_small_result = bytes > 0 && bytes <= SMALL_BYTES;
+}
+
 static PyObject *take_result(const Call *call, size_t position) {
     kiln_value *value = &call->values[call->argument_count + position];
     PyObject *output =
         call->outputs ? PyTuple_GetItem(call->outputs, (Py_ssize_t)position) : Py_None;
     if (output != Py_None)
         return Py_NewRef(output);
+    if (value->flags & KILN_OFFERED)
+        return Py_NewRef(call->offer);
     if (value->kind == KILN_SCALAR)
         return decode_scalar(value);
     uint8_t type = call->types[call->argument_count + position];
@@ -223,6 +264,7 @@ static PyObject *run(Callable *self, kiln_context *context, const Call *call) {
     if (!has_run)
         return NULL;
     kiln_value *results = call->values + call->argument_count;
+    note_result(self, call);
     PyObject *result = take_results(call);
     for (size_t i = 0; i < call->result_count; i++)
         if (results[i].owner)
@@ -245,9 +287,10 @@ static bool read_layout(Callable *self, Call *call) {
             return false;
         PyObject *types = PyTuple_GetItem(fresh, 1);
         Py_XDECREF(self->layout.owner);
-        self->layout = (Layout){fresh, call->argument_count,
-                                (size_t)PyBytes_Size(types) - call->argument_count,
-                                (const uint8_t *)PyBytes_AsString(types)};
+        self->layout = (Layout){.owner = fresh,
+                                .argument_count = call->argument_count,
+                                .result_count = (size_t)PyBytes_Size(types) - call->argument_count,
+                                .types = (const uint8_t *)PyBytes_AsString(types)};
         self->generation = generation;
     }
     call->layout = Py_NewRef(self->layout.owner);
@@ -264,7 +307,8 @@ static PyObject *convert_and_run(Callable *self, kiln_context *context, Call *ca
     if (!call->values)
         return PyErr_NoMemory();
     call->loans = (Loan *)(call->values + count);
-    bool is_ready = read_arguments(call) && read_outputs(call, out);
+    bool is_ready =
+        read_arguments(call) && read_outputs(call, out) && (context || offer_result(self, call));
     PyObject *result = is_ready ? run(self, context, call) : NULL;
     for (size_t i = 0; i < count; i++)
         end_loan(&call->loans[i]);
@@ -281,6 +325,7 @@ static PyObject *call_in(Callable *self, kiln_context *context, PyObject *argume
         return NULL;
     Call call = {.argument_count = (size_t)Py_SIZE(arguments), .arguments = arguments};
     PyObject *result = read_layout(self, &call) ? convert_and_run(self, context, &call, out) : NULL;
+    Py_XDECREF(call.offer);
     Py_XDECREF(call.outputs);
     Py_XDECREF(call.layout);
     lifetime_leave(self->lifetime);

@@ -85,6 +85,25 @@ static PyType_Spec lifetime_spec = {
         },
 };
 
+/* A `__getattr__` in Python would slow down finding what is already there. */
+static PyObject *get_attribute(PyObject *self, PyObject *name) {
+    PyObject *known = PyObject_GenericGetDict(self, NULL);
+    PyObject *found = known ? Py_XNewRef(PyDict_GetItemWithError(known, name)) : NULL;
+    Py_XDECREF(known);
+    if (found || PyErr_Occurred() || (found = PyObject_GenericGetAttr(self, name)) ||
+        !PyErr_ExceptionMatches(PyExc_AttributeError))
+        return found;
+    PyErr_Clear();
+    return PyObject_CallMethod((PyObject *)Py_TYPE(self), "__find__", "OO", self, name);
+}
+
+static PyType_Spec namespace_spec = {
+    .name = "kiln._native.Namespace",
+    .basicsize = sizeof(PyObject),
+    .flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE,
+    .slots = (PyType_Slot[]){{Py_tp_getattro, get_attribute}, {0}},
+};
+
 static PyObject *connect_library(PyObject *Py_UNUSED(module), PyObject *given) {
     unsigned long long library;
     PyObject *numpy, *values;
@@ -192,7 +211,8 @@ __attribute__((visibility("default"))) PyObject *PyInit__native(void) {
     PyObject *module = PyModule_Create(&definition);
     binding.array_type = module ? add_type(module, &array_spec) : NULL;
     binding.lifetime_type = binding.array_type ? add_type(module, &lifetime_spec) : NULL;
-    if (!binding.lifetime_type || !add_type(module, &callable_spec) || !prepare_interrupts())
+    if (!binding.lifetime_type || !add_type(module, &callable_spec) ||
+        !add_type(module, &namespace_spec) || !prepare_interrupts())
         Py_CLEAR(module);
     return module;
 }

@@ -5,7 +5,7 @@
 #define Py_LIMITED_API 0x030b0000
 #include <Python.h>
 
-#include <kiln/kiln.h>
+#include <kiln/ir.h>
 #include <stdatomic.h>
 
 /* The library is opened at run time, and privately, so that its LLVM meets no other. */
@@ -83,6 +83,8 @@ PyObject *wrap_array(kiln_value *value, PyObject *lenders);
 bool connect_numpy(PyObject *capsule);
 /* Fills in an empty `out`. False for all but a dense row-major ndarray of exactly that element. */
 bool describe_ndarray(PyObject *object, kiln_element element, kiln_value *out);
+/* An uninitialised ndarray with memory of its own. */
+PyObject *allocate_ndarray(kiln_element element, int rank, const Py_ssize_t *sizes);
 /* An ndarray with the view's memory, shape and strides. It takes over the view's object. */
 PyObject *create_ndarray(const Py_buffer *view, kiln_element element);
 

@@ -67,6 +67,13 @@ bool describe_ndarray(PyObject *object, kiln_element element, kiln_value *out) {
     return true;
 }
 
+PyObject *allocate_ndarray(kiln_element element, int rank, const Py_ssize_t *sizes) {
+    PyObject *dtype = dtype_of(element);
+    return dtype
+               ? numpy.create(numpy.array_type, Py_NewRef(dtype), rank, sizes, NULL, NULL, 0, NULL)
+               : NULL;
+}
+
 /* Both of NumPy's functions take over their second argument, even on failure. */
 PyObject *create_ndarray(const Py_buffer *view, kiln_element element) {
     PyObject *dtype = dtype_of(element);

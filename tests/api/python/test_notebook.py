@@ -123,3 +123,21 @@ def test_a_failed_constructor_leaves_nothing_to_complain_of(monkeypatch):
             kiln.Context(*arguments)
     gc.collect()
     assert not complaints
+
+
+def test_small_results_are_distinct_and_right_whatever_the_last_shape_was(engine):
+    fill = engine.load("""func.func @fill(%x: i8, %like: tensor<?xi8>, %rows: index, %columns: index) -> tensor<?x?xi8> {
+      %0 = tensor.splat %x[%rows, %columns] : tensor<?x?xi8>
+      return %0 : tensor<?x?xi8>
+    }""").fill
+    shapes = [(2, 3), (2, 3), (3, 2), (3, 2), (1, 1), (0, 4), (50, 50), (2, 3), (2, 3), (2, 3)]
+    likes = [np.int8([1]), np.uint8([1]), np.uint8([1, 2, 3, 4])[::2]] * 4
+    results = [fill(i, like, *shape) for i, (shape, like) in enumerate(zip(shapes, likes))]
+    for i, result in enumerate(results):
+        assert result.dtype == likes[i].dtype and result.shape == shapes[i] and (result == i).all()
+
+
+def test_a_memref_result_stays_a_view_at_every_call(engine):
+    same = engine.load("func.func @same(%a: memref<2xf32>) -> memref<2xf32> { return %a : memref<2xf32> }").same
+    a = A.copy()
+    assert all(np.shares_memory(same(a), a) for _ in range(3))
