@@ -379,7 +379,14 @@ class Engine:
         name = os.fsdecode(c_string(path))
         name = os.path.abspath(name) if os.path.isfile(name) else _found_anywhere(name)
         with self._session.lifetime as engine:
-            check(lib.kiln_add_plugin(engine, os.fsencode(name)))
+            try:
+                check(lib.kiln_add_plugin(engine, os.fsencode(name)))
+            except Error as error:
+                if "undefined symbol: kiln_" not in error.message:
+                    raise
+                # It does not link the library, which is opened privately until a plug-in needs otherwise.
+                ctypes.CDLL(lib._name, ctypes.RTLD_GLOBAL)
+                check(lib.kiln_add_plugin(engine, os.fsencode(name)))
         self._session.definitions.append(Definition("add_plugin", name, {}))
 
     def context(self, *, threads: int = 0, memory_limit: int = 0) -> Context:

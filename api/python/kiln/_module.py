@@ -315,7 +315,7 @@ class Function(_native.Callable):
         return self
 
 
-class Module:
+class Module(_native.Namespace):
     __doc__: Any = _Documented("Its functions, by attribute or by subscript. Iterating gives their names.")
 
     __slots__ = ("__kiln__", "__dict__", "__weakref__")
@@ -326,7 +326,7 @@ class Module:
     def __getitem__(self, name: str) -> Function:
         return Function(self.__kiln__, name)
 
-    def __getattr__(self, name: str) -> Function:
+    def __find__(self, name: str) -> Function:
         if name.startswith("__") and name.endswith("__"):
             raise AttributeError(name)
         function = self.__dict__[name] = self[name]

@@ -1,7 +1,7 @@
 package_dir = binding_python.get_install_dir() / 'kiln'
 
 shared_module('_native', binding_sources, name_prefix: '', name_suffix: 'abi3.so',
-  c_args: ['-isystem', python_headers], include_directories: public_headers,
+  c_args: ['-isystem', python_headers, '-fno-plt'], include_directories: public_headers,
   dependencies: dependency('dl'), gnu_symbol_visibility: 'hidden',
   install: true, install_dir: package_dir)
 

@@ -3,8 +3,11 @@
 import copy
 import gc
 import inspect
+import os
 import pydoc
+import subprocess
 import sys
+from pathlib import Path
 
 import kiln
 import numpy as np
@@ -141,3 +144,19 @@ def test_a_memref_result_stays_a_view_at_every_call(engine):
     same = engine.load("func.func @same(%a: memref<2xf32>) -> memref<2xf32> { return %a : memref<2xf32> }").same
     a = A.copy()
     assert all(np.shares_memory(same(a), a) for _ in range(3))
+
+
+def test_a_plugins_ops_load_and_are_pickled():
+    script = """if True:
+        import kiln, pickle, sys
+        engine = kiln.Engine(opt_level=0)
+        engine.add_plugin(sys.argv[1])
+        f = engine.load('''func.func @f() -> tensor<1x2xf64> {
+          %a = toy.constant dense<[[1.0, 2.0]]> : tensor<1x2xf64>
+          return %a : tensor<1x2xf64>
+        }''').f
+        print(f().tolist(), pickle.loads(pickle.dumps(f))().tolist())"""
+    build = Path(os.environ.get("KILN_BUILD", "build")).resolve()
+    shown = subprocess.check_output(  # Apart, since this makes the library's symbols global.
+        [sys.executable, "-c", script, build / "samples/toy/toy.so"], text=True, cwd=build / "api/python", timeout=120)
+    assert shown == "[[1.0, 2.0]] [[1.0, 2.0]]\n"
