@@ -1,8 +1,9 @@
 /* A host's view of one context, and the way in for every function of kiln/ir.h.
  *
- * Each entry is a guard of its own, so nothing unwinds through a host's frame. That lets a refusal
- * unwind to it too, as a lack of memory does: an entry checks all that it is given, and only then
- * edits, with no paths for failure. What unwinds says so, and is only for an entry's own use. */
+ * Each of those functions is called an entry, and begins by setting a jump point. Running out of
+ * memory jumps back to it, and so does refusing a bad argument, so neither crosses the host's code.
+ * An entry therefore checks all its arguments first and edits afterwards, and needs no error paths.
+ * A helper here that may jump says "unwinds", and may be called only within an entry. */
 #pragma once
 
 #include "dialects/core/rewriter.h"

@@ -2,12 +2,30 @@
 #include "jit/abi.h"
 #include "jit/lower/frame.h"
 
+enum { MOST_DECLARED_POINTERS = 32 };
+
 static bool is_passed_by_value(const Type *type) {
     return type->kind == TYPE_FUNCTION || is_pointer(type) ||
            (is_int_or_index(type) && type->width <= 64) || (is_float(type) && type->width >= 32);
 }
 
-static void open_entry(Lowering *l, Frame *frame, Routine *routine) {
+/* LLVM takes quadratic time over thousands of parameters. Once the registers are used up, pointers
+ * lie next to each other on the stack, so the last of them are declared as one array there. */
+static size_t count_declared(const Lowering *l, PartTypes types) {
+    size_t declared = 0;
+    for (size_t i = 0, pointers = 0; i < types.count; i++)
+        if (types.items[i] != l->ptr || pointers++ < MOST_DECLARED_POINTERS)
+            declared = i + 1;
+    return declared;
+}
+
+static LLVMValueRef parameter(Lowering *l, size_t declared, size_t i) {
+    LLVMValueRef given = LLVMGetParam(l->frame->function, (unsigned)(i < declared ? i : declared));
+    return i < declared ? given : load_word(l, l->ptr, given, (i - declared) * sizeof(void *));
+}
+
+/* Gives the number of parameters that are declared one by one. */
+static size_t open_entry(Lowering *l, Frame *frame, Routine *routine) {
     const Type *signature = signature_of(routine->op);
     PartTypes types = {0};
     for (size_t i = 0; i < 1 + signature->results.count; i++)
@@ -16,7 +34,13 @@ static void open_entry(Lowering *l, Frame *frame, Routine *routine) {
         const Type *type = signature->inputs.items[i];
         PUSH(l->arena, &types, is_passed_by_value(type) ? stored_type(l, type) : l->ptr);
     }
+    size_t declared = count_declared(l, types);
+    if (declared < types.count) {
+        types.items[declared] = LLVMArrayType2(l->ptr, types.count - declared);
+        types.count = declared + 1;
+    }
     open_routine(l, frame, routine, (Overloads){types.items, types.count});
+    return declared;
 }
 
 /* An array is described in the frame first, and then delivered. Until then its slot tells
@@ -66,11 +90,11 @@ Status lower_entry(Lowering *l, Routine *routine) {
     const Type *signature = signature_of(routine->op);
     Types inputs = signature->inputs, results = signature->results;
     Frame frame;
-    open_entry(l, &frame, routine);
+    size_t declared = open_entry(l, &frame, routine);
 
     PartList arguments = {0};
     for (size_t i = 0; i < inputs.count; i++) {
-        LLVMValueRef given = LLVMGetParam(frame.function, (unsigned)(1 + results.count + i));
+        LLVMValueRef given = parameter(l, declared, 1 + results.count + i);
         if (is_passed_by_value(inputs.items[i]))
             PUSH(l->arena, &arguments, from_stored(l, inputs.items[i], given));
         else
@@ -78,7 +102,7 @@ Status lower_entry(Lowering *l, Routine *routine) {
     }
     frame.results = NEW_ARRAY(l->arena, LLVMValueRef, results.count);
     for (unsigned i = 0; i < results.count; i++)
-        frame.results[i] = result_slot(l, results.items[i], LLVMGetParam(frame.function, 1 + i));
+        frame.results[i] = result_slot(l, results.items[i], parameter(l, declared, 1 + i));
 
     const Routine *body = map_get(&l->unit->plan->functions, routine->op);
     if (body)
@@ -90,7 +114,7 @@ Status lower_entry(Lowering *l, Routine *routine) {
     l->op = routine->op;
     for (unsigned i = 0; i < results.count; i++)
         if (is_memref(results.items[i]))
-            deliver(l, i, LLVMGetParam(frame.function, 1 + i));
+            deliver(l, i, parameter(l, declared, 1 + i));
     close_routine(l, const_i32(l, 0));
     return STATUS_OK;
 }

@@ -147,8 +147,8 @@ static Status lower_get_global(Lowering *l, const Op *op) {
     Memref *memref = new_memref(l, type_of(result_of(op)));
     if (memref->type->layout && !is_contiguous(memref->type))
         return cannot_lower(l, "needs a global whose elements are in row-major order");
-    intptr_t owner = op_attr(global, "constant") ? (intptr_t)CONSTANT_OWNER : 0;
-    memref->owner = LLVMConstIntToPtr(const_i64(l, owner), l->ptr);
+    const void *owner = op_attr(global, "constant") ? CONSTANT_OWNER : NULL;
+    memref->owner = LLVMConstIntToPtr(const_i64(l, (intptr_t)owner), l->ptr);
     memref->data =
         is_embedded_global(global) ? embed(l, global) : outside_address(l, GLOBAL_PREFIX, global);
     apply_layout_symbols(l, memref, NULL);

@@ -99,7 +99,7 @@ static bool is_loop(const Op *op) {
 
 bool holds_scheduled_loop(const Op *loop) {
     WALK (op, loop)
-        if (op_is(op, SCF_FOR) && op_attr(op, SCHEDULED_LOOP))
+        if (is_sequential_loop(op) && op_attr(op, SCHEDULED_LOOP))
             return true;
     return false;
 }

@@ -50,7 +50,8 @@ static void open_frame(Lowering *l, Frame *frame, Routine *routine, LLVMValueRef
 
 /* A routine whose frame may be large is reached through a small one that makes sure of the room.
  * Returns the function that it calls. */
-static LLVMValueRef add_stack_guard(Lowering *l, Routine *routine, LLVMValueRef guard) {
+static LLVMValueRef add_stack_guard(Lowering *l, Routine *routine, LLVMValueRef guard,
+                                    LLVMAttributeRef on_stack) {
     LLVMValueRef body = declare_function(l, arena_printf(l->arena, "body.%s", routine->symbol),
                                          LLVMGlobalGetValueType(guard));
     LLVMSetLinkage(body, LLVMInternalLinkage);
@@ -59,7 +60,12 @@ static LLVMValueRef add_stack_guard(Lowering *l, Routine *routine, LLVMValueRef 
     check_stack(l, routine->spill_bytes);
     Args args = {NEW_ARRAY(l->arena, LLVMValueRef, LLVMCountParams(guard)), LLVMCountParams(guard)};
     LLVMGetParams(guard, args.items);
-    close_routine(l, call_pointer(l, body, l->i32, args));
+    LLVMValueRef call = call_pointer(l, body, l->i32, args);
+    if (on_stack) {
+        LLVMAddAttributeAtIndex(body, (unsigned)args.count, on_stack);
+        LLVMAddCallSiteAttribute(call, (unsigned)args.count, on_stack);
+    }
+    close_routine(l, call);
     return body;
 }
 
@@ -79,14 +85,25 @@ LLVMValueRef routine_address(Lowering *l, const Routine *routine) {
     return declare_function(l, routine->symbol, LLVMFunctionType(l->i32, NULL, 0, false));
 }
 
+/* An entry's last parameter may be an array, which lies on the stack and is reached by a pointer.
+ */
 void open_routine(Lowering *l, Frame *frame, Routine *routine, Overloads parameters) {
+    LLVMTypeRef *last = &parameters.items[parameters.count - 1];
+    LLVMAttributeRef on_stack = NULL;
+    if (routine->kind == ROUTINE_ENTRY && LLVMGetTypeKind(*last) == LLVMArrayTypeKind) {
+        on_stack = LLVMCreateTypeAttribute(
+            l->llvm, LLVMGetEnumAttributeKindForName("byval", strlen("byval")), *last);
+        *last = l->ptr;
+    }
     LLVMTypeRef type =
         LLVMFunctionType(l->i32, parameters.items, (unsigned)parameters.count, false);
     LLVMValueRef function = define_symbol(l, routine->symbol, type);
+    if (on_stack)
+        LLVMAddAttributeAtIndex(function, (unsigned)parameters.count, on_stack);
     if (routine->kind != ROUTINE_ENTRY && l->unit->plan->unit_count == 1)
         LLVMSetLinkage(function, LLVMInternalLinkage);
     if (routine->spill_bytes > UNCHECKED_SPILL_BYTES)
-        function = add_stack_guard(l, routine, function);
+        function = add_stack_guard(l, routine, function, on_stack);
     open_frame(l, frame, routine, function);
 }
 

@@ -86,6 +86,21 @@ def test_very_many_arguments_and_results_are_passed_in_a_record():
     assert (np.array(call(text, *rows)) == np.roll(rows, -1, 0) - rows).all()
 
 
+@pytest.mark.parametrize("n", [40, 1200])
+def test_an_entry_declares_few_of_very_many_pointers(n):
+    """The larger one has a frame that needs a guard. Floats and integers come before its last arrays."""
+    text = f"""func.func @f({each(35, f"%a$i: {M}", ",")}, {each(10, "%x$i: f32", ",")}, %k: index,
+                            {each(n, f"%b$i: {M}", ",")}) {{
+        %y = memref.load %a34[%k] : {M}
+        %z = arith.addf %y, %x9 : f32
+        {each(n, f"memref.store %z, %b$i[%k] : {M}")}
+        return }}"""
+    assert max(body.split("\n")[0].count(",") for body, _ in functions_of(text) if "entry.f" in body[:60]) < 50
+    first, last = np.arange(70, dtype=np.float32).reshape(35, 2), np.zeros((n, 2), np.float32)
+    call(text, *first, *map(float, range(10)), 1, *last)
+    assert (last == [0, 69 + 9]).all()
+
+
 @pytest.mark.parametrize("n", [100, 300])
 def test_the_copies_of_a_long_concat_are_never_in_one_block(n):
     piece, whole = "tensor<1x8xf32>", f"tensor<{n}x8xf32>"
