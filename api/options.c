@@ -86,6 +86,7 @@ static bool *switch_for(kiln_load_options *options, kiln_load_setting setting) {
         [KILN_VERIFY_EACH] = &settings->verify_each,
         [KILN_FIX_WEIGHTS] = &settings->fixes_weights,
         [KILN_KEEP_FOR_REVERT] = &options->keeps_for_revert,
+        [KILN_REFUSE_RAW_ACCESSES] = &settings->refuses_raw_accesses,
         [KILN_WATCH_MAY_BREAK] = &options->watch_may_break,
     };
     return (size_t)setting < COUNT_OF(switches) ? switches[setting] : NULL;

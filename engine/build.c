@@ -199,6 +199,7 @@ static Status lower(Build *build, Goal goal) {
     PassOptions passes = {.opt_level = settings.opt_level,
                           .bounds_checks = settings.bounds_checks,
                           .strict_fp = settings.strict_fp,
+                          .refuses_raw_accesses = settings.refuses_raw_accesses,
                           .target = build->cpu->target,
                           .verify_each = settings.verify_each,
                           .profile = settings.profile,

@@ -32,7 +32,8 @@ typedef struct FixedArgument {
 
 typedef struct Settings {
     uint8_t opt_level;
-    bool bounds_checks, strict_fp, debug_info, perf_map, profile, verify_each, fixes_weights;
+    bool bounds_checks, refuses_raw_accesses, strict_fp, debug_info, perf_map, profile, verify_each,
+        fixes_weights;
 } Settings;
 
 /* The host's part in a reload. */

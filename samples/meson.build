@@ -1,4 +1,4 @@
-foreach name : ['callbacks', 'embed', 'simulation', 'threads', 'train']
+foreach name : ['arrow', 'callbacks', 'embed', 'simulation', 'threads', 'train']
   executable(name, name + '.c', dependencies: [kiln_dep, dependency('threads')])
 endforeach
 

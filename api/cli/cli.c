@@ -94,6 +94,9 @@ int take_common_option(const Command *command, int option, char **argv, Settings
     case OPTION_NO_BOUNDS_CHECKS:
         settings->bounds_checks = false;
         return GO_ON;
+    case OPTION_NO_RAW_ACCESSES:
+        settings->refuses_raw_accesses = true;
+        return GO_ON;
     case OPTION_STRICT_FP:
         settings->strict_fp = true;
         return GO_ON;

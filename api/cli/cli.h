@@ -31,7 +31,7 @@ typedef struct Settings {
     Arena *arena;
     int opt_level;
     const char *cpu;
-    bool bounds_checks, strict_fp, verify_each, debug_info, perf_map, profile;
+    bool bounds_checks, refuses_raw_accesses, strict_fp, verify_each, debug_info, perf_map, profile;
     int64_t threads;
     Strings mlir_libraries, c_libraries, plugins;
     Registry registry; /* with the plugins' dialects, once an engine has them */
@@ -42,6 +42,7 @@ typedef struct Settings {
 enum {
     OPTION_CPU = 256,
     OPTION_NO_BOUNDS_CHECKS,
+    OPTION_NO_RAW_ACCESSES,
     OPTION_STRICT_FP,
     OPTION_THREADS,
     OPTION_MLIR_LIBRARIES,
@@ -62,6 +63,7 @@ enum {
 #define COMMON_OPTIONS                                                                             \
     IS_FLAG("help", 'h'), TAKES_VALUE("cpu", OPTION_CPU),                                          \
         IS_FLAG("no-bounds-checks", OPTION_NO_BOUNDS_CHECKS),                                      \
+        IS_FLAG("no-raw-accesses", OPTION_NO_RAW_ACCESSES),                                        \
         IS_FLAG("strict-fp", OPTION_STRICT_FP), TAKES_VALUE("plugin", OPTION_PLUGIN),              \
         IS_FLAG("trace-patterns", OPTION_TRACE_PATTERNS),                                          \
         TAKES_VALUE("print-ir-after", OPTION_PRINT_AFTER),                                         \
@@ -70,6 +72,7 @@ enum {
     "  -O0, -O2              compile quickly, or for speed (the default)\n"                        \
     "  --cpu NAME            compile for that CPU, such as x86-64-v3, and not for this one\n"      \
     "  --no-bounds-checks    leave indices unchecked\n"                                            \
+    "  --no-raw-accesses     refuse a module that follows a raw pointer\n"                         \
     "  --strict-fp           keep the order of reductions, and fuse no multiply and add\n"         \
     "  --plugin LIBRARY      take in the dialects of that shared library\n"                        \
     "  --trace-patterns      say what each pattern did: the plugins', or else kiln's own\n"        \

@@ -47,6 +47,7 @@ kiln_error *create_load_options(Host *host, const char *entry, kiln_load_options
     CHECK(kiln_load_options_create(out));
     CHECK(kiln_load_options_set(*out, KILN_OPT_LEVEL, settings->opt_level));
     CHECK(kiln_load_options_set(*out, KILN_BOUNDS_CHECKS, settings->bounds_checks));
+    CHECK(kiln_load_options_set(*out, KILN_REFUSE_RAW_ACCESSES, settings->refuses_raw_accesses));
     CHECK(kiln_load_options_set(*out, KILN_STRICT_FP, settings->strict_fp));
     CHECK(kiln_load_options_set(*out, KILN_VERIFY_EACH, settings->verify_each));
     CHECK(kiln_load_options_set(*out, KILN_DEBUG_INFO, settings->debug_info));

@@ -77,6 +77,7 @@ static Status transform(Job *job, Op *module, Target target) {
     PassOptions options = {.opt_level = job->settings.opt_level,
                            .bounds_checks = job->settings.bounds_checks,
                            .strict_fp = job->settings.strict_fp,
+                           .refuses_raw_accesses = job->settings.refuses_raw_accesses,
                            .target = target,
                            .verify_each = job->settings.verify_each,
                            .copy_report = job->explains_copies ? &copies : NULL,

@@ -29,6 +29,8 @@ const kiln_element_info element_table[ELEMENT_COUNT] = {
     [KILN_I16] = SIGNED_ROW(16, "i2", "h"), [KILN_U16] = UNSIGNED_ROW(16, "u2", "H"),
     [KILN_I32] = SIGNED_ROW(32, "i4", "i"), [KILN_U32] = UNSIGNED_ROW(32, "u4", "I"),
     [KILN_I64] = SIGNED_ROW(64, "i8", "l"), [KILN_U64] = UNSIGNED_ROW(64, "u8", "L"),
+    [KILN_I128] = {NAMED_AS("i128",  "V16", "V16", NULL, DL_INT,  KILN_SIGNED,   128)},
+    [KILN_U128] = {NAMED_AS("ui128", "V16", "V16", NULL, DL_UINT, KILN_UNSIGNED, 128)},
     [KILN_POINTER] = {NAMED_AS("ptr", "uint64", "u8", "L", DL_UINT, KILN_UNSIGNED, 64)},
 
     /* After the names: bits, exponent bits, fraction bits, bias, specials. */

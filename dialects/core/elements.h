@@ -6,8 +6,7 @@
 
 #include <kiln/kiln.h>
 
-#define KILN_POINTER ((kiln_element)(KILN_F4E2M1FN + 1))
-enum { ELEMENT_COUNT = KILN_POINTER + 1 };
+enum { ELEMENT_COUNT = KILN_U128 + 1 };
 
 extern const kiln_element_info element_table[ELEMENT_COUNT];
 

@@ -20,6 +20,12 @@ def test_embed_blurs_each_row():
     assert [[float(word) for word in line.split()] for line in output_of("embed")] == means
 
 
+def test_arrow_filters_joins_and_sums():
+    assert output_of("arrow") == ["region 0: 65", "region 1: 0", "region 2: 85"]
+    below = subprocess.check_output([BUILT / "arrow", "<", "36"], text=True, timeout=60)
+    assert below.splitlines() == ["region 0: 25", "region 1: 10", "region 2: 35"]
+
+
 def test_callbacks_carries_on_after_its_callback_fails():
     assert output_of("callbacks") == ["total: 27.50", "shop:9:14: error: no such item", "total: 8.75"]
 

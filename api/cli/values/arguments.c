@@ -164,7 +164,7 @@ static kiln_error *make_pointer(const char *text, Random *random, kiln_value *ou
         if (array.kind != KILN_ARRAY)
             return bad_value("expected 'null', or an array for the pointer to point at");
     }
-    *out = kiln_scalar(KILN_POINTER, &array.data);
+    *out = kiln_pointer(array.data);
     out->owner = array.owner;
     return NULL;
 }

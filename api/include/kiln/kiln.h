@@ -132,7 +132,11 @@ typedef enum kiln_element {
     KILN_F8E8M0FNU = 28,
     KILN_F6E2M3FN = 29,
     KILN_F6E3M2FN = 30,
-    KILN_F4E2M1FN = 31
+    KILN_F4E2M1FN = 31,
+    KILN_POINTER = 32, /* !llvm.ptr or !ptr.ptr, which also take KILN_U64. Since 0.2 */
+    /* Since 0.2. The bytes of an __int128, which need no more than 8-byte alignment. */
+    KILN_I128 = 33,
+    KILN_U128 = 34
 } kiln_element;
 
 /* In bytes; 0 for KILN_OTHER and for what is not an element. */
@@ -202,6 +206,7 @@ typedef struct kiln_value {
         uint64_t u64;
         float f32;
         double f64;
+        void *pointer;
     } scalar;
     void *data; /* the element whose indices are all 0 */
     int64_t sizes[KILN_MAX_RANK];
@@ -230,6 +235,7 @@ static inline kiln_value kiln_i16(int16_t x) { return kiln_scalar(KILN_I16, &x);
 static inline kiln_value kiln_i32(int32_t x) { return kiln_scalar(KILN_I32, &x); }
 static inline kiln_value kiln_i64(int64_t x) { return kiln_scalar(KILN_I64, &x); }
 static inline kiln_value kiln_index(int64_t x) { return kiln_scalar(KILN_INDEX, &x); }
+static inline kiln_value kiln_pointer(const void *x) { return kiln_scalar(KILN_POINTER, &x); }
 static inline kiln_value kiln_f32(float x) { return kiln_scalar(KILN_F32, &x); }
 static inline kiln_value kiln_f64(double x) { return kiln_scalar(KILN_F64, &x); }
 
@@ -332,16 +338,17 @@ KILN_API KILN_MUST_USE kiln_error *kiln_add_library_with_abi(kiln_engine *engine
 /* Code that gdb or perf was told of keeps its memory until the engine is destroyed, since both
  * confuse it with whatever has the address next. */
 typedef enum kiln_load_setting {
-    KILN_OPT_LEVEL = 1,       /* 0 compiles quickest; 1 to 3 all mean the default, 2 */
-    KILN_BOUNDS_CHECKS = 2,   /* 1 by default; the settings below are 0 */
-    KILN_STRICT_FP = 3,       /* reductions keep their order, and fuse no multiply and add */
-    KILN_DEBUG_INFO = 4,      /* gdb sees the module's functions and lines */
-    KILN_PERF_MAP = 5,        /* its functions are listed in /tmp/perf-PID.map */
-    KILN_VERIFY_EACH = 6,     /* the IR is verified after every pass */
-    KILN_WATCH_MAY_BREAK = 7, /* a watch takes saves that break handles. Since 0.2 */
-    KILN_FIX_WEIGHTS = 8,     /* bound constants never change, as fixed arguments. Since 0.2 */
-    KILN_PROFILE = 9,         /* calls time its kernels: see kiln_context_profile. Since 0.2 */
-    KILN_KEEP_FOR_REVERT = 10 /* see kiln_revert. Since 0.2 */
+    KILN_OPT_LEVEL = 1,           /* 0 compiles quickest; 1 to 3 all mean the default, 2 */
+    KILN_BOUNDS_CHECKS = 2,       /* 1 by default; the settings below are 0 */
+    KILN_STRICT_FP = 3,           /* reductions keep their order, and fuse no multiply and add */
+    KILN_DEBUG_INFO = 4,          /* gdb sees the module's functions and lines */
+    KILN_PERF_MAP = 5,            /* its functions are listed in /tmp/perf-PID.map */
+    KILN_VERIFY_EACH = 6,         /* the IR is verified after every pass */
+    KILN_WATCH_MAY_BREAK = 7,     /* a watch takes saves that break handles. Since 0.2 */
+    KILN_FIX_WEIGHTS = 8,         /* bound constants never change, as fixed arguments. Since 0.2 */
+    KILN_PROFILE = 9,             /* calls time its kernels: see kiln_context_profile. Since 0.2 */
+    KILN_KEEP_FOR_REVERT = 10,    /* see kiln_revert. Since 0.2 */
+    KILN_REFUSE_RAW_ACCESSES = 11 /* refuse a module that follows a raw pointer. Since 0.2 */
 } kiln_load_setting;
 
 /* Runs on the loading thread. `warning` is borrowed, and its code is KILN_OK. */

@@ -172,11 +172,13 @@ class Engine:
         output: TextIO | None = None,
         debug_info: bool = False,
         perf_map: bool = False,
+        refuse_raw_accesses: bool = False,
         profile: bool = False,
     ) -> None:
         self._settings = {
             "opt_level": opt_level, "bounds_checks": bounds_checks, "strict_fp": strict_fp, "cpu": cpu,
             "debug_info": debug_info, "perf_map": perf_map, "profile": profile,
+            "refuse_raw_accesses": refuse_raw_accesses,
         }
         self._serial = itertools.count(1)
         self._modules: dict[int, Module] = {}
@@ -250,7 +252,8 @@ class Engine:
         """Compiles MLIR text, replacing any module of that name.
 
         Without a name it is a new module, which lasts until nothing refers to it or to its functions.
-        `settings` override the engine's opt_level, bounds_checks, strict_fp, cpu, debug_info, perf_map and profile.
+        `settings` override the engine's opt_level, bounds_checks, strict_fp, cpu, debug_info, perf_map, profile
+        and refuse_raw_accesses.
         `keep` holds on to the weights even if calls do not read them, so that the module can be pickled.
         `review(draft)` may refuse the load by raising. `carry(name, old, new)` fills in each global whose
         type changes; calls wait for it, and it must not use the engine.

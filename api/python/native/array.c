@@ -25,7 +25,7 @@ static int get_buffer(PyObject *object, Py_buffer *view, int flags) {
     bool is_read_only = value->flags & KILN_READ_ONLY;
     const kiln_element_info *element = binding.kiln_describe_element(value->element);
     Py_ssize_t item_size = element->bytes;
-    const char *bits = item_size == 1 ? "B" : "H";
+    const char *bits = item_size == 1 ? "B" : item_size == 2 ? "H" : "16s";
     *view = (Py_buffer){
         .buf = value->data ? value->data : array->sizes, /* NumPy takes NULL for a request */
         .len = item_size,

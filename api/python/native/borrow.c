@@ -62,6 +62,9 @@ static const char *describe_buffer(const Py_buffer *view, kiln_element wanted, k
     const kiln_element_info *info = binding.kiln_describe_element(wanted);
     bool is_wanted = info && info->format && info->bytes == view->itemsize &&
                      wanted != KILN_INDEX && strcmp(info->format, format) == 0;
+    /* The protocol has no integer of 128 bits, so any record of that size stands for one. */
+    is_wanted |= (wanted == KILN_I128 || wanted == KILN_U128) && view->itemsize == 16 &&
+                 family_of(format) == OPAQUE;
     out->element = is_wanted ? wanted : element_for(family_of(format), 8 * (size_t)view->itemsize);
     if (out->element == KILN_OTHER)
         return "has an element type or byte order that MLIR lacks";

@@ -126,7 +126,7 @@ def test_only_a_signless_integer_may_be_given_as_unsigned(engine):
         identity(engine, "si8")(200)
 
 
-@pytest.mark.parametrize("type", ["i3", "i128", "vector<2xf32>"])
+@pytest.mark.parametrize("type", ["i3", "i96", "vector<2xf32>"])
 def test_a_type_that_a_host_cannot_pass_is_named(engine, type):
     with pytest.raises(kiln.Error, match=f"no values of type {type}"):
         identity(engine, type)(1)

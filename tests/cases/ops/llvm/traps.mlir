@@ -3,9 +3,12 @@
 // RUN: not kiln run %O %s -e call_it --arg null 2>&1 | FileCheck %s --check-prefix=NULL
 // RUN: not kiln run %O %s -e give_up 2>&1 | FileCheck %s --check-prefix=ABORT
 // RUN: not kiln run %O %s -e recurse 2>&1 | FileCheck %s --check-prefix=DEEP
+// RUN: not kiln run --no-raw-accesses %s -e give_up 2>&1 | FileCheck %s --check-prefix=REFUSED
+// RUN: kiln run %O %s -e negate --arg '[-170141183460469231731687303715884105727, 18446744073709551616]' | FileCheck %s --check-prefix=WIDE
 
 // WITHIN: 30
 func.func @at(%data: !llvm.ptr, %i: index) -> i64 {
+  // REFUSED: :[[@LINE+1]]:{{[0-9]+}}: error: 'ptr.from_ptr' uses a raw pointer
   %start = ptr.from_ptr %data : !llvm.ptr -> memref<i64>
   %row = memref.reinterpret_cast %start to offset: [0], sizes: [3], strides: [1] : memref<i64> to memref<3xi64>
   // PAST: :[[@LINE+1]]:{{[0-9]+}}: error: {{.*}}out of bounds
@@ -34,3 +37,9 @@ llvm.func @recurse() {
   llvm.return
 }
 
+// WIDE: [170141183460469231731687303715884105727, -18446744073709551616]
+func.func @negate(%x: tensor<2xi128>) -> tensor<2xi128> {
+  %zero = arith.constant dense<0> : tensor<2xi128>
+  %y = arith.subi %zero, %x : tensor<2xi128>
+  return %y : tensor<2xi128>
+}
