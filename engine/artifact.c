@@ -8,7 +8,7 @@ typedef struct Archive {
     Allocation *file; /* NULL when writing */
     size_t position;
     Arena *arena;
-    Pieces *pieces;
+    CompiledPieces *pieces;
 } Archive;
 
 /* Returns where the bytes are: in the file, or still at `data`. */
@@ -82,7 +82,7 @@ static void move_global(Archive *archive, Global *global) {
         global->storage = allocation_retain(archive->file);
 }
 
-static void move_objects(Archive *archive, Pieces *objects) {
+static void move_objects(Archive *archive, CompiledPieces *objects) {
     MOVE_LIST(archive, *objects);
     for (size_t i = 0; i < objects->count; i++) {
         Text *object = &objects->items[i];
@@ -118,7 +118,7 @@ static Status move_artifact(void *data) {
     return STATUS_OK;
 }
 
-Status write_artifact(Version *draft, Arena *arena, Pieces *out) {
+Status write_artifact(Version *draft, Arena *arena, CompiledPieces *out) {
     Archive archive = {draft, .arena = arena, .pieces = out};
     return arena_guard(arena->guard, move_artifact, &archive);
 }

@@ -170,7 +170,7 @@ static CodeOptions code_options(const Build *build, int opt_level, CodeForm form
                          .machines = draft->engine->machines};
 }
 
-static void keep_objects(Version *draft, Pieces objects, Pieces *out) {
+static void keep_objects(Version *draft, CompiledPieces objects, CompiledPieces *out) {
     for (size_t i = 0; i < objects.count; i++) {
         Text object = objects.items[i];
         object.data = arena_copy(&draft->arena, object.data, object.length, 1);
@@ -217,7 +217,7 @@ Status emit_module(Version *draft, Op *module, const kiln_load_options *options,
     TRY(prepare_module(&build));
     if (stage != KILN_STAGE_MLIR)
         TRY(lower(&build, stage == KILN_STAGE_BUFFERIZED ? GOAL_BUFFERIZED : GOAL_LOWERED));
-    Pieces pieces = {0};
+    CompiledPieces pieces = {0};
     if (stage >= KILN_STAGE_LLVM) {
         int64_t work;
         (void)split_off_load_function(module, &work);

@@ -57,15 +57,15 @@ Allocation *cache_fetch(const Cache *cache, Fingerprint key) {
     return NULL;
 }
 
-typedef struct Entry {
+typedef struct CacheEntry {
     char name[NAME_ROOM];
     int64_t bytes, used_at;
-} Entry;
+} CacheEntry;
 
 typedef struct Census {
     DIR *folder;
     Arena arena;
-    LIST(Entry) entries;
+    LIST(CacheEntry) entries;
     int64_t bytes;
 } Census;
 
@@ -90,8 +90,9 @@ static Status take_census(void *data) {
             remove_if_abandoned(dirfd(census->folder), item->d_name) ||
             fstatat(dirfd(census->folder), item->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0)
             continue;
-        Entry entry = {.bytes = status.st_size,
-                       .used_at = status.st_mtim.tv_sec * 1000000 + status.st_mtim.tv_nsec / 1000};
+        CacheEntry entry = {.bytes = status.st_size,
+                            .used_at =
+                                status.st_mtim.tv_sec * 1000000 + status.st_mtim.tv_nsec / 1000};
         strcpy(entry.name, item->d_name);
         PUSH(&census->arena, &census->entries, entry);
         census->bytes += entry.bytes;
@@ -100,13 +101,13 @@ static Status take_census(void *data) {
 }
 
 static int by_last_use(const void *a, const void *b) {
-    int64_t first = ((const Entry *)a)->used_at, second = ((const Entry *)b)->used_at;
+    int64_t first = ((const CacheEntry *)a)->used_at, second = ((const CacheEntry *)b)->used_at;
     return (first > second) - (first < second);
 }
 
 /* Goes a tenth under the limit, so that a full cache is not measured at every store. */
 static void evict(Census *census, int64_t limit) {
-    const Entry *entries = census->entries.items;
+    const CacheEntry *entries = census->entries.items;
     size_t count = census->entries.count;
     qsort(census->entries.items, count, sizeof *entries, by_last_use);
     for (size_t i = 0; i < count && census->bytes > (i + 1 < count ? limit / 10 * 9 : limit); i++) {

@@ -7,37 +7,37 @@
 #include <kiln/ir.h>
 
 /* What the entry point is given for one result or argument. */
-typedef struct Slot {
+typedef struct EntrySlot {
     void *address;
     Extent extent;    /* of the host's array, if the code is to use that itself */
     Allocation *copy; /* of a tensor argument */
     bool copies_back, is_supplied;
     UnrankedDescriptor unranked;
     AnyDescriptor array; /* or a scalar result */
-} Slot;
+} EntrySlot;
 
-typedef struct Frame {
+typedef struct CallFrame {
     kiln_context *context;
     const Site *site;
     const Export *function;
     const Signature *signature;
     const Operands *operands;
-    Slot *results, *arguments;
+    EntrySlot *results, *arguments;
     void **words;
     Loans loans;
-} Frame;
+} CallFrame;
 
 static bool is_supplied(const kiln_value *slot) {
     return slot->kind == KILN_ARRAY && slot->flags & KILN_SUPPLIED;
 }
 
-static void point_at_array(Slot *slot, const ValueType *type, int64_t rank) {
+static void point_at_array(EntrySlot *slot, const ValueType *type, int64_t rank) {
     slot->unranked = (UnrankedDescriptor){rank, &slot->array.ranked};
     slot->address = is_unranked_type(type) ? (void *)&slot->unranked : &slot->array;
 }
 
 /* Whether a tensor might change under the code, or change what another argument holds. */
-static bool is_disturbed(const Frame *frame, size_t index) {
+static bool is_disturbed(const CallFrame *frame, size_t index) {
     const ValueType *types = frame->signature->arguments;
     Extent extent = frame->arguments[index].extent;
     for (size_t i = 0; i < frame->signature->argument_count; i++) {
@@ -53,10 +53,10 @@ static bool is_disturbed(const Frame *frame, size_t index) {
     return false;
 }
 
-static int pass_array(Frame *frame, size_t index) {
+static int pass_array(CallFrame *frame, size_t index) {
     const ValueType *type = &frame->signature->arguments[index];
     const kiln_value *value = &frame->operands->arguments[index];
-    Slot *slot = &frame->arguments[index];
+    EntrySlot *slot = &frame->arguments[index];
     point_at_array(slot, type, value->rank);
     if (!is_tensor_type(type)) {
         describe_array(type, value, &slot->array.ranked);
@@ -86,12 +86,12 @@ static int pass_array(Frame *frame, size_t index) {
     return 0;
 }
 
-static int pass_arguments(Frame *frame) {
+static int pass_arguments(CallFrame *frame) {
     void **words = frame->words + 1 + frame->signature->result_count;
     for (size_t i = 0; i < frame->signature->argument_count; i++) {
         const ValueType *type = &frame->signature->arguments[i];
         const kiln_value *value = &frame->operands->arguments[i];
-        Slot *slot = &frame->arguments[i];
+        EntrySlot *slot = &frame->arguments[i];
         if (is_array_type(type))
             RT_TRY(pass_array(frame, i));
         else
@@ -101,13 +101,13 @@ static int pass_arguments(Frame *frame) {
     return 0;
 }
 
-static bool can_compute_into(const Frame *frame, size_t index, const ArrayView *view) {
+static bool can_compute_into(const CallFrame *frame, size_t index, const ArrayView *view) {
     const ValueType *type = &frame->signature->results[index];
     if (is_unranked_type(type) || !view->data || !is_dense_array(view) ||
         !is_aligned_for(type, &frame->operands->results[index]))
         return false;
-    const Slot *slot = &frame->results[index];
-    for (const Slot *other = frame->results;
+    const EntrySlot *slot = &frame->results[index];
+    for (const EntrySlot *other = frame->results;
          other < frame->arguments + frame->signature->argument_count; other++)
         if (other != slot && extents_overlap(slot->extent, other->extent))
             return false;
@@ -118,11 +118,11 @@ static bool can_compute_into(const Frame *frame, size_t index, const ArrayView *
     return true;
 }
 
-static void pass_results(Frame *frame) {
+static void pass_results(CallFrame *frame) {
     for (size_t i = 0; i < frame->signature->result_count; i++) {
         const ValueType *type = &frame->signature->results[i];
         const kiln_value *value = &frame->operands->results[i];
-        Slot *slot = &frame->results[i];
+        EntrySlot *slot = &frame->results[i];
         frame->words[1 + i] = (void *)&slot->address;
         if (!is_array_type(type)) {
             slot->array.words[0] = slot->array.words[1] = 0;
@@ -141,7 +141,7 @@ static void pass_results(Frame *frame) {
     }
 }
 
-static void start_slots(Slot *slots, const ValueType *types, const kiln_value *values,
+static void start_slots(EntrySlot *slots, const ValueType *types, const kiln_value *values,
                         size_t count) {
     for (size_t i = 0; i < count; i++) {
         ArrayView view = view_of_value(&values[i], types[i].element_size);
@@ -151,9 +151,9 @@ static void start_slots(Slot *slots, const ValueType *types, const kiln_value *v
     }
 }
 
-static void finish_arguments(const Frame *frame, bool has_run) {
+static void finish_arguments(const CallFrame *frame, bool has_run) {
     for (size_t i = 0; i < frame->signature->argument_count; i++) {
-        const Slot *slot = &frame->arguments[i];
+        const EntrySlot *slot = &frame->arguments[i];
         if (slot->copies_back && has_run) {
             int64_t size = frame->signature->arguments[i].element_size;
             ArrayView to = view_of_value(&frame->operands->arguments[i], size);
@@ -167,7 +167,7 @@ static void finish_arguments(const Frame *frame, bool has_run) {
 
 /* A result that no buffer of the call holds is a view of an argument or a global; or else it lies
  * in the code or on the stack, and is copied. */
-static int secure(const Frame *frame, const ValueType *type, kiln_value *result) {
+static int secure(const CallFrame *frame, const ValueType *type, kiln_value *result) {
     ArrayView view = view_of_value(result, type->element_size);
     Extent extent = extent_of(&view);
     if (result->owner && ((const Allocation *)result->owner)->is_constant)
@@ -189,9 +189,9 @@ static int secure(const Frame *frame, const ValueType *type, kiln_value *result)
     return 0;
 }
 
-static void read_result(const Frame *frame, size_t index, kiln_value *out) {
+static void read_result(const CallFrame *frame, size_t index, kiln_value *out) {
     const ValueType *type = &frame->signature->results[index];
-    const Slot *slot = &frame->results[index];
+    const EntrySlot *slot = &frame->results[index];
     int64_t rank;
     const Descriptor *array = descriptor_in(type, slot->address, &rank);
     read_descriptor(type, array, rank, out);
@@ -199,7 +199,7 @@ static void read_result(const Frame *frame, size_t index, kiln_value *out) {
 }
 
 /* A view is copied out first, since filling one output may overwrite what another is to get. */
-static int detach_from_arguments(const Frame *frame, size_t index) {
+static int detach_from_arguments(const CallFrame *frame, size_t index) {
     const ValueType *type = &frame->signature->results[index];
     const kiln_value *output = &frame->operands->results[index];
     Descriptor *array = &frame->results[index].array.ranked;
@@ -216,7 +216,7 @@ static int detach_from_arguments(const Frame *frame, size_t index) {
     return 0;
 }
 
-static int take_result(const Frame *frame, size_t index, int status) {
+static int take_result(const CallFrame *frame, size_t index, int status) {
     const ValueType *type = &frame->signature->results[index];
     kiln_value *out = &frame->operands->results[index];
     if (!is_array_type(type)) {
@@ -238,7 +238,7 @@ static int take_result(const Frame *frame, size_t index, int status) {
     return status;
 }
 
-static int take_results(const Frame *frame) {
+static int take_results(const CallFrame *frame) {
     size_t count = frame->signature->result_count;
     kiln_value *results = frame->operands->results;
     int status = 0;
@@ -254,7 +254,7 @@ static int take_results(const Frame *frame) {
     return status;
 }
 
-static int run(Frame *frame) {
+static int run(CallFrame *frame) {
     kiln_context *context = frame->context;
     RT_TRY(pass_arguments(frame));
     pass_results(frame);
@@ -273,20 +273,21 @@ int call_export(kiln_context *context, const Site *site, const Export *function,
     size_t count = signature->result_count + signature->argument_count;
     void *mark = rt_scratch_mark(context);
     /* There is a slot, a loan and a word for each, and a word for the context. */
-    size_t bytes = count * (sizeof(Slot) + sizeof(Extent) + sizeof(void *)) + sizeof(void *);
-    Slot few[FEW_OPERANDS], *slots = bytes <= sizeof few ? few : scratch_take(context, site, bytes);
+    size_t bytes = count * (sizeof(EntrySlot) + sizeof(Extent) + sizeof(void *)) + sizeof(void *);
+    EntrySlot few[FEW_OPERANDS],
+        *slots = bytes <= sizeof few ? few : scratch_take(context, site, bytes);
     if (!slots)
         return STATUS_TRAPPED;
     Extent *loans = (Extent *)(slots + count);
-    Frame frame = {.context = context,
-                   .site = site,
-                   .function = function,
-                   .signature = signature,
-                   .operands = operands,
-                   .results = slots,
-                   .arguments = slots + signature->result_count,
-                   .words = (void **)(loans + count),
-                   .loans = {loans, 0}};
+    CallFrame frame = {.context = context,
+                       .site = site,
+                       .function = function,
+                       .signature = signature,
+                       .operands = operands,
+                       .results = slots,
+                       .arguments = slots + signature->result_count,
+                       .words = (void **)(loans + count),
+                       .loans = {loans, 0}};
     start_slots(frame.results, signature->results, operands->results, signature->result_count);
     start_slots(frame.arguments, signature->arguments, operands->arguments,
                 signature->argument_count);

@@ -80,13 +80,13 @@ static void word_value(char *out, size_t size, const kiln_value *value) {
 }
 
 /* One argument or result. */
-typedef struct Position {
+typedef struct CheckedValue {
     const char *role, *function;
     size_t index;
     const Site *site;
-} Position;
+} CheckedValue;
 
-static int refuse(kiln_context *context, Position at, Fault fault, const ValueType *type,
+static int refuse(kiln_context *context, CheckedValue at, Fault fault, const ValueType *type,
                   const kiln_value *value) {
     char given[2 * SIZES_TEXT_ROOM], strides[SIZES_TEXT_ROOM] = "";
     word_value(given, sizeof given, value);
@@ -119,13 +119,13 @@ int check_call(kiln_context *context, const Export *function, const Operands *op
     for (size_t i = 0; i < signature->argument_count; i++) {
         Fault fault = fault_in_argument(&signature->arguments[i], &operands->arguments[i]);
         if (fault)
-            return refuse(context, (Position){"argument", name, i, NULL}, fault,
+            return refuse(context, (CheckedValue){"argument", name, i, NULL}, fault,
                           &signature->arguments[i], &operands->arguments[i]);
     }
     for (size_t i = 0; i < signature->result_count; i++) {
         Fault fault = fault_in_slot(&signature->results[i], &operands->results[i]);
         if (fault)
-            return refuse(context, (Position){"result", name, i, NULL}, fault,
+            return refuse(context, (CheckedValue){"result", name, i, NULL}, fault,
                           &signature->results[i], &operands->results[i]);
     }
     return 0;
@@ -135,6 +135,6 @@ int check_host_result(kiln_context *context, const Site *site, const Import *imp
                       const kiln_value *result) {
     const ValueType *type = &import->signature.results[index];
     Fault fault = fault_in_value(type, result);
-    Position at = {"result", import->name.data, index, site};
+    CheckedValue at = {"result", import->name.data, index, site};
     return fault ? refuse(context, at, fault, type, result) : 0;
 }

@@ -22,13 +22,13 @@ typedef struct Library {
     struct Library *next;
 } Library;
 
-typedef struct Spelling {
+typedef struct TypeSpelling {
     Context *context;
     const char *text;
-} Spelling;
+} TypeSpelling;
 
 static Status respell(void *data) {
-    Spelling *spelling = data;
+    TypeSpelling *spelling = data;
     Context *context = spelling->context;
     const Type *type;
     TRY(type_from_text(context, context->source, &type));
@@ -45,7 +45,7 @@ static kiln_error *copy_signature(kiln_engine *engine, const char *name, const c
     Context *context = context_create(engine->heap, registry_of(engine), name, text_of(written));
     if (!context)
         return out_of_memory();
-    Spelling spelling = {.context = context};
+    TypeSpelling spelling = {.context = context};
     kiln_error *error = NULL;
     if (context_guard(context, respell, &spelling) != STATUS_OK)
         error = diagnostic_error(engine->heap, context, &context->diagnostics.error);

@@ -102,7 +102,7 @@ static kiln_error *compile_source(Load *load) {
 /* A load that cannot be cached still succeeds. */
 static void store_in_cache(const Load *load) {
     Arena arena = {.heap = load->engine->heap, .guard = &load->draft->guard};
-    Pieces pieces = {0};
+    CompiledPieces pieces = {0};
     kiln_error *error =
         write_artifact(load->draft, &arena, &pieces) == STATUS_OK
             ? cache_store(&load->engine->cache, load->cache_key, pieces.items, pieces.count)

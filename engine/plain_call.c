@@ -4,11 +4,11 @@
 
 #include <kiln/ir.h>
 
-typedef struct Slot {
+typedef struct PlainSlot {
     void *address;
     Extent extent;
     AnyDescriptor array; /* or a scalar result */
-} Slot;
+} PlainSlot;
 
 static bool is_plain_type(const ValueType *type) {
     return !is_foreign_type(type) && !is_unranked_type(type) &&
@@ -38,7 +38,7 @@ static inline bool admits(int64_t fixed, int64_t given) {
 }
 
 /* False unless the array is dense, has elements, and fits the type. */
-static inline bool describe_dense(const ValueType *type, const kiln_value *value, Slot *slot) {
+static inline bool describe_dense(const ValueType *type, const kiln_value *value, PlainSlot *slot) {
     int rank = type->info.rank;
     if (value->rank != rank || !value->data || !is_aligned_for(type, value))
         return false;
@@ -58,7 +58,7 @@ static inline bool describe_dense(const ValueType *type, const kiln_value *value
     return true;
 }
 
-static inline bool pass_argument(const ValueType *type, const kiln_value *value, Slot *slot) {
+static inline bool pass_argument(const ValueType *type, const kiln_value *value, PlainSlot *slot) {
     if (!is_of_type(type, value))
         return false;
     if (is_array_type(type))
@@ -70,8 +70,8 @@ static inline bool pass_argument(const ValueType *type, const kiln_value *value,
 }
 
 /* The slots from `first` up to this one are filled in. */
-static inline bool pass_result(const ValueType *type, const kiln_value *value, const Slot *first,
-                               Slot *slot) {
+static inline bool pass_result(const ValueType *type, const kiln_value *value,
+                               const PlainSlot *first, PlainSlot *slot) {
     if (value->kind == KILN_EMPTY) {
         slot->address = &slot->array;
         slot->extent = (Extent){0};
@@ -83,14 +83,14 @@ static inline bool pass_result(const ValueType *type, const kiln_value *value, c
         !is_of_type(type, value) || !describe_dense(type, value, slot))
         return false;
     slot->array.ranked.owner = is_offered ? OFFERED_OWNER : NULL;
-    for (const Slot *other = first; other < slot; other++)
+    for (const PlainSlot *other = first; other < slot; other++)
         if (extents_overlap(slot->extent, other->extent))
             return false;
     return true;
 }
 
 /* With nothing on loan, a new tensor is a buffer of its own. */
-static inline void take_result(const ValueType *type, const Slot *slot, kiln_value *out) {
+static inline void take_result(const ValueType *type, const PlainSlot *slot, kiln_value *out) {
     if (!is_array_type(type)) {
         set_scalar(out, type->info.element, &slot->array);
     } else if (out->kind == KILN_EMPTY ||
@@ -107,7 +107,7 @@ bool call_plainly(kiln_context *context, const Export *function, const Operands 
     if (!function->is_plain || context->loans.count || operands->argument_count != argument_count ||
         operands->result_count != result_count)
         return false;
-    Slot slots[FEW_OPERANDS], *results = slots + argument_count;
+    PlainSlot slots[FEW_OPERANDS], *results = slots + argument_count;
     void *words[1 + FEW_OPERANDS];
     words[0] = (void *)&context;
     for (size_t i = 0; i < argument_count; i++) {

@@ -10,7 +10,8 @@ static void free_recipe(void *data) {
     heap_release(NULL, recipe);
 }
 
-static kiln_error *join_pieces(Version *draft, Pieces pieces, const kiln_load_options *options) {
+static kiln_error *join_pieces(Version *draft, CompiledPieces pieces,
+                               const kiln_load_options *options) {
     size_t bytes = 0;
     for (size_t i = 0; i < pieces.count; i++)
         bytes += pieces.items[i].length;
@@ -33,7 +34,7 @@ kiln_error *keep_recipe(Version *draft, const kiln_load_options *options) {
     if ((options->bindings || options->fixings) && !options->keeps_for_revert)
         return NULL;
     Arena arena = {.heap = draft->engine->heap, .guard = &draft->guard};
-    Pieces pieces = {0};
+    CompiledPieces pieces = {0};
     kiln_error *error = write_artifact(draft, &arena, &pieces) == STATUS_OK
                             ? join_pieces(draft, pieces, options)
                             : out_of_memory();

@@ -1,7 +1,7 @@
 #include "engine/timeline.h"
 
 bool timeline_holds(const Timeline *timeline, const void *value) {
-    const Moment *moment = timeline->latest;
+    const Revision *moment = timeline->latest;
     while (moment && moment->value != value)
         moment = moment->earlier;
     return moment != NULL;
@@ -9,12 +9,12 @@ bool timeline_holds(const Timeline *timeline, const void *value) {
 
 bool timeline_reserve(Timeline *timeline, const Heap *heap) {
     if (!timeline->reserved)
-        timeline->reserved = heap_zeroed(heap, 1, sizeof(Moment));
+        timeline->reserved = heap_zeroed(heap, 1, sizeof(Revision));
     return timeline->reserved != NULL;
 }
 
-static void free_moments(const Heap *heap, Moment *moment) {
-    for (Moment *earlier; moment; moment = earlier) {
+static void free_moments(const Heap *heap, Revision *moment) {
+    for (Revision *earlier; moment; moment = earlier) {
         earlier = moment->earlier;
         heap_release(heap, moment);
     }
@@ -22,9 +22,9 @@ static void free_moments(const Heap *heap, Moment *moment) {
 
 void timeline_set(Timeline *timeline, const Heap *heap, void *value, uint64_t since,
                   uint64_t oldest) {
-    Moment *moment = timeline->reserved;
+    Revision *moment = timeline->reserved;
     timeline->reserved = NULL;
-    *moment = (Moment){since, value, timeline->latest};
+    *moment = (Revision){since, value, timeline->latest};
     timeline->latest = moment;
     while (moment && moment->since > oldest)
         moment = moment->earlier;

@@ -6,22 +6,22 @@
 
 #include <stdatomic.h>
 
-typedef struct Moment {
+typedef struct Revision {
     uint64_t since; /* an epoch */
     void *value;
-    struct Moment *earlier;
-} Moment;
+    struct Revision *earlier;
+} Revision;
 
 /* Starts as {0}, which reads as NULL. */
 typedef struct Timeline {
-    _Atomic(Moment *) latest;
-    Moment *reserved;
+    _Atomic(Revision *) latest;
+    Revision *reserved;
 } Timeline;
 
 #define LATEST UINT64_MAX
 
 static inline void *timeline_at(const Timeline *timeline, uint64_t epoch) {
-    const Moment *moment = timeline->latest;
+    const Revision *moment = timeline->latest;
     while (moment && moment->since > epoch)
         moment = moment->earlier;
     return moment ? moment->value : NULL;

@@ -99,7 +99,7 @@ struct kiln_draft {
     LIST(Export) exports;
     LIST(Import) imports;
     LIST(Global) globals;
-    Pieces objects, load_objects; /* see precomputed.h for the second */
+    CompiledPieces objects, load_objects; /* see precomputed.h for the second */
     LIST(Warning) warnings;
 
     kiln_engine *engine;

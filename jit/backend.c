@@ -31,7 +31,7 @@ static const char loop_passes[] =
 enum { MAX_HELPERS = 31 };
 
 /* Keeps the first, and frees `message`. */
-static void fail(Job *job, char *message, void (*dispose)(char *)) {
+static void fail(CompileJob *job, char *message, void (*dispose)(char *)) {
     if (!job->error[0])
         snprintf(job->error, sizeof job->error, "%s", message);
     dispose(message);
@@ -43,7 +43,7 @@ static void hear_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *job) {
         fail(job, LLVMGetDiagInfoDescription(diagnostic), LLVMDisposeMessage);
 }
 
-static void verify(Job *job, LLVMTargetMachineRef machine UNUSED,
+static void verify(CompileJob *job, LLVMTargetMachineRef machine UNUSED,
                    const CodeOptions *options UNUSED) {
     char *message = NULL;
     if (LLVMVerifyModule(job->module, LLVMReturnStatusAction, &message))
@@ -75,7 +75,7 @@ static bool hide_others(LLVMModuleRef module, const char *list, bool hides) {
     return is_needed;
 }
 
-static void run_passes(Job *job, LLVMTargetMachineRef machine, const char *list,
+static void run_passes(CompileJob *job, LLVMTargetMachineRef machine, const char *list,
                        const char *passes) {
     if (hide_others(job->module, list, true)) {
         LLVMPassBuilderOptionsRef settings = LLVMCreatePassBuilderOptions();
@@ -87,13 +87,14 @@ static void run_passes(Job *job, LLVMTargetMachineRef machine, const char *list,
     hide_others(job->module, list, false);
 }
 
-static void optimize(Job *job, LLVMTargetMachineRef machine, const CodeOptions *options UNUSED) {
+static void optimize(CompileJob *job, LLVMTargetMachineRef machine,
+                     const CodeOptions *options UNUSED) {
     run_passes(job, machine, SHORT_LIST, short_passes);
     run_passes(job, machine, LOOP_LIST, loop_passes);
     reduce_strength(job->module);
 }
 
-static void emit(Job *job, LLVMTargetMachineRef machine, const CodeOptions *options) {
+static void emit(CompileJob *job, LLVMTargetMachineRef machine, const CodeOptions *options) {
     char *text = NULL;
     repair_for_back_end(job->module);
     split_long_blocks(job->module);
@@ -108,21 +109,21 @@ static void emit(Job *job, LLVMTargetMachineRef machine, const CodeOptions *opti
     }
 }
 
-static void dispose_module(Job *job) {
+static void dispose_module(CompileJob *job) {
     if (job->module)
         LLVMContextDispose(LLVMGetModuleContext(job->module));
     job->module = NULL;
 }
 
-void dispose_job(Job *job) {
+void dispose_job(CompileJob *job) {
     dispose_module(job);
     if (job->output)
         LLVMDisposeMemoryBuffer(job->output);
     job->output = NULL;
 }
 
-static void run_job(Job *job, LLVMTargetMachineRef machine, const CodeOptions *options) {
-    static void (*const stages[])(Job *, LLVMTargetMachineRef, const CodeOptions *) = {
+static void run_job(CompileJob *job, LLVMTargetMachineRef machine, const CodeOptions *options) {
+    static void (*const stages[])(CompileJob *, LLVMTargetMachineRef, const CodeOptions *) = {
         [STAGE_VERIFY] = verify, [STAGE_OPTIMIZE] = optimize, [STAGE_EMIT] = emit};
     LLVMContextSetDiagnosticHandler(LLVMGetModuleContext(job->module), hear_diagnostic, job);
     for (size_t stage = 0; stage < STAGE_COUNT && !job->error[0]; stage++) {
@@ -134,7 +135,7 @@ static void run_job(Job *job, LLVMTargetMachineRef machine, const CodeOptions *o
 }
 
 typedef struct Queue {
-    Job **jobs;
+    CompileJob **jobs;
     size_t count;
     const CodeOptions *options;
     atomic_size_t next;
@@ -163,14 +164,14 @@ static bool has_stack_for_llvm(void) {
 }
 
 static int heaviest_first(const void *a, const void *b) {
-    size_t x = (*(Job *const *)a)->weight, y = (*(Job *const *)b)->weight;
+    size_t x = (*(CompileJob *const *)a)->weight, y = (*(CompileJob *const *)b)->weight;
     return (x < y) - (x > y);
 }
 
 /* Long jobs go first, so that the threads end together. If one cannot be started, the others do its
  * share. */
-void run_jobs(Job **jobs, size_t count, const CodeOptions *options) {
-    qsort(jobs, count, sizeof(Job *), heaviest_first);
+void run_jobs(CompileJob **jobs, size_t count, const CodeOptions *options) {
+    qsort(jobs, count, sizeof(CompileJob *), heaviest_first);
     Queue queue = {.jobs = jobs, .count = count, .options = options};
     pthread_t helpers[MAX_HELPERS];
     bool joins_in = has_stack_for_llvm();

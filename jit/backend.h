@@ -10,19 +10,19 @@
 #define SHORT_LIST "short"
 #define LOOP_LIST "loops" /* also vectorizes and unrolls */
 
-typedef enum Stage { STAGE_VERIFY, STAGE_OPTIMIZE, STAGE_EMIT, STAGE_COUNT } Stage;
+typedef enum CompileStage { STAGE_VERIFY, STAGE_OPTIMIZE, STAGE_EMIT, STAGE_COUNT } CompileStage;
 
 /* One module, in an LLVM context of its own. The rest starts as zeros. */
-typedef struct Job {
+typedef struct CompileJob {
     LLVMModuleRef module;
     bool optimizes; /* or else it goes to the quick back end */
     size_t weight;  /* how long it may take, beside the others */
     LLVMMemoryBufferRef output;
     char error[400]; /* empty unless it failed */
     double seconds[STAGE_COUNT];
-} Job;
+} CompileJob;
 
 /* Leaves each job with its output or an error, and without its module. It sorts `jobs`. */
-void run_jobs(Job **jobs, size_t count, const CodeOptions *options);
+void run_jobs(CompileJob **jobs, size_t count, const CodeOptions *options);
 /* Right at any time. */
-void dispose_job(Job *job);
+void dispose_job(CompileJob *job);

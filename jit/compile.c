@@ -13,11 +13,11 @@ enum { MAX_EMBEDDED_BYTES = 1024 };
 typedef struct Compilation {
     Context *context;
     const CodeOptions *options;
-    Plan plan;
+    ModulePlan plan;
     char *triple, *layout;
     Unit *units;
-    Job *jobs;
-    Pieces *out;
+    CompileJob *jobs;
+    CompiledPieces *out;
 } Compilation;
 
 const char *llvm_version(void) { return LLVM_VERSION_STRING; }
@@ -82,14 +82,15 @@ static void hand_over_units(Compilation *c) {
         if (!unit->lowering.module)
             continue;
         close_unit(unit);
-        c->jobs[i] = (Job){.module = unit->lowering.module,
-                           .optimizes = c->options->opt_level && i < c->plan.first_quick_unit};
+        c->jobs[i] =
+            (CompileJob){.module = unit->lowering.module,
+                         .optimizes = c->options->opt_level && i < c->plan.first_quick_unit};
         unit->lowering.module = NULL;
     }
 }
 
 static Status lower_units(Compilation *c) {
-    Plan *plan = &c->plan;
+    ModulePlan *plan = &c->plan;
     double start = seconds_now();
     TRY(describe_target(c));
     for (size_t i = 0; i < plan->unit_count; i++)
@@ -106,7 +107,7 @@ static Status lower_units(Compilation *c) {
 static Status take_outputs(Compilation *c) {
     report_jobs(c);
     for (size_t i = 0; i < c->plan.unit_count; i++) {
-        const Job *job = &c->jobs[i];
+        const CompileJob *job = &c->jobs[i];
         if (job->error[0])
             return error_at(c->context, STATUS_INTERNAL, (Location){0},
                             "LLVM refused the generated code: %s", job->error);
@@ -124,7 +125,7 @@ typedef struct Compilations {
 
 static Status compile_units(void *data) {
     Compilations *all = data;
-    LIST(Job *) queue = {0};
+    LIST(CompileJob *) queue = {0};
     for (Compilation *c = all->items; c < all->items + all->count; c++) {
         TRY(lower_units(c));
         for (size_t i = 0; i < c->plan.unit_count; i++)
@@ -139,7 +140,7 @@ static Status compile_units(void *data) {
 static Status plan_compilation(CodeRequest *request, Compilation *c) {
     const CodeOptions *options = &request->options;
     *c = (Compilation){context_of(request->module), options, .out = &request->pieces};
-    request->pieces = (Pieces){0};
+    request->pieces = (CompiledPieces){0};
     if (options->form == CODE_OBJECT && options->cpu.lacking)
         return error_at(c->context, STATUS_UNSUPPORTED, (Location){0},
                         "code for CPU '%s' cannot run on this machine, which lacks %s",
@@ -148,7 +149,7 @@ static Status plan_compilation(CodeRequest *request, Compilation *c) {
     TRY(plan_module(request->module, options, &c->plan));
     report(options, "plan-objects", seconds_now() - start);
     c->units = NEW_ARRAY(c->plan.arena, Unit, c->plan.unit_count);
-    c->jobs = NEW_ARRAY(c->plan.arena, Job, c->plan.unit_count);
+    c->jobs = NEW_ARRAY(c->plan.arena, CompileJob, c->plan.unit_count);
     return STATUS_OK;
 }
 
@@ -171,7 +172,7 @@ Status compile_modules(CodeRequest *requests, size_t count) {
     return status;
 }
 
-Status compile_module(Op *module, const CodeOptions *options, Pieces *out) {
+Status compile_module(Op *module, const CodeOptions *options, CompiledPieces *out) {
     CodeRequest request = {module, .options = *options};
     Status status = compile_modules(&request, 1);
     *out = request.pieces;

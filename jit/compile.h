@@ -20,14 +20,14 @@ typedef struct CodeOptions {
 } CodeOptions;
 
 /* In the context's arena. Objects are linked together; a textual form comes in one piece. */
-typedef LIST(Text) Pieces;
+typedef LIST(Text) CompiledPieces;
 
-MUST_USE Status compile_module(Op *module, const CodeOptions *options, Pieces *out);
+MUST_USE Status compile_module(Op *module, const CodeOptions *options, CompiledPieces *out);
 
 typedef struct CodeRequest {
     Op *module;
     CodeOptions options;
-    Pieces pieces; /* the answer */
+    CompiledPieces pieces; /* the answer */
 } CodeRequest;
 
 /* Compiles modules of one context side by side, so that no thread waits for one of them to end.

@@ -1,5 +1,6 @@
 """The folders include only what lies below them."""
 
+import collections
 import graphlib
 import re
 from pathlib import Path
@@ -45,6 +46,15 @@ def test_no_includes_form_a_cycle():
         order.prepare()
 
 
+def test_a_type_in_a_header_has_a_name_of_its_own():
+    places = collections.defaultdict(set)
+    for path in (path for layer in LAYERS for path in (ROOT / layer).rglob("*.[ch]")):
+        for name in re.findall(r"^(?:typedef )?(?:struct|enum|union) ([A-Z]\w+) \{", path.read_text(), re.MULTILINE):
+            places[name].add(path)
+    assert len(places["Node"]) == 1
+    assert [name for name, paths in places.items() if len(paths) > 1 and any(p.suffix == ".h" for p in paths)] == []
+
+
 def test_the_analyses_know_no_pass():
     other = re.compile(r"passes/(?!analysis/)")
     assert [pair for pair in includes("passes/analysis") if other.match(pair[1])] == []
@@ -81,7 +91,7 @@ OWN_OPS = {
     "passes/loops/widen.c": "SCF_FOR",
     "passes/schedule/lift.c": "UB_POISON",
     "passes/schedule/tile_memory.c": "VECTOR_BROADCAST",
-    "jit/lower/plan.c": "FUNC_CONSTANT|SCF_FOR",
+    "jit/lower/plan.c": "FUNC_CONSTANT",
 }
 
 

@@ -7,7 +7,7 @@
 
 /* Parses the text, and hands `work` the module, which is not verified. All that is in its context
  * ends when this returns. Warnings are dropped. */
-MUST_USE kiln_error *with_module(const Settings *settings, const char *name, Text text,
+MUST_USE kiln_error *with_module(const CommandSettings *settings, const char *name, Text text,
                                  Status (*work)(Op *module, void *data), void *data);
 
-PassOptions pass_options(const Settings *settings, Target target);
+PassOptions pass_options(const CommandSettings *settings, Target target);

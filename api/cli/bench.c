@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 typedef struct Bench {
-    Program program;
+    LoadedProgram program;
     double seconds;
     bool is_json, has_profile;
 } Bench;
@@ -50,7 +50,7 @@ static void print_json_profile(Host *host, double calls) {
 
 /* The marks are in a second load, so that the times before are those of the plain code. */
 static kiln_error *take_profile(Bench *bench, int64_t *calls) {
-    Program *program = &bench->program;
+    LoadedProgram *program = &bench->program;
     CHECK(kiln_load_options_set(program->options, KILN_PROFILE, true));
     kiln_load_options_on_warning(program->options, NULL, NULL);
     CHECK(load_program(program));
@@ -59,7 +59,7 @@ static kiln_error *take_profile(Bench *bench, int64_t *calls) {
 }
 
 static kiln_error *measure(Bench *bench) {
-    Program *program = &bench->program;
+    LoadedProgram *program = &bench->program;
     CHECK(open_program(program));
     double start = seconds_now();
     CHECK(load_program(program));

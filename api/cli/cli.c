@@ -40,13 +40,13 @@ int print_help(const Command *command) {
     return EXIT_OK;
 }
 
-Settings default_settings(Arena *arena) {
+CommandSettings default_settings(Arena *arena) {
     const char *verify_each = getenv("KILN_VERIFY_EACH");
-    return (Settings){.arena = arena,
-                      .registry = built_in_registry(),
-                      .opt_level = 2,
-                      .bounds_checks = true,
-                      .verify_each = verify_each && strcmp(verify_each, "1") == 0};
+    return (CommandSettings){.arena = arena,
+                             .registry = built_in_registry(),
+                             .opt_level = 2,
+                             .bounds_checks = true,
+                             .verify_each = verify_each && strcmp(verify_each, "1") == 0};
 }
 
 int take_count(const Command *command, const char *option, int64_t most, int64_t *out) {
@@ -78,7 +78,7 @@ static int take_paths(Arena *arena, Strings *paths) {
     return GO_ON;
 }
 
-int take_common_option(const Command *command, int option, char **argv, Settings *settings) {
+int take_common_option(const Command *command, int option, char **argv, CommandSettings *settings) {
     int64_t level;
     switch (option) {
     case 'h':

@@ -27,7 +27,7 @@ PRINTF_LIKE(2, 3) int usage_error(const Command *command, const char *format, ..
 int print_help(const Command *command);
 
 /* How to compile and run, for every command that does. */
-typedef struct Settings {
+typedef struct CommandSettings {
     Arena *arena;
     int opt_level;
     const char *cpu;
@@ -37,7 +37,7 @@ typedef struct Settings {
     Registry registry; /* with the plugins' dialects, once an engine has them */
     bool traces_patterns, prints_after_all;
     const char *print_after; /* names of passes, with commas between */
-} Settings;
+} CommandSettings;
 
 enum {
     OPTION_CPU = 256,
@@ -94,12 +94,12 @@ enum {
 /* What an option's handler returns when the command is not over; else it is an exit status. */
 enum { GO_ON = -1 };
 
-Settings default_settings(Arena *arena);
+CommandSettings default_settings(Arena *arena);
 /* Hands each option to `take`, until one ends the command. */
 int take_options(const Command *command, int argc, char **argv,
                  int (*take)(void *data, int option, char **argv), void *data);
 /* Takes whatever getopt returned that is not the command's own. */
-int take_common_option(const Command *command, int option, char **argv, Settings *settings);
+int take_common_option(const Command *command, int option, char **argv, CommandSettings *settings);
 /* The one argument that is left after the options. */
 int take_file_argument(const Command *command, int argc, char **argv, const char **path);
 /* For a whole number from 0 to `most`. */

@@ -26,7 +26,7 @@ bool fixes_any(const Invocation *invocation) {
 }
 
 typedef struct Query {
-    const Settings *settings;
+    const CommandSettings *settings;
     kiln_function_info function;
     kiln_type *types;
 } Query;
@@ -60,7 +60,7 @@ static Status read_parameters(Op *module, void *data) {
     return STATUS_OK;
 }
 
-kiln_error *make_fixings(const Settings *settings, const char *name, Text text,
+kiln_error *make_fixings(const CommandSettings *settings, const char *name, Text text,
                          Invocation *invocation) {
     if (!fixes_any(invocation))
         return NULL;

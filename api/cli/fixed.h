@@ -39,7 +39,7 @@ typedef struct Invocation {
 bool take_argument_option(Arena *arena, int option, Invocation *invocation);
 bool fixes_any(const Invocation *invocation);
 /* If any argument is fixed, makes the values of all, for the types that `text` gives them. */
-MUST_USE kiln_error *make_fixings(const Settings *settings, const char *name, Text text,
+MUST_USE kiln_error *make_fixings(const CommandSettings *settings, const char *name, Text text,
                                   Invocation *invocation);
 /* NULL if none is fixed. */
 const Fixing *first_fixing(const Invocation *invocation);

@@ -17,7 +17,7 @@
 #include <math.h>
 
 typedef struct Counter {
-    const Settings *settings;
+    const CommandSettings *settings;
     const Callable *callable;
     const Fixing *fixed;
     Symbols symbols;
@@ -127,7 +127,7 @@ static Status count(Op *module, void *data) {
     return STATUS_OK;
 }
 
-double count_flops(const Settings *settings, Text text, const Fixing *fixed,
+double count_flops(const CommandSettings *settings, Text text, const Fixing *fixed,
                    const Callable *callable) {
     Counter counter = {.settings = settings, .callable = callable, .fixed = fixed};
     kiln_error_free(with_module(settings, "", text, count, &counter));

@@ -6,5 +6,5 @@
 
 /* Each arith or math op on a float counts as one, and a fused multiply and add as two. 0 if the
  * count depends on the data: a branch, or a loop whose bounds the arguments' shapes do not fix. */
-double count_flops(const Settings *settings, Text text, const Fixing *fixed,
+double count_flops(const CommandSettings *settings, Text text, const Fixing *fixed,
                    const Callable *callable);

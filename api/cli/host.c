@@ -43,7 +43,7 @@ kiln_error *start_host(Host *host) {
 void stop_host(Host *host) { kiln_engine_destroy(host->engine); }
 
 kiln_error *create_load_options(Host *host, const char *entry, kiln_load_options **out) {
-    const Settings *settings = &host->settings;
+    const CommandSettings *settings = &host->settings;
     CHECK(kiln_load_options_create(out));
     CHECK(kiln_load_options_set(*out, KILN_OPT_LEVEL, settings->opt_level));
     CHECK(kiln_load_options_set(*out, KILN_BOUNDS_CHECKS, settings->bounds_checks));

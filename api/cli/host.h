@@ -6,7 +6,7 @@
 #include "api/cli/terminal.h"
 
 typedef struct Host {
-    Settings settings;
+    CommandSettings settings;
     bool takes_output; /* what programs print passes through here, so that the next two hold */
     bool is_silent, is_within_line;
     kiln_engine *engine;

@@ -42,7 +42,7 @@ static const struct option options[] = {
 
 static int take_option(void *is_markdown, int option, char **argv) {
     if (option != FIRST_OWN_OPTION)
-        return take_common_option(&ops_command, option, argv, &(Settings){0});
+        return take_common_option(&ops_command, option, argv, &(CommandSettings){0});
     *(bool *)is_markdown = true;
     return GO_ON;
 }

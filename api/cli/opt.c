@@ -24,8 +24,8 @@ typedef enum Emit {
     EMIT_ASM
 } Emit;
 
-typedef struct Job {
-    Settings settings;
+typedef struct OptRun {
+    CommandSettings settings;
     Emit emit;
     const char *path, *output_path;
     const char *passes; /* names, with commas between */
@@ -37,7 +37,7 @@ typedef struct Job {
     Buffer kernels; /* the plan, in words */
     Context *context;
     FILE *output; /* opened once there is something to write, since it may be the input */
-} Job;
+} OptRun;
 
 static void report_diagnostic(UNUSED void *user, Context *context, const Diagnostic *diagnostic) {
     kiln_error *error = diagnostic_error(NULL, context, diagnostic);
@@ -46,13 +46,13 @@ static void report_diagnostic(UNUSED void *user, Context *context, const Diagnos
 }
 
 static void after_stage(void *user, const char *stage, double seconds) {
-    Job *job = user;
+    OptRun *job = user;
     job->seconds += seconds;
     if (job->times_passes)
         (void)fprintf(stderr, "%10.3f ms  %s\n", seconds * 1e3, stage);
 }
 
-static Text module_text(const Job *job, const Op *module) {
+static Text module_text(const OptRun *job, const Op *module) {
     Buffer text = {.arena = job->context->scratch};
     print_ir(&text, module, (PrintOptions){job->emit == EMIT_GENERIC, job->prints_locations});
     return buffer_text(&text);
@@ -62,7 +62,7 @@ static void after_pass(void *user, const char *pass, UNUSED Op *module, double s
     after_stage(user, pass, seconds);
 }
 
-static Status write_output(Job *job, Text text) {
+static Status write_output(OptRun *job, Text text) {
     if (!job->output)
         job->output = strcmp(job->output_path, "-") == 0 ? stdout : fopen(job->output_path, "w");
     if (job->output && fwrite(text.data, 1, text.length, job->output) == text.length &&
@@ -72,7 +72,7 @@ static Status write_output(Job *job, Text text) {
                     job->output_path, strerror(errno));
 }
 
-static Status transform(Job *job, Op *module, Target target) {
+static Status transform(OptRun *job, Op *module, Target target) {
     Buffer copies = job->kernels = (Buffer){.arena = job->context->arena};
     PassOptions options = {.opt_level = job->settings.opt_level,
                            .bounds_checks = job->settings.bounds_checks,
@@ -103,7 +103,7 @@ static Status transform(Job *job, Op *module, Target target) {
 }
 
 static Status process(void *data) {
-    Job *job = data;
+    OptRun *job = data;
     Op *module;
     double start = seconds_now();
     TRY(parse_source(job->context, &older_spellings, &module));
@@ -126,14 +126,14 @@ static Status process(void *data) {
         return write_output(job, module_text(job, module));
     if (job->emit == EMIT_KERNELS)
         return write_output(job, buffer_text(&job->kernels));
-    Pieces pieces = {0};
+    CompiledPieces pieces = {0};
     TRY(compile_module(module, &code, &pieces));
     for (size_t i = 0; i < pieces.count; i++)
         TRY(write_output(job, pieces.items[i]));
     return STATUS_OK;
 }
 
-static int process_text(Job *job, const char *name, Text text) {
+static int process_text(OptRun *job, const char *name, Text text) {
     release_fixings(&job->invocation);
     kiln_error *error = make_fixings(&job->settings, name, text, &job->invocation);
     if (error) {
@@ -156,7 +156,7 @@ static int process_text(Job *job, const char *name, Text text) {
 }
 
 /* Each piece is read with blank lines in place of those before it, so that it keeps its places. */
-static int process_pieces(Job *job, const Input *input) {
+static int process_pieces(OptRun *job, const Input *input) {
     static const char marker[] = "\n// -----";
     char *text = (char *)input->text.data, *end = text + input->text.length;
     int status = EXIT_OK;
@@ -173,7 +173,7 @@ static int process_pieces(Job *job, const Input *input) {
     }
 }
 
-static int check_passes(const Job *job, const char *names) {
+static int check_passes(const OptRun *job, const char *names) {
     Suggestion near;
     if (!find_unknown_pass(job->settings.registry, names, &near))
         return GO_ON;
@@ -183,7 +183,7 @@ static int check_passes(const Job *job, const char *names) {
     return usage_error(&opt_command, "unknown pass '%.*s'", TEXT_ARG(near.wanted));
 }
 
-static int take_emit(Job *job) {
+static int take_emit(OptRun *job) {
     static const char *const forms[] = {"mlir", "generic", "bufferized", "kernels", "llvm", "asm"};
     for (job->emit = 0; job->emit < COUNT_OF(forms); job->emit++)
         if (strcmp(optarg, forms[job->emit]) == 0)
@@ -222,7 +222,7 @@ static const struct option options[] = {
 };
 
 static int take_option(void *data, int option, char **argv) {
-    Job *job = data;
+    OptRun *job = data;
     bool *const flags[] = {&job->times_passes, &job->explains_copies, &job->prints_locations,
                            &job->allows_unregistered, &job->splits_input};
     if (option >= FIRST_FLAG) {
@@ -253,7 +253,7 @@ static int refuse(kiln_error *error) {
     return EXIT_BAD_INPUT;
 }
 
-static int process_file(Job *job) {
+static int process_file(OptRun *job) {
     if (check_passes(job, job->passes) != GO_ON || check_passes(job, job->trace.passes) != GO_ON)
         return EXIT_USAGE;
     Input input;
@@ -271,7 +271,7 @@ static int process_file(Job *job) {
 }
 
 /* Only plugins need an engine. */
-static kiln_error *find_dialects(Job *job, kiln_engine **engine) {
+static kiln_error *find_dialects(OptRun *job, kiln_engine **engine) {
     if (!job->settings.plugins.count)
         return NULL;
     CHECK(kiln_engine_create(NULL, engine));
@@ -279,7 +279,8 @@ static kiln_error *find_dialects(Job *job, kiln_engine **engine) {
 }
 
 static int opt(Arena *arena, int argc, char **argv) {
-    Job job = {.settings = default_settings(arena), .output_path = "-", .invocation.entry = "main"};
+    OptRun job = {
+        .settings = default_settings(arena), .output_path = "-", .invocation.entry = "main"};
     int status = take_options(&opt_command, argc, argv, take_option, &job);
     if (status == GO_ON)
         status = take_file_argument(&opt_command, argc, argv, &job.path);

@@ -5,7 +5,7 @@
 
 #include <unistd.h>
 
-kiln_error *add_plugins(kiln_engine *engine, Settings *settings) {
+kiln_error *add_plugins(kiln_engine *engine, CommandSettings *settings) {
     for (size_t i = 0; i < settings->plugins.count; i++) {
         const char *path = settings->plugins.items[i];
         /* dlopen looks for a bare name everywhere but here. */
@@ -21,7 +21,7 @@ static void print_trace(UNUSED void *user, const char *text, size_t length) {
     (void)fwrite(text, 1, length, stderr);
 }
 
-kiln_trace trace_of(const Settings *settings) {
+kiln_trace trace_of(const CommandSettings *settings) {
     uint32_t patterns =
         settings->plugins.count ? KILN_TRACE_HOST_PATTERNS : KILN_TRACE_OWN_PATTERNS;
     uint32_t flags = (settings->traces_patterns ? patterns : 0) |

@@ -9,14 +9,14 @@ static void warn(void *user, const kiln_error *warning) {
     report_in_file(input->name, input->text, warning);
 }
 
-void init_program(Program *program, Arena *arena) {
-    *program = (Program){
+void init_program(LoadedProgram *program, Arena *arena) {
+    *program = (LoadedProgram){
         .host = {.settings = default_settings(arena), .warn = warn, .user = &program->input},
         .invocation.entry = "main"};
 }
 
-int take_program_option(const Command *command, int option, char **argv, Program *program) {
-    Settings *settings = &program->host.settings;
+int take_program_option(const Command *command, int option, char **argv, LoadedProgram *program) {
+    CommandSettings *settings = &program->host.settings;
     if (option == 'g')
         settings->debug_info = true;
     else if (!take_argument_option(settings->arena, option, &program->invocation))
@@ -24,7 +24,7 @@ int take_program_option(const Command *command, int option, char **argv, Program
     return GO_ON;
 }
 
-static kiln_error *fix_arguments(Program *program) {
+static kiln_error *fix_arguments(LoadedProgram *program) {
     Invocation *invocation = &program->invocation;
     CHECK(make_fixings(&program->host.settings, program->input.name, program->input.text,
                        invocation));
@@ -39,7 +39,7 @@ static kiln_error *fix_arguments(Program *program) {
     return NULL;
 }
 
-kiln_error *open_program(Program *program) {
+kiln_error *open_program(LoadedProgram *program) {
     CHECK(read_input(program->path, MAX_TEXT_BYTES, &program->input));
     CHECK(start_host(&program->host));
     CHECK(create_load_options(&program->host, program->invocation.entry, &program->options));
@@ -55,7 +55,7 @@ static Status list_functions(Op *module, void *names) {
     return STATUS_OK;
 }
 
-kiln_error *load_program(Program *program) {
+kiln_error *load_program(LoadedProgram *program) {
     const Input *input = &program->input;
     kiln_error *error =
         load_text(&program->host, input->name, input->text, program->options, &program->module);
@@ -73,7 +73,7 @@ kiln_error *load_program(Program *program) {
 }
 
 /* Values that were made before the load are copied, since a call may write to them. */
-kiln_error *prepare_call(Program *program) {
+kiln_error *prepare_call(LoadedProgram *program) {
     Callable *callable = &program->callable;
     const Invocation *invocation = &program->invocation;
     GivenList arguments = invocation->arguments;
@@ -101,7 +101,7 @@ kiln_error *prepare_call(Program *program) {
     return NULL;
 }
 
-int close_program(Program *program, kiln_error *error) {
+int close_program(LoadedProgram *program, kiln_error *error) {
     int status = error ? EXIT_BAD_INPUT : EXIT_OK;
     if (error)
         report_in_file(program->input.name, program->input.text, error);

@@ -5,7 +5,7 @@
 #include "api/cli/fixed.h"
 #include "api/cli/host.h"
 
-typedef struct Program {
+typedef struct LoadedProgram {
     Host host;
     const char *path;
     Invocation invocation;
@@ -13,19 +13,19 @@ typedef struct Program {
     kiln_load_options *options;
     kiln_module *module;
     Callable callable;
-} Program;
+} LoadedProgram;
 
 #define PROGRAM_LETTERS COMMON_LETTERS "e:g"
 #define PROGRAM_OPTIONS ENGINE_OPTIONS, ARGUMENT_OPTIONS
 #define DEBUG_HELP "  -g                    let gdb stop on the lines of FILE\n"
 
-void init_program(Program *program, Arena *arena);
-int take_program_option(const Command *command, int option, char **argv, Program *program);
+void init_program(LoadedProgram *program, Arena *arena);
+int take_program_option(const Command *command, int option, char **argv, LoadedProgram *program);
 
 /* Reads the file and starts the engine. */
-MUST_USE kiln_error *open_program(Program *program);
-MUST_USE kiln_error *load_program(Program *program);
+MUST_USE kiln_error *open_program(LoadedProgram *program);
+MUST_USE kiln_error *load_program(LoadedProgram *program);
 /* Opens the callable, with new arguments. */
-MUST_USE kiln_error *prepare_call(Program *program);
+MUST_USE kiln_error *prepare_call(LoadedProgram *program);
 /* Reports and frees the error, if there is one, and gives the exit status. */
-int close_program(Program *program, kiln_error *error);
+int close_program(LoadedProgram *program, kiln_error *error);

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 typedef struct Run {
-    Program program;
+    LoadedProgram program;
     const char *result_type; /* as mlir-runner's option gives it, or NULL */
     Strings output_paths;
     bool is_watching;
@@ -100,7 +100,7 @@ static void after_reload(void *user, kiln_module *module, const kiln_error *erro
 
 /* Until a signal ends the process. */
 static kiln_error *watch(Run *run) {
-    Program *program = &run->program;
+    LoadedProgram *program = &run->program;
     sem_init(&run->is_reloaded, 0, 0);
     kiln_load_options_on_warning(program->options, report_in_watched_file, run);
     kiln_load_options_on_review(program->options, before_reload, run);

@@ -82,7 +82,7 @@ static const OpInfo *buildable_op(kiln_ir *ir, const char *name) {
     must(ir, find_op_named(ir, given_string(ir, name, "the op's name"), &info));
     if (info->def->traits & OP_INTERNAL)
         REFUSE(ir, "'%s' is internal to kiln", name);
-    const Definition *own = ir->hook->dialect;
+    const DialectDefinition *own = ir->hook->dialect;
     bool is_visible = !own || info->dialect == &builtin_dialect;
     for (size_t i = 0; !is_visible && i < own->visible.count; i++)
         is_visible = own->visible.items[i] == info->dialect;

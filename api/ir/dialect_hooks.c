@@ -83,7 +83,7 @@ static Value *try_constant_op(Builder *b, const OpDef *row, const Attr *constant
 Value *materialize_for_host(Builder *b, const Attr *constant, const Type *type) {
     kiln_ir *ir = view_of(b->context);
     const Op *folded = ir->folding;
-    const Definition *own = host_op(folded)->dialect;
+    const DialectDefinition *own = host_op(folded)->dialect;
     Value *value = NULL;
     for (size_t d = 0; !value && d < own->visible.count; d++) {
         const Dialect *dialect = own->visible.items[d];
@@ -104,8 +104,8 @@ Value *materialize_for_host(Builder *b, const Attr *constant, const Type *type) 
 
 static Status find_type_def(const Type *type, Location location, const kiln_type_def **out) {
     Context *context = type->context;
-    const Definition *dialect =
-        (const Definition *)find_dialect(context->registry, opaque_dialect(type));
+    const DialectDefinition *dialect =
+        (const DialectDefinition *)find_dialect(context->registry, opaque_dialect(type));
     Text name = opaque_name(type);
     for (size_t i = 0; i < dialect->types.count; i++) {
         *out = &dialect->types.items[i];

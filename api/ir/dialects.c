@@ -15,7 +15,7 @@ typedef struct Definer {
     Context *home;
     kiln_ir *ir;
     const kiln_dialect_def *given;
-    Definition *made;
+    DialectDefinition *made;
 } Definer;
 
 static const char *kept(const Definer *d, const char *string) {
@@ -77,7 +77,7 @@ static const Rule *make_rules(const Definer *d) {
     LIST(Rule) rules = {0};
     for (size_t v = 0; v < d->made->visible.count; v++) {
         const Dialect *dialect = d->made->visible.items[v];
-        const Definition *other = (const Definition *)dialect;
+        const DialectDefinition *other = (const DialectDefinition *)dialect;
         for (size_t i = 0; dialect->machine_type && i < other->types.count; i++) {
             const kiln_type_def *type = &other->types.items[i];
             const char *name = arena_printf(arena, "!%s", type->name);
@@ -222,10 +222,10 @@ static Status read_canonicalizations(const Definer *d) {
 }
 
 static Status read_passes(const Definer *d) {
-    static const Point points[] = {[KILN_BY_NAME] = POINT_NONE,
-                                   [KILN_AT_START] = POINT_START,
-                                   [KILN_BEFORE_BUFFERIZATION] = POINT_BEFORE_BUFFERIZATION,
-                                   [KILN_AFTER_BUFFERIZATION] = POINT_AFTER_BUFFERIZATION};
+    static const PipelinePoint points[] = {[KILN_BY_NAME] = POINT_NONE,
+                                           [KILN_AT_START] = POINT_START,
+                                           [KILN_BEFORE_BUFFERIZATION] = POINT_BEFORE_BUFFERIZATION,
+                                           [KILN_AFTER_BUFFERIZATION] = POINT_AFTER_BUFFERIZATION};
     for (size_t i = 0; i < d->given->pass_count; i++) {
         const kiln_pass_def *row = ROW_AT(d->given->passes, i);
         if (!row || !is_name(row->name, LETTERS DIGITS ".-") || !row->run ||
@@ -247,7 +247,7 @@ static Status read_dialect(void *data) {
     d->ir = view_of(home);
     if (find_dialect(home->registry, text_of(d->given->name)))
         return misuse(d->ir, "there is a dialect '%s' already", d->given->name);
-    d->made = NEW(home->arena, Definition);
+    d->made = NEW(home->arena, DialectDefinition);
     d->made->host = (HostDialect){{.name = kept(d, d->given->name),
                                    .materialize = materialize_for_host,
                                    .machine_type = find_machine_type},

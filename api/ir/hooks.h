@@ -7,17 +7,17 @@
 typedef struct HostOp {
     Bound bound;
     kiln_op_def def; /* for its hooks and its `user`; the strings are in the row */
-    const Definition *dialect;
+    const DialectDefinition *dialect;
 } HostOp;
 
 typedef struct PassHook {
     HostPass pass;
     kiln_error *(*run)(void *user, kiln_ir *ir);
     void *user;
-    const Definition *dialect;
+    const DialectDefinition *dialect;
 } PassHook;
 
-struct Definition {
+struct DialectDefinition {
     HostDialect host;
     LIST(kiln_type_def) types;
     LIST(const Dialect *) visible; /* itself, then those that it depends on */
@@ -43,7 +43,7 @@ typedef struct PatternSet {
     const kiln_pattern *items;
     size_t count;
     void *user; /* for those that have none */
-    const Definition *dialect;
+    const DialectDefinition *dialect;
     bool is_for_conversion;
 } PatternSet;
 

@@ -7,7 +7,7 @@
 typedef struct HostPattern {
     kiln_error *(*rewrite)(void *user, kiln_ir *ir, kiln_ir_op *op);
     void *user;
-    const Definition *dialect;
+    const DialectDefinition *dialect;
     bool is_for_conversion;
 } HostPattern;
 

@@ -16,13 +16,14 @@
 #pragma GCC diagnostic ignored "-Wclobbered"
 #endif
 
-typedef struct Definition Definition;
+typedef struct DialectDefinition DialectDefinition;
 
 /* The host's code that is running: a hook, or whatever holds a module of its own. */
 typedef struct Hook {
-    const char *role, *name;   /* "pattern" and its name; no name outside a hook */
-    Location location;         /* of what it is about */
-    const Definition *dialect; /* if set, it builds only ops of that and what that depends on */
+    const char *role, *name; /* "pattern" and its name; no name outside a hook */
+    Location location;       /* of what it is about */
+    const DialectDefinition
+        *dialect; /* if set, it builds only ops of that and what that depends on */
     bool may_edit;
     bool is_check; /* so that what it finds invalid is no fault of its own */
     Rewriter *rw;  /* of a pattern */

@@ -5,13 +5,13 @@
 /* Each op may double an expression's size, so deeper ones are not followed. */
 enum { DEEPEST_RAISED = 16, WIDEST_SHIFT = 62 };
 
-typedef enum Operand { AS_IS, NEGATED, POWER_OF_TWO, LOW_BITS } Operand;
+typedef enum OperandForm { AS_IS, NEGATED, POWER_OF_TWO, LOW_BITS } OperandForm;
 
 /* Sums and products come first. */
 static const struct Raising {
     OpCode code;
     AffineKind kind;
-    Operand rhs;
+    OperandForm rhs;
     bool takes_negatives;
 } raisings[] = {
     {ARITH_ADDI, AFFINE_ADD, AS_IS, true},
@@ -29,7 +29,7 @@ static const struct Raising {
     {ARITH_REMUI, AFFINE_MOD, AS_IS, false},
 };
 
-static const AffineExpr *right_side(const AffineExpr *rhs, Operand form) {
+static const AffineExpr *right_side(const AffineExpr *rhs, OperandForm form) {
     if (form <= NEGATED)
         return form == NEGATED ? affine_scale(rhs, -1) : rhs;
     int64_t number = rhs->kind == AFFINE_CONSTANT ? rhs->value : -1;

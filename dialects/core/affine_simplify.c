@@ -12,14 +12,14 @@ typedef struct Addend {
     int64_t factor;
 } Addend;
 
-typedef struct Sum {
+typedef struct LinearSum {
     const int64_t *extents;
     int *steps;   /* that are left, for this and the sums that it is made from */
     bool is_lost; /* it overflowed, or has too many addends or steps */
     int64_t constant;
     size_t count;
     Addend addends[MOST_ADDENDS];
-} Sum;
+} LinearSum;
 
 static bool is_number(const AffineExpr *expr) { return expr->kind == AFFINE_CONSTANT; }
 
@@ -96,7 +96,7 @@ AffineRange affine_range(const AffineExpr *expr, const int64_t *extents) {
                          divided_bound(expr->kind, dividend.most, divisor)};
 }
 
-static AffineRange range_of(const Sum *sum) {
+static AffineRange range_of(const LinearSum *sum) {
     AffineRange range = {saturated(sum->constant), saturated(sum->constant)};
     for (const Addend *it = sum->addends; it < sum->addends + sum->count; it++)
         range = range_of_sum(range,
@@ -116,16 +116,16 @@ static int compare(const AffineExpr *a, const AffineExpr *b) {
     return a->lhs != b->lhs ? compare(a->lhs, b->lhs) : compare(a->rhs, b->rhs);
 }
 
-static int64_t checked(Sum *sum, int64_t value) {
+static int64_t checked(LinearSum *sum, int64_t value) {
     sum->is_lost |= value == DYNAMIC;
     return sum->is_lost ? 1 : value;
 }
 
-static void add_number(Sum *sum, int64_t number, int64_t factor) {
+static void add_number(LinearSum *sum, int64_t number, int64_t factor) {
     sum->constant = checked(sum, static_add(sum->constant, static_mul(number, factor)));
 }
 
-static void add_atom(Sum *sum, const AffineExpr *atom, int64_t factor) {
+static void add_atom(LinearSum *sum, const AffineExpr *atom, int64_t factor) {
     Addend *at = sum->addends, *end = at + sum->count;
     while (at < end && compare(at->atom, atom) < 0)
         at++;
@@ -142,14 +142,14 @@ static void add_atom(Sum *sum, const AffineExpr *atom, int64_t factor) {
     }
 }
 
-static void add_sum(Sum *sum, const Sum *other, int64_t factor) {
+static void add_sum(LinearSum *sum, const LinearSum *other, int64_t factor) {
     sum->is_lost |= other->is_lost;
     add_number(sum, other->constant, factor);
     for (const Addend *it = other->addends; it < other->addends + other->count; it++)
         add_atom(sum, it->atom, checked(sum, static_mul(it->factor, factor)));
 }
 
-static const AffineExpr *expr_of(Context *context, const Sum *sum) {
+static const AffineExpr *expr_of(Context *context, const LinearSum *sum) {
     const AffineExpr *expr = affine_constant(context, 0);
     for (const Addend *it = sum->addends; it < sum->addends + sum->count; it++)
         expr = affine_add(expr, affine_scale(it->atom, it->factor));
@@ -157,8 +157,8 @@ static const AffineExpr *expr_of(Context *context, const Sum *sum) {
 }
 
 /* Writes `sum` as divisor * *quotient + *rest, addend by addend. */
-static void separate(const Sum *sum, int64_t divisor, Sum *quotient, Sum *rest) {
-    *quotient = *rest = (Sum){sum->extents, sum->steps, .is_lost = sum->is_lost};
+static void separate(const LinearSum *sum, int64_t divisor, LinearSum *quotient, LinearSum *rest) {
+    *quotient = *rest = (LinearSum){sum->extents, sum->steps, .is_lost = sum->is_lost};
     quotient->constant = floor_div_i64(sum->constant, divisor);
     rest->constant = sum->constant % divisor + (sum->constant % divisor < 0 ? divisor : 0);
     for (const Addend *it = sum->addends; it < sum->addends + sum->count; it++) {
@@ -171,17 +171,17 @@ static void separate(const Sum *sum, int64_t divisor, Sum *quotient, Sum *rest) 
 
 /* Divisions. Each function adds `factor` times a quotient or a remainder to `sum`. */
 
-static const AffineExpr *simplified(const AffineExpr *expr, const Sum *outer);
-static void add_expr(Sum *sum, const AffineExpr *expr, int64_t factor);
-static void add_division(Sum *sum, AffineKind kind, const Sum *dividend, const AffineExpr *divisor,
-                         int64_t factor);
+static const AffineExpr *simplified(const AffineExpr *expr, const LinearSum *outer);
+static void add_expr(LinearSum *sum, const AffineExpr *expr, int64_t factor);
+static void add_division(LinearSum *sum, AffineKind kind, const LinearSum *dividend,
+                         const AffineExpr *divisor, int64_t factor);
 
 /* (4 * a + b) / 12 is a / 3, where b is below 4. */
-static bool add_reduced(Sum *sum, AffineKind kind, const Sum *dividend, const AffineExpr *divisor,
-                        int64_t factor) {
+static bool add_reduced(LinearSum *sum, AffineKind kind, const LinearSum *dividend,
+                        const AffineExpr *divisor, int64_t factor) {
     for (size_t i = 0; i < dividend->count; i++) {
         int64_t common = gcd(dividend->addends[i].factor, divisor->value);
-        Sum high, low;
+        LinearSum high, low;
         separate(dividend, common, &high, &low);
         AffineRange range = range_of(&low);
         if (common == 1 || range.least < 0 || range.most >= common)
@@ -212,9 +212,9 @@ static const AffineExpr *reordered(AffineKind kind, const AffineExpr *inner,
                                affine_constant(inner->context, first / divisor->value));
 }
 
-static void add_division(Sum *sum, AffineKind kind, const Sum *dividend, const AffineExpr *divisor,
-                         int64_t factor) {
-    Sum quotient, rest;
+static void add_division(LinearSum *sum, AffineKind kind, const LinearSum *dividend,
+                         const AffineExpr *divisor, int64_t factor) {
+    LinearSum quotient, rest;
     separate(dividend, divisor->value, &quotient, &rest);
     add_sum(sum, &quotient, kind == AFFINE_MOD ? 0 : factor);
     AffineRange range = range_of(&rest);
@@ -232,7 +232,7 @@ static void add_division(Sum *sum, AffineKind kind, const Sum *dividend, const A
     }
 }
 
-static void add_compound(Sum *sum, const AffineExpr *expr, int64_t factor) {
+static void add_compound(LinearSum *sum, const AffineExpr *expr, int64_t factor) {
     const AffineExpr *rhs = simplified(expr->rhs, sum);
     if (expr->kind == AFFINE_MUL && is_number(rhs)) {
         add_expr(sum, expr->lhs, checked(sum, static_mul(factor, rhs->value)));
@@ -242,8 +242,8 @@ static void add_compound(Sum *sum, const AffineExpr *expr, int64_t factor) {
     if (expr->kind == AFFINE_MUL && is_number(lhs)) {
         add_expr(sum, rhs, checked(sum, static_mul(factor, lhs->value)));
     } else if (is_number(rhs) && rhs->value > 0) {
-        Sum dividend = {sum->extents, sum->steps,
-                        .constant = expr->kind == AFFINE_CEILDIV ? rhs->value - 1 : 0};
+        LinearSum dividend = {sum->extents, sum->steps,
+                              .constant = expr->kind == AFFINE_CEILDIV ? rhs->value - 1 : 0};
         add_expr(&dividend, lhs, 1);
         add_division(sum, expr->kind == AFFINE_MOD ? AFFINE_MOD : AFFINE_FLOORDIV, &dividend, rhs,
                      factor);
@@ -252,7 +252,7 @@ static void add_compound(Sum *sum, const AffineExpr *expr, int64_t factor) {
     }
 }
 
-static void add_expr(Sum *sum, const AffineExpr *expr, int64_t factor) {
+static void add_expr(LinearSum *sum, const AffineExpr *expr, int64_t factor) {
     if (--*sum->steps < 0) {
         sum->is_lost = true;
     } else if (is_number(expr)) {
@@ -267,7 +267,7 @@ static void add_expr(Sum *sum, const AffineExpr *expr, int64_t factor) {
     }
 }
 
-static size_t count_divisions(const Sum *sum) {
+static size_t count_divisions(const LinearSum *sum) {
     size_t count = 0;
     for (size_t i = 0; i < sum->count; i++)
         count += is_division(sum->addends[i].atom);
@@ -275,11 +275,11 @@ static size_t count_divisions(const Sum *sum) {
 }
 
 /* Joins digits again: x mod c is x - c * (x floordiv c), if that cancels a quotient. */
-static bool join_digits(Sum *sum, Addend remainder) {
+static bool join_digits(LinearSum *sum, Addend remainder) {
     const AffineExpr *atom = remainder.atom;
     if (atom->kind != AFFINE_MOD || !divides_by_number(atom))
         return false;
-    Sum joined = *sum;
+    LinearSum joined = *sum;
     add_atom(&joined, atom, -remainder.factor);
     add_expr(&joined, atom->lhs, remainder.factor);
     size_t before = joined.count;
@@ -292,14 +292,14 @@ static bool join_digits(Sum *sum, Addend remainder) {
     return true;
 }
 
-static const AffineExpr *simplified(const AffineExpr *expr, const Sum *outer) {
+static const AffineExpr *simplified(const AffineExpr *expr, const LinearSum *outer) {
     if (!expr->lhs)
         return expr->kind == AFFINE_DIM && outer->extents[expr->value] == 1
                    ? affine_constant(expr->context, 0)
                    : expr;
     if (expr->depth > DEEPEST_SIMPLIFIED)
         return expr;
-    Sum sum = {.extents = outer->extents, .steps = outer->steps};
+    LinearSum sum = {.extents = outer->extents, .steps = outer->steps};
     add_expr(&sum, expr, 1);
     for (size_t i = 0; i < sum.count && !sum.is_lost;)
         i = join_digits(&sum, sum.addends[i]) ? 0 : i + 1;
@@ -307,14 +307,14 @@ static const AffineExpr *simplified(const AffineExpr *expr, const Sum *outer) {
 }
 
 const AffineExpr *affine_simplify(const AffineExpr *expr, const int64_t *extents) {
-    return simplified(expr, &(Sum){.extents = extents, .steps = &(int){MOST_STEPS}});
+    return simplified(expr, &(LinearSum){.extents = extents, .steps = &(int){MOST_STEPS}});
 }
 
 bool affine_find_split(const AffineExpr *division, const int64_t *extents, const int64_t *divisors,
                        size_t *dim, int64_t *inner) {
     if (!divides_by_number(division))
         return false;
-    Sum dividend = {.extents = extents, .steps = &(int){MOST_STEPS}};
+    LinearSum dividend = {.extents = extents, .steps = &(int){MOST_STEPS}};
     add_expr(&dividend, division->lhs, 1);
     if (dividend.is_lost)
         return false;

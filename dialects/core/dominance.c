@@ -2,13 +2,13 @@
  * then answers a query in constant time. */
 #include "dialects/core/dominance.h"
 
-typedef struct Node {
+typedef struct DominatorNode {
     size_t position; /* in reverse postorder */
-    struct Node *dominator;
-    LIST(struct Node *) predecessors;
+    struct DominatorNode *dominator;
+    LIST(struct DominatorNode *) predecessors;
     size_t first, size; /* its subtree, in a preorder numbering of the tree */
     size_t numbered;    /* how much of the subtree has been given out */
-} Node;
+} DominatorNode;
 
 typedef struct Visit {
     Block *block;
@@ -44,7 +44,7 @@ BlockList reverse_postorder(const Region *region) {
     return order;
 }
 
-static Node *common_dominator(Node *a, Node *b) {
+static DominatorNode *common_dominator(DominatorNode *a, DominatorNode *b) {
     while (a != b) {
         if (a->position > b->position)
             a = a->dominator;
@@ -54,14 +54,14 @@ static Node *common_dominator(Node *a, Node *b) {
     return a;
 }
 
-static void find_dominators(Node *nodes, size_t count) {
+static void find_dominators(DominatorNode *nodes, size_t count) {
     nodes->dominator = nodes;
     for (bool changed = true; changed;) {
         changed = false;
-        for (Node *node = nodes + 1; node < nodes + count; node++) {
-            Node *found = NULL;
+        for (DominatorNode *node = nodes + 1; node < nodes + count; node++) {
+            DominatorNode *found = NULL;
             for (size_t i = node->predecessors.count; i-- > 0;) {
-                Node *predecessor = node->predecessors.items[i];
+                DominatorNode *predecessor = node->predecessors.items[i];
                 if (predecessor->dominator)
                     found = found ? common_dominator(found, predecessor) : predecessor;
             }
@@ -71,10 +71,10 @@ static void find_dominators(Node *nodes, size_t count) {
     }
 }
 
-static void number_tree(Node *nodes, size_t count) {
+static void number_tree(DominatorNode *nodes, size_t count) {
     for (size_t i = count; --i > 0;)
         nodes[i].dominator->size += nodes[i].size;
-    for (Node *node = nodes + 1; node < nodes + count; node++) {
+    for (DominatorNode *node = nodes + 1; node < nodes + count; node++) {
         node->first = node->dominator->first + 1 + node->dominator->numbered;
         node->dominator->numbered += node->size;
     }
@@ -83,17 +83,18 @@ static void number_tree(Node *nodes, size_t count) {
 static void analyse(Dominance *dominance, const Region *region) {
     Arena *scratch = context_of(region->parent)->scratch;
     BlockList order = reverse_postorder(region);
-    Node *nodes = NEW_ARRAY(scratch, Node, order.count);
+    DominatorNode *nodes = NEW_ARRAY(scratch, DominatorNode, order.count);
     dominance->nodes.arena = scratch;
     for (size_t i = 0; i < order.count; i++) {
-        nodes[i] = (Node){.position = i, .size = 1};
+        nodes[i] = (DominatorNode){.position = i, .size = 1};
         map_put(&dominance->nodes, order.items[i], &nodes[i]);
     }
     for (size_t i = 0; i < order.count; i++)
         for (size_t s = 0; s < successor_count(order.items[i]); s++) {
             Block *successor = order.items[i]->last->successors[s];
             if (successor->parent == region)
-                PUSH(scratch, &((Node *)map_get(&dominance->nodes, successor))->predecessors,
+                PUSH(scratch,
+                     &((DominatorNode *)map_get(&dominance->nodes, successor))->predecessors,
                      &nodes[i]);
         }
     find_dominators(nodes, order.count);
@@ -105,7 +106,8 @@ bool block_dominates(Dominance *dominance, const Block *a, const Block *b) {
         return true;
     if (!map_get(&dominance->nodes, a->parent->first))
         analyse(dominance, a->parent);
-    const Node *above = map_get(&dominance->nodes, a), *below = map_get(&dominance->nodes, b);
+    const DominatorNode *above = map_get(&dominance->nodes, a),
+                        *below = map_get(&dominance->nodes, b);
     return !below || (above && below->first - above->first < above->size);
 }
 

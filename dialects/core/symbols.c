@@ -2,10 +2,10 @@
 
 #include "dialects/core/edit.h"
 
-typedef struct Table {
+typedef struct SymbolTable {
     Map by_name;
     size_t next_suffix;
-} Table;
+} SymbolTable;
 
 Text symbol_name(const Op *op) {
     const Attr *name = op_attr(op, "sym_name");
@@ -60,19 +60,19 @@ void set_result_attr(Op *function, size_t index, const char *name, const Attr *v
     set_entry(function, "res_attrs", count, index, (NamedAttr){name, value});
 }
 
-static void record(Table *table, Op *op) {
+static void record(SymbolTable *table, Op *op) {
     const char *name = symbol_name(op).data;
     const Op *known = name ? map_get(&table->by_name, name) : NULL;
     if (name && (!known || known->is_erased))
         map_put(&table->by_name, name, op);
 }
 
-static Table *table_of(Symbols *symbols, const Op *owner) {
-    Table *table = map_get(&symbols->tables, owner);
+static SymbolTable *table_of(Symbols *symbols, const Op *owner) {
+    SymbolTable *table = map_get(&symbols->tables, owner);
     if (table)
         return table;
     Arena *scratch = context_of(owner)->scratch;
-    table = NEW(scratch, Table);
+    table = NEW(scratch, SymbolTable);
     table->by_name.arena = symbols->tables.arena = scratch;
     map_put(&symbols->tables, owner, table);
     if (owner->region_count && body_of(owner, 0))

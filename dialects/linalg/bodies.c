@@ -37,13 +37,13 @@ static const struct {
 };
 
 /* Once it has failed, each step gives back an operand, so one check at the end is enough. */
-typedef struct Writer {
+typedef struct BodyWriter {
     Builder builder;
     const char *name;
     Status status;
     const Type *output;
     bool is_unsigned;
-} Writer;
+} BodyWriter;
 
 static Value *emit(Builder *b, OpCode code, Values operands, const Type *type) {
     return result_of(BUILD(b, code, .operands = operands, .result_types = TYPES(type)));
@@ -88,7 +88,7 @@ Value *linalg_convert(Builder *b, Value *value, const Type *to, bool is_unsigned
     return code ? emit(b, code, VALUES(value), to) : NULL;
 }
 
-static Value *convert(Writer *w, Value *value, const Type *to) {
+static Value *convert(BodyWriter *w, Value *value, const Type *to) {
     Value *converted = linalg_convert(&w->builder, value, to, w->is_unsigned);
     if (converted)
         return converted;
@@ -98,7 +98,7 @@ static Value *convert(Writer *w, Value *value, const Type *to) {
     return value;
 }
 
-static OpCode op_for(Function function, const Type *type) {
+static OpCode op_for(ElementFunction function, const Type *type) {
     if (is_float(type))
         return function_ops[function].on_float;
     if (is_complex(type))
@@ -108,7 +108,7 @@ static OpCode op_for(Function function, const Type *type) {
     return is_integer(type) || function == FN_SELECT ? function_ops[function].on_integer : 0;
 }
 
-static Value *apply(Writer *w, Function function, Values inputs) {
+static Value *apply(BodyWriter *w, ElementFunction function, Values inputs) {
     Builder *b = &w->builder;
     Value *last = inputs.items[inputs.count - 1];
     const Type *type = type_of(last);
@@ -124,36 +124,36 @@ static Value *apply(Writer *w, Function function, Values inputs) {
     return emit(b, code, function == FN_SQUARE ? VALUES(last, last) : inputs, type);
 }
 
-static Value *binary(Writer *w, Function function, Value *lhs, Value *rhs) {
+static Value *binary(BodyWriter *w, ElementFunction function, Value *lhs, Value *rhs) {
     return apply(w, function, VALUES(lhs, rhs));
 }
 
 /* `zero_point` may be NULL. */
-static Value *factor(Writer *w, Value *input, Value *zero_point) {
+static Value *factor(BodyWriter *w, Value *input, Value *zero_point) {
     Value *wide = convert(w, input, w->output);
     return zero_point ? binary(w, FN_SUB, wide, convert(w, zero_point, w->output)) : wide;
 }
 
-static Value *product(Writer *w, Values arguments, bool is_quantized) {
+static Value *product(BodyWriter *w, Values arguments, bool is_quantized) {
     Value *const *in = arguments.items;
     Value *lhs = factor(w, in[0], is_quantized ? in[2] : NULL);
     Value *rhs = factor(w, in[1], is_quantized ? in[3] : NULL);
     return binary(w, FN_ADD, in[arguments.count - 1], binary(w, FN_MUL, lhs, rhs));
 }
 
-static Value *integer_as(Writer *w, int64_t value, const Type *type) {
+static Value *integer_as(BodyWriter *w, int64_t value, const Type *type) {
     return convert(w, arith_int(&w->builder, int_type(type->context, 64), value), type);
 }
 
 /* One step of a linear congruential generator. */
-static Value *scramble(Writer *w, Value *index, Value *seed) {
+static Value *scramble(BodyWriter *w, Value *index, Value *seed) {
     const Type *i32 = type_of(index);
     Value *sum = binary(w, FN_ADD, index, seed);
     Value *scaled = binary(w, FN_MUL, sum, integer_as(w, 1103515245, i32));
     return binary(w, FN_ADD, scaled, integer_as(w, 12345, i32));
 }
 
-static Value *random_between(Writer *w, Value *least, Value *greatest, Value *seed) {
+static Value *random_between(BodyWriter *w, Value *least, Value *greatest, Value *seed) {
     Builder *b = &w->builder;
     const Type *i32 = int_type(b->context, 32), *f64 = float_type(b->context, FLOAT_F64);
     Value *half_range = integer_as(w, INT32_MAX, f64);
@@ -166,13 +166,13 @@ static Value *random_between(Writer *w, Value *least, Value *greatest, Value *se
     return convert(w, binary(w, FN_ADD, binary(w, FN_MUL, positive, scale), least), w->output);
 }
 
-static Function function_of(const OpState *state) {
-    Function function = form_of(state->info)->function;
-    return function == FN_BY_KIND ? (Function)find_named(state->attributes, "kind")->bits
+static ElementFunction function_of(const OpState *state) {
+    ElementFunction function = form_of(state->info)->function;
+    return function == FN_BY_KIND ? (ElementFunction)find_named(state->attributes, "kind")->bits
                                   : function;
 }
 
-static Value *compute(Writer *w, BodyKind kind, Function function, Values arguments) {
+static Value *compute(BodyWriter *w, BodyKind kind, ElementFunction function, Values arguments) {
     Value *const *in = arguments.items;
     switch (kind) {
     case BODY_CONVERT:
@@ -198,7 +198,7 @@ Status check_operand_counts(const OpState *state, size_t inputs, size_t outputs)
         [BODY_QUANTIZED] = 4, [BODY_POOL] = 2,    [BODY_RANDOM] = 3,
     };
     BodyKind kind = form_of(state->info)->body;
-    Function function = function_of(state);
+    ElementFunction function = function_of(state);
     size_t wanted = kind == BODY_FUNCTION
                         ? 1 + (size_t)(function >= FN_ADD) + (function == FN_SELECT)
                         : input_counts[kind];
@@ -214,10 +214,10 @@ Status build_implied_body(const OpState *state, Types inputs, Types outputs, Reg
     TRY(check_operand_counts(state, inputs.count, outputs.count));
     Block *body = add_body(context, region, inputs);
     const Attr *cast = own_attr(state->info, state->attributes, "cast");
-    Writer w = {.builder = builder_at_end(context, body, state->location),
-                .name = state->info->name,
-                .output = type_of(add_argument(body, body_type(outputs.items[0]))),
-                .is_unsigned = cast && cast->bits == CAST_UNSIGNED};
+    BodyWriter w = {.builder = builder_at_end(context, body, state->location),
+                    .name = state->info->name,
+                    .output = type_of(add_argument(body, body_type(outputs.items[0]))),
+                    .is_unsigned = cast && cast->bits == CAST_UNSIGNED};
     Value *result = compute(&w, form_of(state->info)->body, function_of(state), arguments_of(body));
     BUILD(&w.builder, LINALG_YIELD, .operands = VALUES(result));
     return w.status;

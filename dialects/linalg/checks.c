@@ -7,13 +7,13 @@
 #include "dialects/scf/scf.h"
 
 /* One dimension of one operand, which a map's result indexes. */
-typedef struct Window {
+typedef struct IndexedDim {
     const AffineExpr *index;
     Values extents; /* of the loops */
     Span span;      /* with the dimension's size, and the guard that the nest runs at all */
-} Window;
+} IndexedDim;
 
-static bool check_linear_window(Builder *b, Window *window) {
+static bool check_linear_window(Builder *b, IndexedDim *window) {
     int64_t strides[MAX_LOOPS] = {0}, start = 0;
     const int64_t origin[MAX_LOOPS] = {0};
     if (!affine_evaluate(window->index, origin, NULL, &start))
@@ -33,7 +33,7 @@ static bool check_linear_window(Builder *b, Window *window) {
 }
 
 /* An index with a division may peak anywhere, so each is tried, unless check-bounds proves all. */
-static void check_each_index(Builder *b, const Window *window) {
+static void check_each_index(Builder *b, const IndexedDim *window) {
     const Span *span = &window->span;
     Value *zero = arith_index(b, 0), *one = arith_index(b, 1), *point[MAX_LOOPS];
     Op *runs = scf_if_begin(b, span->guard ? span->guard : arith_bool(b, true), NO_TYPES);
@@ -50,7 +50,7 @@ static void check_each_index(Builder *b, const Window *window) {
     scf_if_end(b, runs, NO_VALUES);
 }
 
-static void check_window(const ShapeCheck *s, Window window, size_t position, size_t dim) {
+static void check_window(const ShapeCheck *s, IndexedDim window, size_t position, size_t dim) {
     Builder *b = s->b;
     window.span = (Span){
         .size = mixed_value(b, mixed_size(b, s->op->operands.items[position], dim)),
@@ -94,8 +94,8 @@ void check_structured(const ShapeCheck *s) {
             if (index->kind == AFFINE_DIM)
                 require_size_of(s, name, array, dim, sizes[index->value]);
             else
-                check_window(s, (Window){.index = index, .extents = {extents, nest.loop_count}}, i,
-                             dim);
+                check_window(s, (IndexedDim){.index = index, .extents = {extents, nest.loop_count}},
+                             i, dim);
         }
     }
 }

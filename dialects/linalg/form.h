@@ -27,7 +27,7 @@ typedef enum BodyKind {
 } BodyKind;
 
 /* In the order of linalg.elementwise's `kind`. */
-typedef enum Function {
+typedef enum ElementFunction {
     FN_EXP,
     FN_LOG,
     FN_ABS,
@@ -53,7 +53,7 @@ typedef enum Function {
     FN_POWF,
     FN_SELECT,
     FN_BY_KIND,
-} Function;
+} ElementFunction;
 
 /* `loops` has a letter for each loop, in upper case for a reduction. `maps` spells each operand's
  * dimensions with those letters, and has commas between operands. The n-th `[hH]` in it is a
@@ -61,7 +61,7 @@ typedef enum Function {
 typedef struct Form {
     Family family;
     BodyKind body;
-    Function function;
+    ElementFunction function;
     const char *loops, *maps;
 } Form;
 

@@ -2,9 +2,9 @@
 #include "dialects/core/text/printer.h"
 #include "dialects/linalg/form.h"
 
-typedef struct Signature {
+typedef struct OperandTypes {
     TypeList inputs, outputs;
-} Signature;
+} OperandTypes;
 
 static Status parse_group(Parser *parser, const char *keyword, size_t group, TypeList *types) {
     if (!consume(parser, keyword))
@@ -16,8 +16,8 @@ static Status parse_group(Parser *parser, const char *keyword, size_t group, Typ
     return add_operands(parser, group, values, TYPES_OF(*types));
 }
 
-static Status parse_ins_outs(Parser *parser, Signature *out) {
-    *out = (Signature){0};
+static Status parse_ins_outs(Parser *parser, OperandTypes *out) {
+    *out = (OperandTypes){0};
     if (consume(parser, "<")) {
         TRY(parse_attr_dict(parser));
         TRY(expect(parser, ">"));
@@ -43,7 +43,7 @@ static Status parse_results(Parser *parser) {
     return STATUS_OK;
 }
 
-static Status parse_implied_body(Parser *parser, const OpState *state, const Signature *types) {
+static Status parse_implied_body(Parser *parser, const OpState *state, const OperandTypes *types) {
     OpState known = {
         .info = state->info, .location = state->location, .attributes = added_attrs(parser)};
     return build_implied_body(&known, TYPES_OF(types->inputs), TYPES_OF(types->outputs),
@@ -83,7 +83,7 @@ Status parse_generic(Parser *parser, UNUSED OpState *state) {
         add_attr(parser, traits->entries.items[i].name, traits->entries.items[i].value);
     TRY(read_iterator_names(parser, location));
 
-    Signature types;
+    OperandTypes types;
     TRY(parse_ins_outs(parser, &types));
     if (consume(parser, "attrs")) {
         TRY(expect(parser, "="));
@@ -133,7 +133,7 @@ Status parse_named(Parser *parser, OpState *state) {
         TRY(parse_attr(parser, NULL, &maps));
         add_attr(parser, "indexing_maps", maps);
     }
-    Signature types;
+    OperandTypes types;
     TRY(parse_ins_outs(parser, &types));
     TRY(parse_attr_dict(parser));
     TRY(parse_results(parser));
@@ -180,7 +180,8 @@ static Status parse_payload(Parser *parser, OpState *out) {
 }
 
 /* A map's payload takes the inputs; a reduction's takes the output before them. */
-static Status build_payload(Parser *parser, OpState payload, const Signature *types, bool reduces) {
+static Status build_payload(Parser *parser, OpState payload, const OperandTypes *types,
+                            bool reduces) {
     Context *context = parser_context(parser);
     if (types->outputs.count != 1)
         return error_at(context, STATUS_INVALID, payload.location,
@@ -209,7 +210,7 @@ Status parse_primitive(Parser *parser, OpState *state) {
     OpState payload = {0};
     if (is_written && consume(parser, "{"))
         TRY(parse_payload(parser, &payload));
-    Signature types;
+    OperandTypes types;
     TRY(parse_ins_outs(parser, &types));
     add_results(parser, tensor_types(context, TYPES_OF(types.outputs)));
     const char *list = dimension_list(state->info);

@@ -5,14 +5,14 @@
  * that these letters mark, and then the spatial ones. */
 static const char *const letters[3][2] = {{"b", "f"}, {"i", "o"}, {"b", "f"}};
 
-typedef struct Layout {
+typedef struct DimensionLetters {
     const char *const *letters;
     int64_t rank;
     int64_t places[2 + MAX_RANK]; /* one more than the dimension of each letter, then each number */
-} Layout;
+} DimensionLetters;
 
 static Status parse_label(Parser *parser, void *data) {
-    Layout *layout = data;
+    DimensionLetters *layout = data;
     Location location = parser_location(parser);
     Context *context = parser_context(parser);
     int64_t label = consume(parser, layout->letters[0])   ? -2
@@ -34,7 +34,7 @@ static Status parse_label(Parser *parser, void *data) {
 static Status parse_layout(Parser *parser, size_t which, const Attr **fields) {
     Context *context = parser_context(parser);
     Location location = parser_location(parser);
-    Layout layout = {.letters = letters[which]};
+    DimensionLetters layout = {.letters = letters[which]};
     TRY(parse_list(parser, SQUARES, parse_label, &layout));
     for (int64_t i = 0; i < max_i64(layout.rank, 2); i++)
         if (!layout.places[i]--)

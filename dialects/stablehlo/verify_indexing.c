@@ -68,23 +68,23 @@ Status verify_hlo_update_slice(const Op *op) {
  * slices are a gather's result, or a scatter's updates. */
 enum { WINDOW, COLLAPSED, OPERAND_BATCH, INDICES_BATCH, INDEX_MAP, INDEX_VECTOR };
 
-typedef struct Indexing {
+typedef struct IndexingCheck {
     const Op *op;
     const Attr *record;
     const Type *operand, *indices, *slices;
     DimMask window;  /* of the slices */
     DimMask dropped; /* of the operand: those that the slices lack */
-} Indexing;
+} IndexingCheck;
 
-static Ints field_of(const Indexing *it, size_t field) {
+static Ints field_of(const IndexingCheck *it, size_t field) {
     return it->record->items.items[field]->ints;
 }
 
-static const char *name_of(const Indexing *it, size_t field) {
+static const char *name_of(const IndexingCheck *it, size_t field) {
     return it->record->record_def->fields[field].name;
 }
 
-static Status verify_field(const Indexing *it, size_t field, const Type *type, DimMask *seen) {
+static Status verify_field(const IndexingCheck *it, size_t field, const Type *type, DimMask *seen) {
     Ints dims = field_of(it, field);
     TRY(verify_dims(it->op, name_of(it, field), dims, rank_of(type), seen));
     for (size_t i = 1; field <= OPERAND_BATCH && i < dims.count; i++)
@@ -94,7 +94,7 @@ static Status verify_field(const Indexing *it, size_t field, const Type *type, D
 }
 
 /* Gives the dimension of the indices along which each start lies, if they have one. */
-static Status verify_index_vector(const Indexing *it, DimMask *out) {
+static Status verify_index_vector(const IndexingCheck *it, DimMask *out) {
     int64_t dim = (int64_t)attr_int(it->record->items.items[INDEX_VECTOR]);
     size_t rank = rank_of(it->indices);
     if (dim < 0 || dim > (int64_t)rank)
@@ -108,7 +108,7 @@ static Status verify_index_vector(const Indexing *it, DimMask *out) {
                          (size_t)length);
 }
 
-static Status verify_batching(const Indexing *it, DimMask index_vector) {
+static Status verify_batching(const IndexingCheck *it, DimMask index_vector) {
     Ints own = field_of(it, OPERAND_BATCH), of_indices = field_of(it, INDICES_BATCH);
     TRY(verify_field(it, INDICES_BATCH, it->indices, &index_vector));
     TRY(verify_length(it->op, name_of(it, INDICES_BATCH), of_indices.count, own.count));
@@ -124,7 +124,7 @@ static Status verify_batching(const Indexing *it, DimMask index_vector) {
 }
 
 /* `sizes` are those of one slice, with one for each dimension of the operand; or NULL. */
-static Status verify_indexing(Indexing *it, const char *what, const int64_t *sizes) {
+static Status verify_indexing(IndexingCheck *it, const char *what, const int64_t *sizes) {
     DimMask index_vector = 0;
     TRY(verify_index_vector(it, &index_vector));
     TRY(verify_field(it, OPERAND_BATCH, it->operand, &it->dropped));
@@ -150,8 +150,8 @@ static Status verify_indexing(Indexing *it, const char *what, const int64_t *siz
 }
 
 Status verify_hlo_gather(const Op *op) {
-    Indexing it = {op, op_attr(op, "dimension_numbers"), type_at(op, HLO_GATHER_OPERAND),
-                   type_at(op, HLO_GATHER_INDICES), .slices = result_type(op)};
+    IndexingCheck it = {op, op_attr(op, "dimension_numbers"), type_at(op, HLO_GATHER_OPERAND),
+                        type_at(op, HLO_GATHER_INDICES), .slices = result_type(op)};
     bool is_dynamic = op_is(op, STABLEHLO_DYNAMIC_GATHER);
     if (is_dynamic)
         TRY(verify_shape_operand(op, HLO_GATHER_SLICE_SIZES, rank_of(it.operand)));
@@ -172,10 +172,11 @@ Status verify_hlo_scatter(const Op *op) {
     IntList shape, update_shape;
     TRY(verify_one_shape(op, "an input", inputs, &shape));
     TRY(verify_one_shape(op, "an update", updates, &update_shape));
-    Indexing it = {op, op_attr(op, "scatter_dimension_numbers"),
-                   tensor_type(INTS_OF(shape), inputs.items[0]->type->element),
-                   type_at(op, HLO_SCATTER_INDICES),
-                   .slices = tensor_type(INTS_OF(update_shape), updates.items[0]->type->element)};
+    IndexingCheck it = {op, op_attr(op, "scatter_dimension_numbers"),
+                        tensor_type(INTS_OF(shape), inputs.items[0]->type->element),
+                        type_at(op, HLO_SCATTER_INDICES),
+                        .slices =
+                            tensor_type(INTS_OF(update_shape), updates.items[0]->type->element)};
     TRY(verify_indexing(&it, "an update", NULL));
     IntList window = sizes_without(it.slices, ~it.window);
     IntList room = sizes_without(it.operand, it.dropped);

@@ -20,14 +20,14 @@ Status parse_older_splat(Parser *parser, UNUSED OpState *state) {
     return add_operand(parser, 0, scalar, element_of(type));
 }
 
-typedef struct Position {
+typedef struct ParsedPosition {
     OperandList values;
     IntList statics;
-} Position;
+} ParsedPosition;
 
 /* A number could have a type: `0 : i32`. */
 static Status parse_coordinate(Parser *parser, void *data) {
-    Position *position = data;
+    ParsedPosition *position = data;
     Arena *scratch = parser_context(parser)->scratch;
     int64_t number = DYNAMIC;
     Operand value;
@@ -44,7 +44,7 @@ static Status parse_coordinate(Parser *parser, void *data) {
 
 static Status parse_position(Parser *parser, size_t group, size_t *count) {
     Context *context = parser_context(parser);
-    Position position = {0};
+    ParsedPosition position = {0};
     TRY(parse_list(parser, SQUARES, parse_coordinate, &position));
     *count = position.statics.count;
     add_attr(parser, "static_position", i64_array_attr(context, INTS_OF(position.statics)));

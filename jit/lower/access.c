@@ -55,16 +55,16 @@ LLVMValueRef from_stored(Lowering *l, const Type *element, LLVMValueRef stored) 
 }
 
 /* The rows of a vector, whose length is rounded up in memory. A last row needs no rounding. */
-typedef struct Rows {
+typedef struct VectorRows {
     size_t count, length, stored_length;
-} Rows;
+} VectorRows;
 
-static Rows rows_of(const Type *vector) {
+static VectorRows rows_of(const Type *vector) {
     size_t lanes = (size_t)element_count(vector);
     size_t length = rank_of(vector) ? (size_t)size_of_dim(vector, rank_of(vector) - 1) : 1;
     size_t count = lanes / length;
     size_t stored = storage_size(vector) / storage_size(vector->element) / count;
-    return (Rows){count, length, count > 1 ? stored : length};
+    return (VectorRows){count, length, count > 1 ? stored : length};
 }
 
 /* The same rows at another length, filled out with zeros. */
@@ -97,7 +97,7 @@ LLVMValueRef load_from(Lowering *l, const Type *type, LLVMValueRef address, cons
         }
         return value;
     }
-    Rows rows = is_vector(type) ? rows_of(type) : (Rows){0};
+    VectorRows rows = is_vector(type) ? rows_of(type) : (VectorRows){0};
     LLVMTypeRef stored = stored_type(l, element_of(type));
     if (is_vector(type))
         stored = LLVMVectorType(stored, (unsigned)(rows.count * rows.stored_length));
@@ -117,7 +117,7 @@ void store_to(Lowering *l, const Type *type, LLVMValueRef value, LLVMValueRef ad
                      byte_offset(l, address, i * storage_size(type->element)), memref);
         return;
     }
-    Rows rows = is_vector(type) ? rows_of(type) : (Rows){0};
+    VectorRows rows = is_vector(type) ? rows_of(type) : (VectorRows){0};
     value = to_stored(l, element_of(type), value);
     value = resize_rows(l, value, rows.count, rows.length, rows.stored_length);
     finish_access(l, LLVMBuildStore(l->builder, value, address), type, memref);

@@ -2,20 +2,22 @@
 #include "jit/lower/plan.h"
 #include "passes/analysis/aliases.h"
 
-typedef struct Fingerprint {
+typedef struct Fingerprinter {
     Arena *arena;
     IntList words;
     Map numbers; /* of values, blocks and alias classes, in the order in which they turn up */
-} Fingerprint;
+} Fingerprinter;
 
-static void add_word(Fingerprint *print, int64_t word) { PUSH(print->arena, &print->words, word); }
+static void add_word(Fingerprinter *print, int64_t word) {
+    PUSH(print->arena, &print->words, word);
+}
 
 /* For what is uniqued. */
-static void add_pointer(Fingerprint *print, const void *pointer) {
+static void add_pointer(Fingerprinter *print, const void *pointer) {
     add_word(print, (int64_t)(intptr_t)pointer);
 }
 
-static void add_number(Fingerprint *print, const void *thing) {
+static void add_number(Fingerprinter *print, const void *thing) {
     const size_t *number = map_get(&print->numbers, thing);
     if (!number) {
         number = COPY_ARRAY(print->arena, size_t, &print->numbers.count, 1);
@@ -24,7 +26,7 @@ static void add_number(Fingerprint *print, const void *thing) {
     add_word(print, -1 - (int64_t)*number);
 }
 
-static void add_values(Fingerprint *print, Values values) {
+static void add_values(Fingerprinter *print, Values values) {
     add_word(print, (int64_t)values.count);
     for (size_t i = 0; i < values.count; i++) {
         const Attr *constant = constant_of(values.items[i]);
@@ -36,9 +38,9 @@ static void add_values(Fingerprint *print, Values values) {
     }
 }
 
-static void add_regions(Fingerprint *print, const Op *op);
+static void add_regions(Fingerprinter *print, const Op *op);
 
-static void add_op(Fingerprint *print, const Op *op) {
+static void add_op(Fingerprinter *print, const Op *op) {
     add_pointer(print, op->info);
     add_values(print, op->operands);
     add_values(print, op->results);
@@ -55,7 +57,7 @@ static void add_op(Fingerprint *print, const Op *op) {
     add_regions(print, op);
 }
 
-static void add_regions(Fingerprint *print, const Op *op) {
+static void add_regions(Fingerprinter *print, const Op *op) {
     add_word(print, op->region_count);
     for (size_t r = 0; r < op->region_count; r++) {
         FOR_EACH_BLOCK (block, &op->regions[r]) {
@@ -71,8 +73,8 @@ static void add_regions(Fingerprint *print, const Op *op) {
 
 Ints kernel_fingerprint(const Op *op, Values captures) {
     Arena *arena = context_of(op)->scratch;
-    Fingerprint print = {.arena = arena, .numbers.arena = arena};
-    Fingerprint classes = print;
+    Fingerprinter print = {.arena = arena, .numbers.arena = arena};
+    Fingerprinter classes = print;
     add_values(&print, captures);
     for (size_t i = 0; i < captures.count; i++) {
         const Value *capture = captures.items[i];

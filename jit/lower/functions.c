@@ -188,7 +188,7 @@ static void call_with_results(Lowering *l, const Op *op, LLVMValueRef function, 
 }
 
 Status lower_call(Lowering *l, const Op *op) {
-    Plan *plan = l->unit->plan;
+    ModulePlan *plan = l->unit->plan;
     if (op->code == FUNC_CALL_INDIRECT) {
         LLVMValueRef function = lowered_operand(l, op, 0);
         trap_unless(l, LLVMBuildIsNotNull(l->builder, function, ""), TRAP_UNREACHABLE,
@@ -206,7 +206,7 @@ Status lower_call(Lowering *l, const Op *op) {
 }
 
 Status lower_function_constant(Lowering *l, const Op *op) {
-    Plan *plan = l->unit->plan;
+    ModulePlan *plan = l->unit->plan;
     const Op *function = resolve_symbol(&plan->symbols, op, op_attr(op, "value"));
     return define_result(l, op, routine_address(l, map_get(&plan->functions, function)));
 }

@@ -2,9 +2,9 @@
  * row-major array, each of whose dimensions spans the values that its result can have. */
 #include "jit/lower/frame.h"
 
-typedef struct Interval {
+typedef struct OffsetRange {
     LLVMValueRef low, high;
-} Interval;
+} OffsetRange;
 
 bool has_strides(const Type *memref) {
     Strides strides;
@@ -42,19 +42,19 @@ static LLVMValueRef evaluate(Lowering *l, const AffineExpr *expr, const LLVMValu
     return apply(l, expr->kind, lhs, evaluate(l, expr->rhs, dims, symbols));
 }
 
-static Interval interval_of(Lowering *l, const AffineExpr *expr, const Memref *memref) {
+static OffsetRange interval_of(Lowering *l, const AffineExpr *expr, const Memref *memref) {
     LLVMValueRef zero = const_i64(l, 0), minus_one = const_i64(l, -1);
     if (expr->kind == AFFINE_CONSTANT)
-        return (Interval){const_i64(l, expr->value), const_i64(l, expr->value)};
+        return (OffsetRange){const_i64(l, expr->value), const_i64(l, expr->value)};
     if (expr->kind == AFFINE_DIM)
-        return (Interval){zero, index_add(l, memref->sizes[expr->value], minus_one)};
-    Interval a = interval_of(l, expr->lhs, memref), b = interval_of(l, expr->rhs, memref);
+        return (OffsetRange){zero, index_add(l, memref->sizes[expr->value], minus_one)};
+    OffsetRange a = interval_of(l, expr->lhs, memref), b = interval_of(l, expr->rhs, memref);
     if (expr->kind == AFFINE_MOD)
-        return (Interval){zero, pick(l, LLVMIntSGT, index_add(l, b.high, minus_one), zero)};
+        return (OffsetRange){zero, pick(l, LLVMIntSGT, index_add(l, b.high, minus_one), zero)};
     /* One side of a product or quotient is a constant, so the ends come from the ends. */
     LLVMValueRef one = apply(l, expr->kind, a.low, b.low);
     LLVMValueRef other = apply(l, expr->kind, a.high, b.high);
-    return (Interval){pick(l, LLVMIntSLT, one, other), pick(l, LLVMIntSGT, one, other)};
+    return (OffsetRange){pick(l, LLVMIntSLT, one, other), pick(l, LLVMIntSGT, one, other)};
 }
 
 /* With NULL for the indices, the last position. */
@@ -62,7 +62,7 @@ LLVMValueRef mapped_position(Lowering *l, const Memref *memref, const LLVMValueR
     AffineMap map = memref->type->layout->map;
     LLVMValueRef position = const_i64(l, 0);
     for (size_t r = 0; r < map.count; r++) {
-        Interval span = interval_of(l, map.results[r], memref);
+        OffsetRange span = interval_of(l, map.results[r], memref);
         LLVMValueRef low = pick(l, LLVMIntSLT, span.low, const_i64(l, 0));
         LLVMValueRef length =
             apply(l, AFFINE_ADD, LLVMBuildSub(l->builder, span.high, low, ""), const_i64(l, 1));

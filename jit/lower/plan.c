@@ -135,9 +135,9 @@ static bool can_be_kernel(const Op *op) {
     return is_always_kernel(op) || (is_loop(op) && can_stand_alone(op));
 }
 
-static Status plan_launch(Plan *plan, const Op *op, KernelTest is_kernel);
+static Status plan_launch(ModulePlan *plan, const Op *op, KernelTest is_kernel);
 
-static Status scan_body(Plan *plan, Routine *routine, KernelTest is_kernel) {
+static Status scan_body(ModulePlan *plan, Routine *routine, KernelTest is_kernel) {
     const Op *root = routine->op;
     TRY(scan_op(routine, root));
     for (const Op *op = walk_next(root, root); op;) {
@@ -155,7 +155,7 @@ static Status scan_body(Plan *plan, Routine *routine, KernelTest is_kernel) {
     return STATUS_OK;
 }
 
-static Routine *new_routine(Plan *plan, RoutineKind kind, const Op *op, const char *symbol) {
+static Routine *new_routine(ModulePlan *plan, RoutineKind kind, const Op *op, const char *symbol) {
     Routine *routine = NEW(plan->arena, Routine);
     *routine = (Routine){.kind = kind, .op = op, .symbol = symbol, .weight = 10};
     routine->is_wide = plan->options->opt_level && is_wide_op(op);
@@ -171,7 +171,7 @@ static bool has_fingerprint(const void *known, const void *fingerprint) {
     return ints_equal(((const KnownKernel *)known)->fingerprint, *(const Ints *)fingerprint);
 }
 
-static Values variable_captures(Plan *plan, const Op *op) {
+static Values variable_captures(ModulePlan *plan, const Op *op) {
     Values all = captured_values(op);
     if (is_loop(op))
         all = values_join(context_of(op), op->operands, all);
@@ -183,7 +183,7 @@ static Values variable_captures(Plan *plan, const Op *op) {
 }
 
 /* Such as kernel.linalg.matmul.line12.3.main. An op's name holds no byte that needs escaping. */
-static const char *kernel_symbol(Plan *plan, const Op *op) {
+static const char *kernel_symbol(ModulePlan *plan, const Op *op) {
     if (!plan->line_starts.count)
         plan->line_starts = index_lines(context_of(op));
     Text name = written_name(op, plan->line_starts);
@@ -193,7 +193,7 @@ static const char *kernel_symbol(Plan *plan, const Op *op) {
     return object_symbol(plan->arena, prefix, symbol_name(ancestor_with(op, OP_FUNCTION)));
 }
 
-static Status plan_launch(Plan *plan, const Op *op, KernelTest is_kernel) {
+static Status plan_launch(ModulePlan *plan, const Op *op, KernelTest is_kernel) {
     Launch *launch = NEW(plan->arena, Launch);
     launch->captures = variable_captures(plan, op);
     map_put(&plan->launches, op, launch);
@@ -216,7 +216,7 @@ static Status plan_launch(Plan *plan, const Op *op, KernelTest is_kernel) {
 }
 
 /* The functions that code inside the module jumps to. A call of a declaration is made in place. */
-static Map find_callees(Plan *plan, const Op *module) {
+static Map find_callees(ModulePlan *plan, const Op *module) {
     Map callees = {.arena = plan->arena};
     WALK (op, module) {
         if (op->code == LLVM_ADDRESSOF) {
@@ -235,7 +235,7 @@ static Map find_callees(Plan *plan, const Op *module) {
     return callees;
 }
 
-static Status plan_function(Plan *plan, Op *function, bool is_called) {
+static Status plan_function(ModulePlan *plan, Op *function, bool is_called) {
     bool has_entry = is_public(function) && !is_declaration(function);
     if (!has_entry && !is_called)
         return STATUS_OK;
@@ -261,19 +261,19 @@ static Status plan_function(Plan *plan, Op *function, bool is_called) {
     return STATUS_OK;
 }
 
-static bool is_glue(const Plan *plan, const Routine *routine) {
+static bool is_glue(const ModulePlan *plan, const Routine *routine) {
     bool runs_once = routine->kind == ROUTINE_ENTRY ||
                      (is_piece(routine->op) && !ancestor_with(routine->op, OP_LOOP));
     return runs_once && !routine->has_loops &&
            (routine->has_kernels || map_get(&plan->functions, routine->op));
 }
 
-static bool takes_quick_back_end(const Plan *plan, const Routine *routine) {
+static bool takes_quick_back_end(const ModulePlan *plan, const Routine *routine) {
     return plan->options->opt_level && plan->options->form == CODE_OBJECT &&
            (routine->is_wide || (routine->is_glue && routine->weight >= MIN_QUICK_WEIGHT));
 }
 
-static size_t unit_weight(const Plan *plan) {
+static size_t unit_weight(const ModulePlan *plan) {
     if (plan->options->form != CODE_OBJECT || plan->has_c_symbols)
         return SIZE_MAX;
     if (plan->options->threads <= 1)
@@ -287,7 +287,7 @@ static size_t unit_weight(const Plan *plan) {
 
 /* Deals the routines that are for one of the two back ends into new units. Text is not dealt, since
  * it is shown as one module. */
-static void assign_units(Plan *plan, bool is_quick) {
+static void assign_units(ModulePlan *plan, bool is_quick) {
     size_t limit = unit_weight(plan), filled = limit;
     for (size_t i = 0; i < plan->routines.count; i++) {
         Routine *routine = plan->routines.items[i];
@@ -302,13 +302,13 @@ static void assign_units(Plan *plan, bool is_quick) {
     }
 }
 
-Status plan_module(Op *module, const CodeOptions *options, Plan *out) {
+Status plan_module(Op *module, const CodeOptions *options, ModulePlan *out) {
     Arena *arena = context_of(module)->scratch;
-    *out = (Plan){.arena = arena,
-                  .options = options,
-                  .functions.arena = arena,
-                  .launches.arena = arena,
-                  .kernels.arena = arena};
+    *out = (ModulePlan){.arena = arena,
+                        .options = options,
+                        .functions.arena = arena,
+                        .launches.arena = arena,
+                        .kernels.arena = arena};
     Map callees = find_callees(out, module);
     FOR_EACH_OP (op, body_of(module, 0))
         if (has_trait(op, OP_FUNCTION))

@@ -39,7 +39,7 @@ typedef struct Launch {
     Values captures; /* without the constants */
 } Launch;
 
-typedef struct Plan {
+typedef struct ModulePlan {
     Arena *arena;
     const CodeOptions *options;
     Symbols symbols;
@@ -51,12 +51,12 @@ typedef struct Plan {
     bool has_c_symbols;  /* as c_symbols.c defines them, so it is one unit */
     size_t unit_count;
     size_t first_quick_unit; /* it and those after it are for the quick back end */
-} Plan;
+} ModulePlan;
 
 /* A frame may take this much before the stack's limit is checked. */
 enum { UNCHECKED_SPILL_BYTES = 16 << 10, FRAME_ALLOCA_BYTES = 16 << 10 };
 
-MUST_USE Status plan_module(Op *module, const CodeOptions *options, Plan *out);
+MUST_USE Status plan_module(Op *module, const CodeOptions *options, ModulePlan *out);
 
 bool holds_scheduled_loop(const Op *loop);
 

@@ -10,10 +10,10 @@
 
 enum { LONGEST_SWITCH = 4000, LONGEST_PART = 500 }; /* in ops */
 
-typedef struct Case {
+typedef struct SwitchCase {
     int64_t value;
     Region *region;
-} Case;
+} SwitchCase;
 
 typedef struct Search {
     Builder b;
@@ -22,11 +22,11 @@ typedef struct Search {
 } Search;
 
 static int compare_cases(const void *a, const void *b) {
-    int64_t x = ((const Case *)a)->value, y = ((const Case *)b)->value;
+    int64_t x = ((const SwitchCase *)a)->value, y = ((const SwitchCase *)b)->value;
     return (x > y) - (x < y);
 }
 
-static bool is_longer_than(size_t most, const Case *cases, size_t count) {
+static bool is_longer_than(size_t most, const SwitchCase *cases, size_t count) {
     size_t length = 0;
     for (size_t i = 0; i < count && length <= most; i++)
         FOR_EACH_OP (op, cases[i].region->first)
@@ -45,7 +45,7 @@ static void yield_not_found(const Search *search, Region *region) {
     BUILD(&b, SCF_YIELD, .operands = VALUES_OF(yielded));
 }
 
-static Values build_short_switch(Search *search, const Case *cases, size_t count) {
+static Values build_short_switch(Search *search, const SwitchCase *cases, size_t count) {
     Context *context = search->b.context;
     int64_t *values = NEW_ARRAY(context->scratch, int64_t, count);
     for (size_t i = 0; i < count; i++)
@@ -63,7 +63,7 @@ static Values build_short_switch(Search *search, const Case *cases, size_t count
     return op->results;
 }
 
-static Values build_search(Search *search, const Case *cases, size_t count) {
+static Values build_search(Search *search, const SwitchCase *cases, size_t count) {
     if (count == 1 || !is_longer_than(LONGEST_PART, cases, count))
         return build_short_switch(search, cases, count);
     Builder *b = &search->b;
@@ -77,9 +77,9 @@ static Values build_search(Search *search, const Case *cases, size_t count) {
 static void split_if_long(Op *op) {
     Context *context = context_of(op);
     Ints values = op_ints(op, "cases");
-    Case *cases = NEW_ARRAY(context->scratch, Case, values.count);
+    SwitchCase *cases = NEW_ARRAY(context->scratch, SwitchCase, values.count);
     for (size_t i = 0; i < values.count; i++)
-        cases[i] = (Case){values.items[i], &op->regions[INDEX_SWITCH_FIRST_CASE + i]};
+        cases[i] = (SwitchCase){values.items[i], &op->regions[INDEX_SWITCH_FIRST_CASE + i]};
     if (!is_longer_than(LONGEST_SWITCH, cases, values.count))
         return;
     qsort(cases, values.count, sizeof *cases, compare_cases);

@@ -2,7 +2,8 @@
 
 #include <llvm-c/DebugInfo.h>
 
-void open_unit(Unit *unit, Context *context, Plan *plan, const char *triple, const char *layout) {
+void open_unit(Unit *unit, Context *context, ModulePlan *plan, const char *triple,
+               const char *layout) {
     LLVMContextRef llvm = LLVMContextCreate();
     *unit = (Unit){
         .lowering = {.arena = plan->arena,

@@ -8,7 +8,7 @@
 typedef struct Unit {
     Lowering lowering;
     Context *context;
-    Plan *plan;
+    ModulePlan *plan;
     LLVMBuilderRef aside; /* for what goes elsewhere than at the builder */
     LLVMDIBuilderRef debug;
     LLVMMetadataRef debug_file;
@@ -18,7 +18,8 @@ typedef struct Unit {
     size_t open_globals; /* whose values are being lowered, each within that of another */
 } Unit;
 
-void open_unit(Unit *unit, Context *context, Plan *plan, const char *triple, const char *layout);
+void open_unit(Unit *unit, Context *context, ModulePlan *plan, const char *triple,
+               const char *layout);
 MUST_USE Status lower_routine(Unit *unit, Routine *routine);
 /* Leaves only the LLVM module and its context, which are then the caller's to dispose of. It is
  * right for a unit that was never opened, or was left halfway. */

@@ -5,22 +5,22 @@ typedef struct Axis {
 } Axis;
 
 /* The bytes of an array, in no order. Strides are in bytes and fall from one axis to the next. */
-typedef struct Footprint {
+typedef struct ByteSet {
     uintptr_t begin;
     size_t count;
     Axis axes[MAX_RANK + 1];
-} Footprint;
+} ByteSet;
 
 typedef struct KnownBuffer {
     const kiln_context *reporter;
     size_t depth;
     const void *owner;
-    Footprint bytes;
+    ByteSet bytes;
 } KnownBuffer;
 
 /* False if it spans more than any memory does. The array has elements. */
-static bool footprint_of(const ArrayView *array, Footprint *out) {
-    *out = (Footprint){extent_of(array).begin, 1, {{1, (uint64_t)array->element_size}}};
+static bool footprint_of(const ArrayView *array, ByteSet *out) {
+    *out = (ByteSet){extent_of(array).begin, 1, {{1, (uint64_t)array->element_size}}};
     for (int64_t d = 0; d < array->rank; d++) {
         Int128 stride = (Int128)array->strides[d] * array->element_size;
         stride = stride < 0 ? -stride : stride;
@@ -37,7 +37,7 @@ static bool footprint_of(const ArrayView *array, Footprint *out) {
 }
 
 /* Joins each axis to the next unless there are gaps between them. */
-static void join_axes(Footprint *bytes) {
+static void join_axes(ByteSet *bytes) {
     uint64_t length = bytes->axes[bytes->count - 1].size;
     for (size_t a = bytes->count - 1; a-- > 0;) {
         Axis outer = bytes->axes[a];
@@ -52,8 +52,8 @@ static void join_axes(Footprint *bytes) {
 
 /* Splits the view's start and strides among the buffer's axes. If that fails, though there are
  * gaps that the view may step over, each of its slices is tried. */
-static bool holds(const Footprint *buffer, Footprint view) {
-    Footprint rest = view;
+static bool holds(const ByteSet *buffer, ByteSet view) {
+    ByteSet rest = view;
     uint64_t start = view.begin - buffer->begin;
     bool fits = view.begin >= buffer->begin;
     for (const Axis *axis = buffer->axes; fits && axis < buffer->axes + buffer->count; axis++) {
@@ -77,10 +77,10 @@ static bool holds(const Footprint *buffer, Footprint view) {
 
 /* Asks only what `reporter` has reported, unless that is NULL. The ledger must be open. */
 static bool is_in_buffer(const Call *call, const kiln_context *reporter, const void *owner,
-                         const Footprint *view) {
+                         const ByteSet *view) {
     const Holding *holding = ledger_find(&call->ledger, owner);
     if (holding)
-        return holds(&(Footprint){(uintptr_t)owner, 1, {{1, holding->allocation->bytes}}}, *view);
+        return holds(&(ByteSet){(uintptr_t)owner, 1, {{1, holding->allocation->bytes}}}, *view);
     for (size_t i = 0; i < call->known.count; i++) {
         const KnownBuffer *known = &call->known.items[i];
         if (known->owner == owner && (!reporter || known->reporter == reporter) &&
@@ -93,7 +93,7 @@ static bool is_in_buffer(const Call *call, const kiln_context *reporter, const v
 int rt_in_buffer(kiln_context *context, const Descriptor *array, int64_t rank,
                  int64_t element_size) {
     ArrayView view = view_of_descriptor(array, rank, element_size);
-    Footprint bytes;
+    ByteSet bytes;
     for (int64_t d = 0; d < rank; d++)
         if (view.sizes[d] < 0)
             return false;

@@ -16,13 +16,13 @@ enum {
 };
 
 /* The slices in [front, back) are unclaimed. */
-typedef struct Span {
+typedef struct SliceRange {
     alignas(8) uint32_t front;
     uint32_t back;
-} Span;
+} SliceRange;
 
 typedef struct Lane {
-    alignas(CACHE_LINE) _Atomic Span left;
+    alignas(CACHE_LINE) _Atomic SliceRange left;
     /* Room for one thread to report its failure. */
     kiln_error *error;
     int64_t failed_at;
@@ -62,15 +62,15 @@ static int run_range(kiln_context *context, const SharedLoop *loop, int64_t firs
     return 0;
 }
 
-static bool claim(Lane *lane, bool from_front, Span *out) {
-    Span left = lane->left, rest;
+static bool claim(Lane *lane, bool from_front, SliceRange *out) {
+    SliceRange left = lane->left, rest;
     do {
         if (left.front == left.back)
             return false;
         uint32_t half = (left.back - left.front + 1) / 2;
         uint32_t cut = from_front ? left.front + half : left.back - half;
-        *out = from_front ? (Span){left.front, cut} : (Span){cut, left.back};
-        rest = from_front ? (Span){cut, left.back} : (Span){left.front, cut};
+        *out = from_front ? (SliceRange){left.front, cut} : (SliceRange){cut, left.back};
+        rest = from_front ? (SliceRange){cut, left.back} : (SliceRange){left.front, cut};
     } while (!atomic_compare_exchange_weak(&lane->left, &left, rest));
     return true;
 }
@@ -90,7 +90,7 @@ static void record_failure(SharedLoop *loop, kiln_context *context, int64_t task
 
 static void run_lanes(SharedLoop *loop, kiln_context *context, size_t own) {
     for (size_t i = 0; i < loop->width; i++) {
-        for (Span span; claim(&loop->lanes[(own + i) % loop->width], i == 0, &span);) {
+        for (SliceRange span; claim(&loop->lanes[(own + i) % loop->width], i == 0, &span);) {
             int64_t first = first_task_of(loop, span.front);
             if (first < loop->first_failure &&
                 run_range(context, loop, first, first_task_of(loop, span.back))) {
@@ -139,8 +139,8 @@ static int share_out(kiln_context *context, SharedLoop *loop, int64_t cycles) {
     loop->slices = (size_t)min_i64(slices, loop->count);
     for (size_t i = 0; i < loop->width; i++)
         atomic_init(&loop->lanes[i].left,
-                    ((Span){(uint32_t)(loop->slices * i / loop->width),
-                            (uint32_t)(loop->slices * (i + 1) / loop->width)}));
+                    ((SliceRange){(uint32_t)(loop->slices * i / loop->width),
+                                  (uint32_t)(loop->slices * (i + 1) / loop->width)}));
     fegetmode(&loop->float_mode);
 
     loop->kernel = context->stopwatch.running;

@@ -15,13 +15,13 @@ Tensor *tensor_of(Aliases *aliases, Value *value) {
     return tensor;
 }
 
-typedef struct Survey {
+typedef struct AliasWalk {
     Aliases *aliases;
     IsRead is_read;
     void *data;
-} Survey;
+} AliasWalk;
 
-static void note_use(const Survey *survey, const Use *use) {
+static void note_use(const AliasWalk *survey, const Use *use) {
     Aliases *aliases = survey->aliases;
     Tensor *tensor = tensor_of(aliases, used_value(use));
     if (survey->is_read(survey->data, use)) {
@@ -40,14 +40,14 @@ static void note_use(const Survey *survey, const Use *use) {
 }
 
 static void set_span(Aliases *aliases, const void *key, Time start) {
-    Span *span = NEW(aliases->arena, Span);
-    *span = (Span){start, aliases->now};
+    TimeSpan *span = NEW(aliases->arena, TimeSpan);
+    *span = (TimeSpan){start, aliases->now};
     map_put(&aliases->spans, key, span);
 }
 
-static void survey_regions(const Survey *survey, const Op *parent);
+static void survey_regions(const AliasWalk *survey, const Op *parent);
 
-static void survey_block(const Survey *survey, const Block *block) {
+static void survey_block(const AliasWalk *survey, const Block *block) {
     Aliases *aliases = survey->aliases;
     Time block_start = ++aliases->now;
     FOR_EACH_OP (op, block) {
@@ -66,7 +66,7 @@ static void survey_block(const Survey *survey, const Block *block) {
     set_span(aliases, block, block_start);
 }
 
-static void survey_regions(const Survey *survey, const Op *parent) {
+static void survey_regions(const AliasWalk *survey, const Op *parent) {
     for (size_t r = 0; r < parent->region_count; r++) {
         BlockList blocks = blocks_in_order(&parent->regions[r]);
         for (size_t i = 0; i < blocks.count; i++)
@@ -75,13 +75,13 @@ static void survey_regions(const Survey *survey, const Op *parent) {
 }
 
 void survey(Aliases *aliases, const Op *function, IsRead is_read, void *data) {
-    survey_regions(&(Survey){aliases, is_read, data}, function);
+    survey_regions(&(AliasWalk){aliases, is_read, data}, function);
     set_span(aliases, function, 0);
     aliases->now = 0;
 }
 
-Span span_of(const Aliases *aliases, const void *op_or_block) {
-    return *(const Span *)map_get(&aliases->spans, op_or_block);
+TimeSpan span_of(const Aliases *aliases, const void *op_or_block) {
+    return *(const TimeSpan *)map_get(&aliases->spans, op_or_block);
 }
 
 Storage *new_storage(Aliases *aliases, const char *read_only) {
@@ -273,7 +273,7 @@ static void stop(Question *question, Obstacle obstacle, const Use *read) {
 /* Follows the walk outwards from the write, past the branches that exclude it. */
 static void look_for_reads(Question *question, const Tensor *holder) {
     Time from = question->aliases->now;
-    for (const Frame *frame = question->aliases->frame; frame && from <= holder->last_read;
+    for (const OpenBlock *frame = question->aliases->frame; frame && from <= holder->last_read;
          from = frame->resume + 1, frame = frame->outer) {
         for (size_t i = first_read_from(holder, from);
              i < holder->reads.count && holder->reads.items[i].time <= frame->end; i++) {

@@ -15,9 +15,9 @@
 /* Ops are numbered in the order of the walk. */
 typedef size_t Time;
 
-typedef struct Span {
+typedef struct TimeSpan {
     Time start, end; /* of an op or a block; the end is the time of the last op within */
-} Span;
+} TimeSpan;
 
 /* Which elements of its storage a tensor shows, and in what arrangement. */
 typedef struct Window {
@@ -65,19 +65,19 @@ typedef struct Tensor {
 } Tensor;
 
 /* A block that the walk is in. */
-typedef struct Frame {
-    const struct Frame *outer;
+typedef struct OpenBlock {
+    const struct OpenBlock *outer;
     const Block *block;
     Time end, resume; /* after the block's end, only ops past `resume` may follow directly */
     Time barrier;     /* a storage born before this is outside the innermost loop */
-} Frame;
+} OpenBlock;
 
 typedef struct Aliases {
     Arena *arena;
     Map tensors, spans;
     Edges edges;
     Time now;
-    const Frame *frame;
+    const OpenBlock *frame;
 } Aliases;
 
 typedef bool (*IsRead)(void *data, const Use *use);
@@ -85,7 +85,7 @@ typedef bool (*IsRead)(void *data, const Use *use);
 /* Numbers the ops of a function, and lists the reads of each tensor. */
 void survey(Aliases *aliases, const Op *function, IsRead is_read, void *data);
 /* For a block, or an op that has regions or tensors. */
-Span span_of(const Aliases *aliases, const void *op_or_block);
+TimeSpan span_of(const Aliases *aliases, const void *op_or_block);
 Tensor *tensor_of(Aliases *aliases, Value *value);
 
 Storage *new_storage(Aliases *aliases, const char *read_only);

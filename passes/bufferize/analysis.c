@@ -321,14 +321,14 @@ static void find_headers(Analysis *analysis, BlockList blocks) {
 
 static void analyse_regions(Analysis *analysis, Op *parent) {
     Aliases *aliases = &analysis->aliases;
-    const Frame *outer = aliases->frame;
+    const OpenBlock *outer = aliases->frame;
     if (!parent->region_count || (outer && has_trait(parent, OP_ISOLATED)))
         return;
-    Span span = span_of(aliases, parent);
+    TimeSpan span = span_of(aliases, parent);
     for (size_t r = 0; r < parent->region_count; r++) {
         BlockList blocks = blocks_in_order(&parent->regions[r]);
         find_headers(analysis, blocks);
-        Frame frame = {.outer = outer, .resume = span.end};
+        OpenBlock frame = {.outer = outer, .resume = span.end};
         if (outer)
             frame.barrier = control_of(parent) == CONTROL_CHOICE && blocks.count == 1
                                 ? outer->barrier
@@ -348,7 +348,7 @@ static void analyse_regions(Analysis *analysis, Op *parent) {
     }
 }
 
-void analyse(Program *program, Plan *plan) {
+void analyse(Program *program, BufferPlan *plan) {
     Map empty = {.arena = program->pass->scratch};
     summarize_reentered(program);
     for (size_t i = 0; i < program->functions.count; i++) {

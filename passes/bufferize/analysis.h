@@ -9,7 +9,7 @@ typedef LIST(Storage *) StorageList;
 typedef struct Analysis {
     Aliases aliases;
     Program *program;
-    Plan *plan;
+    BufferPlan *plan;
     Function *function;
     Storage *constants;
     Map joins;     /* by the value that they define */

@@ -10,21 +10,21 @@
 enum { MOST_TENANTS = 2000 };
 
 /* The arena, or the buffer of a result. */
-typedef struct Host {
+typedef struct Container {
     const Tenant *result;
     int64_t bytes;
     Tenants placed; /* by offset */
     Value *buffer;
-} Host;
+} Container;
 
-typedef LIST(Host) Hosts;
+typedef LIST(Container) Hosts;
 
 static int by_size(const void *first, const void *second) {
     const Tenant *a = *(Tenant *const *)first, *b = *(Tenant *const *)second;
     return (a->bytes != b->bytes ? a->bytes > b->bytes : a->birth < b->birth) ? -1 : a != b;
 }
 
-static int64_t first_fit(const Host *host, const Tenant *tenant, int64_t offset) {
+static int64_t first_fit(const Container *host, const Tenant *tenant, int64_t offset) {
     for (size_t i = 0; i < host->placed.count; i++) {
         const Tenant *other = host->placed.items[i];
         if (other->offset >= offset + staggered(tenant->bytes))
@@ -37,7 +37,7 @@ static int64_t first_fit(const Host *host, const Tenant *tenant, int64_t offset)
 
 /* Where the last buffer to die before it lay, which the cache still holds; or else the lowest gap.
  */
-static int64_t best_offset(const Host *host, const Tenant *tenant) {
+static int64_t best_offset(const Container *host, const Tenant *tenant) {
     const Tenant *last = NULL;
     for (size_t i = 0; i < host->placed.count; i++) {
         const Tenant *other = host->placed.items[i];
@@ -48,7 +48,7 @@ static int64_t best_offset(const Host *host, const Tenant *tenant) {
     return is_free ? last->offset : first_fit(host, tenant, 0);
 }
 
-static void settle(Host *host, Tenant *tenant) {
+static void settle(Container *host, Tenant *tenant) {
     tenant->host = host;
     tenant->offset = best_offset(host, tenant);
     host->bytes = max_i64(host->bytes, tenant->offset + tenant->bytes);
@@ -64,7 +64,7 @@ static size_t alignment_of(const Tenant *tenant) {
 }
 
 /* An array that the caller supplies is aligned only to its elements, which would slow a loop. */
-static bool has_room(const Host *host, const Tenant *tenant) {
+static bool has_room(const Container *host, const Tenant *tenant) {
     const Tenant *result = host->result;
     return (!result ||
             (tenant->death <= result->birth && tenant->alloc->block == result->alloc->block &&
@@ -82,7 +82,7 @@ static Value *build_arena(Builder *b, int64_t bytes) {
 
 /* The host begins with its first tenant. */
 static void move_in(Block *home, const Tenant *tenant) {
-    Host *host = tenant->host;
+    Container *host = tenant->host;
     Builder b = builder_before(ancestor_in(tenant->alloc, home));
     b.location = host->placed.items[0]->alloc->location;
     if (!host->buffer && host->result) {
@@ -104,10 +104,10 @@ void pack_into_arena(Block *home, Tenants tenants) {
     qsort((void *)largest, tenants.count, sizeof *largest, by_size);
     size_t count = tenants.count < MOST_TENANTS ? tenants.count : MOST_TENANTS;
     Hosts hosts = {0};
-    PUSH(scratch, &hosts, (Host){0});
+    PUSH(scratch, &hosts, (Container){0});
     for (size_t i = 0; i < count; i++)
         if (!is_temporary(largest[i]->alloc))
-            PUSH(scratch, &hosts, (Host){.result = largest[i], .bytes = largest[i]->bytes});
+            PUSH(scratch, &hosts, (Container){.result = largest[i], .bytes = largest[i]->bytes});
     for (size_t i = 0; i < count; i++) {
         if (!is_temporary(largest[i]->alloc))
             continue;

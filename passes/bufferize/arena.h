@@ -8,7 +8,7 @@ typedef struct Tenant {
     Op *alloc;
     int64_t bytes;
     size_t birth, death;
-    struct Host *host;
+    struct Container *host;
     int64_t offset;
 } Tenant;
 

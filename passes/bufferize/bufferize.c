@@ -20,7 +20,7 @@ static Status bufferize(Pass *pass, Op *module) {
     classify_to_buffer(&program);
 
     Map empty = {.arena = pass->scratch};
-    Plan plan = {.same_as = empty, .is_done = empty, .is_opaque = empty, .snapshots = empty};
+    BufferPlan plan = {.same_as = empty, .is_done = empty, .is_opaque = empty, .snapshots = empty};
     start_report(pass, &plan);
     analyse(&program, &plan);
     TRY(convert(&program, &plan));

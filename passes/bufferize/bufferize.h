@@ -11,14 +11,14 @@
 #define COUNTED_RESULTS "kiln.counted"
 
 /* What the analysis has decided, beyond the copies that it has put in the IR. */
-typedef struct Plan {
+typedef struct BufferPlan {
     Map same_as;   /* a tensor to an earlier one of its type that has the very same buffer */
     Map is_done;   /* insertions whose source is already where it belongs */
     Map is_opaque; /* ops that have no model, and keep their tensors */
     Map snapshots; /* to_tensor ops that must copy */
     LIST(struct Explanation) explanations;
     IntList line_starts; /* in the source, if there is to be a report */
-} Plan;
+} BufferPlan;
 
 /* globals.c: ml_program becomes memref globals, read and written through bufferization ops. */
 MUST_USE Status lower_ml_program(Pass *pass, Op *module);
@@ -45,12 +45,12 @@ bool hoist_before(Values values, Op *anchor, bool (*may_move)(const Op *op));
 bool is_speculatable_scalar(const Op *op);
 
 /* analysis.c: adds the copies after which every op may work in place. */
-void analyse(Program *program, Plan *plan);
+void analyse(Program *program, BufferPlan *plan);
 /* Whether a function that kiln did not analyse, or that a host calls, may write to a tensor. */
 bool is_marked_writable(const Function *function, size_t parameter);
 
 /* convert.c: replaces each tensor by a buffer. */
-MUST_USE Status convert(Program *program, Plan *plan);
+MUST_USE Status convert(Program *program, BufferPlan *plan);
 
 /* clones.c: replaces bufferization.clone and dealloc by memref ops. */
 MUST_USE Status lower_clones_and_deallocs(Op *function);
@@ -77,10 +77,10 @@ void use_result_buffers(Op *function);
 void pass_results_in(const Function *function, bool takes_only_tensors);
 
 /* report.c: --explain-copies. */
-void start_report(Pass *pass, Plan *plan);
-PRINTF_LIKE(4, 5) void explain(Pass *pass, Plan *plan, const Op *op, const char *format, ...);
+void start_report(Pass *pass, BufferPlan *plan);
+PRINTF_LIKE(4, 5) void explain(Pass *pass, BufferPlan *plan, const Op *op, const char *format, ...);
 /* "%name", or words that stand for it. */
-const char *value_text(const Plan *plan, const Value *value);
+const char *value_text(const BufferPlan *plan, const Value *value);
 /* "'name' at line 3". */
-const char *op_text(const Plan *plan, const Op *op);
-void write_report(Pass *pass, Plan *plan);
+const char *op_text(const BufferPlan *plan, const Op *op);
+void write_report(Pass *pass, BufferPlan *plan);

@@ -4,13 +4,13 @@
 #include "dialects/bufferization/bufferization.h"
 #include "passes/bufferize/analysis.h"
 
-typedef struct Parameter {
+typedef struct ParameterUse {
     bool is_read, is_written, is_escaped;
     const Window *window;
-} Parameter;
+} ParameterUse;
 
 typedef struct Summary {
-    Parameter *parameters;
+    ParameterUse *parameters;
     const Tensor **results; /* NULL if each has a buffer of its own */
 } Summary;
 
@@ -34,7 +34,7 @@ bool callee_reads(const Function *callee, size_t parameter) {
 
 static Summary *new_summary(Arena *arena, const Function *function) {
     Summary *summary = NEW(arena, Summary);
-    summary->parameters = NEW_ARRAY(arena, Parameter, signature_of(function->op)->inputs.count);
+    summary->parameters = NEW_ARRAY(arena, ParameterUse, signature_of(function->op)->inputs.count);
     return summary;
 }
 
@@ -61,7 +61,7 @@ void summarize_reentered(Program *program) {
         function->summary = new_summary(program->pass->scratch, function);
         Values arguments = arguments_of(body_of(function->op, 0));
         for (size_t i = 0; i < arguments.count; i++)
-            function->summary->parameters[i] = (Parameter){
+            function->summary->parameters[i] = (ParameterUse){
                 .is_read = true,
                 .is_written =
                     may_write_parameter(function, i) && map_get(&wanted, arguments.items[i]),
@@ -152,12 +152,12 @@ void leave_function(Analysis *analysis) {
             continue;
         const Tensor *tensor = tensor_of(aliases, arguments.items[i]);
         const Storage *storage = tensor->storages.items[0];
-        summary->parameters[i] = (Parameter){tensor->reads.count != 0, storage->is_written,
-                                             storage->is_escaped, tensor->window};
+        summary->parameters[i] = (ParameterUse){tensor->reads.count != 0, storage->is_written,
+                                                storage->is_escaped, tensor->window};
     }
 }
 
-typedef struct Call {
+typedef struct CallSite {
     Analysis *analysis;
     Op *op;
     const Function *callee; /* NULL if it is indirect */
@@ -165,9 +165,9 @@ typedef struct Call {
     Storages lent;
     Map storages; /* the callee's own, to what stands for them here */
     bool *is_returned;
-} Call;
+} CallSite;
 
-static void pass_arguments(Call *call) {
+static void pass_arguments(CallSite *call) {
     for (size_t i = 0; i < call->op->operands.count; i++) {
         Use *use = &call->op->uses[i];
         if (!takes_tensor(use))
@@ -180,7 +180,7 @@ static void pass_arguments(Call *call) {
 }
 
 /* It may be any argument, or memory that the callee keeps. */
-static void hold_unknown_result(Call *call, Value *result) {
+static void hold_unknown_result(CallSite *call, Value *result) {
     Aliases *aliases = &call->analysis->aliases;
     Storages storages = {{new_storage(aliases, "it comes from a function that is not known")}, 1};
     for (size_t i = 0; i < call->op->operands.count; i++)
@@ -189,7 +189,7 @@ static void hold_unknown_result(Call *call, Value *result) {
     hold(aliases, result, new_window(aliases, result, NULL), &storages);
 }
 
-static Storage *storage_here(Call *call, const Storage *inner) {
+static Storage *storage_here(CallSite *call, const Storage *inner) {
     Storage *storage = map_get(&call->storages, inner);
     if (!storage) {
         storage = new_storage(&call->analysis->aliases, inner->read_only);
@@ -201,7 +201,7 @@ static Storage *storage_here(Call *call, const Storage *inner) {
     return storage;
 }
 
-static void hold_known_result(Call *call, Value *result, const Tensor *inner) {
+static void hold_known_result(CallSite *call, Value *result, const Tensor *inner) {
     Aliases *aliases = &call->analysis->aliases;
     const Value *parameter = inner->storages.items[0]->parameter;
     /* An argument of a function that is not flexible may be copied to give it another layout. */
@@ -228,12 +228,12 @@ static void hold_known_result(Call *call, Value *result, const Tensor *inner) {
 void analyse_call(Analysis *analysis, Op *op) {
     Arena *arena = analysis->aliases.arena;
     const Function *callee = function_called_by(analysis->program, op);
-    Call call = {analysis,
-                 op,
-                 callee,
-                 callee ? callee->summary : NULL,
-                 .storages.arena = arena,
-                 .is_returned = NEW_ARRAY(arena, bool, op->operands.count)};
+    CallSite call = {analysis,
+                     op,
+                     callee,
+                     callee ? callee->summary : NULL,
+                     .storages.arena = arena,
+                     .is_returned = NEW_ARRAY(arena, bool, op->operands.count)};
     pass_arguments(&call);
     for (size_t i = 0; i < op->results.count; i++) {
         Value *result = op->results.items[i];
@@ -247,7 +247,7 @@ void analyse_call(Analysis *analysis, Op *op) {
             hold_any(analysis, result, &call.lent);
     }
     for (size_t i = 0; call.summary && i < op->operands.count; i++) {
-        const Parameter *parameter = &call.summary->parameters[i];
+        const ParameterUse *parameter = &call.summary->parameters[i];
         if (parameter->is_written && !call.is_returned[i])
             give_away(tensor_at(analysis, &op->uses[i]));
         if (parameter->is_escaped)

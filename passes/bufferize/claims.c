@@ -108,19 +108,19 @@ void hold_any(Analysis *analysis, Value *value, const Storages *others) {
     hold(aliases, value, new_window(aliases, value, NULL), &storages);
 }
 
-typedef struct Join {
+typedef struct TensorJoin {
     const Tensor *first;
     bool windows_differ;
     Storages kept;        /* those that the join shares with others */
     StorageList absorbed; /* those that nothing else reads on the path that brings them */
-} Join;
+} TensorJoin;
 
 void arrive_at_join(Analysis *analysis, const Use *use, Value *target) {
     Aliases *aliases = &analysis->aliases;
     const Tensor *tensor = tensor_at(analysis, use);
-    Join *join = map_get(&analysis->joins, target);
+    TensorJoin *join = map_get(&analysis->joins, target);
     if (!join) {
-        join = NEW(aliases->arena, Join);
+        join = NEW(aliases->arena, TensorJoin);
         join->first = tensor;
         map_put(&analysis->joins, target, join);
     }
@@ -136,7 +136,7 @@ void arrive_at_join(Analysis *analysis, const Use *use, Value *target) {
 }
 
 void finish_join(Analysis *analysis, Value *target, Time inner) {
-    const Join *join = map_get(&analysis->joins, target);
+    const TensorJoin *join = map_get(&analysis->joins, target);
     if (!join) {
         hold_new(&analysis->aliases, target, NULL);
     } else if (!join->windows_differ && join->first->window->born < inner) {

@@ -193,7 +193,7 @@ static void convert_signature(Converter *c, const Function *function) {
     }
 }
 
-Status convert(Program *program, Plan *plan) {
+Status convert(Program *program, BufferPlan *plan) {
     Map empty = {.arena = program->pass->scratch};
     Converter c = {.program = program,
                    .plan = plan,

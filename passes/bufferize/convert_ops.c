@@ -5,12 +5,12 @@
 #include "dialects/core/text/printer.h"
 #include "passes/bufferize/converter.h"
 
-typedef struct Conversion {
+typedef struct OpConversion {
     Bufferizer bufferizer; /* first, so that its callbacks can find the rest */
     Converter *converter;
-} Conversion;
+} OpConversion;
 
-static Converter *converter_of(Bufferizer *z) { return ((Conversion *)z)->converter; }
+static Converter *converter_of(Bufferizer *z) { return ((OpConversion *)z)->converter; }
 
 static void explain_copy(Converter *c, const Value *tensor, const char *reason) {
     if (c->program->pass->options->copy_report)
@@ -77,7 +77,7 @@ static void replace_by(Bufferizer *z, Value *made) {
 
 bool convert_data_op(Converter *c) {
     Op *op = c->op;
-    Conversion conversion = {.converter = c};
+    OpConversion conversion = {.converter = c};
     Bufferizer *z = &conversion.bufferizer;
     *z = (Bufferizer){
         .op = op,

@@ -5,7 +5,7 @@
 
 typedef struct Converter {
     Program *program;
-    Plan *plan;
+    BufferPlan *plan;
     Layouts layouts;
     Map buffers; /* of tensors; one whose type has been changed where it stands is its own */
     Map globals;

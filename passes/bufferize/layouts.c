@@ -35,7 +35,7 @@ static void seed_loan(Seeds *seeds, const Op *op) {
         add_seed(seeds, result_of(op), !rank_of(type) || layout.items[rank_of(type) - 1] == 1);
 }
 
-static void seed_op(Seeds *seeds, Program *program, const Plan *plan, const Op *op) {
+static void seed_op(Seeds *seeds, Program *program, const BufferPlan *plan, const Op *op) {
     const Function *callee = function_called_by(program, op);
     ViewKind kind = any_tensor(op->results) ? view_kind(op) : VIEW_NONE;
     if (kind == VIEW_SLICE)
@@ -50,7 +50,7 @@ static void seed_op(Seeds *seeds, Program *program, const Plan *plan, const Op *
         add_unranked(seeds, op->results);
 }
 
-Layouts infer_layouts(Program *program, const Plan *plan) {
+Layouts infer_layouts(Program *program, const BufferPlan *plan) {
     Seeds seeds = {.arena = program->pass->scratch};
     for (size_t i = 0; i < program->functions.count; i++) {
         const Function *function = program->functions.items[i];

@@ -9,7 +9,7 @@ typedef struct Layouts {
     Map is_scattered; /* and its last stride may not be 1 */
 } Layouts;
 
-Layouts infer_layouts(Program *program, const Plan *plan);
+Layouts infer_layouts(Program *program, const BufferPlan *plan);
 /* For a tensor, or for a value that was one. */
 const Type *buffer_type_of(const Layouts *layouts, const Value *tensor);
 /* `type` with a dense memref for each tensor in it. */

@@ -35,7 +35,7 @@ void analyse_to_tensor(Analysis *analysis, Op *op) {
 /* A read anywhere in a loop that began after the loan may follow the write. */
 static bool is_still_read(const Aliases *aliases, const Storage *storage) {
     Time from = aliases->now;
-    for (const Frame *frame = aliases->frame; frame && frame->barrier > storage->born;
+    for (const OpenBlock *frame = aliases->frame; frame && frame->barrier > storage->born;
          frame = frame->outer)
         from = frame->barrier;
     return storage->is_escaped || storage->last_read >= from;

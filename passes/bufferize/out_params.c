@@ -18,22 +18,22 @@ typedef struct Output {
     bool is_ours; /* not a buffer for the program to free */
 } Output;
 
-typedef struct Signature {
+typedef struct OutParams {
     Op *function;
     Op *fence; /* the ops before it compute the sizes */
     LIST(Output) outputs;
     bool *is_dropped; /* by result */
-} Signature;
+} OutParams;
 
 /* An assertion before the allocation may be there to catch a bad size. */
-static bool expose_sizes(Signature *signature, const Op *maker) {
+static bool expose_sizes(OutParams *signature, const Op *maker) {
     for (const Op *op = maker; maker->operands.count && op; op = op->previous)
         if (!op_is(op, RT_CHECK) && (effects_of(op) & EFFECT_OTHER))
             return false;
     return hoist_before(maker->operands, signature->fence, is_speculatable_scalar);
 }
 
-static Value *add_output(Signature *signature, size_t position, const Type *type, const Op *maker) {
+static Value *add_output(OutParams *signature, size_t position, const Type *type, const Op *maker) {
     Context *context = context_of(maker);
     Value *parameter = add_argument(body_of(signature->function, 0), type);
     Values sizes = values_join(context, maker->operands, NO_VALUES);
@@ -48,7 +48,7 @@ static Use *step_back(const Value *tensor) {
     return only_regroups(op) ? op->uses : earlier_version(tensor);
 }
 
-static void take_tensor(Signature *signature, Use *use) {
+static void take_tensor(OutParams *signature, Use *use) {
     size_t position = use_index(use);
     while (step_back(used_value(use)))
         use = step_back(used_value(use));
@@ -61,7 +61,7 @@ static void take_tensor(Signature *signature, Use *use) {
         op_erase(empty);
 }
 
-static void take_buffer(Signature *signature, const Use *use) {
+static void take_buffer(OutParams *signature, const Use *use) {
     Value *returned = used_value(use), *origin = before_reshapes(returned);
     Op *alloc = origin->op;
     if (!op_is(alloc, MEMREF_ALLOC) || alloc->block != signature->fence->block ||
@@ -83,7 +83,7 @@ static void take_buffer(Signature *signature, const Use *use) {
     op_replace(alloc, VALUES(is_exact ? parameter : dense_view_as(&b, parameter, alloc)));
 }
 
-static Values kept_of(const Signature *signature, Values values) {
+static Values kept_of(const OutParams *signature, Values values) {
     ValueList kept = {0};
     for (size_t i = 0; i < values.count; i++)
         if (!signature->is_dropped[i])
@@ -91,7 +91,7 @@ static Values kept_of(const Signature *signature, Values values) {
     return VALUES_OF(kept);
 }
 
-static void change_function(const Signature *signature, Op *exit) {
+static void change_function(const OutParams *signature, Op *exit) {
     Op *function = signature->function;
     Context *context = context_of(function);
     const Attr *argument_attrs = op_attr(function, "arg_attrs");
@@ -130,7 +130,7 @@ static Value *build_output(Builder *b, const Output *output, const Map *mapping)
     return (output->is_ours ? temporary_buffer : memref_alloc)(b, output->type, VALUES_OF(sizes));
 }
 
-static void change_call(const Signature *signature, Op *call) {
+static void change_call(const OutParams *signature, Op *call) {
     Arena *scratch = context_of(call)->scratch;
     const Block *entry = signature->fence->block;
     Builder b = builder_before(call);
@@ -165,7 +165,7 @@ void pass_results_in(const Function *function, bool takes_only_tensors) {
         return;
     Op *exit = returns.items[0];
     Builder b = builder_at_start(context_of(op), body_of(op, 0), op->location);
-    Signature signature = {.function = op,
+    OutParams signature = {.function = op,
                            .fence = arith_index(&b, 0)->op,
                            .is_dropped = NEW_ARRAY(b.context->scratch, bool, exit->operands.count)};
     for (size_t i = 0; i < exit->operands.count; i++) {

@@ -87,14 +87,14 @@ Program program_of(Pass *pass, Op *module) {
     return program;
 }
 
-typedef struct Node {
+typedef struct FlowNode {
     ValueList neighbours[2]; /* by Direction */
-} Node;
+} FlowNode;
 
 static void add_neighbour(Flow *flow, const Value *value, Direction direction, Value *neighbour) {
-    Node *node = map_get(&flow->nodes, value);
+    FlowNode *node = map_get(&flow->nodes, value);
     if (!node) {
-        node = NEW(flow->nodes.arena, Node);
+        node = NEW(flow->nodes.arena, FlowNode);
         map_put(&flow->nodes, value, node);
     }
     PUSH(flow->nodes.arena, &node->neighbours[direction], neighbour);
@@ -209,7 +209,7 @@ void spread_mark(const Flow *flow, Values seeds, Direction direction, Map *marks
         if (map_get(marks, value))
             continue;
         map_put(marks, value, mark);
-        const Node *node = map_get(&flow->nodes, value);
+        const FlowNode *node = map_get(&flow->nodes, value);
         if (node)
             push_values(marks->arena, &pending, VALUES_OF(node->neighbours[direction]));
     }

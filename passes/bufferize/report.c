@@ -11,12 +11,12 @@ typedef struct Explanation {
     const char *text;
 } Explanation;
 
-void start_report(Pass *pass, Plan *plan) {
+void start_report(Pass *pass, BufferPlan *plan) {
     if (pass->options->copy_report)
         plan->line_starts = index_lines(pass->context);
 }
 
-void explain(Pass *pass, Plan *plan, const Op *op, const char *format, ...) {
+void explain(Pass *pass, BufferPlan *plan, const Op *op, const char *format, ...) {
     if (!pass->options->copy_report)
         return;
     Buffer text = {.arena = pass->scratch};
@@ -28,7 +28,7 @@ void explain(Pass *pass, Plan *plan, const Op *op, const char *format, ...) {
          (Explanation){op->location, plan->explanations.count, buffer_text(&text).data});
 }
 
-const char *value_text(const Plan *plan, const Value *value) {
+const char *value_text(const BufferPlan *plan, const Value *value) {
     Context *context = type_of(value)->context;
     const Op *op = value->op;
     if (!value->name)
@@ -37,7 +37,7 @@ const char *value_text(const Plan *plan, const Value *value) {
     return arena_printf(context->scratch, "%%%s", value->name);
 }
 
-const char *op_text(const Plan *plan, const Op *op) {
+const char *op_text(const BufferPlan *plan, const Op *op) {
     Context *context = context_of(op);
     Text name = written_name(op, plan->line_starts);
     return arena_printf(context->scratch, "'%.*s' at line %" PRIu32, (int)name.length, name.data,
@@ -51,7 +51,7 @@ static int by_place(const void *left, const void *right) {
     return a->serial < b->serial ? -1 : a->serial > b->serial;
 }
 
-void write_report(Pass *pass, Plan *plan) {
+void write_report(Pass *pass, BufferPlan *plan) {
     if (!plan->explanations.count)
         return;
     qsort(plan->explanations.items, plan->explanations.count, sizeof(Explanation), by_place);

@@ -10,7 +10,7 @@
 #include "dialects/vector/vector.h"
 
 /* One op's access, while its spans are collected. */
-typedef struct Access {
+typedef struct SpanCollector {
     Ranges *ranges;
     Versioning *versioning;
     SpanList *spans;
@@ -20,9 +20,9 @@ typedef struct Access {
     Value *last[MAX_RANK]; /* along each of those dimensions, the last lane that may be active */
     Value *is_active;      /* whether any lane is; NULL if that is not known to vary */
     Value *irregular_mask; /* a mask that `last` and `is_active` do not describe; or NULL */
-} Access;
+} SpanCollector;
 
-static Span new_span(const Access *access, Value *start, Value *size, const char *message) {
+static Span new_span(const SpanCollector *access, Value *start, Value *size, const char *message) {
     return (Span){.start = start,
                   .size = size,
                   .guard = access->is_active,
@@ -32,13 +32,13 @@ static Span new_span(const Access *access, Value *start, Value *size, const char
                   .before = access->op};
 }
 
-static Span dimension_span(const Access *access, Value *index, Value *size, size_t dim) {
+static Span dimension_span(const SpanCollector *access, Value *index, Value *size, size_t dim) {
     const char *message = arena_printf(
         access->b.context->scratch, "index {} is out of bounds for dimension %zu of size {}", dim);
     return new_span(access, index, size, message);
 }
 
-static void ask(Access *access, Span span) {
+static void ask(SpanCollector *access, Span span) {
     if (prove_span(access->ranges, &span))
         return;
     if (!span.precondition)
@@ -47,13 +47,13 @@ static void ask(Access *access, Span span) {
     PUSH(access->b.context->scratch, access->spans, span);
 }
 
-static void ask_for_element(Access *access, Value *memref, Values indices) {
+static void ask_for_element(SpanCollector *access, Value *memref, Values indices) {
     for (size_t d = 0; d < indices.count; d++)
         ask(access,
             dimension_span(access, indices.items[d], size_value(access->ranges, memref, d), d));
 }
 
-static void ask_for_position(Access *access, const Type *vector, Values dynamic) {
+static void ask_for_position(SpanCollector *access, const Type *vector, Values dynamic) {
     Ints position = op_ints(access->op, "static_position");
     for (size_t d = 0, next = 0; d < position.count; d++)
         if (position.items[d] == DYNAMIC)
@@ -62,7 +62,7 @@ static void ask_for_position(Access *access, const Type *vector, Values dynamic)
 }
 
 /* The first `count` lanes along dimension `k` are active; `count` may be out of range. */
-static void limit_lanes(Access *access, size_t k, Value *count) {
+static void limit_lanes(SpanCollector *access, size_t k, Value *count) {
     Builder *b = &access->b;
     Value *lanes = arith_binary(b, ARITH_MINSI, count, arith_index(b, access->shape.items[k]));
     access->last[k] = arith_subi(b, lanes, arith_index(b, 1));
@@ -71,7 +71,7 @@ static void limit_lanes(Access *access, size_t k, Value *count) {
     access->is_active = guarded.guard;
 }
 
-static void describe_lanes(Access *access, Ints shape, Value *mask) {
+static void describe_lanes(SpanCollector *access, Ints shape, Value *mask) {
     access->shape = shape;
     bool is_regular = mask && shape.count && rank_of(type_of(mask)) == shape.count;
     for (size_t k = 0; k < shape.count; k++) {
@@ -120,7 +120,7 @@ static Value *coordinates(Builder *b, Ints shape, size_t k) {
     return arith_constant(b, dense_attr(vector_type(INTS(count), index_type(b->context)), data));
 }
 
-static Span over_lanes(Access *access, Span span, Value *const *strides) {
+static Span over_lanes(SpanCollector *access, Span span, Value *const *strides) {
     for (size_t k = 0; k < access->shape.count; k++)
         if (strides[k])
             widen_span(&access->b, &span, strides[k], access->last[k]);
@@ -129,7 +129,7 @@ static Span over_lanes(Access *access, Span span, Value *const *strides) {
 
 /* Asks for the active lanes, which lie `strides` apart; a NULL stride is 0. An irregular mask is
  * read only when the whole vector does not fit. */
-static void ask_for_lanes(Access *access, Span span, Value *const *strides) {
+static void ask_for_lanes(SpanCollector *access, Span span, Value *const *strides) {
     span = over_lanes(access, span, strides);
     Value *mask = access->irregular_mask;
     if (!mask) {
@@ -152,7 +152,7 @@ static void ask_for_lanes(Access *access, Span span, Value *const *strides) {
 }
 
 /* Asks each dimension of the memref by itself. Lane dimension k runs along dimension along[k]. */
-static Span along_dimension(Access *access, const IndexedAccess *parts, size_t dim,
+static Span along_dimension(SpanCollector *access, const IndexedAccess *parts, size_t dim,
                             const size_t *along, Value **strides) {
     for (size_t k = 0; k < access->shape.count; k++)
         strides[k] = along[k] == dim ? arith_index(&access->b, 1) : NULL;
@@ -160,7 +160,7 @@ static Span along_dimension(Access *access, const IndexedAccess *parts, size_t d
     return dimension_span(access, parts->indices.items[dim], size, dim);
 }
 
-static void ask_for_transfer(Access *access, const IndexedAccess *parts) {
+static void ask_for_transfer(SpanCollector *access, const IndexedAccess *parts) {
     AffineMap map = op_attr(access->op, "permutation_map")->map;
     Ints order = transfer_order(access->b.context, map);
     int64_t *shape = NEW_ARRAY(access->b.context->scratch, int64_t, MAX_RANK);
@@ -190,7 +190,7 @@ static void ask_for_transfer(Access *access, const IndexedAccess *parts) {
 
 /* The span of the element at `indices` among all that lie between the memref's first and last.
  * `strides` gets the memref's. */
-static Span extent_span(Access *access, Value *memref, Values indices, Value **strides) {
+static Span extent_span(SpanCollector *access, Value *memref, Values indices, Value **strides) {
     Builder *b = &access->b;
     bool is_dense = is_contiguous(type_of(memref));
     MixedList stated = is_dense ? (MixedList){0} : memref_metadata(b, memref).layout.strides;
@@ -215,8 +215,8 @@ static Span extent_span(Access *access, Value *memref, Values indices, Value **s
 }
 
 /* Whether that is proved; or else follows from `*precondition`, which is otherwise left NULL. */
-static bool stays_in_each_dimension(Access *access, const IndexedAccess *parts, const size_t *along,
-                                    Precondition **precondition) {
+static bool stays_in_each_dimension(SpanCollector *access, const IndexedAccess *parts,
+                                    const size_t *along, Precondition **precondition) {
     Precondition *so_far = NULL;
     for (size_t dim = 0; dim < parts->indices.count; dim++) {
         Value *strides[MAX_RANK];
@@ -240,7 +240,7 @@ static Value *count_active(Builder *b, Value *mask) {
 
 /* What lies between the rows of a host's array is the host's, so a store must keep out of it. Gives
  * whether there are such gaps; NULL if there surely are none, or the access only reads. */
-static Value *may_write_gaps(Access *access, const IndexedAccess *parts) {
+static Value *may_write_gaps(SpanCollector *access, const IndexedAccess *parts) {
     const Value *buffer = underlying_buffer(parts->base);
     if (!parts->stored || is_contiguous(type_of(parts->base)) ||
         (buffer->op && has_trait(buffer->op, OP_ALLOCATES)) || memory_kind(buffer) == MEMORY_GLOBAL)
@@ -253,7 +253,7 @@ static Value *may_write_gaps(Access *access, const IndexedAccess *parts) {
                       count);
 }
 
-static void ask_for_row(Access *access, const IndexedAccess *parts, const size_t *along,
+static void ask_for_row(SpanCollector *access, const IndexedAccess *parts, const size_t *along,
                         Value *only_if) {
     Builder *b = &access->b;
     for (size_t dim = 0; dim < parts->indices.count; dim++) {
@@ -270,7 +270,7 @@ static void ask_for_row(Access *access, const IndexedAccess *parts, const size_t
 }
 
 /* A vector that lies along the last dimensions, and may run on from one row into the next. */
-static void ask_for_block(Access *access, const IndexedAccess *parts) {
+static void ask_for_block(SpanCollector *access, const IndexedAccess *parts) {
     const Type *memref = type_of(parts->base);
     size_t rank = rank_of(memref), along[MAX_RANK];
     size_t lane_rank = rank && !is_vector(memref->element) ? rank_of(parts->vector) : 0;
@@ -300,7 +300,8 @@ static void ask_for_block(Access *access, const IndexedAccess *parts) {
         ask_for_row(access, parts, along, has_gaps);
 }
 
-static void check_scattered_in_row(Access *access, const IndexedAccess *parts, Value *offsets) {
+static void check_scattered_in_row(SpanCollector *access, const IndexedAccess *parts,
+                                   Value *offsets) {
     Builder *b = &access->b;
     for (size_t dim = 0; dim < parts->indices.count; dim++) {
         Value *size = size_value(access->ranges, parts->base, dim);
@@ -311,7 +312,7 @@ static void check_scattered_in_row(Access *access, const IndexedAccess *parts, V
     }
 }
 
-static void ask_for_scattered(Access *access, const IndexedAccess *parts) {
+static void ask_for_scattered(SpanCollector *access, const IndexedAccess *parts) {
     Builder *b = &access->b;
     Value *strides[MAX_RANK], *offsets = flattened(b, parts->lane_offsets);
     const Type *indices = with_element(type_of(offsets), index_type(b->context));
@@ -351,7 +352,7 @@ static Value *whole_buffer(Value *view) {
 }
 
 /* The span of a view's elements among those of a dense memref. */
-static Span reinterpreted_span(Access *access, Value *dense, const Slice *layout) {
+static Span reinterpreted_span(SpanCollector *access, Value *dense, const Slice *layout) {
     Builder *b = &access->b;
     Value *one = arith_index(b, 1), *capacity = one;
     for (size_t d = 0; d < rank_of(type_of(dense)); d++)
@@ -366,13 +367,13 @@ static Span reinterpreted_span(Access *access, Value *dense, const Slice *layout
     return span;
 }
 
-static void look_up_result(Access *access) {
+static void look_up_result(SpanCollector *access) {
     Builder b = builder_after(access->op);
     require_in_buffer(&b, result_of(access->op), "the view reaches outside its buffer");
 }
 
 /* A result with no layout is dense, whatever strides the op gives it. */
-static void require_dense(Access *access, const Slice *layout) {
+static void require_dense(SpanCollector *access, const Slice *layout) {
     Builder *b = &access->b;
     Value *excused = has_no_elements(b, &layout->sizes), *one = arith_index(b, 1), *dense = one;
     for (size_t d = layout->sizes.count; d-- > 0;) {
@@ -386,7 +387,7 @@ static void require_dense(Access *access, const Slice *layout) {
     }
 }
 
-static void ask_for_reinterpretation(Access *access) {
+static void ask_for_reinterpretation(SpanCollector *access) {
     Value *source = operand(access->op, SUBVIEW_SOURCE), *whole = whole_buffer(source);
     Slice layout = slice_of(access->op);
     if (!type_of(result_of(access->op))->layout)
@@ -408,7 +409,7 @@ static void ask_for_reinterpretation(Access *access) {
 }
 
 /* The base of an empty or shifted memref need not be an element. */
-static void ask_for_base(Access *access) {
+static void ask_for_base(SpanCollector *access) {
     FOR_EACH_USE (use, result_of(access->op)) {
         Builder b = builder_before(use->user);
         if (has_trait(use->user, OP_READS | OP_WRITES) && !op_is(use->user, RT_IN_BUFFER))
@@ -417,7 +418,7 @@ static void ask_for_base(Access *access) {
     }
 }
 
-static void ask_for_access(Access *access, AccessPattern pattern) {
+static void ask_for_access(SpanCollector *access, AccessPattern pattern) {
     IndexedAccess parts = indexed_access(access->op);
     if (pattern == REACHES_LANES)
         ask_for_position(access, type_of(parts.base), parts.indices);
@@ -439,11 +440,11 @@ bool may_have_spans(const Op *op) {
 }
 
 void collect_spans(Ranges *ranges, Versioning *versioning, Op *op, SpanList *spans) {
-    Access access = {.ranges = ranges,
-                     .versioning = versioning,
-                     .spans = spans,
-                     .op = op,
-                     .b = builder_before(op)};
+    SpanCollector access = {.ranges = ranges,
+                            .versioning = versioning,
+                            .spans = spans,
+                            .op = op,
+                            .b = builder_before(op)};
     ViewKind view = has_trait(op, OP_VIEW) ? view_kind(op) : VIEW_NONE;
     if (access_pattern(op))
         ask_for_access(&access, access_pattern(op));

@@ -13,7 +13,7 @@
 
 enum { SHORT_LOOP = 16 }; /* in runs; before a longer one, a check costs next to nothing */
 
-typedef struct Lifter {
+typedef struct CheckLifter {
     Ranges *ranges;
     const Counted *loop;
     size_t rank;
@@ -21,7 +21,7 @@ typedef struct Lifter {
     Inductions wide, narrow; /* in 64 bits and in 32 */
     Value *runs;             /* whether the body runs at all */
     Value *last_runs[MAX_LOOPS];
-} Lifter;
+} CheckLifter;
 
 bool is_barrier(const Op *op) {
     return is_call(op) || has_trait(op, OP_PRINTS | OP_ASSERTS) ||
@@ -44,7 +44,7 @@ static bool make_invariant(void *loop, Value *value) {
     return !value || hoist_before(VALUES(value), loop, can_run_early);
 }
 
-static Value *bound_of(Lifter *lifter, Values bounds, size_t dim, int64_t if_absent) {
+static Value *bound_of(CheckLifter *lifter, Values bounds, size_t dim, int64_t if_absent) {
     return bounds.count ? cast_to_index(&lifter->b, bounds.items[dim])
                         : arith_index(&lifter->b, if_absent);
 }
@@ -58,7 +58,7 @@ static Value *build_part(Builder *b, Inductions *inductions, const AffineExpr *e
 }
 
 /* An index that is worked out in 32 bits moves evenly too, as long as it stays below 2^31. */
-static Inductions *inductions_for(Lifter *lifter, Span *span) {
+static Inductions *inductions_for(CheckLifter *lifter, Span *span) {
     if (induction_of(&lifter->wide, span->start))
         return &lifter->wide;
     const Op *cast = defined_by(span->start, ARITH_INDEX_CAST);
@@ -71,7 +71,7 @@ static Inductions *inductions_for(Lifter *lifter, Span *span) {
 }
 
 /* upper - lower - 1, as a constant where the two move together. */
-static Value *distance_to_last(Lifter *lifter, Value *lower, Value *upper) {
+static Value *distance_to_last(CheckLifter *lifter, Value *lower, Value *upper) {
     Linear first = wrapped_form(lifter->ranges, lower), end = wrapped_form(lifter->ranges, upper);
     Linear distance = linear_margin(&first, 1, &end);
     if (is_constant(&distance))
@@ -79,12 +79,12 @@ static Value *distance_to_last(Lifter *lifter, Value *lower, Value *upper) {
     return arith_subi(&lifter->b, arith_subi(&lifter->b, upper, lower), arith_index(&lifter->b, 1));
 }
 
-static void require_to_run(Lifter *lifter, Value *condition) {
+static void require_to_run(CheckLifter *lifter, Value *condition) {
     if (!prove_condition(lifter->ranges, condition, true))
         lifter->runs = arith_binary(&lifter->b, ARITH_ANDI, lifter->runs, condition);
 }
 
-static void measure_loop(Lifter *lifter) {
+static void measure_loop(CheckLifter *lifter) {
     Builder *b = &lifter->b;
     lifter->runs = arith_bool(b, true);
     for (size_t d = 0; d < lifter->rank; d++) {
@@ -102,7 +102,7 @@ static void measure_loop(Lifter *lifter) {
     }
 }
 
-static bool lift(Lifter *lifter, Span *span) {
+static bool lift(CheckLifter *lifter, Span *span) {
     Op *loop = lifter->loop->op;
     if (!make_invariant(loop, span->size) || !make_invariant(loop, span->guard) ||
         !make_invariant(loop, span->below) || !make_invariant(loop, span->above))
@@ -126,11 +126,11 @@ static bool lift(Lifter *lifter, Span *span) {
 }
 
 void lift_spans(Ranges *ranges, const Counted *loop, SpanList inner, SpanList *outer) {
-    Lifter lifter = {.ranges = ranges,
-                     .loop = loop,
-                     .rank = loop->upper.count,
-                     .b = builder_before(loop->op),
-                     .wide = inductions_of(*loop)};
+    CheckLifter lifter = {.ranges = ranges,
+                          .loop = loop,
+                          .rank = loop->upper.count,
+                          .b = builder_before(loop->op),
+                          .wide = inductions_of(*loop)};
     lifter.wide.is_invariant = make_invariant;
     lifter.wide.user = loop->op;
     lifter.narrow = lifter.wide;

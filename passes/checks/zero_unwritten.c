@@ -59,15 +59,15 @@ static OpList receivers_of(Program *program, const Op *op) {
 }
 
 /* How a search has come to a tensor. */
-typedef struct Trail {
+typedef struct SearchPath {
     const Op *loop; /* that carries it, whose later turns see other contents; or NULL */
     Op *call;       /* that passed it to its function; or NULL */
-    const struct Trail *caller;
-} Trail;
+    const struct SearchPath *caller;
+} SearchPath;
 
-static const Op *tensor_reader(Program *program, const Use *use, Trail trail, int depth);
+static const Op *tensor_reader(Program *program, const Use *use, SearchPath trail, int depth);
 
-static const Op *any_reader(Program *program, const Value *tensor, Trail trail, int depth) {
+static const Op *any_reader(Program *program, const Value *tensor, SearchPath trail, int depth) {
     const Op *reader = NULL;
     for (const Use *use = tensor->first_use; use && depth && !reader; use = use->next)
         reader = tensor_reader(program, use, trail, depth - 1);
@@ -75,7 +75,7 @@ static const Op *any_reader(Program *program, const Value *tensor, Trail trail, 
 }
 
 /* The op that reads a tensor's elements by this use, or by what it leads to; or NULL. */
-static const Op *tensor_reader(Program *program, const Use *use, Trail trail, int depth) {
+static const Op *tensor_reader(Program *program, const Use *use, SearchPath trail, int depth) {
     Op *op = use->user;
     if (trail.loop && !runs_in_first_turn(op, trail.loop))
         return NULL;
@@ -85,7 +85,7 @@ static const Op *tensor_reader(Program *program, const Use *use, Trail trail, in
         return op;
     const Value *next = parameter_for(program, use);
     if (next)
-        return any_reader(program, next, (Trail){.call = op, .caller = &trail}, depth);
+        return any_reader(program, next, (SearchPath){.call = op, .caller = &trail}, depth);
     bool is_tested = has_trait(op, OP_TERMINATOR) && is_in_condition(op);
     if (is_sequential_loop(op) || shares_outputs(op) || control_of(op) == CONTROL_WHILE ||
         is_tested) {
@@ -184,7 +184,7 @@ static Status zero_unwritten(Pass *pass, Op *module) {
         } else if (op_is(op, TENSOR_EMPTY) ||
                    (op_is(op, BUFFERIZATION_ALLOC_TENSOR) && !operand(op, ALLOC_TENSOR_COPY))) {
             FOR_EACH_USE (use, result_of(op)) {
-                const Op *reader = tensor_reader(&program, use, (Trail){0}, MAX_DEPTH);
+                const Op *reader = tensor_reader(&program, use, (SearchPath){0}, MAX_DEPTH);
                 if (reader)
                     set_operand(use->user, use_index(use), fill_for(reader, result_of(op)));
             }

@@ -16,7 +16,7 @@ enum {
     BUDGET_PER_OP = 2,    /* ...and this many more for each op of the module */
 };
 
-typedef struct Function {
+typedef struct CallGraphNode {
     Op *op;
     OpList calls;
     size_t next_call, caller_count;
@@ -25,7 +25,7 @@ typedef struct Function {
     /* Once it is done, and counting the callees that are waiting: */
     size_t size, depth;
     bool takes_stack, makes_tensors;
-} Function;
+} CallGraphNode;
 
 typedef struct Inliner {
     Arena *scratch;
@@ -34,17 +34,17 @@ typedef struct Inliner {
     size_t budget;
 } Inliner;
 
-static Function *function_of(Inliner *inliner, Op *op) {
-    Function *function = map_get(&inliner->functions, op);
+static CallGraphNode *function_of(Inliner *inliner, Op *op) {
+    CallGraphNode *function = map_get(&inliner->functions, op);
     if (!function) {
-        function = NEW(inliner->scratch, Function);
+        function = NEW(inliner->scratch, CallGraphNode);
         function->op = op;
         map_put(&inliner->functions, op, function);
     }
     return function;
 }
 
-static Function *target_of(Inliner *inliner, const Op *call) {
+static CallGraphNode *target_of(Inliner *inliner, const Op *call) {
     Op *callee = callee_of(&inliner->symbols, call);
     return callee && has_trait(callee, OP_FUNCTION) ? function_of(inliner, callee) : NULL;
 }
@@ -57,14 +57,14 @@ static size_t depth_of(const Op *op) {
 }
 
 /* What `op` calls, if that is waiting to take its place. */
-static const Function *waiting_at(Inliner *inliner, const Op *op) {
-    const Function *callee = has_trait(op, OP_CALL) ? target_of(inliner, op) : NULL;
+static const CallGraphNode *waiting_at(Inliner *inliner, const Op *op) {
+    const CallGraphNode *callee = has_trait(op, OP_CALL) ? target_of(inliner, op) : NULL;
     return callee && callee->is_waiting ? callee : NULL;
 }
 
-static void measure(Inliner *inliner, Function *function) {
+static void measure(Inliner *inliner, CallGraphNode *function) {
     WALK (op, function->op) {
-        const Function *callee = waiting_at(inliner, op);
+        const CallGraphNode *callee = waiting_at(inliner, op);
         size_t depth = depth_of(op) + (callee ? callee->depth - 1 : 0);
         function->size += callee ? callee->size - 1 : 1; /* its return is left out */
         function->depth = depth > function->depth ? depth : function->depth;
@@ -78,11 +78,11 @@ static bool runs_once(const Op *call) {
     return has_trait(parent_of(call), OP_FUNCTION) && call->block == call->block->parent->first;
 }
 
-static bool is_called_once(const Function *callee) {
+static bool is_called_once(const CallGraphNode *callee) {
     return callee->caller_count == 1 && !is_public(callee->op);
 }
 
-static bool can_inline(const Op *call, const Function *caller, const Function *callee) {
+static bool can_inline(const Op *call, const CallGraphNode *caller, const CallGraphNode *callee) {
     const Block *body = body_of(callee->op, 0);
     return callee->is_done && body && !body->next && has_trait(body->last, OP_RETURN) &&
            !op_attr(callee->op, "no_inline") && !op_attr(call, "no_inline") &&
@@ -91,7 +91,7 @@ static bool can_inline(const Op *call, const Function *caller, const Function *c
            (!callee->takes_stack || (is_called_once(callee) && runs_once(call)));
 }
 
-static void inline_call(Inliner *inliner, Op *call, const Function *callee) {
+static void inline_call(Inliner *inliner, Op *call, const CallGraphNode *callee) {
     Builder b = builder_before(call);
     Map mapping = {.arena = inliner->scratch};
     Op *before = call->previous;
@@ -100,10 +100,10 @@ static void inline_call(Inliner *inliner, Op *call, const Function *callee) {
     op_replace(call, results);
 }
 
-static void inline_calls(Inliner *inliner, Function *caller) {
+static void inline_calls(Inliner *inliner, CallGraphNode *caller) {
     for (size_t i = 0; i < caller->calls.count; i++) {
         Op *call = caller->calls.items[i];
-        Function *callee = target_of(inliner, call);
+        CallGraphNode *callee = target_of(inliner, call);
         if (!can_inline(call, caller, callee))
             continue;
         bool is_afforded = callee->makes_tensors && callee->size <= inliner->budget;
@@ -122,7 +122,7 @@ static void inline_calls(Inliner *inliner, Function *caller) {
 /* The walk goes on into each copy, which may hold more calls of the kind. */
 static void inline_waiting(Inliner *inliner, Op *function) {
     for (Op *before = function, *op; (op = walk_next(function, before));) {
-        const Function *callee = waiting_at(inliner, op);
+        const CallGraphNode *callee = waiting_at(inliner, op);
         if (callee)
             inline_call(inliner, op, callee);
         else
@@ -130,16 +130,16 @@ static void inline_waiting(Inliner *inliner, Op *function) {
     }
 }
 
-static void visit_callees_first(Inliner *inliner, Function *start) {
-    LIST(Function *) path = {0};
-    for (Function *next = start; next || path.count;) {
+static void visit_callees_first(Inliner *inliner, CallGraphNode *start) {
+    LIST(CallGraphNode *) path = {0};
+    for (CallGraphNode *next = start; next || path.count;) {
         if (next && !next->is_entered) {
             next->is_entered = true;
             PUSH(inliner->scratch, &path, next);
         }
         if (!path.count)
             return;
-        Function *top = path.items[path.count - 1];
+        CallGraphNode *top = path.items[path.count - 1];
         bool has_more = top->next_call < top->calls.count;
         next = has_more ? target_of(inliner, top->calls.items[top->next_call++]) : NULL;
         if (!has_more)
@@ -149,15 +149,15 @@ static void visit_callees_first(Inliner *inliner, Function *start) {
 
 static Status inline_functions(Pass *pass, Op *module) {
     Inliner inliner = {.scratch = pass->scratch, .functions.arena = pass->scratch};
-    LIST(Function *) callers = {0};
+    LIST(CallGraphNode *) callers = {0};
     size_t op_count = 0;
     WALK (op, module) {
         op_count++;
-        Function *callee = has_trait(op, OP_CALL) ? target_of(&inliner, op) : NULL;
+        CallGraphNode *callee = has_trait(op, OP_CALL) ? target_of(&inliner, op) : NULL;
         Op *around = callee ? ancestor_with(op, OP_FUNCTION) : NULL;
         if (!around)
             continue;
-        Function *caller = function_of(&inliner, around);
+        CallGraphNode *caller = function_of(&inliner, around);
         callee->caller_count++;
         if (!caller->calls.count)
             PUSH(pass->scratch, &callers, caller);

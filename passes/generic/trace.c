@@ -11,18 +11,18 @@ typedef struct Record {
     size_t attempts, rewrites;
 } Record;
 
-typedef struct Call {
+typedef struct TracedCall {
     Text callee;
     const char *op;
     Location location;
-} Call;
+} TracedCall;
 
 typedef struct Trace {
     Context *context;
     TraceOptions options;
     LIST(Record) records;
-    Map is_seen;      /* the kinds of op that have been in the module, and the callees */
-    LIST(Call) calls; /* the first of each callee */
+    Map is_seen;            /* the kinds of op that have been in the module, and the callees */
+    LIST(TracedCall) calls; /* the first of each callee */
 } Trace;
 
 bool next_name(const char **list, Text *out) {
@@ -75,7 +75,8 @@ void trace_visit(const Op *op) {
     const Attr *callee = op_attr(op, "callee");
     if (attr_is(callee, ATTR_SYMBOL) && !map_get(&trace->is_seen, callee)) {
         map_put(&trace->is_seen, callee, op);
-        PUSH(trace->context->arena, &trace->calls, (Call){callee->text, op_name(op), op->location});
+        PUSH(trace->context->arena, &trace->calls,
+             (TracedCall){callee->text, op_name(op), op->location});
     }
 }
 
@@ -145,7 +146,7 @@ void trace_pass(const char *name, const Op *module) {
 
 static void point_at_namesakes(const Trace *trace, const char *op) {
     for (size_t i = 0; i < trace->calls.count; i++) {
-        Call call = trace->calls.items[i];
+        TracedCall call = trace->calls.items[i];
         if (!text_is(call.callee, op) && !text_is(call.callee, strchr(op, '.') + 1))
             continue;
         say_place(trace, call.location);

@@ -4,16 +4,16 @@
 #include "dialects/ids.h"
 #include "passes/pass.h"
 
-typedef enum Point {
+typedef enum PipelinePoint {
     POINT_NONE,
     POINT_START,
     POINT_BEFORE_BUFFERIZATION,
     POINT_AFTER_BUFFERIZATION,
-} Point;
+} PipelinePoint;
 
 typedef struct HostPass {
     PassDef def;
-    Point point;
+    PipelinePoint point;
 } HostPass;
 
 /* The `data` of each of its ops begins with this. */

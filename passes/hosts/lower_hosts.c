@@ -35,11 +35,11 @@ static Status to_machine_if_array(UNUSED void *data, const Type *type, Location 
     return STATUS_OK;
 }
 
-typedef struct Lowering {
+typedef struct HostLowering {
     Op *module;
     Symbols symbols;
     TypeMap types;
-} Lowering;
+} HostLowering;
 
 static Status signature_for(const Op *op, const Type **out) {
     Context *context = context_of(op);
@@ -54,7 +54,7 @@ static Status signature_for(const Op *op, const Type **out) {
     return machine_form_of(*out, op->location, out);
 }
 
-static Status declare_function(Lowering *lowering, const Op *op, Op **out) {
+static Status declare_function(HostLowering *lowering, const Op *op, Op **out) {
     const Type *type;
     TRY(signature_for(op, &type));
     Text name = text_of(op_name(op));
@@ -80,7 +80,7 @@ static Value *cast_to(Builder *b, Value *value, const Type *type) {
     return bridge_to(b, value, type);
 }
 
-static Status call_function(Lowering *lowering, Op *op) {
+static Status call_function(HostLowering *lowering, Op *op) {
     Op *function;
     TRY(declare_function(lowering, op, &function));
     Builder b = builder_before(op);
@@ -97,13 +97,13 @@ static Status call_function(Lowering *lowering, Op *op) {
     return STATUS_OK;
 }
 
-static Status lower_op(Lowering *lowering, Op *op, const char *deadline) {
+static Status lower_op(HostLowering *lowering, Op *op, const char *deadline) {
     if (((const Bound *)op->info->def->data)->is_bound)
         return call_function(lowering, op);
     return op_unsupported(op, "is bound to no function, and no pass has lowered it %s", deadline);
 }
 
-static Status holds_arrays(Lowering *lowering, const Op *op, bool *out) {
+static Status holds_arrays(HostLowering *lowering, const Op *op, bool *out) {
     Values all = values_join(context_of(op), op->operands, op->results);
     *out = op->region_count > 0;
     for (size_t i = 0; i < all.count; i++) {
@@ -115,7 +115,7 @@ static Status holds_arrays(Lowering *lowering, const Op *op, bool *out) {
 }
 
 static Status lower_host_arrays(Pass *pass, Op *module) {
-    Lowering lowering = {module, .types = {to_machine_if_array, .known.arena = pass->scratch}};
+    HostLowering lowering = {module, .types = {to_machine_if_array, .known.arena = pass->scratch}};
     OpList ops = collect_ops(module, 0);
     for (size_t i = 0; i < ops.count; i++) {
         bool is_due = false;
@@ -131,8 +131,8 @@ static Status lower_host_arrays(Pass *pass, Op *module) {
 }
 
 static Status lower_hosts(Pass *pass, Op *module) {
-    Lowering lowering = {module,
-                         .types = {to_machine, &lowering.types, .known.arena = pass->scratch}};
+    HostLowering lowering = {module,
+                             .types = {to_machine, &lowering.types, .known.arena = pass->scratch}};
     OpList ops = collect_ops(module, 0);
     for (size_t i = 0; i < ops.count; i++)
         if (is_hosts(ops.items[i]))

@@ -5,7 +5,7 @@
 #include "passes/passes.h"
 #include "passes/pipeline.h"
 
-static Status run_host_passes(Op *module, const PassOptions *options, Point point) {
+static Status run_host_passes(Op *module, const PassOptions *options, PipelinePoint point) {
     Registry registry = context_of(module)->registry;
     for (size_t id = registry.count; id-- > BUILT_IN_DIALECT_COUNT;) {
         const HostDialect *dialect = host_dialect(registry, id);
@@ -79,7 +79,7 @@ static Status check_no_tensors(const Op *module) {
     return STATUS_OK;
 }
 
-Status run_point(Op *module, const PassOptions *options, Point point) {
+Status run_point(Op *module, const PassOptions *options, PipelinePoint point) {
     if (point == POINT_START)
         return run_start(module, options);
     if (!has_host_dialects(context_of(module)->registry))

@@ -136,7 +136,7 @@ Op *uniform_nest_begin(Builder *b, Values inputs, AffineMap input_map, Values ou
                                                  .reductions = reductions});
 }
 
-static Value *map_lists(Builder *b, Values arrays, const Type *type, Kernel kernel) {
+static Value *map_lists(Builder *b, Values arrays, const Type *type, ScalarBody kernel) {
     Arena *scratch = b->context->scratch;
     size_t count = (size_t)element_count(type);
     Values *lists = NEW_ARRAY(scratch, Values, arrays.count);
@@ -165,7 +165,7 @@ static MixedList common_sizes(Builder *b, Values arrays, Value *tensor) {
     return sizes;
 }
 
-Value *map_elements(Builder *b, Values arrays, const Type *result_element, Kernel kernel) {
+Value *map_elements(Builder *b, Values arrays, const Type *result_element, ScalarBody kernel) {
     Value *tensor = NULL;
     bool are_listed = true;
     for (size_t i = arrays.count; i-- > 0;) {
@@ -210,7 +210,7 @@ Value *convert_array(Builder *b, Value *array, const Type *from_element, const T
     if (signless(from_element) == signless(to_element))
         return array;
     return map_elements(b, VALUES(array), to_element,
-                        (Kernel){convert_element, TYPES(from_element, to_element).items});
+                        (ScalarBody){convert_element, TYPES(from_element, to_element).items});
 }
 
 Loops loops_begin(Builder *b, const MixedList *sizes, Values initial) {

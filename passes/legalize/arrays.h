@@ -52,13 +52,13 @@ Op *uniform_nest_begin(Builder *b, Values inputs, AffineMap input_map, Values ou
                        AffineMap output_map, uint32_t reductions);
 
 /* Builds scalars from the elements of arrays. */
-typedef struct Kernel {
+typedef struct ScalarBody {
     Values (*build)(const void *data, Builder *b, Values elements);
     const void *data;
-} Kernel;
+} ScalarBody;
 
 /* Applies a kernel of one result to arrays of one shape, any of which may be a scalar instead. */
-Value *map_elements(Builder *b, Values arrays, const Type *result_element, Kernel kernel);
+Value *map_elements(Builder *b, Values arrays, const Type *result_element, ScalarBody kernel);
 Value *convert_array(Builder *b, Value *array, const Type *from_element, const Type *to_element);
 /* Says more or less about the sizes of those that are tensors. */
 Values cast_arrays(Builder *b, Values arrays, Types types);

@@ -94,14 +94,14 @@ static Value *part_of(Builder *b, Value *array, Value *(*take)(Builder *b, Value
     return linalg_pointwise_end(b, nest, convert_to(b, take(b, argument(b->block, 0)), type));
 }
 
-Split split_array(Builder *b, Value *array) {
+ComplexParts split_array(Builder *b, Value *array) {
     const Type *element = type_of(array)->element;
     if (!is_complex(element))
-        return (Split){convert_array(b, array, element, at_least_f32(element)), NULL};
-    return (Split){part_of(b, array, real_part), part_of(b, array, imaginary_part)};
+        return (ComplexParts){convert_array(b, array, element, at_least_f32(element)), NULL};
+    return (ComplexParts){part_of(b, array, real_part), part_of(b, array, imaginary_part)};
 }
 
-Value *join_arrays(Builder *b, Split parts) {
+Value *join_arrays(Builder *b, ComplexParts parts) {
     if (!parts.im)
         return parts.re;
     MixedList sizes = mixed_sizes(b, parts.re);
@@ -111,11 +111,11 @@ Value *join_arrays(Builder *b, Split parts) {
                                 make_complex(b, argument(b->block, 0), argument(b->block, 1)));
 }
 
-Split product_of(Builder *b, Split x, Split y) {
+ComplexParts product_of(Builder *b, ComplexParts x, ComplexParts y) {
     if (!x.im)
-        return (Split){times(b, x.re, y.re), NULL};
-    return (Split){minus(b, times(b, x.re, y.re), times(b, x.im, y.im)),
-                   plus(b, times(b, x.re, y.im), times(b, x.im, y.re))};
+        return (ComplexParts){times(b, x.re, y.re), NULL};
+    return (ComplexParts){minus(b, times(b, x.re, y.re), times(b, x.im, y.im)),
+                          plus(b, times(b, x.re, y.im), times(b, x.im, y.re))};
 }
 
 Loop count_begin(Builder *b, Value *first, Value *end, Values initial) {

@@ -31,14 +31,14 @@ Op *tabulate_begin(Builder *b, Values inputs, const MixedList *sizes, const Type
 
 /* Complex numbers with their parts apart, which is how vector code can take them: as scalars,
  * vectors, tensors or buffers. `im` is NULL for real numbers. */
-typedef struct Split {
+typedef struct ComplexParts {
     Value *re, *im;
-} Split;
+} ComplexParts;
 
 /* The parts are at least f32. */
-Split split_array(Builder *b, Value *array);
-Value *join_arrays(Builder *b, Split parts);
-Split product_of(Builder *b, Split x, Split y);
+ComplexParts split_array(Builder *b, Value *array);
+Value *join_arrays(Builder *b, ComplexParts parts);
+ComplexParts product_of(Builder *b, ComplexParts x, ComplexParts y);
 
 /* A loop in steps of 1. */
 Loop count_begin(Builder *b, Value *first, Value *end, Values initial);

@@ -19,20 +19,22 @@ enum {
 };
 
 #define EACH_PART(function, b, z, ...)                                                             \
-    ((Split){function(b, (z).re, __VA_ARGS__), function(b, (z).im, __VA_ARGS__)})
+    ((ComplexParts){function(b, (z).re, __VA_ARGS__), function(b, (z).im, __VA_ARGS__)})
 
-static Split swapped(Split z) { return (Split){z.im, z.re}; }
-static Split sum_of(Builder *b, Split x, Split y) {
-    return (Split){plus(b, x.re, y.re), plus(b, x.im, y.im)};
+static ComplexParts swapped(ComplexParts z) { return (ComplexParts){z.im, z.re}; }
+static ComplexParts sum_of(Builder *b, ComplexParts x, ComplexParts y) {
+    return (ComplexParts){plus(b, x.re, y.re), plus(b, x.im, y.im)};
 }
-static Split difference_of(Builder *b, Split x, Split y) {
-    return (Split){minus(b, x.re, y.re), minus(b, x.im, y.im)};
+static ComplexParts difference_of(Builder *b, ComplexParts x, ComplexParts y) {
+    return (ComplexParts){minus(b, x.re, y.re), minus(b, x.im, y.im)};
 }
-static Split over_i(Builder *b, Split z) { return (Split){z.im, negated(b, z.re)}; }
+static ComplexParts over_i(Builder *b, ComplexParts z) {
+    return (ComplexParts){z.im, negated(b, z.re)};
+}
 
-static Split tabulate_end(Builder *b, Op *nest, Split z) {
+static ComplexParts tabulate_end(Builder *b, Op *nest, ComplexParts z) {
     Values parts = linalg_generic_end(b, nest, VALUES(z.re, z.im));
-    return (Split){parts.items[0], parts.items[1]};
+    return (ComplexParts){parts.items[0], parts.items[1]};
 }
 
 /* Roots of unity. */
@@ -58,18 +60,18 @@ typedef struct Roots {
     bool is_chirp;
 } Roots;
 
-static Split computed_roots(Builder *b, const Type *type, Roots r) {
+static ComplexParts computed_roots(Builder *b, const Type *type, Roots r) {
     Op *nest =
         tabulate_begin(b, NO_VALUES, SIZES(mixed_int(r.rows), mixed_int(r.columns)), type, 2);
     Value *power = times(b, linalg_index(b, r.is_chirp), linalg_index(b, 1));
     power = r.is_chirp ? arith_binary(b, ARITH_REMUI, power, arith_index(b, r.order)) : power;
     Value *angle = scaled(b, convert_to(b, power, float_type(b->context, FLOAT_F64)),
                           -2 * acos(-1) / (double)r.order);
-    Split root = {apply_unary(b, MATH_COS, angle), apply_unary(b, MATH_SIN, angle)};
+    ComplexParts root = {apply_unary(b, MATH_COS, angle), apply_unary(b, MATH_SIN, angle)};
     return tabulate_end(b, nest, EACH_PART(convert_to, b, root, type));
 }
 
-static Split table_of_roots(Builder *b, const Type *type, Roots r) {
+static ComplexParts table_of_roots(Builder *b, const Type *type, Roots r) {
     if (r.rows * r.columns > LARGEST_CONSTANT_TABLE)
         return computed_roots(b, type, r);
     Buffer parts[2] = {{.arena = b->context->arena}, {.arena = b->context->arena}};
@@ -84,32 +86,32 @@ static Split table_of_roots(Builder *b, const Type *type, Roots r) {
         }
     }
     const Type *table = tensor_type(INTS(r.rows, r.columns), type);
-    return (Split){arith_constant(b, dense_attr(table, buffer_text(&parts[0]))),
-                   arith_constant(b, dense_attr(table, buffer_text(&parts[1])))};
+    return (ComplexParts){arith_constant(b, dense_attr(table, buffer_text(&parts[0]))),
+                          arith_constant(b, dense_attr(table, buffer_text(&parts[1])))};
 }
 
 /* Butterflies: short transforms of values in registers. */
 
-static Split rotated(Builder *b, Split z, int64_t power, int64_t order) {
+static ComplexParts rotated(Builder *b, ComplexParts z, int64_t power, int64_t order) {
     if (power == 0 || 4 * power == order)
         return power ? over_i(b, z) : z;
     Root root = root_of_unity(power, order);
-    return product_of(b, z, (Split){like(b, z.re, root.re), like(b, z.re, root.im)});
+    return product_of(b, z, (ComplexParts){like(b, z.re, root.re), like(b, z.re, root.im)});
 }
 
 /* Outputs k and n - k share their products, as inputs j and n - j do. */
-static void odd_butterfly(Builder *b, Split *x, int64_t n) {
-    Split sums[LARGEST_RADIX], differences[LARGEST_RADIX], first = x[0];
+static void odd_butterfly(Builder *b, ComplexParts *x, int64_t n) {
+    ComplexParts sums[LARGEST_RADIX], differences[LARGEST_RADIX], first = x[0];
     for (int64_t j = 1; 2 * j < n; j++) {
         sums[j] = sum_of(b, x[j], x[n - j]);
         differences[j] = difference_of(b, x[n - j], x[j]);
         x[0] = sum_of(b, x[0], sums[j]);
     }
     for (int64_t k = 1; 2 * k < n; k++) {
-        Split even = first, odd = {0};
+        ComplexParts even = first, odd = {0};
         for (int64_t j = 1; 2 * j < n; j++) {
             Root root = root_of_unity(j * k, n);
-            Split term = EACH_PART(scaled, b, differences[j], root.im);
+            ComplexParts term = EACH_PART(scaled, b, differences[j], root.im);
             even = sum_of(b, even, EACH_PART(scaled, b, sums[j], root.re));
             odd = j == 1 ? term : sum_of(b, odd, term);
         }
@@ -119,18 +121,18 @@ static void odd_butterfly(Builder *b, Split *x, int64_t n) {
     }
 }
 
-static void butterfly(Builder *b, Split *x, int64_t n) {
+static void butterfly(Builder *b, ComplexParts *x, int64_t n) {
     if (n % 2) {
         odd_butterfly(b, x, n);
         return;
     }
-    Split halves[2][LARGEST_RADIX];
+    ComplexParts halves[2][LARGEST_RADIX];
     for (int64_t j = 0; j < n; j++)
         halves[j % 2][j / 2] = x[j];
     butterfly(b, halves[0], n / 2);
     butterfly(b, halves[1], n / 2);
     for (int64_t k = 0; k < n / 2; k++) {
-        Split odd = rotated(b, halves[1][k], k, n);
+        ComplexParts odd = rotated(b, halves[1][k], k, n);
         x[k] = sum_of(b, halves[0][k], odd);
         x[k + n / 2] = difference_of(b, halves[0][k], odd);
     }
@@ -155,27 +157,27 @@ static bool is_smooth(int64_t length) {
 
 /* Turns `stride` interleaved transforms of `length` into `radix` times as many shorter ones. The
  * buffers hold a vector for each position. */
-static void build_stage(Builder *b, Split from, Split to, Split twiddles, int64_t length,
-                        int64_t stride) {
+static void build_stage(Builder *b, ComplexParts from, ComplexParts to, ComplexParts twiddles,
+                        int64_t length, int64_t stride) {
     const Type *type = type_of(from.re);
     const Type *vector = vector_type(INTS(size_of_dim(type, 1)), type->element);
     int64_t radix = radix_for(length), rest = length / radix;
     Value *zero = arith_index(b, 0);
     FOR_RANGE (b, p, zero, arith_index(b, rest))
         FOR_RANGE (b, q, zero, arith_index(b, stride)) {
-            Split x[LARGEST_RADIX] = {0};
+            ComplexParts x[LARGEST_RADIX] = {0};
             Value *turn = scaled(b, p, (double)stride), *source = plus(b, turn, q);
             Value *target = plus(b, scaled(b, turn, (double)radix), q);
             for (int64_t k = 0; k < radix; k++) {
                 Values at = VALUES(shifted(b, source, (double)(k * rest * stride)), zero);
-                x[k] = (Split){vector_load(b, vector, from.re, at),
-                               vector_load(b, vector, from.im, at)};
+                x[k] = (ComplexParts){vector_load(b, vector, from.re, at),
+                                      vector_load(b, vector, from.im, at)};
             }
             butterfly(b, x, radix);
             for (int64_t k = 0; k < radix; k++) {
                 if (k && rest > 1) {
                     Values power = VALUES(arith_index(b, 1), scaled(b, turn, (double)k));
-                    Split twiddle = EACH_PART(memref_load, b, twiddles, power);
+                    ComplexParts twiddle = EACH_PART(memref_load, b, twiddles, power);
                     x[k] = product_of(b, x[k], EACH_PART(vector_broadcast, b, twiddle, vector));
                 }
                 Values at = VALUES(shifted(b, target, (double)(k * stride)), zero);
@@ -220,12 +222,12 @@ static void move_rows(Builder *b, Value *rows, Value *lanes, Value *first, bool 
     }
 }
 
-static Split new_buffers(Builder *b, const MixedList *sizes, const Type *type) {
-    return (Split){new_buffer(b, sizes, type), new_buffer(b, sizes, type)};
+static ComplexParts new_buffers(Builder *b, const MixedList *sizes, const Type *type) {
+    return (ComplexParts){new_buffer(b, sizes, type), new_buffer(b, sizes, type)};
 }
 
 /* Gives the first `kept` columns. */
-static Split stockham(Builder *b, Split x, int64_t n, int64_t kept) {
+static ComplexParts stockham(Builder *b, ComplexParts x, int64_t n, int64_t kept) {
     const Type *type = type_of(x.re)->element;
     Mixed rows = mixed_size(b, x.re, 0);
     int64_t lanes = MOST_LANES * 32 / type->width;
@@ -233,22 +235,22 @@ static Split stockham(Builder *b, Split x, int64_t n, int64_t kept) {
         lanes /= 2;
     Value *blocks =
         over(b, shifted(b, mixed_value(b, rows), (double)lanes - 1), arith_index(b, lanes));
-    Split table = table_of_roots(b, type, (Roots){2, n, n, false});
-    Split twiddles = {buffer_to_read(b, table.re), buffer_to_read(b, table.im)};
+    ComplexParts table = table_of_roots(b, type, (Roots){2, n, n, false});
+    ComplexParts twiddles = {buffer_to_read(b, table.re), buffer_to_read(b, table.im)};
     Value *filler = splat_value(b, x.im); /* as in a real signal */
-    Split input = {buffer_to_read(b, x.re), filler ? NULL : buffer_to_read(b, x.im)};
-    Split output = new_buffers(b, SIZES(rows, mixed_int(kept)), type);
+    ComplexParts input = {buffer_to_read(b, x.re), filler ? NULL : buffer_to_read(b, x.im)};
+    ComplexParts output = new_buffers(b, SIZES(rows, mixed_int(kept)), type);
     FOR_PARALLEL (b, block, blocks) {
         Value *first = scaled(b, block, (double)lanes);
-        Split from = new_buffers(b, SIZES(mixed_int(n), mixed_int(lanes)), type);
-        Split to = new_buffers(b, SIZES(mixed_int(n), mixed_int(lanes)), type);
+        ComplexParts from = new_buffers(b, SIZES(mixed_int(n), mixed_int(lanes)), type);
+        ComplexParts to = new_buffers(b, SIZES(mixed_int(n), mixed_int(lanes)), type);
         move_rows(b, input.re, from.re, first, true);
         if (filler)
             linalg_fill(b, filler, from.im);
         else
             move_rows(b, input.im, from.im, first, true);
         for (int64_t length = n; length > 1; length /= radix_for(length)) {
-            Split spent = from;
+            ComplexParts spent = from;
             build_stage(b, from, to, twiddles, length, n / length);
             from = to;
             to = spent;
@@ -256,12 +258,12 @@ static Split stockham(Builder *b, Split x, int64_t n, int64_t kept) {
         move_rows(b, output.re, from.re, first, false);
         move_rows(b, output.im, from.im, first, false);
     }
-    return (Split){finished_tensor(b, output.re), finished_tensor(b, output.im)};
+    return (ComplexParts){finished_tensor(b, output.re), finished_tensor(b, output.im)};
 }
 
 /* Transforms that are made of others. */
 
-static Split transform_rows(Builder *b, Split x, int64_t kept);
+static ComplexParts transform_rows(Builder *b, ComplexParts x, int64_t kept);
 
 static Value *pad_with_zeros(Builder *b, Value *array, size_t dim, Mixed size) {
     size_t rank = rank_of(type_of(array));
@@ -273,54 +275,56 @@ static Value *pad_with_zeros(Builder *b, Value *array, size_t dim, Mixed size) {
 }
 
 /* The factors are repeated along the first dimension. */
-static Split multiply_by(Builder *b, Split x, Split factors) {
+static ComplexParts multiply_by(Builder *b, ComplexParts x, ComplexParts factors) {
     MixedList sizes = mixed_sizes(b, x.re);
     Ints dims = sizes.count == 3 ? INTS(1, 2) : INTS(0, 1);
     factors = EACH_PART(broadcast_array, b, factors, dims, &sizes);
     Op *nest = tabulate_begin(b, VALUES(x.re, x.im, factors.re, factors.im), &sizes,
                               type_of(x.re)->element, 2);
     Value *const *in = arguments_of(b->block).items;
-    return tabulate_end(b, nest, product_of(b, (Split){in[0], in[1]}, (Split){in[2], in[3]}));
+    return tabulate_end(b, nest,
+                        product_of(b, (ComplexParts){in[0], in[1]}, (ComplexParts){in[2], in[3]}));
 }
 
 /* Takes [batch, n, m] to [batch, m, n], transformed along n. */
-static Split transform_columns(Builder *b, Split x) {
+static ComplexParts transform_columns(Builder *b, ComplexParts x) {
     x = EACH_PART(swap_dims, b, x, 1, 2);
     MixedList sizes = mixed_sizes(b, x.re);
     x = transform_rows(b, EACH_PART(merge_dims, b, x, 0), sizes.items[2].constant);
     return EACH_PART(split_dim, b, x, 0, sizes.items[0], sizes.items[1]);
 }
 
-static Split four_step(Builder *b, Split x, int64_t n) {
+static ComplexParts four_step(Builder *b, ComplexParts x, int64_t n) {
     int64_t height = (int64_t)sqrt((double)n);
     while (n % height)
         height--;
     int64_t width = n / height;
     x = transform_columns(b, EACH_PART(split_dim, b, x, 1, mixed_int(height), mixed_int(width)));
-    Split twiddles = table_of_roots(b, type_of(x.re)->element, (Roots){width, height, n, false});
+    ComplexParts twiddles =
+        table_of_roots(b, type_of(x.re)->element, (Roots){width, height, n, false});
     x = transform_columns(b, multiply_by(b, x, twiddles));
     x = EACH_PART(swap_dims, b, x, 1, 2);
     return EACH_PART(merge_dims, b, x, 1);
 }
 
 /* The chirp's conjugate at each distance from position 0 of a circle, divided by its length. */
-static Split chirp_filter(Builder *b, Split chirp, int64_t n, int64_t circle) {
+static ComplexParts chirp_filter(Builder *b, ComplexParts chirp, int64_t n, int64_t circle) {
     Op *nest = tabulate_begin(b, NO_VALUES, SIZES(mixed_int(1), mixed_int(circle)),
                               type_of(chirp.re)->element, 2);
     Value *i = linalg_index(b, 1), *distance = lesser(b, i, minus(b, arith_index(b, circle), i));
     Values at = VALUES(arith_index(b, 0), lesser(b, distance, arith_index(b, n - 1)));
-    Split z = EACH_PART(tensor_extract, b, chirp, at);
-    z = (Split){scaled(b, z.re, 1 / (double)circle), scaled(b, z.im, -1 / (double)circle)};
+    ComplexParts z = EACH_PART(tensor_extract, b, chirp, at);
+    z = (ComplexParts){scaled(b, z.re, 1 / (double)circle), scaled(b, z.im, -1 / (double)circle)};
     return tabulate_end(b, nest, z);
 }
 
-static Split bluestein(Builder *b, Split x, int64_t n) {
+static ComplexParts bluestein(Builder *b, ComplexParts x, int64_t n) {
     int64_t circle = 4;
     while (circle < 2 * n - 1)
         circle *= 2;
     circle = circle / 4 * 3 >= 2 * n - 1 ? circle / 4 * 3 : circle;
-    Split chirp = table_of_roots(b, type_of(x.re)->element, (Roots){1, n, 2 * n, true});
-    Split filter = transform_rows(b, chirp_filter(b, chirp, n, circle), circle);
+    ComplexParts chirp = table_of_roots(b, type_of(x.re)->element, (Roots){1, n, 2 * n, true});
+    ComplexParts filter = transform_rows(b, chirp_filter(b, chirp, n, circle), circle);
     x = multiply_by(b, x, chirp);
     x = transform_rows(b, EACH_PART(pad_with_zeros, b, x, 1, mixed_int(circle)), circle);
     x = swapped(transform_rows(b, swapped(multiply_by(b, x, filter)), n));
@@ -329,7 +333,7 @@ static Split bluestein(Builder *b, Split x, int64_t n) {
 
 /* Gives the first `kept` columns. With the parts swapped before and after, this is the inverse but
  * for its scale. */
-static Split transform_rows(Builder *b, Split x, int64_t kept) {
+static ComplexParts transform_rows(Builder *b, ComplexParts x, int64_t kept) {
     int64_t rows = size_of_dim(type_of(x.re), 0), n = size_of_dim(type_of(x.re), 1);
     if (n == 1)
         return x;
@@ -341,23 +345,23 @@ static Split transform_rows(Builder *b, Split x, int64_t kept) {
     return EACH_PART(first_along, b, x, 1, kept);
 }
 
-static Split transform_dim(Builder *b, Split x, size_t dim, int64_t kept) {
+static ComplexParts transform_dim(Builder *b, ComplexParts x, size_t dim, int64_t kept) {
     size_t last = rank_of(type_of(x.re)) - 1;
     x = EACH_PART(swap_dims, b, x, dim, last);
-    Split rows = transform_rows(b, EACH_PART(flatten_batch, b, x, 1), kept);
+    ComplexParts rows = transform_rows(b, EACH_PART(flatten_batch, b, x, 1), kept);
     x = EACH_PART(restore_batch, b, rows, x.re, 1);
     return EACH_PART(swap_dims, b, x, dim, last);
 }
 
 /* A real signal is the real part of what half of its spectrum gives, once each frequency that has a
  * mirror image counts twice. */
-static Split count_mirror_images(Builder *b, Split x, int64_t n) {
+static ComplexParts count_mirror_images(Builder *b, ComplexParts x, int64_t n) {
     MixedList sizes = mixed_sizes(b, x.re);
     Op *nest = tabulate_begin(b, VALUES(x.re, x.im), &sizes, type_of(x.re)->element, 2);
     Value *k = linalg_index(b, sizes.count - 1), *re = argument(b->block, 0);
     Value *is_alone = either(b, is_at(b, k, 0), is_at(b, scaled(b, k, 2), (double)n));
-    Split z = {arith_select(b, is_alone, re, scaled(b, re, 2)),
-               replaced(b, scaled(b, argument(b->block, 1), 2), is_alone, 0)};
+    ComplexParts z = {arith_select(b, is_alone, re, scaled(b, re, 2)),
+                      replaced(b, scaled(b, argument(b->block, 1), 2), is_alone, 0)};
     x = tabulate_end(b, nest, z);
     return EACH_PART(pad_with_zeros, b, x, sizes.count - 1, mixed_int(n));
 }
@@ -370,7 +374,7 @@ Value *fourier_transform(Builder *b, Value *array, Ints lengths, bool is_inverse
     size_t last = rank_of(type_of(array)) - 1;
     int64_t n = lengths.items[lengths.count - 1];
     double scale = 1;
-    Split x = split_array(b, array);
+    ComplexParts x = split_array(b, array);
     MixedList sizes = mixed_sizes(b, array);
     x.im = x.im ? x.im : fill_array(b, number(b, type_of(x.re)->element, 0), &sizes);
     for (size_t i = 0; i < lengths.count; i++) {
@@ -384,7 +388,7 @@ Value *fourier_transform(Builder *b, Value *array, Ints lengths, bool is_inverse
         scale /= is_inverse ? (double)lengths.items[i] : 1;
     }
     x.im = is_real && is_inverse ? NULL : x.im;
-    Kernel scaling = {scale_element, &scale};
+    ScalarBody scaling = {scale_element, &scale};
     if (is_inverse) {
         x.re = map_elements(b, VALUES(x.re), type_of(x.re)->element, scaling);
         x.im = x.im ? map_elements(b, VALUES(x.im), type_of(x.re)->element, scaling) : NULL;

@@ -118,7 +118,7 @@ typedef struct Update {
     DimSet from_dropped, to_dropped;
 } Update;
 
-static Values combine_update(Builder *b, Kernel combine, Values arguments) {
+static Values combine_update(Builder *b, ScalarBody combine, Values arguments) {
     Values combined = combine.build(combine.data, b, arguments);
     for (size_t i = 0; i < combined.count; i++) {
         Op *op = combined.items[i]->op;
@@ -129,7 +129,7 @@ static Values combine_update(Builder *b, Kernel combine, Values arguments) {
 }
 
 static Values update_elements(Builder *b, Values tables, Values updates, const Update *update,
-                              Kernel combine) {
+                              ScalarBody combine) {
     Values from = mixed_values(b, &update->from.offsets), to = mixed_values(b, &update->to.offsets);
     size_t count = tables.count;
     Value **items = NEW_ARRAY(b->context->scratch, Value *, 2 * count);
@@ -147,7 +147,7 @@ static Values update_elements(Builder *b, Values tables, Values updates, const U
 }
 
 static Values update_slices(Builder *b, Values tables, Values updates, const Update *update,
-                            Kernel combine) {
+                            ScalarBody combine) {
     size_t count = tables.count;
     Value **old = NEW_ARRAY(b->context->scratch, Value *, 2 * count), **given = old + count;
     for (size_t i = 0; i < count; i++) {
@@ -200,7 +200,7 @@ static void mark_disjoint_loops(const Indexing *indexing, const Loops *loops) {
 }
 
 Values build_scatter(Builder *b, Values tables, Values updates, const Indexing *indexing,
-                     Kernel combine) {
+                     ScalarBody combine) {
     if (element_count(type_of(updates.items[0])) == 0)
         return tables;
     MixedList batch = batch_sizes(b, indexing), whole = mixed_sizes(b, tables.items[0]);

@@ -24,4 +24,4 @@ Value *build_gather(Builder *b, Value *table, const Indexing *indexing, const Mi
 /* Updates in the order of the indices, and skips each slice that does not fit. The kernel takes an
  * element of each table, then one of each update. */
 Values build_scatter(Builder *b, Values tables, Values updates, const Indexing *indexing,
-                     Kernel combine);
+                     ScalarBody combine);

@@ -20,24 +20,25 @@ static Value *in_f64(Builder *b, Value *matrices) {
 static Value *zero_f64(Builder *b) { return number(b, float_type(b->context, FLOAT_F64), 0); }
 
 static Value *times_real(Builder *b, Value *z, Value *factor) {
-    Split parts = parts_of(b, z);
-    return whole(b, (Split){times(b, parts.re, factor), parts.im ? times(b, parts.im, factor) : 0});
+    ComplexParts parts = parts_of(b, z);
+    return whole(
+        b, (ComplexParts){times(b, parts.re, factor), parts.im ? times(b, parts.im, factor) : 0});
 }
 
 /* Of the first `length` elements of row p, and the conjugates of those of row q. */
-static Split inner_product(Matrix a, Value *p, Value *q, Value *length) {
+static ComplexParts inner_product(Matrix a, Value *p, Value *q, Value *length) {
     Builder *b = a.b;
     size_t count = a.buffers.im ? 2 : 1;
     Value *sums[] = {zero_f64(b), zero_f64(b)};
     Loop j = count_begin(b, arith_index(b, 0), length, (Values){sums, count});
-    Split term = product_of(b, parts_of(b, get(a, p, j.index)),
-                            parts_of(b, conjugate(b, get(a, q, j.index))));
+    ComplexParts term = product_of(b, parts_of(b, get(a, p, j.index)),
+                                   parts_of(b, conjugate(b, get(a, q, j.index))));
     for (size_t i = 0; i < count; i++) {
         sums[i] = plus(b, j.carried.items[i], i ? term.im : term.re);
         set_attr(sums[i]->op, "fastmath", enum_attr(b->context, &fastmath_enum, FASTMATH_REASSOC));
     }
     Values totals = scf_for_end(b, j, (Values){sums, count});
-    return (Split){totals.items[0], count == 2 ? totals.items[1] : NULL};
+    return (ComplexParts){totals.items[0], count == 2 ? totals.items[1] : NULL};
 }
 
 static Value *root_of(Builder *b, Value *x) { return apply_unary(b, MATH_SQRT, x); }
@@ -180,8 +181,8 @@ static Value *rayleigh_quotient(Matrix a, Value *i, Matrix h) {
     FOR_RANGE (b, j, zero, n)
         set(a, i, j, less_weighted(h, like(b, get(h, i, j), 0), zero, n, j));
     Loop j = count_begin(b, zero, n, VALUES(zero_f64(b)));
-    Split term = product_of(b, parts_of(b, get(a, i, j.index)),
-                            parts_of(b, conjugate(b, get(a, i, plus(b, n, j.index)))));
+    ComplexParts term = product_of(b, parts_of(b, get(a, i, j.index)),
+                                   parts_of(b, conjugate(b, get(a, i, plus(b, n, j.index)))));
     return count_end(b, j, plus(b, j.carried.items[0], term.re));
 }
 
@@ -190,7 +191,7 @@ static Value *rayleigh_quotient(Matrix a, Value *i, Matrix h) {
 Spectrum decompose_hermitian(Builder *b, Value *matrices, bool is_lower) {
     Value *given = completed(b, swap_dims(b, in_f64(b, matrices), 1, 2), !is_lower);
     MixedList sizes = mixed_sizes(b, given);
-    Split kept = working_copy(b, given), rows = working_copy(b, beside_identity(b, given));
+    ComplexParts kept = working_copy(b, given), rows = working_copy(b, beside_identity(b, given));
     Spectrum s = new_spectrum(b, &sizes);
     Value *n = tensor_dim(b, given, 1);
     FOR_PARALLEL (b, number, tensor_dim(b, given, 0)) {
@@ -247,7 +248,7 @@ Spectrum decompose_singular(Builder *b, Value *matrices, SingularVectors wanted)
     Value *is_tall = is_less(b, tensor_dim(b, matrices, 2), tensor_dim(b, matrices, 1));
     Value *given = in_f64(b, transposed_if(b, is_tall, matrices, matrices));
     MixedList sizes = mixed_sizes(b, given);
-    Split rows = working_copy(b, wanted == NO_VECTORS ? given : beside_identity(b, given));
+    ComplexParts rows = working_copy(b, wanted == NO_VECTORS ? given : beside_identity(b, given));
     Spectrum s = new_spectrum(b, &sizes);
     Value *length = tensor_dim(b, given, 2);
     FOR_PARALLEL (b, number, tensor_dim(b, given, 0)) {

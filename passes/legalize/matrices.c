@@ -30,7 +30,7 @@ static Value *new_steps(Builder *b, Value *matrices, const Type *element) {
 
 /* Finds the upper factor row by row. The lower one is that of the transpose, transposed. */
 Factors factor_cholesky(Builder *b, Value *matrices, bool is_lower) {
-    Split buffers = working_copy(b, is_lower ? swap_dims(b, matrices, 1, 2) : matrices);
+    ComplexParts buffers = working_copy(b, is_lower ? swap_dims(b, matrices, 1, 2) : matrices);
     Value *failures = new_failures(b, matrices), *zero = arith_index(b, 0);
     FOR_PARALLEL (b, number, tensor_dim(b, matrices, 0)) {
         Matrix u = matrix_at(b, buffers, number);
@@ -90,7 +90,7 @@ static void eliminate_panel(Matrix a, Value *first, Value *end, Value *pivots, V
 }
 
 Factors factor_lu(Builder *b, Value *matrices) {
-    Split buffers = working_copy(b, matrices);
+    ComplexParts buffers = working_copy(b, matrices);
     Value *failures = new_failures(b, matrices);
     Value *pivots = new_steps(b, matrices, int_type(b->context, 32));
     Value *steps = memref_dim(b, pivots, 1), *width = arith_index(b, PANEL_WIDTH);
@@ -107,7 +107,7 @@ Factors factor_lu(Builder *b, Value *matrices) {
 
 /* Multiplies the columns after k by I - scale v v*, where v is 1 on the diagonal and column k below
  * it. `sums` has room for a row. */
-static void reflect(Matrix a, Value *k, Value *scale, Split sums) {
+static void reflect(Matrix a, Value *k, Value *scale, ComplexParts sums) {
     Builder *b = a.b;
     Value *next = after(b, k);
     FOR_RANGE (b, i, next, height_of(a))
@@ -155,11 +155,11 @@ static Value *make_reflector(Matrix a, Value *k) {
 }
 
 Factors factor_qr(Builder *b, Value *matrices) {
-    Split buffers = working_copy(b, matrices);
+    ComplexParts buffers = working_copy(b, matrices);
     Value *scales = new_steps(b, matrices, type_of(matrices)->element);
     FOR_PARALLEL (b, number, tensor_dim(b, matrices, 0)) {
         Matrix a = matrix_at(b, buffers, number);
-        Split sums = new_line(b, buffers, 2);
+        ComplexParts sums = new_line(b, buffers, 2);
         FOR_RANGE (b, k, arith_index(b, 0), memref_dim(b, scales, 1)) {
             Value *scale = make_reflector(a, k);
             STORE(b, scale, scales, number, k);
@@ -171,12 +171,12 @@ Factors factor_qr(Builder *b, Value *matrices) {
 
 /* From the last column to the first, each reflector is applied and then becomes its own column. */
 Value *multiply_reflectors(Builder *b, Value *matrices, Value *scales) {
-    Split buffers = working_copy(b, matrices);
+    ComplexParts buffers = working_copy(b, matrices);
     Value *given = buffer_to_read(b, scales);
     Value *zero = arith_index(b, 0), *count = memref_dim(b, given, 1);
     FOR_PARALLEL (b, number, tensor_dim(b, matrices, 0)) {
         Matrix q = matrix_at(b, buffers, number);
-        Split sums = new_line(b, buffers, 2);
+        ComplexParts sums = new_line(b, buffers, 2);
         Value *nothing = convert_to(b, zero, type_of(matrices)->element);
         FOR_RANGE (b, i, zero, height_of(q))
             FOR_RANGE (b, j, lesser(b, i, count), width_of(q))
@@ -196,7 +196,7 @@ Value *multiply_reflectors(Builder *b, Value *matrices, Value *scales) {
 Value *solve_triangular(Builder *b, Value *triangles, Value *sides, Triangle how) {
     bool is_flipped = how.is_transposed == how.is_on_left, is_forward = how.is_lower != is_flipped;
     Value *given = buffer_to_read(b, is_flipped ? swap_dims(b, triangles, 1, 2) : triangles);
-    Split buffers = working_copy(b, how.is_on_left ? sides : swap_dims(b, sides, 1, 2));
+    ComplexParts buffers = working_copy(b, how.is_on_left ? sides : swap_dims(b, sides, 1, 2));
     Value *zero = arith_index(b, 0), *n = memref_dim(b, buffers.re, 1);
     FOR_PARALLEL (b, number, tensor_dim(b, sides, 0)) {
         Matrix x = matrix_at(b, buffers, number);

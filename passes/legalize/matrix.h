@@ -6,56 +6,59 @@
 /* Numbers are kept with their parts apart. Putting one together only to take it apart folds away.
  */
 
-static inline Split parts_of(Builder *b, Value *z) {
-    return (Split){real_part(b, z), is_complex(type_of(z)) ? imaginary_part(b, z) : NULL};
+static inline ComplexParts parts_of(Builder *b, Value *z) {
+    return (ComplexParts){real_part(b, z), is_complex(type_of(z)) ? imaginary_part(b, z) : NULL};
 }
-static inline Value *whole(Builder *b, Split z) {
+static inline Value *whole(Builder *b, ComplexParts z) {
     return z.im ? make_complex(b, z.re, z.im) : z.re;
 }
 
-static inline Value *load(Builder *b, Split buffers, Values at) {
+static inline Value *load(Builder *b, ComplexParts buffers, Values at) {
     Value *re = memref_load(b, buffers.re, at);
-    return whole(b, (Split){re, buffers.im ? memref_load(b, buffers.im, at) : NULL});
+    return whole(b, (ComplexParts){re, buffers.im ? memref_load(b, buffers.im, at) : NULL});
 }
 
-static inline void store(Builder *b, Value *z, Split buffers, Values at) {
+static inline void store(Builder *b, Value *z, ComplexParts buffers, Values at) {
     memref_store(b, real_part(b, z), buffers.re, at);
     if (buffers.im)
         memref_store(b, imaginary_part(b, z), buffers.im, at);
 }
 
-static inline Split working_copy(Builder *b, Value *array) {
-    Split parts = split_array(b, array);
-    return (Split){buffer_to_change(b, parts.re), parts.im ? buffer_to_change(b, parts.im) : NULL};
+static inline ComplexParts working_copy(Builder *b, Value *array) {
+    ComplexParts parts = split_array(b, array);
+    return (ComplexParts){buffer_to_change(b, parts.re),
+                          parts.im ? buffer_to_change(b, parts.im) : NULL};
 }
 
-static inline Value *finished(Builder *b, Split buffers) {
+static inline Value *finished(Builder *b, ComplexParts buffers) {
     Value *re = finished_tensor(b, buffers.re);
-    return join_arrays(b, (Split){re, buffers.im ? finished_tensor(b, buffers.im) : NULL});
+    return join_arrays(b, (ComplexParts){re, buffers.im ? finished_tensor(b, buffers.im) : NULL});
 }
 
 /* As long as a dimension of the buffers. */
-static inline Split new_line(Builder *b, Split buffers, size_t dim) {
+static inline ComplexParts new_line(Builder *b, ComplexParts buffers, size_t dim) {
     const MixedList *sizes = SIZES(mixed_size(b, buffers.re, dim));
     const Type *type = type_of(buffers.re)->element;
-    return (Split){new_buffer(b, sizes, type), buffers.im ? new_buffer(b, sizes, type) : NULL};
+    return (ComplexParts){new_buffer(b, sizes, type),
+                          buffers.im ? new_buffer(b, sizes, type) : NULL};
 }
 
 static inline Value *less_product(Builder *b, Value *z, Value *x, Value *y) {
-    Split from = parts_of(b, z), term = product_of(b, parts_of(b, x), parts_of(b, y));
+    ComplexParts from = parts_of(b, z), term = product_of(b, parts_of(b, x), parts_of(b, y));
     Value *re = minus(b, from.re, term.re);
-    return whole(b, (Split){re, term.im ? minus(b, from.im, term.im) : NULL});
+    return whole(b, (ComplexParts){re, term.im ? minus(b, from.im, term.im) : NULL});
 }
 
 /* One matrix of a batch. */
 typedef struct Matrix {
     Builder *b;
-    Split buffers;
+    ComplexParts buffers;
     Value *number;
-    Split weights; /* one for each row, apart from the matrix so that no store can change them */
+    ComplexParts
+        weights; /* one for each row, apart from the matrix so that no store can change them */
 } Matrix;
 
-static inline Matrix matrix_at(Builder *b, Split buffers, Value *number) {
+static inline Matrix matrix_at(Builder *b, ComplexParts buffers, Value *number) {
     return (Matrix){b, buffers, number, new_line(b, buffers, 1)};
 }
 
@@ -73,13 +76,13 @@ static inline Value *after(Builder *b, Value *i) { return shifted(b, i, 1); }
 /* Subtracts from `x` the elements of column j in a range of rows, each times its row's weight. */
 static inline Value *less_weighted(Matrix m, Value *x, Value *first, Value *end, Value *j) {
     Builder *b = m.b;
-    Split z = parts_of(b, x);
+    ComplexParts z = parts_of(b, x);
     size_t count = z.im ? 2 : 1;
     Loop k = count_begin(b, first, end, (Values){VALUES(z.re, z.im).items, count});
-    x = whole(b, (Split){k.carried.items[0], z.im ? k.carried.items[1] : NULL});
+    x = whole(b, (ComplexParts){k.carried.items[0], z.im ? k.carried.items[1] : NULL});
     z = parts_of(b, less_product(b, x, load(b, m.weights, VALUES(k.index)), get(m, k.index, j)));
     Values sum = scf_for_end(b, k, (Values){VALUES(z.re, z.im).items, count});
-    return whole(b, (Split){sum.items[0], z.im ? sum.items[1] : NULL});
+    return whole(b, (ComplexParts){sum.items[0], z.im ? sum.items[1] : NULL});
 }
 
 /* As LAPACK measures a pivot. */

@@ -299,7 +299,7 @@ static Value *is_within(Builder *b, Value *index, Mixed size) {
 }
 
 static Value *pick_in_windows(Builder *b, Value *array, const MixedList *places,
-                              const Sliding *window, Kernel keeps) {
+                              const Sliding *window, ScalarBody keeps) {
     int64_t area =
         element_count(tensor_type(static_part(b->context, &window->sizes), bool_type(b->context)));
     const Type *position = int_type(b->context, area > 0 && area <= INT32_MAX ? 32 : 64);
@@ -400,8 +400,8 @@ static Value *unpool_one_by_one(Builder *b, Value *picks, Value *source, const M
     return loops_end(b, &loops, scf_if_end(b, branch, VALUES(dest))).items[0];
 }
 
-Value *build_unpooling(Builder *b, Value *array, Value *source, const Sliding *window, Kernel keeps,
-                       Reducer reducer) {
+Value *build_unpooling(Builder *b, Value *array, Value *source, const Sliding *window,
+                       ScalarBody keeps, Reducer reducer) {
     MixedList sizes = mixed_sizes(b, array), places = mixed_sizes(b, source);
     if (!sizes.count)
         return build_reduction(b, one_value(b, source), 0, reducer).items[0];

@@ -7,7 +7,7 @@
 /* The kernel takes the accumulators, then as many elements, and gives the new accumulators. */
 typedef struct Reducer {
     Values initial;
-    Kernel combine;
+    ScalarBody combine;
     bool is_float_sum; /* of one array; it is then made in f32 at least, and in f64 by a scan */
 } Reducer;
 
@@ -22,5 +22,5 @@ Values build_scan(Builder *b, Values arrays, size_t dim, bool is_reversed, Reduc
 /* The gradient of a pooling that picks an element. `keeps` takes the one picked so far and the
  * next, and says whether the first stays. Each element of `source` is combined into the place that
  * its window picks. The window is static and has no dilation. */
-Value *build_unpooling(Builder *b, Value *array, Value *source, const Sliding *window, Kernel keeps,
-                       Reducer reducer);
+Value *build_unpooling(Builder *b, Value *array, Value *source, const Sliding *window,
+                       ScalarBody keeps, Reducer reducer);

@@ -30,7 +30,7 @@ static Value *half_read_by(Builder *b, Value *pass) { return both(b, pass, like(
 
 typedef struct Merge {
     Values buffers;
-    Kernel precedes;
+    ScalarBody precedes;
     Value *row, *halves;
 } Merge;
 
@@ -58,7 +58,7 @@ static void merge_runs(Builder *b, const Merge *m, Value *pass, Value *start, Va
     count_end(b, out, plus(b, i, as_index(b, is_false(b, takes_right))));
 }
 
-Value *order_by_comparing(Builder *b, Values arrays, Kernel precedes) {
+Value *order_by_comparing(Builder *b, Values arrays, ScalarBody precedes) {
     ValueList buffers = {0};
     for (size_t i = 0; i < arrays.count; i++)
         PUSH(b->context->scratch, &buffers, buffer_to_read(b, arrays.items[i]));
@@ -141,18 +141,18 @@ static Values compare_keys(UNUSED const void *data, Builder *b, Values keys) {
     return one_value(b, is_less(b, keys.items[0], keys.items[1]));
 }
 
-Value *order_by_key(Builder *b, Value *array, Kernel key, const Type *key_type) {
+Value *order_by_key(Builder *b, Value *array, ScalarBody key, const Type *key_type) {
     Value *keys = map_elements(b, VALUES(array), key_type, key);
     int64_t length = size_of_dim(type_of(array), 1);
     if (key_type->width <= 64 && (length == DYNAMIC || length >= SHORTEST_RADIX_SORT))
         return radix_sort(b, keys);
-    return order_by_comparing(b, VALUES(keys), (Kernel){compare_keys, NULL});
+    return order_by_comparing(b, VALUES(keys), (ScalarBody){compare_keys, NULL});
 }
 
 /* One row's least keys so far, in order. */
 typedef struct Selection {
     Value *input, *row, *keys, *order;
-    Kernel key;
+    ScalarBody key;
 } Selection;
 
 static Value *key_at(Builder *b, const Selection *s, Value *i) {
@@ -181,7 +181,7 @@ static void insert_key(Builder *b, const Selection *s, Value *key, Value *i) {
 }
 
 /* Most stretches of a row hold no candidate, which a vector loop finds out. */
-Value *least_by_key(Builder *b, Value *array, Kernel key, const Type *key_type, Mixed count) {
+Value *least_by_key(Builder *b, Value *array, ScalarBody key, const Type *key_type, Mixed count) {
     if (count.constant <= 0 || count.constant > MOST_SELECTED)
         return slice_dim(b, order_by_key(b, array, key, key_type), 1, mixed_int(0), count,
                          mixed_int(1));

@@ -229,17 +229,17 @@ static Value *decompose_concat(Decomposer *d, Op *op) {
 
 /* Pack and unpack: a reshape that splits each tiled dimension in two, and a transposition. */
 
-typedef struct Split {
+typedef struct PackedSplit {
     Reassociation groups;
     MixedList sizes; /* of the split tensor */
     AffineMap map;   /* from the packed tensor's dimensions to the split one's */
     MixedList padded_sizes;
-} Split;
+} PackedSplit;
 
-static Split split_of(Builder *b, const Tiling *tiling) {
+static PackedSplit split_of(Builder *b, const Tiling *tiling) {
     size_t rank = rank_of(type_of(tiling->plain));
     MixedList packed = mixed_sizes(b, tiling->packed);
-    Split split = {.groups.count = rank, .padded_sizes.count = rank};
+    PackedSplit split = {.groups.count = rank, .padded_sizes.count = rank};
     int64_t picks[MAX_RANK];
     for (size_t dim = 0; dim < rank; dim++) {
         Mixed padded = mixed_int(1);
@@ -269,7 +269,7 @@ static Value *transpose_into(Builder *b, Value *source, Value *dest, AffineMap d
 static Value *decompose_pack(Decomposer *d, Op *op) {
     Builder *b = &d->builder;
     Tiling tiling = tiling_of(op);
-    Split split = split_of(b, &tiling);
+    PackedSplit split = split_of(b, &tiling);
     Value *plain = tiling.plain, *padding = operand(op, PACK_PADDING);
     Ints shape = collapsed_shape(b->context, static_part(b->context, &split.sizes), &split.groups);
     const Type *padded = tensor_type(shape, type_of(plain)->element);
@@ -286,7 +286,7 @@ static Value *decompose_pack(Decomposer *d, Op *op) {
 static Value *decompose_unpack(Decomposer *d, Op *op) {
     Builder *b = &d->builder;
     Tiling tiling = tiling_of(op);
-    Split split = split_of(b, &tiling);
+    PackedSplit split = split_of(b, &tiling);
     const Type *type = type_of(tiling.plain);
     AffineMap inverse;
     affine_invert(b->context, split.map, &inverse);

@@ -13,7 +13,7 @@
 #include "passes/passes.h"
 
 /* A parallel op whose body is about to move into new loops. */
-typedef struct Nest {
+typedef struct ParallelNest {
     Op *op;
     Op *reduce; /* the body's terminator */
     Space space;
@@ -21,13 +21,13 @@ typedef struct Nest {
     Value *indices[MAX_LOOPS];
     size_t shared_rank;      /* the leading dimensions, whose points are numbered as tasks */
     Value *trips[MAX_LOOPS]; /* of those */
-} Nest;
+} ParallelNest;
 
-static Nest nest_of(Builder *b, Op *op) {
-    return (Nest){.op = op,
-                  .reduce = body_of(op, 0)->last,
-                  .space = space_of(b, op),
-                  .rank = indices_of(op).count};
+static ParallelNest nest_of(Builder *b, Op *op) {
+    return (ParallelNest){.op = op,
+                          .reduce = body_of(op, 0)->last,
+                          .space = space_of(b, op),
+                          .rank = indices_of(op).count};
 }
 
 static Value *combine(Builder *b, const Op *reduce, size_t i, Value *lhs, Value *rhs) {
@@ -44,7 +44,7 @@ static Values combine_all(Builder *b, const Op *reduce, Values lhs, Values rhs) 
 
 /* Moves the body to the cursor, and folds its values into `carried`. One more carried value than
  * there are reductions says whether the others hold anything yet. */
-static Values emit_iteration(Builder *b, Nest *nest, Values carried) {
+static Values emit_iteration(Builder *b, ParallelNest *nest, Values carried) {
     Block *body = body_of(nest->op, 0);
     for (size_t d = 0; d < nest->rank; d++)
         replace_uses(argument(body, d), nest->indices[d]);
@@ -60,7 +60,7 @@ static Values emit_iteration(Builder *b, Nest *nest, Values carried) {
 }
 
 /* The dimensions from `first` on as plain loops. */
-static Values emit_loops(Builder *b, Nest *nest, size_t first, Values carried) {
+static Values emit_loops(Builder *b, ParallelNest *nest, size_t first, Values carried) {
     if (first == nest->rank)
         return emit_iteration(b, nest, carried);
     Loop loop = scf_for_begin(b, nest->space.lower.items[first], nest->space.upper.items[first],
@@ -69,20 +69,20 @@ static Values emit_loops(Builder *b, Nest *nest, size_t first, Values carried) {
     return scf_for_end(b, loop, emit_loops(b, nest, first + 1, loop.carried));
 }
 
-static void set_index(Builder *b, Nest *nest, size_t dim, Value *trip) {
+static void set_index(Builder *b, ParallelNest *nest, size_t dim, Value *trip) {
     nest->indices[dim] = arith_addi(b, arith_muli(b, trip, nest->space.step.items[dim]),
                                     nest->space.lower.items[dim]);
 }
 
 /* The trips in [first, end) of the last shared dimension. */
-static Values emit_row(Builder *b, Nest *nest, Value *first, Value *end, Values carried) {
+static Values emit_row(Builder *b, ParallelNest *nest, Value *first, Value *end, Values carried) {
     Loop loop = scf_for_begin(b, first, end, arith_index(b, 1), carried);
     set_index(b, nest, nest->shared_rank - 1, loop.index);
     return scf_for_end(b, loop, emit_loops(b, nest, nest->shared_rank, loop.carried));
 }
 
 /* The tasks in [first, end), row by row, so that the innermost loop stays a plain one. */
-static Values emit_tasks(Builder *b, Nest *nest, Value *first, Value *end, Values carried) {
+static Values emit_tasks(Builder *b, ParallelNest *nest, Value *first, Value *end, Values carried) {
     size_t last = nest->shared_rank - 1;
     if (last == 0)
         return emit_row(b, nest, first, end, carried);
@@ -118,7 +118,7 @@ static const Attr *identity_of(const Op *reduce, size_t i) {
 }
 
 /* The first chunk starts from the initial values, so that a lone chunk is the sequential loop. */
-static Values chunk_start(Builder *b, const Nest *nest, Value *chunk) {
+static Values chunk_start(Builder *b, const ParallelNest *nest, Value *chunk) {
     Values inits = operands(nest->op, PARALLEL_INITS);
     Value *is_first = arith_cmpi(b, CMPI_EQ, chunk, arith_index(b, 0));
     for (size_t i = 0; i < inits.count; i++)
@@ -138,7 +138,7 @@ static Values load_all(Builder *b, Values buffers, Value *at) {
     return (Values){items, buffers.count};
 }
 
-static Values share_reduction(Builder *b, Nest *nest, Value *count, Value *cost) {
+static Values share_reduction(Builder *b, ParallelNest *nest, Value *count, Value *cost) {
     Value *zero = arith_index(b, 0), *one = arith_index(b, 1);
     Value *least = arith_binary(b, ARITH_CEILDIVUI, arith_index(b, MIN_SHARED_CYCLES), cost);
     Value *even = arith_binary(b, ARITH_CEILDIVUI, count, arith_index(b, ENOUGH_TASKS));
@@ -166,12 +166,12 @@ static Values share_reduction(Builder *b, Nest *nest, Value *count, Value *cost)
     return scf_for_end(b, merge, combine_all(b, nest->reduce, merge.carried, next));
 }
 
-static Values emit_sequential(Builder *b, Nest *nest) {
+static Values emit_sequential(Builder *b, ParallelNest *nest) {
     bool reduces = nest->op->info->def->loop->reduces;
     return emit_loops(b, nest, 0, reduces ? operands(nest->op, PARALLEL_INITS) : NO_VALUES);
 }
 
-static Values emit_shared(Builder *b, Nest *nest) {
+static Values emit_shared(Builder *b, ParallelNest *nest) {
     Value *count = arith_index(b, 1), *cost = build_body_cost(b, nest->op);
     int64_t tasks, cycles;
     for (size_t dim = 0; dim < nest->rank; dim++) {
@@ -198,10 +198,10 @@ static Values emit_shared(Builder *b, Nest *nest) {
     return NO_VALUES;
 }
 
-static void replace_all(OpList ops, Values (*emit)(Builder *b, Nest *nest)) {
+static void replace_all(OpList ops, Values (*emit)(Builder *b, ParallelNest *nest)) {
     for (size_t i = ops.count; i-- > 0;) {
         Builder b = builder_before(ops.items[i]);
-        Nest nest = nest_of(&b, ops.items[i]);
+        ParallelNest nest = nest_of(&b, ops.items[i]);
         op_replace(nest.op, emit(&b, &nest));
     }
 }

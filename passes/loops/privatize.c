@@ -21,12 +21,12 @@
 #include "passes/passes.h"
 
 /* An array that the loop reduces into. */
-typedef struct Table {
+typedef struct ReducedArray {
     Value *memref;
     OpCode combiner;
     Map updates;                /* the uses of it, and of its views, that make them */
     Value *copies, *copy_bytes; /* the memory for all chunks, and its length for one */
-} Table;
+} ReducedArray;
 
 typedef struct Privatizer {
     const Pass *pass;
@@ -34,7 +34,7 @@ typedef struct Privatizer {
     Inductions inductions;
     bool is_indirect; /* the place of some update is not linear in the loops */
     size_t table_count;
-    Table tables[MAX_PRIVATE_ARRAYS];
+    ReducedArray tables[MAX_PRIVATE_ARRAYS];
 } Privatizer;
 
 static bool is_argument(void *user UNUSED, Value *value) { return !value->op; }
@@ -59,7 +59,7 @@ static bool note_update(Privatizer *p, Value *old, Value *next, const Use *read,
     for (; defined_by_view(memref, VIEW_SLICE) && is_defined_within(memref, p->loop);
          memref = operand(memref->op, SUBVIEW_SOURCE))
         note_places(p, memref->op);
-    Table *table = p->tables;
+    ReducedArray *table = p->tables;
     while (table < p->tables + p->table_count && table->memref != memref)
         table++;
     const Type *type = type_of(memref);
@@ -67,7 +67,8 @@ static bool note_update(Privatizer *p, Value *old, Value *next, const Use *read,
         type->layout || type->memory_space || is_vector(type->element))
         return false;
     if (!table->memref)
-        p->tables[p->table_count++] = (Table){memref, op->code, .updates.arena = p->pass->scratch};
+        p->tables[p->table_count++] =
+            (ReducedArray){memref, op->code, .updates.arena = p->pass->scratch};
     map_put(&table->updates, read, table);
     map_put(&table->updates, write, table);
     return table->combiner == op->code;
@@ -107,7 +108,7 @@ static bool note_effects(Privatizer *p, Op *op) {
            !(effects_of(op) & ~(EFFECT_READ | EFFECT_TRAP));
 }
 
-static bool is_only_updated(const Op *loop, const Table *table) {
+static bool is_only_updated(const Op *loop, const ReducedArray *table) {
     WALK (op, loop)
         for (size_t i = 0; i < op->operands.count; i++)
             if (is_memref(type_of(op->operands.items[i])) && view_kind(op) != VIEW_SLICE &&
@@ -131,7 +132,7 @@ static bool is_array_reduction(Privatizer *p) {
 /* 0 where fewer than two would pay, or where the arrays would not stay in a core's cache. */
 static Value *count_chunks(Builder *b, Privatizer *p, Value *trips) {
     Value *bytes = arith_index(b, 0);
-    for (Table *table = p->tables; table < p->tables + p->table_count; table++) {
+    for (ReducedArray *table = p->tables; table < p->tables + p->table_count; table++) {
         Value *own = arith_index(b, (int64_t)storage_size(type_of(table->memref)->element));
         for (size_t d = 0; d < rank_of(type_of(table->memref)); d++)
             own = arith_muli(b, own, memref_dim(b, table->memref, d));
@@ -152,7 +153,7 @@ static Value *count_chunks(Builder *b, Privatizer *p, Value *trips) {
     return arith_select(b, pays, chunks, arith_index(b, 0));
 }
 
-static Value *private_copy(Builder *b, const Table *table, Value *chunk) {
+static Value *private_copy(Builder *b, const ReducedArray *table, Value *chunk) {
     const Type *type = type_of(table->memref);
     Values start = VALUES(table->copies, arith_muli(b, chunk, table->copy_bytes));
     return BUILD_VALUE(
@@ -162,7 +163,7 @@ static Value *private_copy(Builder *b, const Table *table, Value *chunk) {
 
 static void build_chunk(Builder *b, const Privatizer *p, Value *chunk, Value *size) {
     Map copies = {.arena = p->pass->scratch};
-    for (const Table *table = p->tables; table < p->tables + p->table_count; table++) {
+    for (const ReducedArray *table = p->tables; table < p->tables + p->table_count; table++) {
         CombiningKind kind;
         combining_kind_for(table->combiner, &kind);
         Value *copy = private_copy(b, table, chunk);
@@ -177,14 +178,14 @@ static void build_chunk(Builder *b, const Privatizer *p, Value *chunk, Value *si
 
 static void build_chunks(Builder *b, Privatizer *p, Value *chunks, Value *size) {
     Value *zero = arith_index(b, 0), *one = arith_index(b, 1);
-    for (Table *table = p->tables; table < p->tables + p->table_count; table++)
+    for (ReducedArray *table = p->tables; table < p->tables + p->table_count; table++)
         table->copies = temporary_buffer(b, memref_type(INTS(DYNAMIC), int_type(b->context, 8)),
                                          VALUES(arith_muli(b, chunks, table->copy_bytes)));
     Op *parallel = scf_parallel_begin(b, (Space){VALUES(zero), VALUES(chunks), VALUES(one)});
     build_chunk(b, p, indices_of(parallel).items[0], size);
     scf_parallel_end(b, parallel);
     Loop merge = scf_for_begin(b, zero, chunks, one, NO_VALUES);
-    for (const Table *table = p->tables; table < p->tables + p->table_count; table++) {
+    for (const ReducedArray *table = p->tables; table < p->tables + p->table_count; table++) {
         Op *generic =
             linalg_pointwise_begin(b, VALUES(private_copy(b, table, merge.index)), table->memref);
         Value *total =

@@ -120,9 +120,9 @@ static Values step_through(const Tile *outer, LoopSet loops, Values partials) {
     return sweep_end(tile.b, sweep, partials);
 }
 
-typedef enum Source { FROM_INITIAL, FROM_MEMORY, FROM_IDENTITY } Source;
+typedef enum StartValue { FROM_INITIAL, FROM_MEMORY, FROM_IDENTITY } StartValue;
 
-static Value *start_value(const Tile *tile, const Node *total, Source source, Cell cell) {
+static Value *start_value(const Tile *tile, const Node *total, StartValue source, Cell cell) {
     if (source == FROM_INITIAL)
         return value_like(tile, part_of(tile, total, TOTAL_INITIAL), total, cell);
     if (source == FROM_MEMORY)
@@ -151,7 +151,7 @@ static Node excess_of(const Tile *tile, const Node *total) {
     return excess;
 }
 
-static Values start_values(const Tile *outer, Source source) {
+static Values start_values(const Tile *outer, StartValue source) {
     Tile tile = nested_tile(outer);
     ValueList values = {0};
     if (source == FROM_INITIAL)
@@ -251,7 +251,7 @@ static Tile state_tile(const Tile *tile) {
 }
 
 /* The state that runs are added to: the totals, then the excesses of those that are compensated. */
-static Values start_state(const Tile *shape, Source source) {
+static Values start_state(const Tile *shape, StartValue source) {
     ValueList excesses = {0};
     FOR_EACH_TOTAL (total, shape) {
         for (int64_t i = 0; has_excess(shape, total) && i < shape->rows * shape->vectors; i++)
@@ -343,7 +343,7 @@ static Values add_runs(const Tile *outer, const Point *sizes, LoopSet loops, Mix
     return sweep_end(b, sweep, add_runs(&tile, sizes, loops, so_far, sweep.carried));
 }
 
-static Values reduce_in_runs(const Tile *tile, Source source) {
+static Values reduce_in_runs(const Tile *tile, StartValue source) {
     Tile shape = state_tile(tile);
     Point sizes = cut_sizes(tile->b, tile->kernel, tile->plan, &tile->plan->runs);
     return add_runs(tile, &sizes, tile->kernel->reductions, mixed_int(0),

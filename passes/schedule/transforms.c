@@ -76,7 +76,7 @@ static size_t add_sum(const Combiner *c, const double *factors, const size_t *te
 
 /* The points come in pairs of opposite sign, from the second on. So a pair of rows shares its even
  * and its odd part, and the terms of a pair of columns come only as their sum and difference. */
-static void apply(const Combiner *c, Matrix matrix, size_t *terms) {
+static void apply(const Combiner *c, TransformMatrix matrix, size_t *terms) {
     bool pairs_columns = matrix.rows < matrix.columns;
     for (size_t k = 1; pairs_columns && k + 2 < matrix.columns; k += 2) {
         size_t sum = add_scaled(c, terms[k], 1, terms[k + 1]);
@@ -101,7 +101,7 @@ static void apply(const Combiner *c, Matrix matrix, size_t *terms) {
     memcpy(terms, results, matrix.rows * sizeof *terms);
 }
 
-NodeGrid add_transform(Builder *b, Kernel *kernel, const Matrix *matrix, NodeGrid grid,
+NodeGrid add_transform(Builder *b, Kernel *kernel, const TransformMatrix *matrix, NodeGrid grid,
                        bool has_fma) {
     Combiner c = {b, kernel, kernel->nodes.items[grid.at[0][0]].type, has_fma};
     for (size_t lines = matrix->columns, pass = 0; pass < 2; pass++, lines = matrix->rows) {

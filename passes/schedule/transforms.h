@@ -9,13 +9,13 @@
 
 enum { FILTER_TAPS = 3, MOST_POINTS = 6 };
 
-typedef struct Matrix {
+typedef struct TransformMatrix {
     size_t rows, columns;
     double at[MOST_POINTS][MOST_POINTS];
-} Matrix;
+} TransformMatrix;
 
 typedef struct Transforms {
-    Matrix inputs, weights, outputs;
+    TransformMatrix inputs, weights, outputs;
 } Transforms;
 
 /* `results` is 2 or 4. */
@@ -26,5 +26,5 @@ typedef struct NodeGrid {
 } NodeGrid;
 
 /* Adds the nodes of matrix * grid * the matrix's transpose. */
-NodeGrid add_transform(Builder *b, Kernel *kernel, const Matrix *matrix, NodeGrid grid,
+NodeGrid add_transform(Builder *b, Kernel *kernel, const TransformMatrix *matrix, NodeGrid grid,
                        bool has_fma);

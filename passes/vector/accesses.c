@@ -6,14 +6,14 @@
 #include "passes/vector/pieces.h"
 
 /* A block of a memref, and the vector whose dimensions run along some of the memref's. */
-typedef struct Window {
+typedef struct MemrefBlock {
     Value *base;
     Values indices;
     const Type *type;
     size_t dims[MAX_RANK];     /* the memref's, for each of the vector's; in increasing order */
     bool is_clipped[MAX_RANK]; /* it may reach past the end */
     Pieces mask;               /* with no items if there is none */
-} Window;
+} MemrefBlock;
 
 /* What one 1-D access needs. */
 typedef struct Reach {
@@ -27,7 +27,7 @@ static Value *both(Builder *b, Value *lhs, Value *rhs) {
 }
 
 /* Moves to `position`, and tests the bounds of its first `tested` dimensions. */
-static Reach reach_to(Builder *b, const Window *w, Ints position, size_t tested) {
+static Reach reach_to(Builder *b, const MemrefBlock *w, Ints position, size_t tested) {
     Reach reach = {0};
     for (size_t d = 0; d < w->indices.count; d++)
         reach.indices[d] = w->indices.items[d];
@@ -43,7 +43,7 @@ static Reach reach_to(Builder *b, const Window *w, Ints position, size_t tested)
     return reach;
 }
 
-static Reach reach_piece(Builder *b, const Window *w, size_t piece) {
+static Reach reach_piece(Builder *b, const MemrefBlock *w, size_t piece) {
     size_t rank = rank_of(w->type);
     int64_t position[MAX_RANK], lanes = lane_count(piece_type(w->type, piece));
     piece_position(w->type, piece, position);
@@ -64,7 +64,7 @@ static Reach reach_piece(Builder *b, const Window *w, size_t piece) {
 }
 
 /* The base, with the dimension that the rows run along swapped into last place. */
-static Status row_major_view(Builder *b, const Op *op, const Window *w, Value **out) {
+static Status row_major_view(Builder *b, const Op *op, const MemrefBlock *w, Value **out) {
     const Type *type = type_of(w->base);
     size_t rank = rank_of(type), dim = rank_of(w->type) ? w->dims[rank_of(w->type) - 1] : rank;
     *out = w->base;
@@ -90,7 +90,8 @@ static Status row_major_view(Builder *b, const Op *op, const Window *w, Value **
 }
 
 /* Reads or writes `data`. A read replaces its items, which are what passes through, or NULL. */
-static Status access_window(Builder *b, const Op *op, const Window *w, Pieces data, bool is_write) {
+static Status access_window(Builder *b, const Op *op, const MemrefBlock *w, Pieces data,
+                            bool is_write) {
     Value *view;
     TRY(row_major_view(b, op, w, &view));
     for (size_t i = 0; i < data.count; i++) {
@@ -106,7 +107,7 @@ static Status access_window(Builder *b, const Op *op, const Window *w, Pieces da
 }
 
 /* For a memref of vectors, whose elements are moved whole. `padding` is NULL for a write. */
-static void access_elements(Splitter *s, const Window *w, Pieces data, Value *padding) {
+static void access_elements(Splitter *s, const MemrefBlock *w, Pieces data, Value *padding) {
     Builder *b = s->b;
     const Type *element = type_of(w->base)->element;
     size_t outer = rank_of(w->type) - rank_of(element);
@@ -146,7 +147,7 @@ static bool holds_elements(const Type *vector, const Type *element) {
 }
 
 /* The vector is moved in the order of the memory's dimensions, without those that are broadcast. */
-static Status lower_transfer(Splitter *s, const Op *op, const IndexedAccess *access, Window *w,
+static Status lower_transfer(Splitter *s, const Op *op, const IndexedAccess *access, MemrefBlock *w,
                              Value **out) {
     const Type *element = type_of(w->base)->element, *vector = access->vector;
     if (!holds_elements(vector, element))
@@ -202,7 +203,8 @@ static Value *compressed_offsets(Builder *b, Value *mask, Value **count) {
 }
 
 /* Gathers, scatters, expanding loads and compressing stores. */
-static void access_lanes(Splitter *s, const IndexedAccess *access, const Window *w, Pieces data) {
+static void access_lanes(Splitter *s, const IndexedAccess *access, const MemrefBlock *w,
+                         Pieces data) {
     Builder *b = s->b;
     Value *count = arith_index(b, 0);
     for (size_t i = 0; i < data.count; i++) {
@@ -217,8 +219,8 @@ static void access_lanes(Splitter *s, const IndexedAccess *access, const Window 
 }
 
 /* Every access but a transfer, of a memref of scalars. */
-static Status lower_block_access(Splitter *s, const Op *op, const IndexedAccess *access, Window *w,
-                                 Value **out) {
+static Status lower_block_access(Splitter *s, const Op *op, const IndexedAccess *access,
+                                 MemrefBlock *w, Value **out) {
     Pieces data = new_pieces(s, w->type);
     if (rank_of(w->type) > w->indices.count) /* then it has one lane, unless it is a gather */
         w->type = with_shape(w->type, (Ints){0});
@@ -277,7 +279,7 @@ Status lower_access(Splitter *s, Op *op, Value **out) {
     }
     if (!is_memref(type_of(access.base)))
         return op_unsupported(op, "is lowered only after bufferization");
-    Window w = {.base = access.base, .indices = access.indices, .type = access.vector};
+    MemrefBlock w = {.base = access.base, .indices = access.indices, .type = access.vector};
     if (access.mask)
         w.mask = pieces_of(s, access.mask);
     if (op_is(op, VECTOR_TRANSFER_READ) || op_is(op, VECTOR_TRANSFER_WRITE))

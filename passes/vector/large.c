@@ -3,8 +3,8 @@
 #include "dialects/math/math.h"
 #include "dialects/memref/memref.h"
 
-Nest nest_begin(Builder *b, Ints shape) {
-    Nest nest = {.depth = shape.count};
+ShapeLoops nest_begin(Builder *b, Ints shape) {
+    ShapeLoops nest = {.depth = shape.count};
     Value *zero = arith_index(b, 0), *one = arith_index(b, 1);
     for (size_t d = 0; d < shape.count; d++)
         nest.loops[d] = scf_for_begin(b, zero, arith_index(b, shape.items[d]), one, NO_VALUES);
@@ -13,12 +13,12 @@ Nest nest_begin(Builder *b, Ints shape) {
     return nest;
 }
 
-void nest_end(Builder *b, const Nest *nest) {
+void nest_end(Builder *b, const ShapeLoops *nest) {
     for (size_t d = nest->depth; d-- > 0;)
         scf_for_end(b, nest->loops[d], NO_VALUES);
 }
 
-Value *nest_lane(Builder *b, const Nest *nest, const Strides *layout) {
+Value *nest_lane(Builder *b, const ShapeLoops *nest, const Strides *layout) {
     Value *lane = arith_index(b, layout->offset);
     for (size_t d = 0; d < nest->depth; d++)
         lane = arith_addi(b, lane,
@@ -26,18 +26,18 @@ Value *nest_lane(Builder *b, const Nest *nest, const Strides *layout) {
     return lane;
 }
 
-static Value *load_lane(Builder *b, const Nest *nest, Value *buffer, const Strides *layout) {
+static Value *load_lane(Builder *b, const ShapeLoops *nest, Value *buffer, const Strides *layout) {
     return memref_load(b, buffer, VALUES(nest_lane(b, nest, layout)));
 }
 
-static void store_lane(Builder *b, const Nest *nest, Value *item, Value *buffer,
+static void store_lane(Builder *b, const ShapeLoops *nest, Value *item, Value *buffer,
                        const Strides *layout) {
     memref_store(b, item, buffer, VALUES(nest_lane(b, nest, layout)));
 }
 
 static void copy_lanes(Builder *b, Ints shape, Value *from, const Strides *source, Value *to,
                        const Strides *target) {
-    Nest nest = nest_begin(b, shape);
+    ShapeLoops nest = nest_begin(b, shape);
     store_lane(b, &nest, load_lane(b, &nest, from, source), to, target);
     nest_end(b, &nest);
 }
@@ -55,7 +55,7 @@ Value *buffer_holding(Splitter *s, Value *value) {
     if (!splat || !is_large(type_of(value)))
         return spill(&b, pieces_of(s, value));
     buffer = stack_buffer(&b, type_of(value));
-    Nest nest = nest_begin(&b, type_of(buffer)->shape);
+    ShapeLoops nest = nest_begin(&b, type_of(buffer)->shape);
     memref_store(&b, arith_constant(&b, splat), buffer, VALUES(nest.loops[0].index));
     nest_end(&b, &nest);
     return buffer;
@@ -100,7 +100,7 @@ static Value *lane_offset(Builder *b, const Op *op, const Type *whole, Values dy
 
 /* Copies all of the buffer `part` to `whole` at `offset`, or the other way. */
 static void copy_run(Builder *b, Value *part, Value *whole, Value *offset, bool is_insertion) {
-    Nest nest = nest_begin(b, type_of(part)->shape);
+    ShapeLoops nest = nest_begin(b, type_of(part)->shape);
     Value *lane = nest.loops[0].index, *place = arith_addi(b, offset, lane);
     if (is_insertion)
         memref_store(b, memref_load(b, part, VALUES(lane)), whole, VALUES(place));
@@ -168,7 +168,7 @@ static void map_lanes(Splitter *s, const Op *op, Value **results) {
     }
     for (size_t i = 0; i < outputs; i++)
         types[i] = type_of(results[i])->element;
-    Nest nest = nest_begin(b, type_of(results[0])->shape);
+    ShapeLoops nest = nest_begin(b, type_of(results[0])->shape);
     for (size_t i = 0; i < inputs; i++)
         if (is_memref(type_of(items[i])))
             items[i] = memref_load(b, items[i], VALUES(nest.loops[0].index));
@@ -183,7 +183,7 @@ static void create_mask(Splitter *s, const Op *op, Value **results) {
     Ints shape = type_of(result_of(op))->shape;
     Strides dense = lane_strides(shape);
     Value *is_inside = arith_bool(s->b, true);
-    Nest nest = nest_begin(s->b, shape);
+    ShapeLoops nest = nest_begin(s->b, shape);
     for (size_t d = 0; d < shape.count; d++)
         is_inside =
             arith_binary(s->b, ARITH_ANDI, is_inside,
@@ -199,7 +199,7 @@ static void outer_product(Splitter *s, const Op *op, Value **results) {
     Value *lhs = buffer_holding(s, operand(op, VPRODUCT_LHS)),
           *rhs = buffer_holding(s, operand(op, VPRODUCT_RHS));
     Value *acc = operand(op, VPRODUCT_ACC) ? buffer_holding(s, operand(op, VPRODUCT_ACC)) : NULL;
-    Nest nest = nest_begin(b, shape);
+    ShapeLoops nest = nest_begin(b, shape);
     lhs = load_lane(b, &nest, lhs, &(Strides){.items = {1, 0}});
     rhs = load_lane(b, &nest, rhs, &(Strides){.items = {0, 1}});
     acc = acc ? load_lane(b, &nest, acc, &dense) : NULL;
@@ -232,7 +232,7 @@ static void reduce(Splitter *s, const Op *op, Value **results) {
     Strides dense = lane_strides(type->shape);
     Strides kept = layout_without(
         type->shape, op_is(op, VECTOR_REDUCTION) ? INTS(0) : op_ints(op, "reduction_dims"));
-    Nest nest = nest_begin(b, type->shape);
+    ShapeLoops nest = nest_begin(b, type->shape);
     Value *total = load_lane(b, &nest, results[0], &kept);
     total = combine(b, kind, total, load_lane(b, &nest, source, &dense));
     if (total->op && op_attr(op, "fastmath") && is_float(type->element))
@@ -258,7 +258,7 @@ static void scan(Splitter *s, const Op *op, Value **results) {
     sizes[dim] = 1;
     copy_lanes(b, shape, first, is_inclusive ? &here : &slice, results[0], &here);
     sizes[dim] = whole.items[dim] - 1;
-    Nest nest = nest_begin(b, shape);
+    ShapeLoops nest = nest_begin(b, shape);
     Value *total = load_lane(b, &nest, results[0], &here);
     total = combine(b, combining_kind_of(op), total,
                     load_lane(b, &nest, source, is_inclusive ? &next : &here));

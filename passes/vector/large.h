@@ -13,15 +13,15 @@ static inline bool is_large(const Type *type) {
 }
 
 /* A loop for each dimension of a shape. */
-typedef struct Nest {
+typedef struct ShapeLoops {
     size_t depth;
     Loop loops[MAX_RANK];
-} Nest;
+} ShapeLoops;
 
-Nest nest_begin(Builder *b, Ints shape);
-void nest_end(Builder *b, const Nest *nest);
+ShapeLoops nest_begin(Builder *b, Ints shape);
+void nest_end(Builder *b, const ShapeLoops *nest);
 /* The lane that `layout` gives for the iteration. */
-Value *nest_lane(Builder *b, const Nest *nest, const Strides *layout);
+Value *nest_lane(Builder *b, const ShapeLoops *nest, const Strides *layout);
 
 /* A buffer that holds the scalar or vector, and must not be written. */
 Value *buffer_holding(Splitter *s, Value *value);

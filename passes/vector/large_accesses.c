@@ -27,8 +27,8 @@ static Strides mask_layout(const Op *op, const IndexedAccess *access) {
 }
 
 /* Moves `indices` to the iteration's element, and returns whether that is in bounds. */
-static Value *reach_lane(Builder *b, const Op *op, const IndexedAccess *access, const Nest *nest,
-                         Value **indices) {
+static Value *reach_lane(Builder *b, const Op *op, const IndexedAccess *access,
+                         const ShapeLoops *nest, Value **indices) {
     Value *is_inside = arith_bool(b, true);
     for (size_t d = 0; d < nest->depth; d++) {
         int64_t dim = memory_dim(op, access, d);
@@ -66,7 +66,7 @@ bool lower_large_access(Splitter *s, Op *op) {
         COPY_ARRAY(s->arena, Value *, (const void *)access.indices.items, access.indices.count);
     Values place = {indices, access.indices.count};
 
-    Nest nest = nest_begin(b, type->shape);
+    ShapeLoops nest = nest_begin(b, type->shape);
     Strides layout = lane_strides(type->shape);
     Value *lane = nest_lane(b, &nest, &layout),
           *is_active = reach_lane(b, op, &access, &nest, indices);

@@ -49,14 +49,14 @@ typedef struct Factor {
     Pieces pieces; /* in that order and widened, where the contraction is unrolled */
 } Factor;
 
-typedef struct Contraction {
+typedef struct VectorContraction {
     CombiningKind kind;
     Ints sizes;
     IntList outer, reduced; /* the loops over the result's rows, and those of the reduction */
     const Type *row;
     OpCode cast; /* that widens the first two factors, or 0 */
     Factor factors[3];
-} Contraction;
+} VectorContraction;
 
 static bool is_among(int64_t loop, AffineMap map) {
     for (size_t i = 0; i < map.count; i++)
@@ -78,12 +78,12 @@ static Factor read_factor(const Op *op, size_t group) {
     return factor;
 }
 
-static Value *widen(Builder *b, const Contraction *c, Value *value) {
+static Value *widen(Builder *b, const VectorContraction *c, Value *value) {
     const Type *wide = with_element(type_of(value), c->row->element);
     return wide == type_of(value) ? value : arith_cast(b, c->cast, value, wide);
 }
 
-static Pieces arrange_in_pieces(Splitter *s, const Contraction *c, const Factor *factor) {
+static Pieces arrange_in_pieces(Splitter *s, const VectorContraction *c, const Factor *factor) {
     Pieces given = pieces_of(s, factor->value);
     if (!is_vector(given.type))
         return take_lanes(s, given, 0, c->row);
@@ -93,7 +93,7 @@ static Pieces arrange_in_pieces(Splitter *s, const Contraction *c, const Factor 
     return transpose_pieces(s, wide, (Ints){factor->order, rank_of(wide.type)});
 }
 
-static Value *arrange_in_buffer(Splitter *s, const Contraction *c, const Factor *factor) {
+static Value *arrange_in_buffer(Splitter *s, const VectorContraction *c, const Factor *factor) {
     const Type *given = type_of(factor->value);
     const Type *type =
         with_element(reordered_type(given, (Ints){factor->order, rank_of(given)}), c->row->element);
@@ -107,7 +107,7 @@ static Value *arrange_in_buffer(Splitter *s, const Contraction *c, const Factor 
     if (is_in_order && type == given)
         return source;
     Value *buffer = stack_buffer(s->b, type);
-    Nest nest = nest_begin(s->b, type->shape);
+    ShapeLoops nest = nest_begin(s->b, type->shape);
     Value *item =
         widen(s->b, c, memref_load(s->b, source, VALUES(nest_lane(s->b, &nest, &layout))));
     memref_store(s->b, item, buffer, VALUES(nest_lane(s->b, &nest, &dense)));
@@ -115,7 +115,7 @@ static Value *arrange_in_buffer(Splitter *s, const Contraction *c, const Factor 
     return buffer;
 }
 
-static int64_t point_count(const Contraction *c, IntList loops) {
+static int64_t point_count(const VectorContraction *c, IntList loops) {
     int64_t count = 1;
     for (size_t i = 0; i < loops.count; i++)
         count *= c->sizes.items[loops.items[i]];
@@ -123,19 +123,20 @@ static int64_t point_count(const Contraction *c, IntList loops) {
 }
 
 /* How far into the factor the `point`th iteration of `loops` lies. */
-static int64_t lane_at(const Contraction *c, const Factor *factor, IntList loops, int64_t point) {
+static int64_t lane_at(const VectorContraction *c, const Factor *factor, IntList loops,
+                       int64_t point) {
     int64_t lane = 0;
     for (size_t i = loops.count; i-- > 0; point /= c->sizes.items[loops.items[i]])
         lane += point % c->sizes.items[loops.items[i]] * factor->strides[loops.items[i]];
     return lane;
 }
 
-static Pieces row_at(Splitter *s, const Contraction *c, const Factor *factor, int64_t lane) {
+static Pieces row_at(Splitter *s, const VectorContraction *c, const Factor *factor, int64_t lane) {
     return view_lanes(s, factor->pieces, &(Strides){.offset = lane, .items = {factor->has_rows}},
                       c->row);
 }
 
-static Pieces contract_unrolled(Splitter *s, const Contraction *c) {
+static Pieces contract_unrolled(Splitter *s, const VectorContraction *c) {
     Pieces total = c->factors[VPRODUCT_ACC].pieces;
     total.items = COPY_ARRAY(s->arena, Value *, (const void *)total.items, total.count);
     for (int64_t step = 0; step < point_count(c, c->reduced); step++) {
@@ -156,8 +157,8 @@ static Pieces contract_unrolled(Splitter *s, const Contraction *c) {
 }
 
 /* lane_at, for an iteration that is known only at run time. */
-static Value *build_lane_at(Builder *b, const Contraction *c, const Factor *factor, IntList loops,
-                            Value *point) {
+static Value *build_lane_at(Builder *b, const VectorContraction *c, const Factor *factor,
+                            IntList loops, Value *point) {
     Value *lane = arith_index(b, 0);
     for (size_t i = loops.count; i-- > 0;) {
         Value *size = arith_index(b, c->sizes.items[loops.items[i]]);
@@ -169,7 +170,7 @@ static Value *build_lane_at(Builder *b, const Contraction *c, const Factor *fact
     return lane;
 }
 
-static Pieces load_row(Splitter *s, const Contraction *c, const Factor *factor, Value *buffer,
+static Pieces load_row(Splitter *s, const VectorContraction *c, const Factor *factor, Value *buffer,
                        Value *lane) {
     if (factor->has_rows)
         return load_pieces(s, c->row, buffer, lane);
@@ -177,7 +178,7 @@ static Pieces load_row(Splitter *s, const Contraction *c, const Factor *factor, 
 }
 
 /* A few rows are summed together, to hide the latency of each one's chain of additions. */
-static size_t rows_at_once(const Contraction *c) {
+static size_t rows_at_once(const VectorContraction *c) {
     enum { CHAINS = 12 };
     int64_t rows = max_i64(CHAINS / ceil_div_i64(row_length(c->row), REGISTER_LANES), 1);
     while (point_count(c, c->outer) % rows != 0)
@@ -185,7 +186,7 @@ static size_t rows_at_once(const Contraction *c) {
     return (size_t)rows;
 }
 
-static Value *contract_in_loops(Splitter *s, const Contraction *c) {
+static Value *contract_in_loops(Splitter *s, const VectorContraction *c) {
     Builder *b = s->b;
     Value *acc = c->factors[VPRODUCT_ACC].value, *buffers[3];
     for (size_t f = 0; f < COUNT_OF(buffers); f++)
@@ -225,7 +226,7 @@ static Value *contract_in_loops(Splitter *s, const Contraction *c) {
 }
 
 /* The factors line up lane for lane, and the result is a scalar. */
-static Value *lower_dot(Splitter *s, const Op *op, const Contraction *c) {
+static Value *lower_dot(Splitter *s, const Op *op, const VectorContraction *c) {
     Pieces products = new_pieces(s, c->factors[VPRODUCT_LHS].pieces.type);
     for (size_t i = 0; i < products.count; i++)
         products.items[i] = combine(s->b, COMBINE_MUL, c->factors[VPRODUCT_LHS].pieces.items[i],
@@ -237,7 +238,7 @@ Status lower_contract(Splitter *s, const Op *op, Value **out) {
     const Type *type = type_of(result_of(op));
 
     AffineMap map = contraction_map(op, VPRODUCT_ACC);
-    Contraction c = {
+    VectorContraction c = {
         .kind = combining_kind_of(op),
         .sizes = contraction_sizes(op),
         .row = vector_type(INTS(row_length(type)), element_of(type)),

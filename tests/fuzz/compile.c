@@ -72,7 +72,7 @@ static Status lower(const Trial *trial, Op *module) {
                           .target = code.cpu.target,
                           .verify_each = true};
     TRY(run_pipeline(module, &passes, GOAL_LOWERED));
-    return compile_module(module, &code, &(Pieces){0});
+    return compile_module(module, &code, &(CompiledPieces){0});
 }
 
 static void compile(Context *context, void *data) {

@@ -1,16 +1,16 @@
 /* `@f(%a, 3, [[1, 2], [3, 4]])`. */
 #include "api/cli/repl/session.h"
 
-typedef struct Call {
+typedef struct ReplCall {
     Session *session;
     const Statement *statement;
     Definition *function;
     LIST(Passage) arguments;
     Callable callable;
     Step *step;
-} Call;
+} ReplCall;
 
-static kiln_error *split_arguments(Call *call, Parser *tokens) {
+static kiln_error *split_arguments(ReplCall *call, Parser *tokens) {
     Session *session = call->session;
     Passage rest = call->statement->rest;
     if (!next_is(tokens, "("))
@@ -35,7 +35,7 @@ static kiln_error *split_arguments(Call *call, Parser *tokens) {
     return refuse_at(session, rest, next_text(tokens).data, "expected nothing after the arguments");
 }
 
-static kiln_error *pass_variable(Call *call, size_t index, Origin *origin) {
+static kiln_error *pass_variable(ReplCall *call, size_t index, StepResult *origin) {
     Session *session = call->session;
     Passage argument = call->arguments.items[index];
     const kiln_type *type = call->callable.info->arguments[index];
@@ -50,12 +50,12 @@ static kiln_error *pass_variable(Call *call, size_t index, Origin *origin) {
     return NULL;
 }
 
-static kiln_error *pass_argument(Call *call, size_t index) {
+static kiln_error *pass_argument(ReplCall *call, size_t index) {
     Session *session = call->session;
     Passage argument = call->arguments.items[index];
     const kiln_type *type = call->callable.info->arguments[index];
     kiln_value *value = &call->callable.arguments[index];
-    Origin origin = {0};
+    StepResult origin = {0};
     if (argument.text.length && argument.text.data[0] == '%') {
         CHECK(pass_variable(call, index, &origin));
     } else {
@@ -76,7 +76,7 @@ static kiln_error *pass_argument(Call *call, size_t index) {
 }
 
 /* The op that does the same. */
-static void write_step(Call *call, Text symbol) {
+static void write_step(ReplCall *call, Text symbol) {
     Session *session = call->session;
     const kiln_function_info *info = call->callable.info;
     Buffer op = {.arena = session->arena};
@@ -93,14 +93,14 @@ static void write_step(Call *call, Text symbol) {
              arena_string(session->arena, text_of(info->results[i]->text)));
 }
 
-static kiln_error *make_call(Call *call) {
+static kiln_error *make_call(ReplCall *call) {
     Session *session = call->session;
     Passage rest = call->statement->rest;
     Parser tokens = tokens_of(session, rest);
     Text symbol = next_text(&tokens), text;
     CHECK(take_function(session, rest, &tokens, &call->function));
     CHECK(split_arguments(call, &tokens));
-    CHECK(open_definition(session, call->function, (Frame){0}, call->function->name + 1,
+    CHECK(open_definition(session, call->function, (Surroundings){0}, call->function->name + 1,
                           &call->callable, &text));
     const kiln_function_info *info = call->callable.info;
     if (strstr(info->signature, "vector<"))
@@ -116,7 +116,7 @@ static kiln_error *make_call(Call *call) {
 }
 
 kiln_error *run_call(Session *session, const Statement *statement) {
-    Call call = {session, statement, .step = NEW(session->arena, Step)};
+    ReplCall call = {session, statement, .step = NEW(session->arena, Step)};
     size_t step_count = session->steps.count;
     kiln_error *error = make_call(&call);
     close_callable(&call.callable);

@@ -269,7 +269,7 @@ static kiln_error *check_syntax(Batch *batch) {
             PUSH(session->scratch, &whole.mentions,
                  (Mention){next_text(&tokens), name, find_definition(session, name)});
     }
-    Text text = list_in_frame(session, &whole, (Frame){0}, false);
+    Text text = list_in_frame(session, &whole, (Surroundings){0}, false);
     kiln_error *error = with_module(&session->host.settings, LISTING, text, accept, NULL);
     const char *end = end_of(batch->passage.text);
     session->wants_more = error && blamed_byte(session, batch->passage, error) == end;

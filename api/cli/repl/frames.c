@@ -39,7 +39,7 @@ static void put_vector_write(Buffer *out, size_t i, const char *type) {
 }
 
 /* An argument can have the name of a variable with one value that is passed as it is. */
-static bool is_argument(const Variable *input, const Origin *first, bool for_host) {
+static bool is_argument(const Variable *input, const StepResult *first, bool for_host) {
     return input->count == 1 && !(for_host && is_vector_text(first->type));
 }
 
@@ -80,11 +80,11 @@ static const char *head_of(Arena *arena, const Step *step, const char *name, con
     return buffer_text(&head).data;
 }
 
-Frame frame_for_reading(Arena *arena, const Step *step) {
-    return (Frame){head_of(arena, step, STEP_NAME, "", false), "}"};
+Surroundings frame_for_reading(Arena *arena, const Step *step) {
+    return (Surroundings){head_of(arena, step, STEP_NAME, "", false), "}"};
 }
 
-Frame frame_for_calling(Arena *arena, const Step *step, const char *name, bool for_host) {
+Surroundings frame_for_calling(Arena *arena, const Step *step, const char *name, bool for_host) {
     Buffer tail = {.arena = arena}, values = {.arena = arena}, types = {.arena = arena};
     size_t count = step->result_types.count;
     for (size_t i = 0; i < count; i++) {
@@ -99,6 +99,6 @@ Frame frame_for_calling(Arena *arena, const Step *step, const char *name, bool f
     buffer_printf(&tail, "func.return %s%s%s }", buffer_text(&values).data, count ? " : " : "",
                   results);
     const char *head = head_of(arena, step, name, results, for_host);
-    return (Frame){count ? arena_printf(arena, "%s%%$out:%zu =", head, count) : head,
-                   buffer_text(&tail).data};
+    return (Surroundings){count ? arena_printf(arena, "%s%%$out:%zu =", head, count) : head,
+                          buffer_text(&tail).data};
 }

@@ -80,12 +80,12 @@ static void put_word(Sketch *sketch, const char *word) {
     sketch->is_glued = strchr("([<", word[strlen(word) - 1]);
 }
 
-static const char *name_of_part(const Element *element) {
+static const char *name_of_part(const SyntaxElement *element) {
     static const char *const all[] = {"operands", "results", "attributes", "regions", "successors"};
     return element->part ? element->part->name : all[element->part_kind];
 }
 
-static const char *sketch_of_part(Arena *arena, const Element *element) {
+static const char *sketch_of_part(Arena *arena, const SyntaxElement *element) {
     static const char *const sigils[] = {"%", "%", "", "", "^"};
     const Part *part = element->part;
     if (element->part_kind == PART_REGION)
@@ -98,7 +98,7 @@ static const char *sketch_of_part(Arena *arena, const Element *element) {
                         !part || part->arity == ARITY_ANY ? "..." : "");
 }
 
-static void put_directive(Sketch *sketch, const Element *element) {
+static void put_directive(Sketch *sketch, const SyntaxElement *element) {
     Arena *arena = sketch->text.arena;
     const char *name = element->directive->name;
     if (starts_with(name, "DynamicIndexList")) {
@@ -111,7 +111,7 @@ static void put_directive(Sketch *sketch, const Element *element) {
         put_word(sketch, "type(result)");
         return;
     }
-    for (const Element *child = element->children; child; child = child->next)
+    for (const SyntaxElement *child = element->children; child; child = child->next)
         if (!child->is_reference)
             put_word(sketch, child->kind == ELEMENT_TYPES
                                  ? arena_printf(arena, "type(%s)", name_of_part(child))
@@ -119,12 +119,12 @@ static void put_directive(Sketch *sketch, const Element *element) {
 }
 
 /* Its keyword alone stands for it. */
-static bool is_unit(const Sketch *sketch, const Element *element) {
+static bool is_unit(const Sketch *sketch, const SyntaxElement *element) {
     return element->part_kind == PART_ATTRIBUTE &&
            form_of(sketch->context, element->part) == FORM_UNIT;
 }
 
-static void put_elements(Sketch *sketch, const Element *element) {
+static void put_elements(Sketch *sketch, const SyntaxElement *element) {
     Arena *arena = sketch->text.arena;
     for (; element; element = element->next) {
         const char *text = element->text;

@@ -56,7 +56,7 @@ static Status print_copies(const Inspection *inspection, Op *module, PassOptions
 
 static Status inspect_module(Op *module, void *data) {
     Inspection *inspection = data;
-    const Settings *settings = &inspection->session->host.settings;
+    const CommandSettings *settings = &inspection->session->host.settings;
     Context *context = context_of(module);
     TRY(verify(module));
     FOR_EACH_OP (op, body_of(module, 0))
@@ -77,7 +77,7 @@ static Status inspect_module(Op *module, void *data) {
     if (!is_stage(inspection, "mlir"))
         TRY(run_pipeline(module, &options,
                          is_stage(inspection, "bufferized") ? GOAL_BUFFERIZED : GOAL_LOWERED));
-    Pieces pieces = {0};
+    CompiledPieces pieces = {0};
     if (is_stage(inspection, "llvm") || is_stage(inspection, "asm"))
         TRY(compile_module(module, &code, &pieces));
     else if (!find_pass(context_of(module)->registry, text_of(inspection->stage)))
@@ -99,7 +99,7 @@ static kiln_error *inspect(Session *session, Passage subject, const char *stage)
     for (size_t i = session->steps.count; !subject.text.length && !last && i-- > 0;)
         last = session->steps.items[i]->op ? session->steps.items[i] : NULL;
     Definition *root = last ? last->op : NULL;
-    Frame frame = {0};
+    Surroundings frame = {0};
     if (last) {
         inspection.function = STEP_NAME;
         frame = frame_for_calling(session->scratch, last, STEP_NAME, false);

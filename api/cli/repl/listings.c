@@ -80,7 +80,7 @@ Text list_definitions(Session *session, Definitions definitions, const Map *fram
     Map hidden = find_hidden_aliases(session, definitions);
     session->listing = (Listing){.name = LISTING};
     for (size_t i = 0; i < definitions.count; i++) {
-        const Frame *frame = frames ? map_get(frames, definitions.items[i]) : NULL;
+        const Surroundings *frame = frames ? map_get(frames, definitions.items[i]) : NULL;
         add_own_text(session, frame ? frame->head : NULL);
         add_passage(session->scratch, &session->listing,
                     with_suffixes(session->scratch, definitions.items[i], &hidden));
@@ -89,13 +89,14 @@ Text list_definitions(Session *session, Definitions definitions, const Map *fram
     return listing_text(session->scratch, &session->listing);
 }
 
-static Text list_around(Session *session, Definitions definitions, Definition *root, Frame frame) {
+static Text list_around(Session *session, Definitions definitions, Definition *root,
+                        Surroundings frame) {
     Map frames = {.arena = session->scratch};
     map_put(&frames, root, &frame);
     return list_definitions(session, definitions, &frames);
 }
 
-Text list_in_frame(Session *session, Definition *root, Frame frame, bool follows_symbols) {
+Text list_in_frame(Session *session, Definition *root, Surroundings frame, bool follows_symbols) {
     Definitions roots = {&root, 1, 1};
     return list_around(session, gather(session, roots, follows_symbols), root, frame);
 }
@@ -110,8 +111,8 @@ static kiln_error *load_with_globals(Session *session, Definitions definitions, 
     return load_text(&session->host, session->listing.name, text, *options, out);
 }
 
-kiln_error *open_definition(Session *session, Definition *root, Frame frame, const char *entry,
-                            Callable *out, Text *text) {
+kiln_error *open_definition(Session *session, Definition *root, Surroundings frame,
+                            const char *entry, Callable *out, Text *text) {
     Definitions definitions = gather(session, (Definitions){&root, 1, 1}, true);
     *text = list_around(session, definitions, root, frame);
     session->listing.name = root->name ? root->name : LISTING; /* is the module's name too */

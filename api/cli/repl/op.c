@@ -94,7 +94,7 @@ static bool add_blamed_variable(Session *session, Step *step, const char *at) {
     return variable && add_input(session, step, variable);
 }
 
-static kiln_error *read_in_frame(Reading *reading, Frame frame) {
+static kiln_error *read_in_frame(Reading *reading, Surroundings frame) {
     Session *session = reading->session;
     Text text = list_in_frame(session, reading->step->op, frame, false);
     return with_module(&session->host.settings, LISTING, text, describe_op, reading);
@@ -109,14 +109,14 @@ static kiln_error *read_op(Reading *reading) {
     Session *session = reading->session;
     Passage op = reading->step->op->passage;
     for (;;) {
-        Frame frame = frame_for_reading(session->scratch, reading->step);
+        Surroundings frame = frame_for_reading(session->scratch, reading->step);
         reading->has_new_input = false;
         kiln_error *error = read_in_frame(reading, frame);
         const char *at = error ? blamed_byte(session, op, error) : NULL;
         if (at == end_of(op.text)) { /* once more, so that the message names no closing brace */
             kiln_error_free(error);
             session->wants_more = true;
-            return blame(session, op, at, read_in_frame(reading, (Frame){frame.head, NULL}));
+            return blame(session, op, at, read_in_frame(reading, (Surroundings){frame.head, NULL}));
         }
         if (!reading->has_new_input && !add_blamed_variable(session, reading->step, at)) {
             session->wants_more =
@@ -145,7 +145,7 @@ static bool leaves_uninitialised(OpCode code) {
 static kiln_error *call_op(Reading *reading, const Statement *statement, Callable *callable) {
     Session *session = reading->session;
     Step *step = reading->step;
-    Frame frame = frame_for_calling(session->scratch, step, STEP_NAME, true);
+    Surroundings frame = frame_for_calling(session->scratch, step, STEP_NAME, true);
     Text text;
     CHECK(open_definition(session, step->op, frame, STEP_NAME, callable, &text));
     kiln_value *argument = callable->arguments;

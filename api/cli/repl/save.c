@@ -92,7 +92,7 @@ static Value *build_constant(Builder *b, const kiln_value *value, const Type *ty
 static Values move_body(Replay *replay, Builder *b, const Step *step, Op *function) {
     Block *body = body_of(function, 0);
     for (size_t i = 0; i < step->operands.count; i++) {
-        Origin origin = step->operands.items[i];
+        StepResult origin = step->operands.items[i];
         Value *const *results = map_get(&replay->results, origin.step);
         Value *parameter = argument(body, i);
         replace_uses(parameter, cast_to(b, results[origin.index], type_of(parameter)));
@@ -179,8 +179,8 @@ kiln_error *save_session(Session *session, const char *path) {
         const Step *step = replay.steps.items[i];
         if (!step->op)
             continue;
-        Frame frame = frame_for_calling(scratch, step, step_function(scratch, i), false);
-        map_put(&frames, step->op, COPY_ARRAY(scratch, Frame, &frame, 1));
+        Surroundings frame = frame_for_calling(scratch, step, step_function(scratch, i), false);
+        map_put(&frames, step->op, COPY_ARRAY(scratch, Surroundings, &frame, 1));
         PUSH(scratch, &roots, step->op);
     }
     Text text = list_definitions(session, gather(session, roots, true), &frames);

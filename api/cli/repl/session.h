@@ -39,14 +39,14 @@ struct Definition {
 };
 
 /* A result of a step, as it was used or named. */
-typedef struct Origin {
+typedef struct StepResult {
     const Step *step;
     size_t index;
     const char *type;
-} Origin;
+} StepResult;
 
 typedef struct Datum {
-    Origin origin;
+    StepResult origin;
     kiln_value value; /* a vector is held as a tensor */
 } Datum;
 
@@ -64,7 +64,7 @@ struct Step {
     Definition *op; /* with no names for its results; NULL for a value */
     kiln_value value;
     VariableList inputs, outputs; /* for their names and counts */
-    LIST(Origin) operands;
+    LIST(StepResult) operands;
     Strings result_types;
 };
 
@@ -139,15 +139,16 @@ typedef LIST(Definition *) Definitions;
 /* The roots and all that they mention, in the order of writing. */
 Definitions gather(const Session *session, Definitions roots, bool follows_symbols);
 /* What kiln writes before and after a definition. Either may be NULL. */
-typedef struct Frame {
+typedef struct Surroundings {
     const char *head, *tail;
-} Frame;
-/* Makes them the session's listing. `frames`, which may be NULL, takes some of them to a Frame. */
+} Surroundings;
+/* Makes them the session's listing. `frames`, which may be NULL, takes some of them to a
+ * Surroundings. */
 Text list_definitions(Session *session, Definitions definitions, const Map *frames);
 /* The same for one root and what it mentions. */
-Text list_in_frame(Session *session, Definition *root, Frame frame, bool follows_symbols);
+Text list_in_frame(Session *session, Definition *root, Surroundings frame, bool follows_symbols);
 /* Compiles the root, unless its module is up to date, and opens the function `entry`. */
-MUST_USE kiln_error *open_definition(Session *session, Definition *root, Frame frame,
+MUST_USE kiln_error *open_definition(Session *session, Definition *root, Surroundings frame,
                                      const char *entry, Callable *out, Text *text);
 
 /* variables.c */
@@ -186,7 +187,7 @@ MUST_USE kiln_error *run_value(Session *session, const Statement *statement, Mak
 const char *unquoted(const Session *session, Text text);
 /* Records a value from outside, and says where it came from. */
 MUST_USE kiln_error *record_value(Session *session, const kiln_value *value, const char *type,
-                                  Origin *out);
+                                  StepResult *out);
 /* An error unless a value of the datum's can stand for one of the type. */
 MUST_USE kiln_error *check_datum(const Datum *datum, const kiln_type *type);
 
@@ -199,9 +200,9 @@ MUST_USE kiln_error *run_op(Session *session, const Statement *statement);
 
 /* frames.c: each gives the text of a function around the step's op. */
 /* With no results, and no terminator. */
-Frame frame_for_reading(Arena *arena, const Step *step);
+Surroundings frame_for_reading(Arena *arena, const Step *step);
 /* `for_host` passes each vector as a tensor. */
-Frame frame_for_calling(Arena *arena, const Step *step, const char *name, bool for_host);
+Surroundings frame_for_calling(Arena *arena, const Step *step, const char *name, bool for_host);
 
 /* loading.c */
 MUST_USE kiln_error *load_file(Session *session, const char *path);

@@ -51,7 +51,8 @@ kiln_error *perform(Session *session, const Statement *statement, Step *step, Ca
     return NULL;
 }
 
-kiln_error *record_value(Session *session, const kiln_value *value, const char *type, Origin *out) {
+kiln_error *record_value(Session *session, const kiln_value *value, const char *type,
+                         StepResult *out) {
     Step *step = NEW(session->arena, Step);
     if (starts_with(type, "memref"))
         CHECK(copy_value(value, &step->value));
@@ -60,7 +61,7 @@ kiln_error *record_value(Session *session, const kiln_value *value, const char *
     type = arena_string(session->arena, text_of(type));
     PUSH(session->arena, &step->result_types, type);
     PUSH(session->arena, &session->steps, step);
-    *out = (Origin){step, 0, type};
+    *out = (StepResult){step, 0, type};
     return NULL;
 }
 
@@ -98,7 +99,7 @@ static Status describe_result(Op *module, void *data) {
 }
 
 static kiln_error *read_type(Session *session, Passage passage, kiln_type *out) {
-    Frame frame = {"func.func private @type() -> (", ")"};
+    Surroundings frame = {"func.func private @type() -> (", ")"};
     Text text = list_in_frame(session, note_mentions(session, passage), frame, false);
     TypeReading reading = {.arena = session->arena};
     kiln_error *error =

@@ -20,13 +20,13 @@ typedef struct Literal {
     char *next; /* where the next element goes; NULL in the first reading */
 } Literal;
 
-typedef struct Number {
+typedef struct ParsedNumber {
     kiln_element element; /* the least of those that are inferred */
     bool is_hex;
     bool is_negative;
     Uint128 integer; /* wrapped, if it is negative */
     double parts[2];
-} Number;
+} ParsedNumber;
 
 bool is_signless(const kiln_type *type) {
     return !is_unsigned_element(type->element) && !is_float_element(type->element) &&
@@ -54,7 +54,7 @@ static const char *read_digits(const char *text, bool is_hex, Uint128 *out) {
     return text;
 }
 
-static bool take_real(Cursor *cursor, Number *out) {
+static bool take_real(Cursor *cursor, ParsedNumber *out) {
     bool is_negative = take_word(cursor, "-");
     if (!is_negative)
         take_word(cursor, "+");
@@ -75,14 +75,14 @@ static bool take_real(Cursor *cursor, Number *out) {
     return true;
 }
 
-static bool take_truth(Cursor *cursor, Number *out) {
+static bool take_truth(Cursor *cursor, ParsedNumber *out) {
     bool is_true = take_word(cursor, "true") || take_word(cursor, "True");
-    *out = (Number){.element = KILN_I1, .integer = is_true, .parts = {is_true}};
+    *out = (ParsedNumber){.element = KILN_I1, .integer = is_true, .parts = {is_true}};
     return is_true || take_word(cursor, "false") || take_word(cursor, "False");
 }
 
 /* 1, 2j, 1+2j, (1+2j), or MLIR's (1, 2). */
-static bool take_number(Cursor *cursor, Number *out) {
+static bool take_number(Cursor *cursor, ParsedNumber *out) {
     if (take_truth(cursor, out))
         return true;
     bool is_enclosed = take_word(cursor, "(");
@@ -91,17 +91,18 @@ static bool take_number(Cursor *cursor, Number *out) {
     Text rest = skip_spaces(cursor);
     bool is_sum = rest.length && (*rest.data == '+' || *rest.data == '-');
     if (take_word(cursor, "j")) {
-        *out = (Number){.element = KILN_COMPLEX_F64, .parts = {0, out->parts[0]}};
+        *out = (ParsedNumber){.element = KILN_COMPLEX_F64, .parts = {0, out->parts[0]}};
     } else if (is_sum || (is_enclosed && take_word(cursor, ","))) {
-        Number imaginary;
+        ParsedNumber imaginary;
         if (!take_real(cursor, &imaginary) || (is_sum && !take_word(cursor, "j")))
             return false;
-        *out = (Number){.element = KILN_COMPLEX_F64, .parts = {out->parts[0], imaginary.parts[0]}};
+        *out = (ParsedNumber){.element = KILN_COMPLEX_F64,
+                              .parts = {out->parts[0], imaginary.parts[0]}};
     }
     return !is_enclosed || take_word(cursor, ")");
 }
 
-static bool store_floats(const Literal *literal, const Number *number) {
+static bool store_floats(const Literal *literal, const ParsedNumber *number) {
     kiln_element part = part_of(literal->element);
     if (number->is_hex && number->element == KILN_I64 &&
         !literal->is_inferred) { /* the bits, as in MLIR */
@@ -117,7 +118,7 @@ static bool store_floats(const Literal *literal, const Number *number) {
     return is_complex_element(literal->element) || !is_complex_element(number->element);
 }
 
-static bool store_whole(const Literal *literal, const Number *number) {
+static bool store_whole(const Literal *literal, const ParsedNumber *number) {
     Uint128 half = (Uint128)1 << (element_info(literal->element)->bits - 1);
     bool is_unsigned = is_unsigned_element(literal->element);
     store_integer(literal->element, literal->next, (Int128)number->integer);
@@ -129,7 +130,7 @@ static bool store_whole(const Literal *literal, const Number *number) {
 }
 
 static kiln_error *read_element(Literal *literal) {
-    Number number;
+    ParsedNumber number;
     Cursor after = literal->cursor;
     const char *start = skip_spaces(&after).data;
     if (!take_number(&after, &number))

@@ -1,11 +1,11 @@
 /* Lends the memory of a kiln_value to NumPy, and releases it with the last view. */
 #include "native.h"
 
-typedef struct Array {
+typedef struct ArrayObject {
     PyObject_HEAD kiln_value value;
     PyObject *lenders;
     Py_ssize_t sizes[KILN_MAX_RANK], strides[KILN_MAX_RANK];
-} Array;
+} ArrayObject;
 
 /* Whether the elements lie in the order that a request needs. One that takes no strides needs C's.
  */
@@ -20,7 +20,7 @@ static bool has_wanted_order(const Py_buffer *view, int flags) {
 }
 
 static int get_buffer(PyObject *object, Py_buffer *view, int flags) {
-    Array *array = (Array *)object;
+    ArrayObject *array = (ArrayObject *)object;
     const kiln_value *value = &array->value;
     bool is_read_only = value->flags & KILN_READ_ONLY;
     const kiln_element_info *element = binding.kiln_describe_element(value->element);
@@ -52,14 +52,14 @@ static int get_buffer(PyObject *object, Py_buffer *view, int flags) {
 }
 
 static void destroy_array(PyObject *object) {
-    Array *array = (Array *)object;
+    ArrayObject *array = (ArrayObject *)object;
     binding.kiln_value_release(&array->value);
     Py_XDECREF(array->lenders);
     free_object(object);
 }
 
 PyObject *wrap_array(kiln_value *value, PyObject *lenders) {
-    Array *array = PyObject_New(Array, (PyTypeObject *)binding.array_type);
+    ArrayObject *array = PyObject_New(ArrayObject, (PyTypeObject *)binding.array_type);
     if (!array) {
         binding.kiln_value_release(value);
         return NULL;
@@ -76,7 +76,7 @@ PyObject *wrap_array(kiln_value *value, PyObject *lenders) {
 
 PyType_Spec array_spec = {
     .name = "kiln._native.Array",
-    .basicsize = sizeof(Array),
+    .basicsize = sizeof(ArrayObject),
     .flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION,
     .slots = (PyType_Slot[]){{Py_bf_getbuffer, get_buffer}, {Py_tp_dealloc, destroy_array}, {0}},
 };

@@ -24,7 +24,7 @@ enum { DL_READ_ONLY = 1, DL_IS_COPY = 2, DL_IS_PADDED = 4 };
 enum { DL_CPU = 1, DL_CUDA_HOST = 3, DL_ROCM_HOST = 11 }; /* the last two are pinned */
 
 /* Numbered as DLPack's type codes are. */
-typedef enum Family { SIGNED, UNSIGNED, FLOATING, OPAQUE, COMPLEX = 5, BOOLEAN } Family;
+typedef enum TypeCode { SIGNED, UNSIGNED, FLOATING, OPAQUE, COMPLEX = 5, BOOLEAN } TypeCode;
 
 static kiln_element element_for(unsigned family, size_t bits) {
     const kiln_element_info *info;
@@ -40,7 +40,7 @@ static kiln_element carrier_of(kiln_element element) {
     return !info || info->format ? KILN_OTHER : info->bytes == 1 ? KILN_U8 : KILN_U16;
 }
 
-static Family family_of(const char *format) {
+static TypeCode family_of(const char *format) {
     format += strspn(format, "@=<");
     if (format[0] == 'Z' && format[1] && !format[2])
         return COMPLEX;

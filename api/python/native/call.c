@@ -4,22 +4,22 @@
 #include <string.h>
 
 /* See Function._layout. */
-typedef struct Layout {
+typedef struct CallLayout {
     PyObject *owner; /* of `types` */
     size_t argument_count, result_count;
     const uint8_t *types;
     bool has_small_result; /* in the last call, which gave one array of this shape */
     int rank;
     Py_ssize_t sizes[KILN_MAX_RANK];
-} Layout;
+} CallLayout;
 
-typedef struct Callable {
-    PyObject_HEAD Lifetime *lifetime;
+typedef struct CallableObject {
+    PyObject_HEAD EngineLifetime *lifetime;
     kiln_module *module;
     kiln_function *function;
     uint64_t generation; /* of the module, when `layout` was read */
-    Layout layout;
-} Callable;
+    CallLayout layout;
+} CallableObject;
 
 enum {
     ARRAY_BIT = 0x80,
@@ -29,7 +29,7 @@ enum {
     SMALL_BYTES = 1024
 };
 
-typedef struct Call {
+typedef struct PythonCall {
     size_t argument_count, result_count;
     PyObject *arguments, *layout;
     const uint8_t *types; /* of the arguments, then the results */
@@ -37,7 +37,7 @@ typedef struct Call {
     Loan *loans;          /* likewise */
     PyObject *outputs;    /* a tuple, or NULL */
     PyObject *offer;      /* an array for the only result, or NULL */
-} Call;
+} PythonCall;
 
 /* False for all but a plain number that fits. */
 static bool encode_quickly(PyObject *object, kiln_value *out) {
@@ -89,7 +89,7 @@ static PyObject *decode_scalar(const kiln_value *value) {
     }
 }
 
-static bool read_arguments(Call *call) {
+static bool read_arguments(PythonCall *call) {
     for (size_t i = 0; i < call->argument_count; i++) {
         PyObject *object = PyTuple_GetItem(call->arguments, (Py_ssize_t)i);
         kiln_element element = (kiln_element)(call->types[i] & ELEMENT_BITS);
@@ -101,7 +101,7 @@ static bool read_arguments(Call *call) {
     return true;
 }
 
-static bool read_outputs(Call *call, PyObject *out) {
+static bool read_outputs(PythonCall *call, PyObject *out) {
     if (!out || out == Py_None)
         return true;
     call->outputs = PyTuple_Check(out) ? Py_NewRef(out) : PyTuple_Pack(1, out);
@@ -126,7 +126,7 @@ static bool read_outputs(Call *call, PyObject *out) {
 }
 
 /* A result that kiln does not own is a view of some argument. */
-static PyObject *wrap_view(const Call *call, kiln_value *value) {
+static PyObject *wrap_view(const PythonCall *call, kiln_value *value) {
     PyObject *lenders = PyTuple_New((Py_ssize_t)call->argument_count);
     for (size_t i = 0; lenders && i < call->argument_count; i++) {
         PyObject *lender = extend_loan(&call->loans[i]);
@@ -140,7 +140,7 @@ static PyObject *wrap_view(const Call *call, kiln_value *value) {
 
 /* A signless array goes back unsigned if every one of its width came so. A list or a number has no
  * element type of its own, and so has no say. */
-static kiln_element returned_element(const Call *call, uint8_t type) {
+static kiln_element returned_element(const PythonCall *call, uint8_t type) {
     kiln_element own = (kiln_element)(type & ELEMENT_BITS), given = own;
     for (size_t i = 0; i < call->argument_count; i++) {
         PyObject *object = PyTuple_GetItem(call->arguments, (Py_ssize_t)i);
@@ -155,8 +155,8 @@ static kiln_element returned_element(const Call *call, uint8_t type) {
 
 /* NumPy makes a small array sooner than kiln's can be made and wrapped. So a function whose last
  * result was small is offered one of that shape. */
-static bool offer_result(const Callable *self, Call *call) {
-    const Layout *layout = &self->layout;
+static bool offer_result(const CallableObject *self, PythonCall *call) {
+    const CallLayout *layout = &self->layout;
     if (!layout->has_small_result || layout->owner != call->layout || call->outputs)
         return true;
     uint8_t type = call->types[call->argument_count];
@@ -169,8 +169,8 @@ static bool offer_result(const Callable *self, Call *call) {
     return call->offer;
 }
 
-static void note_result(Callable *self, const Call *call) {
-    Layout *layout = &self->layout;
+static void note_result(CallableObject *self, const PythonCall *call) {
+    CallLayout *layout = &self->layout;
     const kiln_value *result = &call->values[call->argument_count];
     if (layout->owner != call->layout || call->result_count != 1 || result->kind != KILN_ARRAY ||
         result->flags & (KILN_OFFERED | KILN_SUPPLIED))
@@ -182,7 +182,7 @@ static void note_result(Callable *self, const Call *call) {
     layout->has_small_result = bytes > 0 && bytes <= SMALL_BYTES;
 }
 
-static PyObject *take_result(const Call *call, size_t position) {
+static PyObject *take_result(const PythonCall *call, size_t position) {
     kiln_value *value = &call->values[call->argument_count + position];
     PyObject *output =
         call->outputs ? PyTuple_GetItem(call->outputs, (Py_ssize_t)position) : Py_None;
@@ -198,7 +198,7 @@ static PyObject *take_result(const Call *call, size_t position) {
     return value->owner ? wrap_array(value, NULL) : wrap_view(call, value);
 }
 
-static PyObject *take_results(const Call *call) {
+static PyObject *take_results(const PythonCall *call) {
     if (call->result_count <= 1)
         return call->result_count ? take_result(call, 0) : Py_NewRef(Py_None);
     PyObject *results = PyTuple_New((Py_ssize_t)call->result_count);
@@ -211,14 +211,15 @@ static PyObject *take_results(const Call *call) {
 }
 
 /* Raises `error`, unless that is NULL. */
-static bool succeeded(Callable *self, kiln_error *error) {
+static bool succeeded(CallableObject *self, kiln_error *error) {
     if (error)
         Py_XDECREF(PyObject_CallMethod((PyObject *)self, "_fail", "K",
                                        (unsigned long long)(uintptr_t)error));
     return !error;
 }
 
-static kiln_error *call_unlocked(Callable *self, kiln_context *context, const Call *call) {
+static kiln_error *call_unlocked(CallableObject *self, kiln_context *context,
+                                 const PythonCall *call) {
     kiln_value *results = call->values + call->argument_count;
     PyThreadState *thread = PyEval_SaveThread();
     kiln_error *error =
@@ -230,7 +231,8 @@ static kiln_error *call_unlocked(Callable *self, kiln_context *context, const Ca
     return error;
 }
 
-static bool call_interruptibly(Callable *self, kiln_context *context, const Call *call) {
+static bool call_interruptibly(CallableObject *self, kiln_context *context,
+                               const PythonCall *call) {
     Interruptible interruptible = {.context = context};
     allow_interrupt(&interruptible);
     bool may_start = PyErr_CheckSignals() == 0;
@@ -244,8 +246,8 @@ static bool call_interruptibly(Callable *self, kiln_context *context, const Call
 }
 
 /* Only a call in a known context can be cancelled. One from a callback finds none idle. */
-static bool call_in_idle_context(Callable *self, const Call *call) {
-    Lifetime *lifetime = self->lifetime;
+static bool call_in_idle_context(CallableObject *self, const PythonCall *call) {
+    EngineLifetime *lifetime = self->lifetime;
     kiln_context *context = lifetime->idle_context;
     if (!context && !succeeded(self, binding.kiln_context_create(lifetime->engine, &context)))
         return false;
@@ -257,7 +259,7 @@ static bool call_in_idle_context(Callable *self, const Call *call) {
     return has_run;
 }
 
-static PyObject *run(Callable *self, kiln_context *context, const Call *call) {
+static PyObject *run(CallableObject *self, kiln_context *context, const PythonCall *call) {
     bool has_run = !is_main_thread() ? succeeded(self, call_unlocked(self, context, call))
                    : context         ? call_interruptibly(self, context, call)
                                      : call_in_idle_context(self, call);
@@ -272,13 +274,13 @@ static PyObject *run(Callable *self, kiln_context *context, const Call *call) {
     return result;
 }
 
-static bool has_layout_for(const Callable *self, size_t argument_count) {
+static bool has_layout_for(const CallableObject *self, size_t argument_count) {
     return self->layout.owner && binding.kiln_generation(self->module) == self->generation &&
            self->layout.argument_count == argument_count;
 }
 
 /* Reads the signature again after a reload, and to have a wrong number of arguments refused. */
-static bool read_layout(Callable *self, Call *call) {
+static bool read_layout(CallableObject *self, PythonCall *call) {
     if (!has_layout_for(self, call->argument_count)) {
         uint64_t generation = binding.kiln_generation(self->module);
         PyObject *fresh =
@@ -287,10 +289,11 @@ static bool read_layout(Callable *self, Call *call) {
             return false;
         PyObject *types = PyTuple_GetItem(fresh, 1);
         Py_XDECREF(self->layout.owner);
-        self->layout = (Layout){.owner = fresh,
-                                .argument_count = call->argument_count,
-                                .result_count = (size_t)PyBytes_Size(types) - call->argument_count,
-                                .types = (const uint8_t *)PyBytes_AsString(types)};
+        self->layout =
+            (CallLayout){.owner = fresh,
+                         .argument_count = call->argument_count,
+                         .result_count = (size_t)PyBytes_Size(types) - call->argument_count,
+                         .types = (const uint8_t *)PyBytes_AsString(types)};
         self->generation = generation;
     }
     call->layout = Py_NewRef(self->layout.owner);
@@ -299,7 +302,8 @@ static bool read_layout(Callable *self, Call *call) {
     return true;
 }
 
-static PyObject *convert_and_run(Callable *self, kiln_context *context, Call *call, PyObject *out) {
+static PyObject *convert_and_run(CallableObject *self, kiln_context *context, PythonCall *call,
+                                 PyObject *out) {
     size_t count = call->argument_count + call->result_count;
     size_t bytes = count * (sizeof(kiln_value) + sizeof(Loan));
     kiln_value few[FEW_VALUES];
@@ -319,11 +323,11 @@ static PyObject *convert_and_run(Callable *self, kiln_context *context, Call *ca
     return result;
 }
 
-static PyObject *call_in(Callable *self, kiln_context *context, PyObject *arguments,
+static PyObject *call_in(CallableObject *self, kiln_context *context, PyObject *arguments,
                          PyObject *out) {
     if (!lifetime_enter(self->lifetime))
         return NULL;
-    Call call = {.argument_count = (size_t)Py_SIZE(arguments), .arguments = arguments};
+    PythonCall call = {.argument_count = (size_t)Py_SIZE(arguments), .arguments = arguments};
     PyObject *result = read_layout(self, &call) ? convert_and_run(self, context, &call, out) : NULL;
     Py_XDECREF(call.offer);
     Py_XDECREF(call.outputs);
@@ -335,10 +339,10 @@ static PyObject *call_in(Callable *self, kiln_context *context, PyObject *argume
 static PyObject *call_object(PyObject *self, PyObject *arguments, PyObject *keywords) {
     PyObject *out = keywords ? PyDict_GetItem(keywords, binding.out_keyword) : NULL;
     if (keywords &&
-        (PyDict_Size(keywords) != (out != NULL) || ((Callable *)self)->lifetime->is_closed ||
-         !has_layout_for((Callable *)self, (size_t)PyTuple_Size(arguments))))
+        (PyDict_Size(keywords) != (out != NULL) || ((CallableObject *)self)->lifetime->is_closed ||
+         !has_layout_for((CallableObject *)self, (size_t)PyTuple_Size(arguments))))
         return PyObject_CallMethod(self, "_call_by_name", "iOO", 0, arguments, keywords);
-    return call_in((Callable *)self, NULL, arguments, out);
+    return call_in((CallableObject *)self, NULL, arguments, out);
 }
 
 static PyObject *call_in_context(PyObject *self, PyObject *given) {
@@ -346,7 +350,7 @@ static PyObject *call_in_context(PyObject *self, PyObject *given) {
     PyObject *arguments, *out;
     if (!PyArg_ParseTuple(given, "KO!O", &context, &PyTuple_Type, &arguments, &out))
         return NULL;
-    return call_in((Callable *)self, (kiln_context *)(uintptr_t)context, arguments, out);
+    return call_in((CallableObject *)self, (kiln_context *)(uintptr_t)context, arguments, out);
 }
 
 static PyObject *create_callable(PyTypeObject *type, PyObject *given,
@@ -355,9 +359,9 @@ static PyObject *create_callable(PyTypeObject *type, PyObject *given,
     unsigned long long module, function;
     if (!PyArg_ParseTuple(given, "O!KK", binding.lifetime_type, &lifetime, &module, &function))
         return NULL;
-    Callable *self = (Callable *)PyType_GenericAlloc(type, 0);
+    CallableObject *self = (CallableObject *)PyType_GenericAlloc(type, 0);
     if (self) {
-        self->lifetime = (Lifetime *)Py_NewRef(lifetime);
+        self->lifetime = (EngineLifetime *)Py_NewRef(lifetime);
         self->module = (kiln_module *)(uintptr_t)module;
         self->function = (kiln_function *)(uintptr_t)function;
     }
@@ -365,7 +369,7 @@ static PyObject *create_callable(PyTypeObject *type, PyObject *given,
 }
 
 static void destroy_callable(PyObject *object) {
-    Callable *self = (Callable *)object;
+    CallableObject *self = (CallableObject *)object;
     Py_XDECREF(self->layout.owner);
     Py_XDECREF((PyObject *)self->lifetime);
     free_object(object);
@@ -373,7 +377,7 @@ static void destroy_callable(PyObject *object) {
 
 PyType_Spec callable_spec = {
     .name = "kiln._native.Callable",
-    .basicsize = sizeof(Callable),
+    .basicsize = sizeof(CallableObject),
     .flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE,
     .slots =
         (PyType_Slot[]){

@@ -1,9 +1,9 @@
-/* The module's functions, and Lifetime. _native.pyi describes them. */
+/* The module's functions, and EngineLifetime. _native.pyi describes them. */
 #include "native.h"
 
 #include <dlfcn.h>
 
-Binding binding;
+LoadedLibrary binding;
 
 void free_object(PyObject *object) {
     PyTypeObject *type = Py_TYPE(object);
@@ -11,7 +11,7 @@ void free_object(PyObject *object) {
     Py_DECREF((PyObject *)type);
 }
 
-static void destroy_if_unused(Lifetime *lifetime) {
+static void destroy_if_unused(EngineLifetime *lifetime) {
     kiln_engine *engine = lifetime->engine;
     if (!lifetime->is_closed || lifetime->users > 0 || !engine)
         return;
@@ -21,7 +21,7 @@ static void destroy_if_unused(Lifetime *lifetime) {
     PyEval_RestoreThread(thread);
 }
 
-bool lifetime_enter(Lifetime *lifetime) {
+bool lifetime_enter(EngineLifetime *lifetime) {
     if (lifetime->is_closed) {
         Py_XDECREF(PyObject_CallMethod(binding.values, "refuse_closed", NULL));
         return false;
@@ -30,23 +30,25 @@ bool lifetime_enter(Lifetime *lifetime) {
     return true;
 }
 
-void lifetime_leave(Lifetime *lifetime) {
+void lifetime_leave(EngineLifetime *lifetime) {
     lifetime->users--;
     destroy_if_unused(lifetime);
 }
 
 static PyObject *enter_block(PyObject *self, PyObject *Py_UNUSED(nothing)) {
-    return lifetime_enter((Lifetime *)self) ? PyLong_FromVoidPtr(((Lifetime *)self)->engine) : NULL;
+    return lifetime_enter((EngineLifetime *)self)
+               ? PyLong_FromVoidPtr(((EngineLifetime *)self)->engine)
+               : NULL;
 }
 
 static PyObject *leave_block(PyObject *self, PyObject *Py_UNUSED(exception)) {
-    lifetime_leave((Lifetime *)self);
+    lifetime_leave((EngineLifetime *)self);
     Py_RETURN_NONE;
 }
 
 static PyObject *close_lifetime(PyObject *self, PyObject *Py_UNUSED(nothing)) {
-    ((Lifetime *)self)->is_closed = true;
-    destroy_if_unused((Lifetime *)self);
+    ((EngineLifetime *)self)->is_closed = true;
+    destroy_if_unused((EngineLifetime *)self);
     Py_RETURN_NONE;
 }
 
@@ -55,13 +57,13 @@ static PyObject *create_lifetime(PyTypeObject *type, PyObject *given,
     unsigned long long engine;
     PyObject *self = PyArg_ParseTuple(given, "K", &engine) ? PyType_GenericAlloc(type, 0) : NULL;
     if (self)
-        ((Lifetime *)self)->engine = (kiln_engine *)(uintptr_t)engine;
+        ((EngineLifetime *)self)->engine = (kiln_engine *)(uintptr_t)engine;
     return self;
 }
 
 static void destroy_lifetime(PyObject *self) {
-    ((Lifetime *)self)->is_closed = true;
-    destroy_if_unused((Lifetime *)self);
+    ((EngineLifetime *)self)->is_closed = true;
+    destroy_if_unused((EngineLifetime *)self);
     free_object(self);
 }
 
@@ -74,7 +76,7 @@ static PyMethodDef lifetime_methods[] = {
 
 static PyType_Spec lifetime_spec = {
     .name = "kiln._native.Lifetime",
-    .basicsize = sizeof(Lifetime),
+    .basicsize = sizeof(EngineLifetime),
     .flags = Py_TPFLAGS_DEFAULT,
     .slots =
         (PyType_Slot[]){

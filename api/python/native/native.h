@@ -23,29 +23,29 @@
     X(kiln_generation)                                                                             \
     X(kiln_value_release)
 
-typedef struct Binding {
+typedef struct LoadedLibrary {
 #define POINTER_TO(name) __typeof__(name) *name; /* NOLINT(bugprone-macro-parentheses) */
     LIBRARY_FUNCTIONS(POINTER_TO)
 #undef POINTER_TO
     PyObject *array_type, *lifetime_type;
     PyObject *out_keyword;
     PyObject *values; /* kiln._values */
-} Binding;
+} LoadedLibrary;
 
 /* Set once, as the package is imported. */
-extern Binding binding;
+extern LoadedLibrary binding;
 
 /* Puts off destroying an engine until nothing is using it. The GIL guards its fields. */
-typedef struct Lifetime {
+typedef struct EngineLifetime {
     PyObject_HEAD kiln_engine *engine;
     kiln_context *idle_context; /* for the main thread's next call, or NULL */
     size_t users;
     bool is_closed;
-} Lifetime;
+} EngineLifetime;
 
 /* Raises if the engine is closed. */
-bool lifetime_enter(Lifetime *lifetime);
-void lifetime_leave(Lifetime *lifetime);
+bool lifetime_enter(EngineLifetime *lifetime);
+void lifetime_leave(EngineLifetime *lifetime);
 
 /* A call of the main thread's, which Ctrl-C cancels. It starts with its context and zeros. */
 typedef struct Interruptible {

@@ -2,7 +2,7 @@
 #include "dialects/core/text/reader.h"
 
 static Label *label_of(Parser *parser) {
-    Scope *scope = parser->scope;
+    NameScope *scope = parser->scope;
     const char *name = intern(parser->context, parser->lexer.token.text);
     Label *label = map_get(&scope->labels, name);
     if (!label) {
@@ -68,7 +68,7 @@ Status parse_block_body(Parser *parser, Block *block) {
 }
 
 static Status check_labels(Parser *parser) {
-    const Scope *scope = parser->scope;
+    const NameScope *scope = parser->scope;
     for (size_t i = 0; i < scope->label_list.count; i++) {
         const Label *label = scope->label_list.items[i];
         if (label->block->parent)
@@ -133,7 +133,7 @@ Status parse_region(Parser *parser, Region *region, const ArgumentList *argument
                         MAX_REGION_DEPTH);
     TRY(expect(parser, "{"));
     draft->has_begun_region = true;
-    Scope *scope = NEW(parser->scratch, Scope);
+    NameScope *scope = NEW(parser->scratch, NameScope);
     open_names(parser, scope, draft->state.info->def->traits & OP_ISOLATED);
     parser->region_depth++;
     TRY(parse_blocks(parser, region, arguments));

@@ -54,7 +54,7 @@ static Status parse_alias_definition(Parser *parser) {
 }
 
 static Status parse_top_level(Parser *parser, Block *block) {
-    open_names(parser, NEW(parser->scratch, Scope), true);
+    open_names(parser, NEW(parser->scratch, NameScope), true);
     while (next_kind(parser) != TOKEN_END) {
         if (next_kind(parser) == TOKEN_HASH || next_kind(parser) == TOKEN_BANG)
             TRY(parse_alias_definition(parser));

@@ -2,7 +2,7 @@
 #include "dialects/core/text/reader.h"
 
 /* What a name stands for. One that has gone out of scope is kept for the next to take the name. */
-typedef struct Binding {
+typedef struct NameBinding {
     const char *name;
     bool is_live;
     size_t position; /* in the parser's `bound` */
@@ -10,8 +10,8 @@ typedef struct Binding {
     Value *const *values; /* if there are several */
     uint32_t count, line, column;
     struct Forward *forwards;
-    struct Binding *shadowed;
-} Binding;
+    struct NameBinding *shadowed;
+} NameBinding;
 
 /* Stands in for a value that is used before its definition. */
 typedef struct Forward {
@@ -22,17 +22,17 @@ typedef struct Forward {
     struct Forward *next;
 } Forward;
 
-static Binding *binding_of(Parser *parser, const char *name) {
-    Binding *binding = map_get(&parser->bindings, name);
+static NameBinding *binding_of(Parser *parser, const char *name) {
+    NameBinding *binding = map_get(&parser->bindings, name);
     if (!binding) {
-        binding = NEW(parser->scratch, Binding);
+        binding = NEW(parser->scratch, NameBinding);
         binding->name = name;
         map_put(&parser->bindings, name, binding);
     }
     return binding;
 }
 
-static bool is_visible(const Parser *parser, const Binding *binding) {
+static bool is_visible(const Parser *parser, const NameBinding *binding) {
     return binding->is_live && binding->position >= parser->first_visible;
 }
 
@@ -41,14 +41,14 @@ Value *defined_value(Value *value) {
     return is_forward && ((Forward *)value)->actual ? ((Forward *)value)->actual : value;
 }
 
-void open_names(Parser *parser, Scope *scope, bool is_isolated) {
-    *scope = (Scope){.outer = parser->scope,
-                     .first_binding = parser->bound.count,
-                     .outer_visible = parser->first_visible,
-                     .outer_forward = parser->first_forward,
-                     .outer_named = parser->first_named,
-                     .is_isolated = is_isolated,
-                     .labels = {.arena = parser->scratch}};
+void open_names(Parser *parser, NameScope *scope, bool is_isolated) {
+    *scope = (NameScope){.outer = parser->scope,
+                         .first_binding = parser->bound.count,
+                         .outer_visible = parser->first_visible,
+                         .outer_forward = parser->first_forward,
+                         .outer_named = parser->first_named,
+                         .is_isolated = is_isolated,
+                         .labels = {.arena = parser->scratch}};
     parser->scope = scope;
     if (is_isolated) {
         parser->first_visible = parser->bound.count;
@@ -75,9 +75,9 @@ static Status refuse_undefined(Parser *parser, Operand use) {
 }
 
 Status close_names(Parser *parser) {
-    Scope *scope = parser->scope;
+    NameScope *scope = parser->scope;
     while (parser->bound.count > scope->first_binding) {
-        Binding *binding = parser->bound.items[--parser->bound.count];
+        NameBinding *binding = parser->bound.items[--parser->bound.count];
         binding->is_live = false;
         if (binding->shadowed)
             map_put(&parser->bindings, binding->name, binding->shadowed);
@@ -96,7 +96,7 @@ Status close_names(Parser *parser) {
     return STATUS_OK;
 }
 
-static Status pick_value(Parser *parser, const Binding *binding, Operand use, const Type *type,
+static Status pick_value(Parser *parser, const NameBinding *binding, Operand use, const Type *type,
                          Value **out) {
     Context *context = parser->context;
     if (use.number >= binding->count)
@@ -111,7 +111,7 @@ static Status pick_value(Parser *parser, const Binding *binding, Operand use, co
 }
 
 Status define_values(Parser *parser, Operand name, Values values) {
-    Binding *binding = binding_of(parser, intern(parser->context, name.name));
+    NameBinding *binding = binding_of(parser, intern(parser->context, name.name));
     if (is_visible(parser, binding)) {
         error_at(parser->context, STATUS_INVALID, name.location, "redefinition of '%%%s'",
                  binding->name);
@@ -120,7 +120,7 @@ Status define_values(Parser *parser, Operand name, Values values) {
     }
     Forward **forwards = &binding->forwards;
     if (binding->is_live) {
-        Binding *outer = binding;
+        NameBinding *outer = binding;
         map_put(&parser->bindings, outer->name, NULL);
         binding = binding_of(parser, outer->name);
         binding->shadowed = outer;
@@ -146,7 +146,7 @@ Status define_values(Parser *parser, Operand name, Values values) {
 }
 
 Status resolve_operand(Parser *parser, Operand operand, const Type *type, Value **out) {
-    Binding *binding = binding_of(parser, intern(parser->context, operand.name));
+    NameBinding *binding = binding_of(parser, intern(parser->context, operand.name));
     if (is_visible(parser, binding))
         return pick_value(parser, binding, operand, type, out);
     Forward *forward = NEW(parser->scratch, Forward);
@@ -214,13 +214,13 @@ Status parse_typed_operands(Parser *parser, OperandList *operands, TypeList *typ
                                 : parse_expected(parser, "a type");
 }
 
-typedef struct MixedList {
+typedef struct ParsedMixedList {
     OperandList *operands;
     IntList statics;
-} MixedList;
+} ParsedMixedList;
 
 static Status push_mixed(Parser *parser, void *data) {
-    MixedList *list = data;
+    ParsedMixedList *list = data;
     int64_t value = DYNAMIC;
     if (next_kind(parser) == TOKEN_VALUE)
         TRY(push_operand(parser, list->operands));
@@ -235,7 +235,7 @@ static Status push_mixed(Parser *parser, void *data) {
 Status parse_mixed_list(Parser *parser, Delimiter delimiter, OperandList *operands,
                         const Attr **statics) {
     int64_t few[MAX_RANK];
-    MixedList list = {operands, {few, 0, COUNT_OF(few)}};
+    ParsedMixedList list = {operands, {few, 0, COUNT_OF(few)}};
     TRY(parse_list(parser, delimiter, push_mixed, &list));
     *statics = i64_array_attr(parser->context, INTS_OF(list.statics));
     return STATUS_OK;

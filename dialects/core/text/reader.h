@@ -52,14 +52,14 @@ typedef struct Label {
 } Label;
 
 /* The names of one region. */
-typedef struct Scope {
-    struct Scope *outer;
+typedef struct NameScope {
+    struct NameScope *outer;
     size_t first_binding;
     size_t outer_visible, outer_forward, outer_named; /* restored when an isolated one ends */
     bool is_isolated;
     Map labels;
     LIST(Label *) label_list;
-} Scope;
+} NameScope;
 
 typedef struct PendingLocation {
     Op *op;
@@ -88,9 +88,9 @@ struct Parser {
     Draft *draft;
     size_t region_depth;
 
-    Scope *scope;
+    NameScope *scope;
     Map bindings; /* interned names of values, to what each stands for now */
-    LIST(struct Binding *) bound;
+    LIST(struct NameBinding *) bound;
     size_t first_visible; /* in `bound`: those before it are outside the nearest isolated op */
     LIST(struct Forward *) forwards;
     size_t first_forward;
@@ -171,7 +171,7 @@ MUST_USE Status parse_trailing_location(Parser *parser, Op *op);
 MUST_USE Status resolve_pending_locations(Parser *parser);
 
 /* parse_values.c */
-void open_names(Parser *parser, Scope *scope, bool is_isolated);
+void open_names(Parser *parser, NameScope *scope, bool is_isolated);
 MUST_USE Status close_names(Parser *parser);
 MUST_USE Status define_values(Parser *parser, Operand name, Values values);
 /* A value that was used before its definition, once that has been read; else the value itself. */

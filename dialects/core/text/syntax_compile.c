@@ -8,7 +8,7 @@ typedef struct Compiler {
     Arena *arena;
     Syntax *syntax;
     const char *at;
-    const Element *anchor;
+    const SyntaxElement *anchor;
 } Compiler;
 
 static void complain(Compiler *c, const char *problem, const char *about) {
@@ -37,17 +37,17 @@ static const char *take_until(Compiler *c, const char *stops) {
     return arena_string(c->arena, text);
 }
 
-static Element *new_element(Compiler *c, ElementKind kind) {
-    Element *element = NEW(c->arena, Element);
+static SyntaxElement *new_element(Compiler *c, ElementKind kind) {
+    SyntaxElement *element = NEW(c->arena, SyntaxElement);
     element->kind = kind;
     return element;
 }
 
 /* $name, or `operands` and its like. */
-static Element *compile_part(Compiler *c, ElementKind kind) {
+static SyntaxElement *compile_part(Compiler *c, ElementKind kind) {
     static const char *const plurals[PART_KIND_COUNT] = {"operands", "results", "attributes",
                                                          "regions", "successors"};
-    Element *element = new_element(c, kind);
+    SyntaxElement *element = new_element(c, kind);
     for (PartKind all = 0; all < PART_KIND_COUNT; all++)
         if (all != PART_ATTRIBUTE && take(c, plurals[all])) {
             element->part_kind = all;
@@ -66,16 +66,16 @@ static Element *compile_part(Compiler *c, ElementKind kind) {
     return element;
 }
 
-static Element *compile_types(Compiler *c, bool is_reference) {
-    Element *element = compile_part(c, ELEMENT_TYPES);
+static SyntaxElement *compile_types(Compiler *c, bool is_reference) {
+    SyntaxElement *element = compile_part(c, ELEMENT_TYPES);
     if (element->part_kind > PART_RESULT)
         complain(c, "only operands and results have types, before", c->at);
     c->syntax->has_types[element->slot] |= !is_reference;
     return element;
 }
 
-static Element *compile_variable(Compiler *c, bool is_reference) {
-    Element *element;
+static SyntaxElement *compile_variable(Compiler *c, bool is_reference) {
+    SyntaxElement *element;
     if (take(c, "qualified(")) {
         element = compile_variable(c, is_reference);
         element->is_qualified = true;
@@ -102,8 +102,8 @@ static const Directive *find_directive(const Directive *directives, const char *
     return NULL;
 }
 
-static Element *compile_custom(Compiler *c) {
-    Element *element = new_element(c, ELEMENT_CUSTOM), **link = &element->children;
+static SyntaxElement *compile_custom(Compiler *c) {
+    SyntaxElement *element = new_element(c, ELEMENT_CUSTOM), **link = &element->children;
     const char *name = take_until(c, ">");
     element->directive = find_directive(c->info->dialect->directives, name);
     if (!element->directive)
@@ -122,11 +122,11 @@ static Element *compile_custom(Compiler *c) {
     return element;
 }
 
-static Element *compile_sequence(Compiler *c);
+static SyntaxElement *compile_sequence(Compiler *c);
 
-static Element *compile_group(Compiler *c) {
-    Element *group = new_element(c, ELEMENT_GROUP);
-    const Element *outer_anchor = c->anchor;
+static SyntaxElement *compile_group(Compiler *c) {
+    SyntaxElement *group = new_element(c, ELEMENT_GROUP);
+    const SyntaxElement *outer_anchor = c->anchor;
     c->anchor = NULL;
     group->children = compile_sequence(c);
     group->anchor = c->anchor;
@@ -143,12 +143,12 @@ static Element *compile_group(Compiler *c) {
     return group;
 }
 
-static Element *compile_clauses(Compiler *c) {
-    Element *clauses = new_element(c, ELEMENT_CLAUSES), **link = &clauses->children;
+static SyntaxElement *compile_clauses(Compiler *c) {
+    SyntaxElement *clauses = new_element(c, ELEMENT_CLAUSES), **link = &clauses->children;
     do {
-        Element *clause = *link = new_element(c, ELEMENT_GROUP);
+        SyntaxElement *clause = *link = new_element(c, ELEMENT_GROUP);
         clause->children = compile_sequence(c);
-        for (const Element *it = clause->children; it && !clause->anchor; it = it->next)
+        for (const SyntaxElement *it = clause->children; it && !clause->anchor; it = it->next)
             if (it->kind != ELEMENT_LITERAL && it->kind != ELEMENT_SPACE)
                 clause->anchor = it;
         if (!clause->anchor || clause->children->kind != ELEMENT_LITERAL)
@@ -159,17 +159,17 @@ static Element *compile_clauses(Compiler *c) {
     return clauses;
 }
 
-static Element *compile_literal(Compiler *c) {
+static SyntaxElement *compile_literal(Compiler *c) {
     const char *text = take_until(c, "`");
     need(c, "`");
     if (strcmp(text, "\\n") == 0)
         text = "\n";
-    Element *element = new_element(c, strchr(" \n", *text) ? ELEMENT_SPACE : ELEMENT_LITERAL);
+    SyntaxElement *element = new_element(c, strchr(" \n", *text) ? ELEMENT_SPACE : ELEMENT_LITERAL);
     element->text = text;
     return element;
 }
 
-static Element *compile_element(Compiler *c) {
+static SyntaxElement *compile_element(Compiler *c) {
     if (take(c, "`"))
         return compile_literal(c);
     if (take(c, "("))
@@ -179,13 +179,13 @@ static Element *compile_element(Compiler *c) {
     if (take(c, "oilist"))
         return need(c, "("), compile_clauses(c);
     if (take(c, "attr-dict")) {
-        Element *element = new_element(c, ELEMENT_ATTR_DICT);
+        SyntaxElement *element = new_element(c, ELEMENT_ATTR_DICT);
         element->text = take(c, "-with-keyword") ? "attributes" : NULL;
         return element;
     }
     if (!take(c, "functional-type("))
         return compile_variable(c, false);
-    Element *element = new_element(c, ELEMENT_FUNCTION_TYPE);
+    SyntaxElement *element = new_element(c, ELEMENT_FUNCTION_TYPE);
     element->children = compile_types(c, false);
     need(c, ",");
     element->children->next = compile_types(c, false);
@@ -193,8 +193,8 @@ static Element *compile_element(Compiler *c) {
     return element;
 }
 
-static Element *compile_sequence(Compiler *c) {
-    Element *first = NULL, **link = &first;
+static SyntaxElement *compile_sequence(Compiler *c) {
+    SyntaxElement *first = NULL, **link = &first;
     while (take(c, "") && !strchr(")|", *c->at)) {
         *link = compile_element(c);
         if (take(c, "^"))

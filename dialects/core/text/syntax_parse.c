@@ -35,7 +35,7 @@ Status parse_attr_of_part(Parser *parser, const Part *part, const Attr **out) {
     }
 }
 
-static bool next_starts_attr(const Reading *r, const Element *element) {
+static bool next_starts_attr(const Reading *r, const SyntaxElement *element) {
     const Parser *parser = r->parser;
     const EnumDef *def = element->part->enum_def;
     uint32_t value;
@@ -50,7 +50,7 @@ static bool next_starts_attr(const Reading *r, const Element *element) {
            enum_value(def, parser->lexer.token.text, &value);
 }
 
-static bool next_starts(const Reading *r, const Element *element) {
+static bool next_starts(const Reading *r, const SyntaxElement *element) {
     const Parser *parser = r->parser;
     if (element->kind == ELEMENT_LITERAL)
         return next_is(parser, element->text);
@@ -70,11 +70,11 @@ static bool next_starts(const Reading *r, const Element *element) {
     }
 }
 
-static Arity arity_of(const Element *element) {
+static Arity arity_of(const SyntaxElement *element) {
     return element->part ? element->part->arity : ARITY_ANY;
 }
 
-static Status parse_one(Reading *r, const Element *element, size_t index) {
+static Status parse_one(Reading *r, const SyntaxElement *element, size_t index) {
     Parser *parser = r->parser;
     Slot *slot = &r->slots[element->slot];
     if (element->kind == ELEMENT_TYPES) {
@@ -98,7 +98,7 @@ static Status parse_one(Reading *r, const Element *element, size_t index) {
     return STATUS_OK;
 }
 
-static bool consume_comma_before(Reading *r, const Element *element) {
+static bool consume_comma_before(Reading *r, const SyntaxElement *element) {
     Lexer comma = r->parser->lexer;
     if (consume(r->parser, ",") && next_starts(r, element))
         return true;
@@ -107,7 +107,7 @@ static bool consume_comma_before(Reading *r, const Element *element) {
 }
 
 /* `is_required` once its group has been entered. */
-static Status parse_part(Reading *r, const Element *element, bool is_required) {
+static Status parse_part(Reading *r, const SyntaxElement *element, bool is_required) {
     if (arity_of(element) != ARITY_ONE && !next_starts(r, element) &&
         !(is_required && arity_of(element) == ARITY_OPTIONAL))
         return STATUS_OK;
@@ -118,15 +118,15 @@ static Status parse_part(Reading *r, const Element *element, bool is_required) {
     return STATUS_OK;
 }
 
-static void push_types(Reading *r, const Element *element, Types types) {
+static void push_types(Reading *r, const SyntaxElement *element, Types types) {
     for (size_t i = 0; i < types.count; i++)
         PUSH(r->parser->scratch, &r->slots[element->slot].types, types.items[i]);
 }
 
-static Status parse_custom(Reading *r, const Element *element) {
+static Status parse_custom(Reading *r, const SyntaxElement *element) {
     Slot *arguments[MAX_DIRECTIVE_ARGUMENTS];
     size_t count = 0;
-    for (const Element *it = element->children; it; it = it->next) {
+    for (const SyntaxElement *it = element->children; it; it = it->next) {
         Slot *slot = arguments[count++] = &r->slots[it->slot];
         if (it->part_kind == PART_REGION)
             slot->region = region_at(r->parser, it->part ? it->part->position : 0);
@@ -134,17 +134,17 @@ static Status parse_custom(Reading *r, const Element *element) {
     return element->directive->parse(r->parser, arguments);
 }
 
-static Status parse_sequence(Reading *r, const Element *first, const Element *anchor);
+static Status parse_sequence(Reading *r, const SyntaxElement *first, const SyntaxElement *anchor);
 
-static bool is_unit_anchor(const Reading *r, const Element *element) {
+static bool is_unit_anchor(const Reading *r, const SyntaxElement *element) {
     return element->kind == ELEMENT_PART && element->part_kind == PART_ATTRIBUTE &&
            form_of(r->parser->context, element->part) == FORM_UNIT;
 }
 
 /* A directive is absent if it takes no token. */
-static Status parse_group(Reading *r, const Element *group) {
+static Status parse_group(Reading *r, const SyntaxElement *group) {
     Parser *parser = r->parser;
-    const Element *first = group->children;
+    const SyntaxElement *first = group->children;
     while (first->next && (first->kind == ELEMENT_SPACE || is_unit_anchor(r, first)))
         first = first->next;
     if (first->kind != ELEMENT_CUSTOM)
@@ -158,9 +158,9 @@ static Status parse_group(Reading *r, const Element *group) {
     return parse_sequence(r, group->otherwise, NULL);
 }
 
-static Status parse_clauses(Reading *r, const Element *clauses) {
+static Status parse_clauses(Reading *r, const SyntaxElement *clauses) {
     uint64_t seen = 0, bit = 1;
-    for (const Element *clause = clauses->children; clause;) {
+    for (const SyntaxElement *clause = clauses->children; clause;) {
         if (!next_starts(r, clause->children)) {
             clause = clause->next;
             bit <<= 1;
@@ -176,7 +176,7 @@ static Status parse_clauses(Reading *r, const Element *clauses) {
     return STATUS_OK;
 }
 
-static Status parse_element(Reading *r, const Element *element, bool is_anchor) {
+static Status parse_element(Reading *r, const SyntaxElement *element, bool is_anchor) {
     Parser *parser = r->parser;
     const Type *type;
     switch (element->kind) {
@@ -207,8 +207,8 @@ static Status parse_element(Reading *r, const Element *element, bool is_anchor) 
     return STATUS_INTERNAL;
 }
 
-static Status parse_sequence(Reading *r, const Element *first, const Element *anchor) {
-    for (const Element *element = first; element; element = element->next)
+static Status parse_sequence(Reading *r, const SyntaxElement *first, const SyntaxElement *anchor) {
+    for (const SyntaxElement *element = first; element; element = element->next)
         TRY(parse_element(r, element, element == anchor));
     return STATUS_OK;
 }

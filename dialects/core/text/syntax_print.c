@@ -9,23 +9,23 @@ typedef struct Writing {
     bool wants_space, follows_punctuation;
 } Writing;
 
-static Values values_of(const Op *op, const Element *element) {
+static Values values_of(const Op *op, const SyntaxElement *element) {
     if (element->part_kind == PART_OPERAND)
         return element->part ? operands(op, element->part->position) : op->operands;
     return element->part ? results(op, element->part->position) : op->results;
 }
 
 /* Of regions or successors. */
-static Range range_of(const Op *op, const Element *element) {
+static Range range_of(const Op *op, const SyntaxElement *element) {
     size_t total = element->part_kind == PART_REGION ? op->region_count : op->successor_count;
     if (!element->part)
         return (Range){0, total};
     return group_range(&op->info->parts[element->part_kind], NULL, total, element->part->position);
 }
 
-static bool is_present(const Op *op, const Element *element) {
+static bool is_present(const Op *op, const SyntaxElement *element) {
     if (element->kind != ELEMENT_PART && element->kind != ELEMENT_TYPES) {
-        for (const Element *it = element->children; it; it = it->next)
+        for (const SyntaxElement *it = element->children; it; it = it->next)
             if (!it->is_reference && is_present(op, it))
                 return true;
         return false;
@@ -50,7 +50,7 @@ static void print_literal(Writing *w, const char *text) {
     w->follows_punctuation = *text != '_' && ((*text | 32) < 'a' || (*text | 32) > 'z');
 }
 
-static void print_attr_of_part(Writing *w, const Element *element) {
+static void print_attr_of_part(Writing *w, const SyntaxElement *element) {
     Printer *printer = w->printer;
     const Part *part = element->part;
     const Attr *attr = op_attr(w->op, part->name);
@@ -77,7 +77,7 @@ static void print_attr_of_part(Writing *w, const Element *element) {
     }
 }
 
-static void print_part(Writing *w, const Element *element) {
+static void print_part(Writing *w, const SyntaxElement *element) {
     if (element->part_kind == PART_OPERAND)
         return print(w->printer, "%V", values_of(w->op, element));
     if (element->part_kind == PART_ATTRIBUTE)
@@ -91,7 +91,7 @@ static void print_part(Writing *w, const Element *element) {
     }
 }
 
-static Slot slot_in(const Op *op, const Element *element) {
+static Slot slot_in(const Op *op, const SyntaxElement *element) {
     Slot slot = {0};
     if (element->part_kind <= PART_RESULT) {
         slot.values = values_of(op, element);
@@ -109,11 +109,11 @@ static Slot slot_in(const Op *op, const Element *element) {
     return slot;
 }
 
-static void print_custom(Writing *w, const Element *element) {
+static void print_custom(Writing *w, const SyntaxElement *element) {
     Arena *scratch = w->printer->context->scratch;
     Slot *slots[MAX_DIRECTIVE_ARGUMENTS];
     size_t count = 0;
-    for (const Element *it = element->children; it; it = it->next) {
+    for (const SyntaxElement *it = element->children; it; it = it->next) {
         slots[count] = NEW(scratch, Slot);
         *slots[count++] = slot_in(w->op, it);
     }
@@ -121,7 +121,7 @@ static void print_custom(Writing *w, const Element *element) {
 }
 
 /* The space before it is taken back if it prints nothing, or a space of its own. */
-static void print_variable(Writing *w, const Element *element) {
+static void print_variable(Writing *w, const SyntaxElement *element) {
     Buffer *out = w->printer->out;
     size_t before = out->length;
     if (w->wants_space || !w->follows_punctuation)
@@ -146,8 +146,8 @@ static void print_variable(Writing *w, const Element *element) {
     w->follows_punctuation = false;
 }
 
-static void print_sequence(Writing *w, const Element *first) {
-    for (const Element *it = first; it; it = it->next) {
+static void print_sequence(Writing *w, const SyntaxElement *first) {
+    for (const SyntaxElement *it = first; it; it = it->next) {
         if (it->kind == ELEMENT_LITERAL) {
             print_literal(w, it->text);
         } else if (it->kind == ELEMENT_SPACE) {

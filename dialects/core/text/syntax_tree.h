@@ -15,7 +15,7 @@ typedef enum ElementKind {
     ELEMENT_CUSTOM,  /* children: the arguments */
 } ElementKind;
 
-typedef struct Element {
+typedef struct SyntaxElement {
     ElementKind kind;
     const char *text;
     PartKind part_kind;
@@ -23,12 +23,12 @@ typedef struct Element {
     size_t slot;
     bool is_qualified, is_reference;
     const Directive *directive;
-    struct Element *next, *children, *otherwise;
-    const struct Element *anchor; /* of a group */
-} Element;
+    struct SyntaxElement *next, *children, *otherwise;
+    const struct SyntaxElement *anchor; /* of a group */
+} SyntaxElement;
 
 typedef struct Syntax {
-    Element *first;
+    SyntaxElement *first;
     const char *error;
     /* Each kind has a slot for each part, and then one for all of them together. */
     size_t first_slot[PART_KIND_COUNT], slot_count;

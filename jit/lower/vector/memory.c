@@ -7,7 +7,7 @@
 
 #include <llvm/Config/llvm-config.h>
 
-typedef struct Access {
+typedef struct VectorAccess {
     const Op *op;
     const IndexedAccess *parts;
     const Memref *memref;
@@ -17,21 +17,22 @@ typedef struct Access {
     LLVMTypeRef type;  /* of the vector in memory */
     LLVMValueRef mask; /* NULL if it is all true */
     LLVMValueRef data; /* of `type`: what is stored, or passed through */
-} Access;
+} VectorAccess;
 
-static bool is_store(const Access *a) { return a->parts->stored != NULL; }
+static bool is_store(const VectorAccess *a) { return a->parts->stored != NULL; }
 
-static void set_pointer_alignment(Lowering *l, LLVMValueRef call, const Access *a, unsigned bytes) {
+static void set_pointer_alignment(Lowering *l, LLVMValueRef call, const VectorAccess *a,
+                                  unsigned bytes) {
     unsigned kind = LLVMGetEnumAttributeKindForName("align", strlen("align"));
     LLVMAddCallSiteAttribute(call, is_store(a) ? 2 : 1,
                              LLVMCreateEnumAttribute(l->llvm, kind, bytes));
 }
 
-static LLVMValueRef full_mask(Lowering *l, const Access *a) {
+static LLVMValueRef full_mask(Lowering *l, const VectorAccess *a) {
     return a->mask ? a->mask : LLVMConstAllOnes(LLVMVectorType(l->i1, a->lanes));
 }
 
-static LLVMValueRef emit_masked(Lowering *l, const Access *a, const char *intrinsic,
+static LLVMValueRef emit_masked(Lowering *l, const VectorAccess *a, const char *intrinsic,
                                 LLVMValueRef address, unsigned alignment) {
     LLVMValueRef items[4];
     size_t count = 0;
@@ -51,7 +52,7 @@ static LLVMValueRef emit_masked(Lowering *l, const Access *a, const char *intrin
 }
 
 /* An aligned instruction would fault where the promise is broken. */
-static LLVMValueRef first_address(Lowering *l, const Access *a) {
+static LLVMValueRef first_address(Lowering *l, const VectorAccess *a) {
     LLVMValueRef address = element_address(l, a->memref, a->indices);
     if (a->alignment > alignment_of(a->element)) {
         LLVMValueRef excess =
@@ -63,7 +64,7 @@ static LLVMValueRef first_address(Lowering *l, const Access *a) {
     return address;
 }
 
-static LLVMValueRef emit_contiguous(Lowering *l, const Access *a) {
+static LLVMValueRef emit_contiguous(Lowering *l, const VectorAccess *a) {
     LLVMValueRef address = first_address(l, a);
     if (a->mask)
         return emit_masked(l, a, is_store(a) ? "llvm.masked.store" : "llvm.masked.load", address,
@@ -80,7 +81,7 @@ static LLVMValueRef emit_contiguous(Lowering *l, const Access *a) {
     return note_access(l, access, a->parts->base);
 }
 
-static LLVMValueRef emit_compressed(Lowering *l, const Access *a) {
+static LLVMValueRef emit_compressed(Lowering *l, const VectorAccess *a) {
     LLVMValueRef address = first_address(l, a), mask = full_mask(l, a);
     LLVMValueRef call = is_store(a)
                             ? call_intrinsic(l, "llvm.masked.compressstore", OVERLOADS(a->type),
@@ -99,7 +100,7 @@ static LLVMValueRef last_stride(Lowering *l, const Memref *memref) {
     return rank ? memref->strides[rank - 1] : const_i64(l, 1);
 }
 
-static LLVMValueRef lane_offsets(Lowering *l, const Access *a) {
+static LLVMValueRef lane_offsets(Lowering *l, const VectorAccess *a) {
     const Value *offsets = a->parts->lane_offsets;
     if (offsets)
         return LLVMBuildIntCast2(l->builder, lowered(l, offsets), LLVMVectorType(l->i64, a->lanes),
@@ -110,7 +111,7 @@ static LLVMValueRef lane_offsets(Lowering *l, const Access *a) {
     return LLVMConstVector(steps, a->lanes);
 }
 
-static LLVMValueRef lane_addresses(Lowering *l, const Access *a) {
+static LLVMValueRef lane_addresses(Lowering *l, const VectorAccess *a) {
     LLVMValueRef offsets = lane_offsets(l, a), stride = last_stride(l, a->memref);
     if (stride) {
         if (stride != const_i64(l, 1))
@@ -131,13 +132,13 @@ static LLVMValueRef lane_addresses(Lowering *l, const Access *a) {
     return addresses;
 }
 
-static LLVMValueRef emit_scattered(Lowering *l, const Access *a) {
+static LLVMValueRef emit_scattered(Lowering *l, const VectorAccess *a) {
     return emit_masked(l, a, is_store(a) ? "llvm.masked.scatter" : "llvm.masked.gather",
                        lane_addresses(l, a), alignment_of(a->element));
 }
 
 /* Without a mask, an access for each lane is quicker than a gather or a scatter. */
-static LLVMValueRef emit_strided(Lowering *l, const Access *a, LLVMValueRef stride) {
+static LLVMValueRef emit_strided(Lowering *l, const VectorAccess *a, LLVMValueRef stride) {
     if (a->mask)
         return emit_scattered(l, a);
     LLVMValueRef address = element_address(l, a->memref, a->indices);
@@ -158,7 +159,7 @@ static LLVMValueRef emit_strided(Lowering *l, const Access *a, LLVMValueRef stri
 }
 
 /* A stride that is known only at run time is nearly always 1, unless the memref is transposed. */
-static LLVMValueRef emit_either(Lowering *l, const Access *a, LLVMValueRef stride) {
+static LLVMValueRef emit_either(Lowering *l, const VectorAccess *a, LLVMValueRef stride) {
     LLVMBasicBlockRef blocks[] = {new_block(l), new_block(l)}, after = new_block(l);
     LLVMValueRef values[2];
     LLVMBuildCondBr(l->builder, LLVMBuildICmp(l->builder, LLVMIntEQ, stride, const_i64(l, 1), ""),
@@ -177,7 +178,7 @@ static LLVMValueRef emit_either(Lowering *l, const Access *a, LLVMValueRef strid
     return value;
 }
 
-static LLVMValueRef emit_access(Lowering *l, const Access *a) {
+static LLVMValueRef emit_access(Lowering *l, const VectorAccess *a) {
     if (op_is(a->op, VECTOR_EXPANDLOAD) || op_is(a->op, VECTOR_COMPRESSSTORE))
         return emit_compressed(l, a);
     if (a->parts->lane_offsets)
@@ -195,7 +196,7 @@ static LLVMValueRef emit_access(Lowering *l, const Access *a) {
 Status lower_vector_access(Lowering *l, const Op *op, const IndexedAccess *access) {
     enum { PAGE_BYTES = 4096 };
     const Type *element = access->vector->element;
-    Access a = {
+    VectorAccess a = {
         .op = op,
         .parts = access,
         .memref = lowered_memref(l, access->base),

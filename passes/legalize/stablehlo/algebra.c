@@ -244,7 +244,7 @@ static Values lower_gesdd(Legalizer *l, const Op *op, Values in) {
     ROUTINE("s" real, __VA_ARGS__), ROUTINE("d" real, __VA_ARGS__),                                \
         ROUTINE("c" complex, __VA_ARGS__), ROUTINE("z" complex, __VA_ARGS__)
 
-const Lowering algebra_lowerings[] = {
+const Legalization algebra_lowerings[] = {
     {STABLEHLO_CHOLESKY, .one = lower_cholesky},
     {STABLEHLO_FFT, .one = lower_fft},
     {STABLEHLO_TRIANGULAR_SOLVE, .one = lower_triangular_solve},

@@ -176,7 +176,7 @@ static Value *lower_convolution(Legalizer *l, const Op *op, Values in) {
     return build_convolution(l->b, in.items[HLO_LHS], in.items[HLO_RHS], &c);
 }
 
-const Lowering contraction_lowerings[] = {
+const Legalization contraction_lowerings[] = {
     {STABLEHLO_CONVOLUTION, .one = lower_convolution},
     {STABLEHLO_DOT, .one = lower_dot},
     {STABLEHLO_DOT_GENERAL, .one = lower_dot},

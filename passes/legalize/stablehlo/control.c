@@ -305,7 +305,7 @@ static Values lower_manual_computation(Legalizer *l, const Op *op, Values in) {
     return NO_VALUES;
 }
 
-const Lowering control_lowerings[] = {
+const Legalization control_lowerings[] = {
     {STABLEHLO_AFTER_ALL, .many = pass_through},
     {STABLEHLO_ALL_GATHER, .many = lower_collective},
     {STABLEHLO_ALL_REDUCE, .many = lower_collective},

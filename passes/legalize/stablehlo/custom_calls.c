@@ -106,7 +106,7 @@ static Values lower_host_call(Legalizer *l, const Op *op, Values in) {
 
 #define ANNOTATION(name) {STABLEHLO_CUSTOM_CALL, name, .many = lower_annotation}
 
-const Lowering custom_call_lowerings[] = {
+const Legalization custom_call_lowerings[] = {
     ANNOTATION("Sharding"),
     ANNOTATION("SPMDFullToShardShape"),
     ANNOTATION("SPMDShardToFullShape"),

@@ -5,7 +5,7 @@
 #include "dialects/ub/ub.h"
 #include "passes/legalize/stablehlo/lowering.h"
 
-static const Lowering *const tables[] = {
+static const Legalization *const tables[] = {
     contraction_lowerings, control_lowerings, custom_call_lowerings, elementwise_lowerings,
     reducer_lowerings,     shape_lowerings,   slice_lowerings,       sort_lowerings,
     algebra_lowerings,     random_lowerings,
@@ -21,18 +21,18 @@ bool is_frontend_op(const Op *op) {
 
 static bool has_failed(const Context *context) { return context->diagnostics.error.status; }
 
-static const Lowering *find_row(OpCode code, const char *target) {
+static const Legalization *find_row(OpCode code, const char *target) {
     for (size_t t = 0; t < COUNT_OF(tables); t++)
-        for (const Lowering *row = tables[t]; row->code; row++)
+        for (const Legalization *row = tables[t]; row->code; row++)
             if (row->code == code &&
                 (row->target && target ? strcmp(row->target, target) == 0 : row->target == target))
                 return row;
     return target ? find_row(code, NULL) : NULL;
 }
 
-static const Lowering *row_of(Legalizer *l, OpCode code, const char *target) {
+static const Legalization *row_of(Legalizer *l, OpCode code, const char *target) {
     const void *key = target ? (const void *)target : op_info(l->b->context, code);
-    const Lowering *row = map_get(&l->rows, key);
+    const Legalization *row = map_get(&l->rows, key);
     if (!row && (row = find_row(code, target)))
         map_put(&l->rows, key, row);
     return row;
@@ -108,13 +108,13 @@ Values to_boundary(Builder *b, Values lowered, Types boundary) {
 
 /* Values. */
 
-typedef struct Binding {
+typedef struct LoweredValue {
     Values lowered;
     Value *as_written; /* if an op or a block of another dialect defines it */
-} Binding;
+} LoweredValue;
 
-static void bind(Legalizer *l, Value *written, Binding binding) {
-    map_put(&l->values, written, COPY_ARRAY(l->values.arena, Binding, &binding, 1));
+static void bind(Legalizer *l, Value *written, LoweredValue binding) {
+    map_put(&l->values, written, COPY_ARRAY(l->values.arena, LoweredValue, &binding, 1));
 }
 
 /* Sizes that the text leaves dynamic may turn out to be constants, and wrong. */
@@ -134,7 +134,7 @@ void bind_values(Legalizer *l, Values written, Values lowered) {
         Types types = lowered_types(context, TYPES(type_of(written.items[i])));
         for (size_t j = 0; j < types.count; j++)
             values[j] = as_type(l->b, values[j], types.items[j]);
-        bind(l, written.items[i], (Binding){.lowered = {values, types.count}});
+        bind(l, written.items[i], (LoweredValue){.lowered = {values, types.count}});
         values += types.count;
     }
 }
@@ -142,7 +142,7 @@ void bind_values(Legalizer *l, Values written, Values lowered) {
 Values lowered_values(Legalizer *l, Values written) {
     ValueList values = {0};
     for (size_t i = 0; i < written.count; i++) {
-        const Binding *binding = map_get(&l->values, written.items[i]);
+        const LoweredValue *binding = map_get(&l->values, written.items[i]);
         push_values(l->values.arena, &values, binding->lowered);
     }
     return VALUES_OF(values);
@@ -154,7 +154,7 @@ static void bind_foreign(Legalizer *l, Values written, Values copies) {
     for (size_t i = 0; i < written.count; i++) {
         copies.items[i]->name = written.items[i]->name;
         bind(l, written.items[i],
-             (Binding){from_boundary(l->b, values_slice(copies, i, 1)), copies.items[i]});
+             (LoweredValue){from_boundary(l->b, values_slice(copies, i, 1)), copies.items[i]});
     }
 }
 
@@ -190,7 +190,7 @@ static void copy_foreign_op(Legalizer *l, const Op *op) {
     copy->made_by = op->made_by;
     for (size_t i = 0; i < op->operands.count; i++) {
         const Value *written = op->operands.items[i];
-        const Binding *binding = map_get(&l->values, written);
+        const LoweredValue *binding = map_get(&l->values, written);
         set_operand(copy, i,
                     binding->as_written
                         ? binding->as_written
@@ -248,18 +248,18 @@ void lower_foreign_region(Legalizer *l, const Region *from, Region *to) {
 /* Elementwise ops. */
 
 typedef struct Elementwise {
-    const Lowering *row;
+    const Legalization *row;
     const Op *op;
 } Elementwise;
 
-static OpCode scalar_op_for(const Lowering *row, const Type *type) {
+static OpCode scalar_op_for(const Legalization *row, const Type *type) {
     if (is_int_or_index(type))
         return is_unsigned(type) ? row->on_unsigned : row->on_signed;
     return is_float(type) ? row->on_float : row->on_complex;
 }
 
 static Values build_element(const void *data, Builder *b, Values operands) {
-    const Lowering *row = ((const Elementwise *)data)->row;
+    const Legalization *row = ((const Elementwise *)data)->row;
     const Op *op = ((const Elementwise *)data)->op;
     const Type *type = operand_element(op, op->operands.count - 1), *result = result_element(op);
     Value *x[3] = {0};
@@ -282,7 +282,8 @@ static Values build_element(const void *data, Builder *b, Values operands) {
 Value *lower_elementwise(Legalizer *l, OpCode code, const Op *op, Values in) {
     Elementwise elementwise = {row_of(l, code, NULL), op};
     if (elementwise.row)
-        return map_elements(l->b, in, result_element(op), (Kernel){build_element, &elementwise});
+        return map_elements(l->b, in, result_element(op),
+                            (ScalarBody){build_element, &elementwise});
     op_unsupported(op, "is not supported");
     return NULL;
 }
@@ -301,7 +302,7 @@ static Values apply_row(Legalizer *l, const Op *op, Values in) {
     if (gives_nothing(op))
         return one_value(l->b, tensor_empty(l->b, result_types_of(op).items[0], NO_VALUES));
     const Attr *target = op_is(op, STABLEHLO_CUSTOM_CALL) ? op_attr(op, "call_target_name") : NULL;
-    const Lowering *row = row_of(l, op->code, target ? target->text.data : NULL);
+    const Legalization *row = row_of(l, op->code, target ? target->text.data : NULL);
     if (row && row->many)
         return row->many(l, op, in);
     return one_value(l->b, row && row->one ? row->one(l, op, in)
@@ -362,11 +363,11 @@ static Values build_block(const void *data, UNUSED Builder *b, Values elements) 
     return legalize_block(kernel->l, kernel->block, elements);
 }
 
-Kernel block_kernel(Legalizer *l, const Block *block) {
+ScalarBody block_kernel(Legalizer *l, const Block *block) {
     BlockKernel kernel = {l, block};
-    return (Kernel){build_block, COPY_ARRAY(l->b->context->scratch, BlockKernel, &kernel, 1)};
+    return (ScalarBody){build_block, COPY_ARRAY(l->b->context->scratch, BlockKernel, &kernel, 1)};
 }
 
-Kernel region_kernel(Legalizer *l, const Op *op, size_t region) {
+ScalarBody region_kernel(Legalizer *l, const Op *op, size_t region) {
     return block_kernel(l, body_of(op, region));
 }

@@ -354,7 +354,7 @@ static Value *lower_map(Legalizer *l, const Op *op, Values in) {
 #define INTEGER(scalar) .on_signed = (scalar), .on_unsigned = (scalar)
 #define FLOAT(scalar) .on_float = (scalar), .needs_f32 = true
 
-const Lowering elementwise_lowerings[] = {
+const Legalization elementwise_lowerings[] = {
     {STABLEHLO_ABS, .on_signed = MATH_ABSI, FLOAT(MATH_ABSF), .element = absolute},
     {STABLEHLO_ADD, .element = add},
     {STABLEHLO_AND, INTEGER(ARITH_ANDI)},

@@ -14,16 +14,16 @@ enum {
     MAX_INLINED_DEPTH = MAX_REGION_DEPTH / 4,
 };
 
-typedef struct Source {
+typedef struct SourceFunction {
     size_t size, caller_count;
     bool has_foreign_ops, is_being_read;
     Op *lowered; /* a detached function that holds the new body, once this one is needed */
-} Source;
+} SourceFunction;
 
-static Source *source_of(Legalizer *l, const Op *function) {
-    Source *source = map_get(&l->functions, function);
+static SourceFunction *source_of(Legalizer *l, const Op *function) {
+    SourceFunction *source = map_get(&l->functions, function);
     if (!source)
-        map_put(&l->functions, function, source = NEW(l->functions.arena, Source));
+        map_put(&l->functions, function, source = NEW(l->functions.arena, SourceFunction));
     return source;
 }
 
@@ -50,7 +50,7 @@ void keep_named_functions(Legalizer *l, const Op *op) {
 }
 
 static bool should_inline(const Legalizer *l, const Op *call, const Op *callee,
-                          const Source *source) {
+                          const SourceFunction *source) {
     bool is_sole_use = source->caller_count == 1 && !is_public(callee);
     return !is_declaration(callee) && !body_of(callee, 0)->next && !source->has_foreign_ops &&
            !source->is_being_read && !op_attr(callee, "no_inline") && !op_attr(call, "no_inline") &&
@@ -61,7 +61,7 @@ static bool should_inline(const Legalizer *l, const Op *call, const Op *callee,
 Values legalize_call(Legalizer *l, const Op *op, const Attr *name, Values in) {
     Builder *b = l->b;
     Op *callee = resolve_symbol(&l->symbols, op, name);
-    Source *source = source_of(l, callee);
+    SourceFunction *source = source_of(l, callee);
     if (should_inline(l, op, callee, source)) {
         l->ops_left -= source->size;
         source->is_being_read = true;
@@ -114,7 +114,7 @@ Status check_single(const Op *op, const char *count) {
 }
 
 static void measure(Legalizer *l, const Op *function) {
-    Source *source = source_of(l, function);
+    SourceFunction *source = source_of(l, function);
     WALK (op, function) {
         source->size++;
         const Attr *name = op_is(op, FUNC_CALL)             ? op_attr(op, "callee")
@@ -180,7 +180,7 @@ static Status legalize_stablehlo(Pass *pass, Op *module) {
     OpList symbols = {0};
     TRY(survey(&l, &symbols));
     for (size_t i = 0; i < l.needed.count; i++) {
-        Source *source = source_of(&l, l.needed.items[i]);
+        SourceFunction *source = source_of(&l, l.needed.items[i]);
         l.values = empty;
         source->is_being_read = true;
         lower_foreign_region(&l, &l.needed.items[i]->regions[0], &source->lowered->regions[0]);

@@ -37,7 +37,7 @@ typedef struct Element {
 /* A row sets `one`, `many`, or what an elementwise op needs. `in` holds the lowered operands. The
  * driver casts each result to its type, and makes a scalar of a tensor of rank 0. A lowering that
  * fails reports an error, as with op_unsupported, and returns anything. */
-typedef struct Lowering {
+typedef struct Legalization {
     OpCode code;
     const char *target; /* if `code` is STABLEHLO_CUSTOM_CALL; the row with none takes the rest */
     Value *(*one)(Legalizer *l, const Op *op, Values in);
@@ -48,10 +48,10 @@ typedef struct Lowering {
     OpCode on_signed, on_unsigned, on_float, on_complex;
     Value *(*element)(const Element *e);
     bool needs_f32; /* narrower floats are widened first, and the result is rounded once */
-} Lowering;
+} Legalization;
 
 /* Each ends with a row of zeros. */
-extern const Lowering contraction_lowerings[], control_lowerings[], custom_call_lowerings[],
+extern const Legalization contraction_lowerings[], control_lowerings[], custom_call_lowerings[],
     elementwise_lowerings[], reducer_lowerings[], shape_lowerings[], slice_lowerings[],
     sort_lowerings[], algebra_lowerings[], random_lowerings[];
 
@@ -60,8 +60,8 @@ extern const Lowering contraction_lowerings[], control_lowerings[], custom_call_
 /* These never give NULL: after an error they give poison, so one check at the end is enough. */
 Values legalize_block(Legalizer *l, const Block *block, Values arguments);
 /* A region of scalars, such as a reducer, to be built wherever the kernel is applied. */
-Kernel region_kernel(Legalizer *l, const Op *op, size_t region);
-Kernel block_kernel(Legalizer *l, const Block *block);
+ScalarBody region_kernel(Legalizer *l, const Op *op, size_t region);
+ScalarBody block_kernel(Legalizer *l, const Block *block);
 /* What the elementwise op `code` gives for `in`, with the types and attributes of `op`. */
 Value *lower_elementwise(Legalizer *l, OpCode code, const Op *op, Values in);
 

@@ -237,10 +237,10 @@ static Value *lower_rng(Legalizer *l, const Op *op, Values in) {
     Generator g = {next_key(l, op), arith_int(b, i64, 0), arith_int(b, i64, 0)};
     Value *bits = reshape_array(b, draw(b, &g, i64, 1, count_of(b, &sizes), 1), &sizes);
     return map_elements(b, VALUES(bits, in.items[HLO_RNG_A], in.items[HLO_RNG_B]), type,
-                        (Kernel){sample, op});
+                        (ScalarBody){sample, op});
 }
 
-const Lowering random_lowerings[] = {
+const Legalization random_lowerings[] = {
     {STABLEHLO_RNG, .one = lower_rng},
     {STABLEHLO_RNG_BIT_GENERATOR, .many = lower_bit_generator},
     {STABLEHLO_CUSTOM_CALL, "stablehlo.dynamic_rng_bit_generator",

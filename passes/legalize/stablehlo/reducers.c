@@ -138,7 +138,8 @@ static Value *apply(const Norm *n, OpCode code, Value *x, Value *y) {
     for (size_t i = 0; y && i < 2; i++)
         if (rank_of(type_of(pair[i])) == 1 && rank_of(type_of(pair[!i])) > 1)
             pair[i] = broadcast_array(n->b, pair[i], INTS(n->feature), &n->sizes);
-    return map_elements(n->b, (Values){pair, y ? 2 : 1}, n->type, (Kernel){apply_float_op, &code});
+    return map_elements(n->b, (Values){pair, y ? 2 : 1}, n->type,
+                        (ScalarBody){apply_float_op, &code});
 }
 
 static Value *sum_by_feature(const Norm *n, Value *array) {
@@ -201,7 +202,7 @@ static Values lower_batch_norm(Legalizer *l, const Op *op, Values in) {
     return (Values){out, op->results.count};
 }
 
-const Lowering reducer_lowerings[] = {
+const Legalization reducer_lowerings[] = {
     {STABLEHLO_BATCH_NORM_GRAD, .many = lower_batch_norm},
     {STABLEHLO_BATCH_NORM_INFERENCE, .many = lower_batch_norm},
     {STABLEHLO_BATCH_NORM_TRAINING, .many = lower_batch_norm},

@@ -253,12 +253,12 @@ static Value *lower_bitcast(Legalizer *l, const Op *op, Values in) {
     }
     if (element_of(type_of(array)) == to)
         return array;
-    return map_elements(b, VALUES(array), to, (Kernel){cast_bits, to});
+    return map_elements(b, VALUES(array), to, (ScalarBody){cast_bits, to});
 }
 
 #define BROADCASTING(NAME) {CHLO_BROADCAST_##NAME, .one = lower_broadcasting_op}
 
-const Lowering shape_lowerings[] = {
+const Legalization shape_lowerings[] = {
     {STABLEHLO_BITCAST_CONVERT, .one = lower_bitcast},
     {STABLEHLO_BROADCAST, .one = lower_broadcast},
     {STABLEHLO_BROADCAST_IN_DIM, .one = lower_broadcast_in_dim},

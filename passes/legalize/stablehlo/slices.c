@@ -145,7 +145,7 @@ static Values lower_scatter(Legalizer *l, const Op *op, Values in) {
                          region_kernel(l, op, 0));
 }
 
-const Lowering slice_lowerings[] = {
+const Legalization slice_lowerings[] = {
     {STABLEHLO_CONCATENATE, .one = lower_concatenate},
     {STABLEHLO_DYNAMIC_GATHER, .one = lower_gather},
     {STABLEHLO_DYNAMIC_PAD, .one = lower_pad},

@@ -98,7 +98,7 @@ static Values lower_sort(Legalizer *l, const Op *op, Values in) {
     if (compare) {
         Key key = {operand_element(compare, 0),
                    op_int(compare, "comparison_direction", 0) == HLO_GT, l, body_of(op, 0)};
-        order = order_by_key(b, rows[0], (Kernel){build_key, &key}, key_type(&key));
+        order = order_by_key(b, rows[0], (ScalarBody){build_key, &key}, key_type(&key));
     } else {
         order = order_by_comparing(b, (Values){rows, in.count}, region_kernel(l, op, 0));
     }
@@ -122,7 +122,7 @@ static Values first_k(Legalizer *l, const Op *op, Value *array, Mixed count, Val
     Value *k = mixed_value(b, count);
     build_check(b, arith_cmpi(b, CMPI_ULE, k, length), TRAP_SHAPE_MISMATCH,
                 "cannot take the top {} of {} elements", VALUES(k, length));
-    Value *order = least_by_key(b, rows, (Kernel){build_key, &key}, key_type(&key), count);
+    Value *order = least_by_key(b, rows, (ScalarBody){build_key, &key}, key_type(&key), count);
     Value *values = restore_batch(b, take_along_rows(b, rows, order), array, 1);
     order = labels ? take_along_rows(b, flatten_batch(b, labels, 1), order)
                    : convert_array(b, order, type_of(order)->element,
@@ -223,7 +223,7 @@ static Values lower_approximate_top_k(Legalizer *l, const Op *op, Values in) {
                        VALUES(swap_dims(b, found.items[1], (size_t)dim, last)));
 }
 
-const Lowering sort_lowerings[] = {
+const Legalization sort_lowerings[] = {
     {STABLEHLO_CUSTOM_CALL, "ApproxTopK", .many = lower_approximate_top_k},
     {STABLEHLO_CUSTOM_CALL, "stablehlo.dynamic_approx_top_k", .many = lower_approximate_top_k},
     {STABLEHLO_SORT, .many = lower_sort},

@@ -58,12 +58,12 @@ Real native_quiet_fma(Lanes *m, Real a, Real b, Real c) {
 
 Real native_scale(Lanes *m, Real x, Real n) { return run(m, "scalef", x, n, NULL); }
 
-Split native_split(Lanes *m, Real x) {
+FloatParts native_split(Lanes *m, Real x) {
     enum { FROM_THREE_QUARTERS = 3, POSITIVE_OR_NAN = 3 << 2 };
     Real mantissa =
         run(m, "getmant", x, NULL, const_i32(m->l, FROM_THREE_QUARTERS | POSITIVE_OR_NAN));
     Real exponent = run(m, "getexp", x, NULL, NULL);
-    return (Split){mantissa, difference(m, exponent, run(m, "getexp", mantissa, NULL, NULL))};
+    return (FloatParts){mantissa, difference(m, exponent, run(m, "getexp", mantissa, NULL, NULL))};
 }
 
 Real native_confine(Lanes *m, Real x, double limit) {

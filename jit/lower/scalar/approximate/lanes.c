@@ -132,7 +132,7 @@ Real scale(Lanes *m, Real x, Whole n) {
 }
 
 /* The result has a use only if `x` is positive and finite. */
-static Split split_finite(Lanes *m, Real x) {
+static FloatParts split_finite(Lanes *m, Real x) {
     Lowering *l = m->l;
     double unit = ldexp(1, m->fraction_bits), shift = unit + m->bias;
     /* Makes a subnormal normal. Were the other factor 1, LLVM might scale every lane up and choose
@@ -147,13 +147,13 @@ static Split split_finite(Lanes *m, Real x) {
     Real shifted = from_bits(m, LLVMBuildOr(m->b, field, bits_of(l, number(m, unit)), ""));
     Real mantissa = from_bits(m, LLVMBuildAdd(m->b, fraction, bits_of(l, number(m, 0.75)), ""));
     Real excess = where(m, is_small, number(m, shift + m->fraction_bits), number(m, shift - 1));
-    return (Split){mantissa, difference(m, shifted, excess)};
+    return (FloatParts){mantissa, difference(m, shifted, excess)};
 }
 
-Split split_float(Lanes *m, Real x) {
+FloatParts split_float(Lanes *m, Real x) {
     if (m->is_native)
         return native_split(m, x);
-    Split split = split_finite(m, x);
+    FloatParts split = split_finite(m, x);
     Real beyond = where(m, is(m, x, LLVMRealOEQ, 0), number(m, -INFINITY), number(m, -NAN));
     split.exponent = where(m, is(m, x, LLVMRealOLT, INFINITY), split.exponent, x);
     split.exponent = where(m, is(m, x, LLVMRealOLE, 0), beyond, split.exponent);

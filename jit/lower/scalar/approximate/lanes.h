@@ -91,16 +91,16 @@ Real scale(Lanes *m, Real x, Whole n);
 
 /* x = mantissa 2^exponent, with the mantissa in [3/4, 3/2). The exponent is -inf for a zero and
  * +inf for infinity. For a negative x or a NaN, one of the two is NaN. */
-typedef struct Split {
+typedef struct FloatParts {
     Real mantissa, exponent;
-} Split;
+} FloatParts;
 
-Split split_float(Lanes *m, Real x);
+FloatParts split_float(Lanes *m, Real x);
 
 /* One instruction for each register. They give the same bits as the portable code. */
 bool fills_native_registers(const Cpu *cpu, size_t bits);
 Real native_scale(Lanes *m, Real x, Real n);
-Split native_split(Lanes *m, Real x);
+FloatParts native_split(Lanes *m, Real x);
 /* Rounds to nearest in any mode, and raises no exception. */
 Real native_quiet_fma(Lanes *m, Real a, Real b, Real c);
 /* +0 is greater than -0. It ignores a NaN. */

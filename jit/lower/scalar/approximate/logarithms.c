@@ -14,19 +14,19 @@ static Real log_of_mantissa(Lanes *m, Real mantissa) {
 }
 
 Real inline_log(Lanes *m, Real x) {
-    Split split = split_float(m, x);
+    FloatParts split = split_float(m, x);
     return times_plus(m, split.exponent, M_LN2, log_of_mantissa(m, split.mantissa));
 }
 
 Real inline_log2(Lanes *m, Real x) {
-    Split split = split_float(m, x);
+    FloatParts split = split_float(m, x);
     return times_plus(m, log_of_mantissa(m, split.mantissa), M_LOG2E, split.exponent);
 }
 
 /* The constant is in two pieces so that powers of ten come out whole. */
 Real inline_log10(Lanes *m, Real x) {
     const double *unit = m->coefficients->log10_of_2.items;
-    Split split = split_float(m, x);
+    FloatParts split = split_float(m, x);
     Real low =
         times(m, at_least(m, at_most(m, split.exponent, 2 * m->bias), -2 * m->bias), unit[1]);
     low = times_plus(m, log_of_mantissa(m, split.mantissa), M_LOG10E, low);
@@ -94,7 +94,7 @@ static Precise precise_product(Lanes *m, Precise a, Real b) {
 /* Of an f64, to about 64 bits. */
 static Precise precise_log(Lanes *m, Real x) {
     const double *ln2 = m->coefficients->ln2.items, two_thirds_low = 0x1p-53 / 3;
-    Split split = split_float(m, x);
+    FloatParts split = split_float(m, x);
     Real f = plus(m, split.mantissa, -1);
     Precise divisor = exact_sum(m, number(m, 2), f);
     Real s = quotient(m, f, divisor.high);
