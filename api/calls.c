@@ -1,6 +1,6 @@
 #include "api/require.h"
-#include "engine/call.h"
-#include "engine/contexts.h"
+#include "engine/call/call.h"
+#include "engine/call/contexts.h"
 #include "jit/runtime/buffers.h"
 
 kiln_error *kiln_call_in(kiln_context *context, kiln_function *function,

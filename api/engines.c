@@ -1,6 +1,6 @@
 #include "api/require.h"
-#include "engine/commit.h"
-#include "engine/hosts.h"
+#include "engine/link/commit.h"
+#include "engine/link/hosts.h"
 
 const char *kiln_library_version(void) { return KILN_BUILD_VERSION; }
 

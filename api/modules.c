@@ -1,9 +1,9 @@
 #include "api/require.h"
-#include "engine/background.h"
-#include "engine/commit.h"
 #include "engine/file.h"
-#include "engine/load.h"
-#include "engine/lookup.h"
+#include "engine/link/commit.h"
+#include "engine/link/lookup.h"
+#include "engine/load/background.h"
+#include "engine/load/load.h"
 
 static Source source_of(const char *name, const char *text, size_t length,
                         const kiln_load_options *options) {

@@ -1,5 +1,5 @@
-#include "dialects/core/numbers.h"
-#include "engine/call.h"
+#include "dialects/core/ir/numbers.h"
+#include "engine/call/call.h"
 
 size_t kiln_element_size(kiln_element element) { return element_bytes(element); }
 

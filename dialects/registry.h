@@ -1,6 +1,6 @@
 /* The dialects that kiln comes with. */
 #pragma once
 
-#include "dialects/core/context.h"
+#include "dialects/core/ir/context.h"
 
 Registry built_in_registry(void);

@@ -2,7 +2,7 @@
  * stays good, and an op's code means the same in all. */
 #pragma once
 
-#include "dialects/core/context.h"
+#include "dialects/core/ir/context.h"
 #include "jit/runtime/error.h"
 #include "passes/hosts/hosts.h"
 

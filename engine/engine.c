@@ -1,10 +1,10 @@
 #include "engine/engine.h"
 
-#include "engine/background.h"
-#include "engine/commit.h"
-#include "engine/contexts.h"
+#include "engine/call/contexts.h"
 #include "engine/file.h"
-#include "engine/hosts.h"
+#include "engine/link/commit.h"
+#include "engine/link/hosts.h"
+#include "engine/load/background.h"
 #include "jit/runtime/pool.h"
 
 static Status find_host_cpu(void *data) {

@@ -1,7 +1,7 @@
 /* An engine, and the handles that it gives out. */
 #pragma once
 
-#include "engine/cache.h"
+#include "engine/cache/cache.h"
 #include "engine/dialects.h"
 #include "engine/options.h"
 #include "engine/timeline.h"

@@ -1,7 +1,7 @@
 /* A hash wide enough to stand for what was hashed. */
 #pragma once
 
-#include "dialects/core/base.h"
+#include "dialects/core/support/base.h"
 
 #include <xxhash.h>
 

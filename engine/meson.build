@@ -1,31 +1,14 @@
 sources += files(
-  'artifact.c',
-  'background.c',
-  'build.c',
-  'cache.c',
-  'cache_key.c',
-  'call.c',
-  'check.c',
-  'commit.c',
-  'contexts.c',
-  'describe.c',
   'dialects.c',
   'engine.c',
   'file.c',
-  'globals.c',
-  'hosts.c',
-  'imports.c',
-  'load.c',
-  'lookup.c',
-  'notifier.c',
   'options.c',
-  'pause.c',
-  'plain_call.c',
-  'precomputed.c',
-  'recipe.c',
-  'state.c',
-  'symbols.c',
   'table.c',
   'timeline.c',
   'version.c',
 )
+
+subdir('cache')
+subdir('call')
+subdir('link')
+subdir('load')

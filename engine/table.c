@@ -1,6 +1,6 @@
 #include "engine/table.h"
 
-#include "dialects/core/map.h"
+#include "dialects/core/support/map.h"
 
 Named named(Text name) { return (Named){name, hash_bytes(0, name.data, name.length), NULL}; }
 

@@ -1,7 +1,7 @@
 /* A table by name, of items that begin with a Named. Adding to it cannot fail. */
 #pragma once
 
-#include "dialects/core/heap.h"
+#include "dialects/core/support/heap.h"
 
 typedef struct Named {
     Text name; /* ends in NUL */

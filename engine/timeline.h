@@ -2,7 +2,7 @@
  * Readers take no lock. The engine's lock guards every change. */
 #pragma once
 
-#include "dialects/core/heap.h"
+#include "dialects/core/support/heap.h"
 
 #include <stdatomic.h>
 

@@ -1,10 +1,10 @@
 #include "engine/version.h"
 
-#include "engine/globals.h"
-#include "engine/imports.h"
-#include "engine/plain_call.h"
-#include "engine/precomputed.h"
-#include "engine/symbols.h"
+#include "engine/call/plain_call.h"
+#include "engine/link/imports.h"
+#include "engine/link/symbols.h"
+#include "engine/load/globals.h"
+#include "engine/load/precomputed.h"
 
 Version *create_version(kiln_engine *engine, const char *name, Settings settings) {
     size_t size = strlen(name) + 1;

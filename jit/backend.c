@@ -1,6 +1,6 @@
 #include "jit/backend.h"
 
-#include "dialects/core/clock.h"
+#include "dialects/core/support/clock.h"
 #include "jit/long_blocks.h"
 #include "jit/repairs.h"
 #include "jit/runtime/context.h"

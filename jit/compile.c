@@ -1,6 +1,6 @@
 #include "jit/compile.h"
 
-#include "dialects/core/clock.h"
+#include "dialects/core/support/clock.h"
 #include "jit/backend.h"
 #include "jit/lower/unit.h"
 

@@ -1,7 +1,7 @@
 /* Turns a lowered module into objects, whose symbols abi.h describes. */
 #pragma once
 
-#include "dialects/core/ir.h"
+#include "dialects/core/ir/ir.h"
 #include "jit/cpu.h"
 #include "jit/machines.h"
 

@@ -2,7 +2,7 @@
  * the host's own reach it. Nothing outside this file assumes an architecture. */
 #include "jit/cpu.h"
 
-#include "dialects/core/suggest.h"
+#include "dialects/core/support/suggest.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/TargetMachine.h>

@@ -1,7 +1,7 @@
 /* The CPU that code is compiled for. */
 #pragma once
 
-#include "dialects/core/context.h"
+#include "dialects/core/ir/context.h"
 #include "passes/target.h"
 
 typedef struct Cpu {

@@ -1,7 +1,7 @@
 /* LLVM's target machines, which cost more to set up than a small function does to compile. */
 #pragma once
 
-#include "dialects/core/heap.h"
+#include "dialects/core/support/heap.h"
 
 /* Keeps them from one compilation to the next. Any number of threads may share one. */
 typedef struct Machines Machines;

@@ -1,7 +1,7 @@
 /* What a pass is, and what it is given. */
 #pragma once
 
-#include "dialects/core/rewriter.h"
+#include "dialects/core/edit/rewriter.h"
 #include "passes/target.h"
 
 typedef struct PassOptions {

@@ -1,6 +1,6 @@
 #include "passes/pipeline.h"
 
-#include "dialects/core/clock.h"
+#include "dialects/core/support/clock.h"
 #include "dialects/core/text/reader.h"
 #include "dialects/core/verify/verifier.h"
 #include "passes/generic/trace.h"

@@ -1,7 +1,7 @@
 /* Runs passes on a verified module, under the context's guard. */
 #pragma once
 
-#include "dialects/core/suggest.h"
+#include "dialects/core/support/suggest.h"
 #include "passes/pass.h"
 
 typedef enum Goal {

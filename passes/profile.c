@@ -4,8 +4,8 @@
  * Code that kernels share later holds no mark, or else the marks keep it from being shared. */
 #include "dialects/arith/arith.h"
 #include "dialects/core/interfaces/flow.h"
-#include "dialects/core/origins.h"
-#include "dialects/core/symbols.h"
+#include "dialects/core/ir/origins.h"
+#include "dialects/core/ir/symbols.h"
 #include "dialects/kiln/kiln.h"
 #include "dialects/linalg/linalg.h"
 #include "dialects/memref/memref.h"

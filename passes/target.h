@@ -1,7 +1,7 @@
 /* What passes may know of the CPU that the code is for. */
 #pragma once
 
-#include "dialects/core/base.h"
+#include "dialects/core/support/base.h"
 
 typedef struct Target {
     int64_t vector_bytes;

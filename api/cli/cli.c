@@ -1,7 +1,7 @@
 #include "api/cli/cli.h"
 
 #include "api/cli/terminal.h"
-#include "dialects/core/suggest.h"
+#include "dialects/core/support/suggest.h"
 #include "dialects/registry.h"
 
 #include <stdlib.h>

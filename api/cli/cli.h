@@ -1,7 +1,7 @@
 /* What the commands share. */
 #pragma once
 
-#include "dialects/core/context.h"
+#include "dialects/core/ir/context.h"
 
 #include <getopt.h>
 #include <stdio.h>

@@ -4,7 +4,7 @@
 #include "api/cli/report.h"
 #include "api/cli/values/arguments.h"
 #include "dialects/core/verify/verifier.h"
-#include "engine/host_types.h"
+#include "engine/load/host_types.h"
 #include "passes/passes.h"
 #include "passes/pipeline.h"
 

@@ -4,7 +4,7 @@
 
 #include "api/cli/analysis.h"
 #include "dialects/arith/arith.h"
-#include "dialects/core/symbols.h"
+#include "dialects/core/ir/symbols.h"
 #include "dialects/core/verify/verifier.h"
 #include "dialects/linalg/linalg.h"
 #include "dialects/memref/memref.h"

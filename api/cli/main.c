@@ -1,6 +1,6 @@
 /* The kiln command. */
 #include "api/cli/cli.h"
-#include "dialects/core/suggest.h"
+#include "dialects/core/support/suggest.h"
 #include "jit/compile.h"
 
 #include <errno.h>

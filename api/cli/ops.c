@@ -1,6 +1,6 @@
 /* kiln ops: lists the op table. */
 #include "api/cli/cli.h"
-#include "dialects/core/op_info.h"
+#include "dialects/core/ops/op_info.h"
 #include "dialects/registry.h"
 
 static bool is_listed(const OpDef *def) { return def->name && !(def->traits & OP_INTERNAL); }

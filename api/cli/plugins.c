@@ -1,6 +1,6 @@
 #include "api/cli/plugins.h"
 
-#include "dialects/core/buffer.h"
+#include "dialects/core/support/buffer.h"
 #include "engine/dialects.h"
 
 #include <unistd.h>

@@ -2,7 +2,7 @@
 
 #include "api/cli/analysis.h"
 #include "api/cli/values/arguments.h"
-#include "dialects/core/symbols.h"
+#include "dialects/core/ir/symbols.h"
 
 static void warn(void *user, const kiln_error *warning) {
     const Input *input = user;

@@ -1,8 +1,8 @@
 /* What only a terminal gets: colour, and signs of progress. */
 #pragma once
 
-#include "dialects/core/base.h"
-#include "dialects/core/clock.h"
+#include "dialects/core/support/base.h"
+#include "dialects/core/support/clock.h"
 
 #include <pthread.h>
 #include <semaphore.h>

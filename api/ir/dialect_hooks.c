@@ -1,7 +1,7 @@
 /* Runs the hooks of a host's dialect, and checks what they give back. */
 #include "api/ir/hooks.h"
 
-#include "dialects/core/dominance.h"
+#include "dialects/core/ir/dominance.h"
 #include "dialects/core/verify/checks.h"
 
 static const HostOp *host_op(const Op *op) { return op->info->def->data; }

@@ -3,7 +3,7 @@
 #include "api/ir/hooks.h"
 #include "api/require.h"
 #include "dialects/core/text/reader.h"
-#include "engine/hosts.h"
+#include "engine/link/hosts.h"
 #include "passes/pipeline.h"
 
 #include <dlfcn.h>

@@ -1,7 +1,7 @@
 /* The entries that change what is there. They keep the IR safe to walk and to verify; whether it is
  * valid is the verifier's to say. */
 #include "api/ir/cursor.h"
-#include "dialects/core/symbols.h"
+#include "dialects/core/ir/symbols.h"
 #include "dialects/core/text/reader.h"
 #include "passes/generic/retype.h"
 

@@ -6,7 +6,7 @@
  * A helper here that may jump says "unwinds", and may be called only within an entry. */
 #pragma once
 
-#include "dialects/core/rewriter.h"
+#include "dialects/core/edit/rewriter.h"
 #include "jit/runtime/error.h"
 #include "kiln/ir.h"
 #include "passes/generic/trace.h"

@@ -1,7 +1,7 @@
 /* The affine dialect: loops and accesses with affine indices. */
 #pragma once
 
-#include "dialects/core/builder.h"
+#include "dialects/core/edit/builder.h"
 #include "dialects/ids.h"
 
 extern const Dialect affine_dialect;

@@ -1,7 +1,7 @@
 /* The arith dialect: integer and float arithmetic. */
 #pragma once
 
-#include "dialects/core/builder.h"
+#include "dialects/core/edit/builder.h"
 #include "dialects/ids.h"
 
 extern const Dialect arith_dialect;

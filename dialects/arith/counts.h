@@ -1,7 +1,7 @@
 /* Builds counts of iterations and elements that cannot overflow. */
 #pragma once
 
-#include "dialects/core/builder.h"
+#include "dialects/core/edit/builder.h"
 
 /* The iterations from `lower` to `upper`, which are indices. `step` must be positive. */
 Value *build_trip_count(Builder *b, Value *lower, Value *upper, Value *step);

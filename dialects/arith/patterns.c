@@ -2,7 +2,7 @@
  * chain, and none undoes another. New ops carry no overflow flags. */
 #include "dialects/arith/evaluate.h"
 #include "dialects/arith/folds.h"
-#include "dialects/core/rewriter.h"
+#include "dialects/core/edit/rewriter.h"
 
 /* Splits a commutative op into its one uniform constant and its other operand. */
 static bool split_constant(const Op *op, Value **variable, Value **constant) {

@@ -1,7 +1,7 @@
 /* The bufferization dialect: bridges between tensors and buffers. */
 #pragma once
 
-#include "dialects/core/builder.h"
+#include "dialects/core/edit/builder.h"
 #include "dialects/ids.h"
 
 extern const Dialect bufferization_dialect;

@@ -1,7 +1,7 @@
 /* The builtin dialect: modules and unrealized casts. */
 #pragma once
 
-#include "dialects/core/builder.h"
+#include "dialects/core/edit/builder.h"
 #include "dialects/ids.h"
 
 extern const Dialect builtin_dialect;

@@ -1,7 +1,7 @@
 /* Simplifies branches. Blocks do not list their predecessors, so one sweep does a whole region. */
 #include "dialects/cf/canonicalize.h"
 
-#include "dialects/core/dominance.h"
+#include "dialects/core/ir/dominance.h"
 
 Match remove_true_assertion(Rewriter *rw, Op *op) {
     int64_t holds;

@@ -1,7 +1,7 @@
 /* The cf dialect: branches and assertions. */
 #pragma once
 
-#include "dialects/core/builder.h"
+#include "dialects/core/edit/builder.h"
 #include "dialects/ids.h"
 
 extern const Dialect cf_dialect;

@@ -1,7 +1,7 @@
 /* The complex dialect: complex numbers. */
 #pragma once
 
-#include "dialects/core/builder.h"
+#include "dialects/core/edit/builder.h"
 #include "dialects/ids.h"
 
 extern const Dialect complex_dialect;

@@ -1,36 +1,7 @@
-sources += files(
-  'affine.c',
-  'affine_simplify.c',
-  'arena.c',
-  'attributes.c',
-  'blocks.c',
-  'buffer.c',
-  'builder.c',
-  'clone.c',
-  'context.c',
-  'dense.c',
-  'diagnostics.c',
-  'dominance.c',
-  'edit.c',
-  'effects.c',
-  'elements.c',
-  'heap.c',
-  'ir.c',
-  'map.c',
-  'numbers.c',
-  'op_info.c',
-  'origins.c',
-  'records.c',
-  'rewriter.c',
-  'rules.c',
-  'shapes.c',
-  'snapshot.c',
-  'suggest.c',
-  'symbols.c',
-  'transplant.c',
-  'types.c',
-)
-
+subdir('edit')
 subdir('interfaces')
+subdir('ir')
+subdir('ops')
+subdir('support')
 subdir('text')
 subdir('verify')

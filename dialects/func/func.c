@@ -1,7 +1,7 @@
 #include "dialects/func/func.h"
 
-#include "dialects/core/rewriter.h"
-#include "dialects/core/symbols.h"
+#include "dialects/core/edit/rewriter.h"
+#include "dialects/core/ir/symbols.h"
 #include "dialects/core/verify/verifier.h"
 #include "dialects/func/syntax.h"
 

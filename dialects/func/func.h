@@ -1,7 +1,7 @@
 /* The func dialect: functions and calls. */
 #pragma once
 
-#include "dialects/core/builder.h"
+#include "dialects/core/edit/builder.h"
 #include "dialects/ids.h"
 
 extern const Dialect func_dialect;

@@ -1,6 +1,6 @@
 #include "dialects/func/syntax.h"
 
-#include "dialects/core/symbols.h"
+#include "dialects/core/ir/symbols.h"
 
 /* A function's inputs or results. */
 typedef struct Side {

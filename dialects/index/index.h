@@ -1,7 +1,7 @@
 /* The index dialect: arithmetic on index values. */
 #pragma once
 
-#include "dialects/core/builder.h"
+#include "dialects/core/edit/builder.h"
 #include "dialects/ids.h"
 
 extern const Dialect index_dialect;

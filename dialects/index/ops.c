@@ -3,7 +3,7 @@
 #include "dialects/arith/folds.h"
 #include "dialects/arith/rows.h"
 #include "dialects/builtin/builtin.h"
-#include "dialects/core/rewriter.h"
+#include "dialects/core/edit/rewriter.h"
 #include "dialects/core/text/printer.h"
 #include "dialects/index/index.h"
 

@@ -1,7 +1,7 @@
 #include "dialects/kiln/kiln.h"
 
+#include "dialects/core/edit/rewriter.h"
 #include "dialects/core/interfaces/memory.h"
-#include "dialects/core/rewriter.h"
 #include "dialects/core/verify/verifier.h"
 
 static Status verify_sizes(const Op *op) {

@@ -1,7 +1,7 @@
 /* The kiln dialect: what passes ask of kiln's runtime. */
 #pragma once
 
-#include "dialects/core/builder.h"
+#include "dialects/core/edit/builder.h"
 #include "dialects/ids.h"
 
 extern const Dialect runtime_dialect;

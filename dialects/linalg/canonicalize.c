@@ -1,5 +1,5 @@
 /* Simplifies generics. Each pattern removes an operand, a cast or an op. */
-#include "dialects/core/rewriter.h"
+#include "dialects/core/edit/rewriter.h"
 #include "dialects/linalg/form.h"
 #include "dialects/tensor/tensor.h"
 

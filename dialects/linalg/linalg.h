@@ -1,7 +1,7 @@
 /* The linalg dialect: loop nests given by indexing maps. */
 #pragma once
 
-#include "dialects/core/builder.h"
+#include "dialects/core/edit/builder.h"
 #include "dialects/ids.h"
 
 extern const Dialect linalg_dialect;

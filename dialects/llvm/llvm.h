@@ -5,7 +5,7 @@
  * takes it to do anything. */
 #pragma once
 
-#include "dialects/core/builder.h"
+#include "dialects/core/edit/builder.h"
 #include "dialects/ids.h"
 
 extern const Dialect llvm_dialect;

@@ -1,7 +1,7 @@
 /* The custom forms that a syntax string cannot say. */
 #include "dialects/func/syntax.h"
 #include "dialects/cf/switch.h"
-#include "dialects/core/symbols.h"
+#include "dialects/core/ir/symbols.h"
 #include "dialects/llvm/hooks.h"
 
 /* Takes a keyword of the enum as the attribute `name`, if one is there. */

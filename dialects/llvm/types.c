@@ -1,5 +1,5 @@
 /* The dialect's types. Each holds its parts, and the text that upstream prints for it. */
-#include "dialects/core/limits.h"
+#include "dialects/core/support/limits.h"
 #include "dialects/llvm/hooks.h"
 
 enum { MAX_DEPTH = 64, MAX_SPELLING = 1 << 16, MAX_INTEGER_ALIGNMENT = 16 };

@@ -1,6 +1,6 @@
 /* What the rows' rules cannot say. LLVM's builder checks nothing, so all of it is checked here. */
 #include "dialects/arith/arith.h"
-#include "dialects/core/symbols.h"
+#include "dialects/core/ir/symbols.h"
 #include "dialects/core/verify/verifier.h"
 #include "dialects/func/syntax.h"
 #include "dialects/llvm/hooks.h"

@@ -3,7 +3,7 @@
 #include "dialects/math/folds.h"
 
 #include "dialects/arith/evaluate.h"
-#include "dialects/core/rewriter.h"
+#include "dialects/core/edit/rewriter.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* The math dialect: mathematical functions. */
 #pragma once
 
-#include "dialects/core/builder.h"
+#include "dialects/core/edit/builder.h"
 #include "dialects/ids.h"
 
 extern const Dialect math_dialect;

@@ -1,4 +1,4 @@
-#include "dialects/core/symbols.h"
+#include "dialects/core/ir/symbols.h"
 #include "dialects/memref/shared.h"
 
 Value *memref_dim(Builder *b, Value *buffer, size_t dim) {

@@ -1,7 +1,7 @@
 /* Row hooks and checks that the memref and tensor dialects have in common. */
 #pragma once
 
-#include "dialects/core/rewriter.h"
+#include "dialects/core/edit/rewriter.h"
 #include "dialects/memref/memref.h"
 
 #define SLICE_OPERANDS "offsets: index..., sizes: index..., strides: index..."

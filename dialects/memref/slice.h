@@ -1,7 +1,7 @@
 /* What memrefs and tensors share: indices that are static or dynamic, and slices made of them. */
 #pragma once
 
-#include "dialects/core/builder.h"
+#include "dialects/core/edit/builder.h"
 
 /* An index: `value`, or where that is NULL, `constant`. `constant` is DYNAMIC beside a value. */
 typedef struct Mixed {

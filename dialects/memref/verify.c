@@ -1,6 +1,6 @@
 /* What the rows of the memref dialect cannot say. */
-#include "dialects/core/effects.h"
-#include "dialects/core/symbols.h"
+#include "dialects/core/ir/effects.h"
+#include "dialects/core/ir/symbols.h"
 #include "dialects/memref/hooks.h"
 
 static Status verify_alignment(const Op *op) {

@@ -1,7 +1,7 @@
 #include "dialects/ml_program/ml_program.h"
 
-#include "dialects/core/rules.h"
-#include "dialects/core/symbols.h"
+#include "dialects/core/ir/symbols.h"
+#include "dialects/core/ops/rules.h"
 #include "dialects/core/text/syntax.h"
 
 /* `private mutable @name(value) : type {attributes}` */

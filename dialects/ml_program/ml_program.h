@@ -1,7 +1,7 @@
 /* The ml_program dialect: global tensors. */
 #pragma once
 
-#include "dialects/core/builder.h"
+#include "dialects/core/edit/builder.h"
 #include "dialects/ids.h"
 
 extern const Dialect ml_program_dialect;

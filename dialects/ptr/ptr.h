@@ -2,7 +2,7 @@
  * passes/legalize/llvm.c. */
 #pragma once
 
-#include "dialects/core/builder.h"
+#include "dialects/core/edit/builder.h"
 #include "dialects/ids.h"
 
 extern const Dialect ptr_dialect;

@@ -1,6 +1,6 @@
 /* Simplifies scf's ops. Each pattern removes an op, a region, a result or the uses of one. */
 #include "dialects/arith/arith.h"
-#include "dialects/core/rewriter.h"
+#include "dialects/core/edit/rewriter.h"
 #include "dialects/scf/hooks.h"
 
 static Match replace_with_block(Rewriter *rw, Op *op, Block *block, Values arguments) {

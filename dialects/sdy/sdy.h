@@ -2,7 +2,7 @@
  * its ops gives back its operand, or runs its body once on its operands. */
 #pragma once
 
-#include "dialects/core/builder.h"
+#include "dialects/core/edit/builder.h"
 #include "dialects/ids.h"
 
 extern const Dialect sdy_dialect;

@@ -8,7 +8,7 @@
  * may need converting. */
 #pragma once
 
-#include "dialects/core/builder.h"
+#include "dialects/core/edit/builder.h"
 #include "dialects/ids.h"
 
 extern const Dialect stablehlo_dialect;

@@ -1,5 +1,5 @@
 /* Verifies the ops that pass values on: tuples, barriers and calls. */
-#include "dialects/core/symbols.h"
+#include "dialects/core/ir/symbols.h"
 #include "dialects/core/verify/verifier.h"
 #include "dialects/stablehlo/checks.h"
 

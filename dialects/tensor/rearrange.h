@@ -1,7 +1,7 @@
 /* Ops that only move elements about, described by where each element of the result comes from. */
 #pragma once
 
-#include "dialects/core/ir.h"
+#include "dialects/core/ir/ir.h"
 
 /* What a symbol stands for: an index, or one size of a tensor. */
 typedef struct Parameter {

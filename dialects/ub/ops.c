@@ -1,7 +1,7 @@
 /* The rows of the ub dialect. */
 #include "dialects/arith/arith.h"
+#include "dialects/core/edit/rewriter.h"
 #include "dialects/core/interfaces/bufferizable.h"
-#include "dialects/core/rewriter.h"
 #include "dialects/core/text/printer.h"
 #include "dialects/tensor/tensor.h"
 #include "dialects/ub/ub.h"

@@ -1,7 +1,7 @@
 /* The ub dialect: poison and unreachable code. */
 #pragma once
 
-#include "dialects/core/builder.h"
+#include "dialects/core/edit/builder.h"
 #include "dialects/ids.h"
 
 extern const Dialect ub_dialect;

@@ -1,7 +1,7 @@
 /* Older forms of the memref, tensor and bufferization ops. */
 #include "dialects/arith/arith.h"
 #include "dialects/bufferization/bufferization.h"
-#include "dialects/core/rules.h"
+#include "dialects/core/ops/rules.h"
 #include "dialects/linalg/linalg.h"
 #include "dialects/tensor/tensor.h"
 #include "dialects/upgrade/forms.h"

@@ -1,7 +1,7 @@
 /* Attributes whose kind has changed: strings that became enums, lists that became dense arrays,
  * dictionaries that became records. */
-#include "dialects/core/records.h"
-#include "dialects/core/rules.h"
+#include "dialects/core/ir/records.h"
+#include "dialects/core/ops/rules.h"
 #include "dialects/upgrade/forms.h"
 
 /* Of "GT", or of #mhlo<"comparison_direction GT">. */

@@ -4,7 +4,7 @@
  * verifier to refuse, and it folds nothing. */
 #pragma once
 
-#include "dialects/core/builder.h"
+#include "dialects/core/edit/builder.h"
 #include "dialects/core/text/printer.h"
 #include "dialects/core/text/upgrader.h"
 

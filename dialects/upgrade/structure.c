@@ -1,5 +1,5 @@
 /* Older forms of functions, modules and loops. */
-#include "dialects/core/symbols.h"
+#include "dialects/core/ir/symbols.h"
 #include "dialects/scf/scf.h"
 #include "dialects/upgrade/forms.h"
 

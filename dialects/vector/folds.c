@@ -1,5 +1,5 @@
 /* Folds and canonicalizations of vector ops. */
-#include "dialects/core/rewriter.h"
+#include "dialects/core/edit/rewriter.h"
 #include "dialects/vector/hooks.h"
 
 static char *constant_storage(const Type *type, int64_t lanes) {

@@ -1,7 +1,7 @@
 /* The vector dialect: fixed-size vectors. */
 #pragma once
 
-#include "dialects/core/builder.h"
+#include "dialects/core/edit/builder.h"
 #include "dialects/core/interfaces/memory.h"
 #include "dialects/ids.h"
 

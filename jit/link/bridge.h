@@ -4,7 +4,7 @@
  * registers for results than C does. libffi knows only C's rules, so LLVM compiles this call. */
 #pragma once
 
-#include "dialects/core/arena.h"
+#include "dialects/core/support/arena.h"
 #include "jit/machines.h"
 
 #include <ffi.h>

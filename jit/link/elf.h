@@ -1,7 +1,7 @@
 /* Reads the symbols of an object that kiln compiled. */
 #pragma once
 
-#include "dialects/core/base.h"
+#include "dialects/core/support/base.h"
 
 #include <elf.h>
 

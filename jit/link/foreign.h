@@ -1,7 +1,7 @@
 /* Calls through libffi: into entry points, and out to C functions. */
 #pragma once
 
-#include "dialects/core/arena.h"
+#include "dialects/core/support/arena.h"
 #include "jit/link/bridge.h"
 #include "jit/runtime/signature.h"
 

@@ -1,7 +1,7 @@
 /* The routines that compiled code may call without any module or host defining them. */
 #pragma once
 
-#include "dialects/core/base.h"
+#include "dialects/core/support/base.h"
 
 /* What an object names of the runtime, libm, the C library and the compiler's support; or NULL.
  * `libm` is from dlopen. */

@@ -1,6 +1,6 @@
 /* Regions, branches and conditionals. */
 #include "dialects/cf/cf.h"
-#include "dialects/core/dominance.h"
+#include "dialects/core/ir/dominance.h"
 #include "dialects/memref/memref.h"
 #include "dialects/scf/scf.h"
 #include "dialects/ub/ub.h"

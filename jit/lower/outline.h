@@ -1,7 +1,7 @@
 /* LLVM's time grows faster than a function's length, so a long function is compiled in pieces. */
 #pragma once
 
-#include "dialects/core/builder.h"
+#include "dialects/core/edit/builder.h"
 
 typedef bool (*KernelTest)(const Op *op);
 

@@ -1,7 +1,7 @@
 #include "jit/lower/plan.h"
 
 #include "dialects/arith/arith.h"
-#include "dialects/core/origins.h"
+#include "dialects/core/ir/origins.h"
 #include "dialects/core/text/printer.h"
 #include "dialects/func/func.h"
 #include "dialects/llvm/llvm.h"

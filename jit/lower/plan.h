@@ -1,7 +1,7 @@
 /* Decides which machine functions a module becomes, and which object each goes into. */
 #pragma once
 
-#include "dialects/core/symbols.h"
+#include "dialects/core/ir/symbols.h"
 #include "dialects/kiln/kiln.h"
 #include "jit/compile.h"
 

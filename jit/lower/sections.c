@@ -1,7 +1,7 @@
 /* A waist is a block that control must pass, with no way back to those before it. The blocks from
  * one waist up to another have one way in and one way out, so they can be one op. */
 #include "dialects/cf/cf.h"
-#include "dialects/core/dominance.h"
+#include "dialects/core/ir/dominance.h"
 #include "dialects/scf/scf.h"
 #include "jit/lower/outline.h"
 

@@ -1,6 +1,6 @@
 /* The ways in which a routine ends early. Each is a cold block that joins the frame's `failed`. */
 #include "dialects/core/interfaces/flow.h"
-#include "dialects/core/origins.h"
+#include "dialects/core/ir/origins.h"
 #include "jit/abi.h"
 #include "jit/lower/frame.h"
 

@@ -1,6 +1,6 @@
 #include "jit/runtime/context.h"
 
-#include "dialects/core/origins.h"
+#include "dialects/core/ir/origins.h"
 #include "jit/runtime/buffers.h"
 #include "jit/runtime/import.h"
 #include "jit/runtime/pool.h"

@@ -1,6 +1,6 @@
 #include "jit/runtime/cores.h"
 
-#include "dialects/core/base.h"
+#include "dialects/core/support/base.h"
 
 #include <limits.h>
 #include <sched.h>

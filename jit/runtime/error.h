@@ -1,7 +1,7 @@
 /* The errors that reach the host. */
 #pragma once
 
-#include "dialects/core/context.h"
+#include "dialects/core/ir/context.h"
 #include "kiln/kiln.h"
 
 #include <stdatomic.h>

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "dialects/core/heap.h"
+#include "dialects/core/support/heap.h"
 
 #include <stdatomic.h>
 

@@ -1,5 +1,5 @@
 /* Each thread is in one kernel at a time, so an outer loop's time leaves out that of its parts. */
-#include "dialects/core/clock.h"
+#include "dialects/core/support/clock.h"
 #include "jit/runtime/context.h"
 
 #include <math.h>

@@ -1,8 +1,8 @@
 /* What is known at run time of the types of arguments, results and globals. */
 #pragma once
 
-#include "dialects/core/elements.h"
-#include "dialects/core/limits.h"
+#include "dialects/core/ir/elements.h"
+#include "dialects/core/support/limits.h"
 #include "jit/runtime/array.h"
 
 static_assert(MAX_RANK == KILN_MAX_RANK, "a kiln_value must hold every array");

@@ -1,7 +1,7 @@
 /* Threads that are good guests, and the words that they sleep on. */
 #pragma once
 
-#include "dialects/core/base.h"
+#include "dialects/core/support/base.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,8 +1,8 @@
 #include "passes/analysis/aliases.h"
 
-#include "dialects/core/effects.h"
 #include "dialects/core/interfaces/memory.h"
-#include "dialects/core/symbols.h"
+#include "dialects/core/ir/effects.h"
+#include "dialects/core/ir/symbols.h"
 #include "dialects/kiln/kiln.h"
 
 static bool is_fresh(const Value *root) { return root->op && has_trait(root->op, OP_ALLOCATES); }

@@ -1,7 +1,7 @@
 /* Which memrefs may share memory, judged from where they come from. */
 #pragma once
 
-#include "dialects/core/ir.h"
+#include "dialects/core/ir/ir.h"
 
 /* Each allocation and each tensor argument is a class of its own, and all other memory from outside
  * the function is one more. No element is written through one class and reached through another.

@@ -3,7 +3,7 @@
  * the loop's dth index from 0, and each symbol is a value that the loop does not change. */
 #pragma once
 
-#include "dialects/core/builder.h"
+#include "dialects/core/edit/builder.h"
 
 /* A counted loop: scf.for, scf.parallel, scf.forall or a structured op. */
 typedef struct Counted {

@@ -2,7 +2,7 @@
  * is that of mathematics: what is too large to hold is given up, and never wraps. */
 #pragma once
 
-#include "dialects/core/arena.h"
+#include "dialects/core/support/arena.h"
 
 enum { MAX_TERMS = 6 };
 

@@ -4,7 +4,7 @@
  * each block. What is assumed holds until its scope closes. */
 #pragma once
 
-#include "dialects/core/builder.h"
+#include "dialects/core/edit/builder.h"
 #include "dialects/kiln/span.h"
 #include "passes/analysis/prover.h"
 

@@ -1,7 +1,7 @@
 /* Packs buffers of static size into one allocation, by their sizes and lifetimes. */
 #pragma once
 
-#include "dialects/core/builder.h"
+#include "dialects/core/edit/builder.h"
 
 /* An allocation, and the steps in which it is in use: from `birth` up to but not at `death`. */
 typedef struct Tenant {

@@ -1,7 +1,7 @@
 #include "passes/bufferize/blocks.h"
 
 #include "dialects/cf/cf.h"
-#include "dialects/core/dominance.h"
+#include "dialects/core/ir/dominance.h"
 
 BlockList blocks_in_order(Region *region) {
     if (has_many_blocks(region))

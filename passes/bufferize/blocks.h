@@ -1,7 +1,7 @@
 /* Order and liveness in regions of several blocks. */
 #pragma once
 
-#include "dialects/core/builder.h"
+#include "dialects/core/edit/builder.h"
 
 /* Those that the entry reaches, each after its dominators. The list is not for pushing to. */
 BlockList blocks_in_order(Region *region);

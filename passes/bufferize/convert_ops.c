@@ -1,7 +1,7 @@
 /* Rewrites each op that makes, views, reads or updates a tensor as one on buffers, in place: the
  * analysis has made that safe. The op's row says how, and this file lends it what it needs. */
 #include "dialects/arith/arith.h"
-#include "dialects/core/effects.h"
+#include "dialects/core/ir/effects.h"
 #include "dialects/core/text/printer.h"
 #include "passes/bufferize/converter.h"
 

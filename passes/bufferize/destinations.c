@@ -4,7 +4,7 @@
  * a buffer. */
 #include "dialects/arith/arith.h"
 #include "dialects/bufferization/bufferization.h"
-#include "dialects/core/effects.h"
+#include "dialects/core/ir/effects.h"
 #include "dialects/kiln/kiln.h"
 #include "passes/bufferize/aliases.h"
 #include "passes/bufferize/blocks.h"

@@ -1,7 +1,7 @@
 /* Tensors that outlive a call: constants and ml_program's globals. */
 #include "dialects/arith/arith.h"
 #include "dialects/bufferization/bufferization.h"
-#include "dialects/core/rules.h"
+#include "dialects/core/ops/rules.h"
 #include "dialects/core/text/printer.h"
 #include "dialects/ml_program/ml_program.h"
 #include "dialects/ub/ub.h"

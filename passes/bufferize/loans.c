@@ -1,7 +1,7 @@
 /* A to_tensor borrows its buffer, unless the buffer may change while the tensor is still read. That
  * is found only later in the walk, but turning a loan into a copy can never undo a decision. */
 #include "dialects/bufferization/bufferization.h"
-#include "dialects/core/effects.h"
+#include "dialects/core/ir/effects.h"
 #include "passes/bufferize/analysis.h"
 
 static void take_snapshot(Analysis *analysis, const Storage *storage, const char *reason) {

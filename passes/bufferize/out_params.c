@@ -5,7 +5,7 @@
  * that a caller can compute from the other arguments. */
 #include "dialects/arith/arith.h"
 #include "dialects/bufferization/bufferization.h"
-#include "dialects/core/effects.h"
+#include "dialects/core/ir/effects.h"
 #include "dialects/func/func.h"
 #include "dialects/kiln/kiln.h"
 #include "passes/bufferize/bufferize.h"

@@ -1,6 +1,6 @@
 /* Rewrites tensor code, keeping its meaning, into the form in which most of it can be in place. */
 #include "dialects/bufferization/bufferization.h"
-#include "dialects/core/effects.h"
+#include "dialects/core/ir/effects.h"
 #include "dialects/vector/vector.h"
 #include "passes/bufferize/blocks.h"
 #include "passes/bufferize/bufferize.h"

@@ -1,7 +1,7 @@
 /* A module's functions, and the ways in which arrays flow through them. */
 #pragma once
 
-#include "dialects/core/symbols.h"
+#include "dialects/core/ir/symbols.h"
 #include "passes/bufferize/model.h"
 #include "passes/pass.h"
 

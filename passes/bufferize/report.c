@@ -1,7 +1,7 @@
 /* Words the reason for each copy, in the order of the user's text. */
 #include "passes/bufferize/bufferize.h"
 
-#include "dialects/core/origins.h"
+#include "dialects/core/ir/origins.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,9 @@
 #include "passes/checks/accesses.h"
 
 #include "dialects/arith/arith.h"
-#include "dialects/core/effects.h"
 #include "dialects/core/interfaces/view.h"
-#include "dialects/core/symbols.h"
+#include "dialects/core/ir/effects.h"
+#include "dialects/core/ir/symbols.h"
 #include "dialects/kiln/require.h"
 #include "dialects/memref/memref.h"
 #include "dialects/scf/scf.h"

@@ -2,9 +2,9 @@
  * and drops those of the earlier checks that can be proved.
  * Needs buffers. At -O2 a check is made as early as it can be without overtaking anything that the
  * user could see happen, which takes it out of loops and from between linalg ops. */
-#include "dialects/core/dominance.h"
-#include "dialects/core/effects.h"
 #include "dialects/core/interfaces/loop.h"
+#include "dialects/core/ir/dominance.h"
+#include "dialects/core/ir/effects.h"
 #include "dialects/linalg/linalg.h"
 #include "passes/bufferize/bufferize.h"
 #include "passes/checks/accesses.h"

@@ -1,7 +1,7 @@
 /* Refuses the sure mistakes with whole buffers, and guards the writes that may reach a constant.
  * Needs buffers. */
 #include "dialects/arith/arith.h"
-#include "dialects/core/effects.h"
+#include "dialects/core/ir/effects.h"
 #include "dialects/kiln/kiln.h"
 #include "dialects/kiln/require.h"
 #include "dialects/memref/memref.h"

@@ -5,7 +5,7 @@
  * - A memref that comes out of memory, or that a function may have freed before returning it, is
  *   looked up among the call's buffers. So the runtime is told of each buffer that may be asked
  * for. Runs between place-buffers and free-buffers. */
-#include "dialects/core/effects.h"
+#include "dialects/core/ir/effects.h"
 #include "dialects/kiln/kiln.h"
 #include "dialects/memref/memref.h"
 #include "passes/bufferize/bufferize.h"

@@ -6,8 +6,8 @@
 #include "passes/checks/lift.h"
 
 #include "dialects/arith/arith.h"
-#include "dialects/core/effects.h"
 #include "dialects/core/interfaces/flow.h"
+#include "dialects/core/ir/effects.h"
 #include "dialects/linalg/linalg.h"
 #include "passes/bufferize/bufferize.h"
 

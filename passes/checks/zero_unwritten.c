@@ -4,7 +4,7 @@
 #include "dialects/arith/arith.h"
 #include "dialects/bufferization/bufferization.h"
 #include "dialects/complex/complex.h"
-#include "dialects/core/effects.h"
+#include "dialects/core/ir/effects.h"
 #include "dialects/memref/memref.h"
 #include "passes/bufferize/program.h"
 #include "passes/passes.h"

@@ -2,7 +2,7 @@
  * settle. */
 #pragma once
 
-#include "dialects/core/rewriter.h"
+#include "dialects/core/edit/rewriter.h"
 
 enum { REMEMBERED_REWRITES = 16 };
 

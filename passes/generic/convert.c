@@ -3,7 +3,7 @@
  * predicate says, the driver sweeps until nothing changes. */
 #include "passes/generic/convert.h"
 
-#include "dialects/core/snapshot.h"
+#include "dialects/core/edit/snapshot.h"
 #include "dialects/core/verify/verifier.h"
 #include "passes/generic/attempts.h"
 #include "passes/generic/trace.h"

@@ -1,7 +1,7 @@
 /* The conversion driver: applies patterns to the ops that a target does not admit. */
 #pragma once
 
-#include "dialects/core/rewriter.h"
+#include "dialects/core/edit/rewriter.h"
 #include "passes/generic/retype.h"
 
 typedef enum Legality {

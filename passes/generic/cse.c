@@ -2,8 +2,8 @@
  * whole computation, which is not merged across a call, since the program may be timing it. Of each
  * kind of op only the last is remembered: in nested single blocks, an earlier one that dominated
  * the next would have replaced it. */
-#include "dialects/core/dominance.h"
-#include "dialects/core/effects.h"
+#include "dialects/core/ir/dominance.h"
+#include "dialects/core/ir/effects.h"
 #include "passes/passes.h"
 
 typedef struct Seen {

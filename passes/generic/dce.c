@@ -1,8 +1,8 @@
 /* Erases unreachable blocks, and ops that change nothing and whose results are unused. */
 #include "passes/generic/dce.h"
 
-#include "dialects/core/dominance.h"
-#include "dialects/core/effects.h"
+#include "dialects/core/ir/dominance.h"
+#include "dialects/core/ir/effects.h"
 #include "passes/passes.h"
 
 static bool prune_region(Region *region) {

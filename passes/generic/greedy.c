@@ -2,7 +2,7 @@
  * of each, at the start of the isolated op around them. */
 #include "passes/generic/greedy.h"
 
-#include "dialects/core/effects.h"
+#include "dialects/core/ir/effects.h"
 #include "passes/generic/attempts.h"
 #include "passes/generic/trace.h"
 

@@ -3,8 +3,8 @@
  * budget lasts. A larger one with one caller waits until all is decided; these are then copied
  * outermost first, so that a chain of them copies each op once.
  * The module grows in proportion to its size at most. A call that closes a cycle stays. */
-#include "dialects/core/origins.h"
-#include "dialects/core/symbols.h"
+#include "dialects/core/ir/origins.h"
+#include "dialects/core/ir/symbols.h"
 #include "passes/generic/symbol_dce.h"
 #include "passes/passes.h"
 

@@ -1,7 +1,7 @@
 /* Changes types wherever they occur, and bridges old and new with unrealized casts. */
 #pragma once
 
-#include "dialects/core/builder.h"
+#include "dialects/core/edit/builder.h"
 
 /* Starts as {convert, data, .known.arena = scratch}. */
 typedef struct TypeMap {

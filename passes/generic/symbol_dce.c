@@ -1,6 +1,6 @@
 #include "passes/generic/symbol_dce.h"
 
-#include "dialects/core/symbols.h"
+#include "dialects/core/ir/symbols.h"
 #include "passes/passes.h"
 
 typedef struct Liveness {

@@ -1,7 +1,7 @@
 /* Tells a person what the patterns and passes of one compilation did, and did not. */
 #pragma once
 
-#include "dialects/core/rewriter.h"
+#include "dialects/core/edit/rewriter.h"
 
 typedef struct TraceOptions {
     bool of_host_patterns, of_own_patterns, of_all_passes;

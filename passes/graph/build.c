@@ -1,7 +1,7 @@
 /* Writes the plan back as IR on tensors: a linalg.generic for each stage, and an scf.forall around
  * each group, within which private arrays are tensors of a tile's size. */
 #include "dialects/arith/arith.h"
-#include "dialects/core/effects.h"
+#include "dialects/core/ir/effects.h"
 #include "dialects/scf/scf.h"
 #include "dialects/tensor/tensor.h"
 #include "passes/graph/body.h"

@@ -1,8 +1,8 @@
 /* Adds to a stage what computes a producer's elements at one index. */
 #include "dialects/affine/affine.h"
 #include "dialects/arith/arith.h"
-#include "dialects/core/effects.h"
 #include "dialects/core/interfaces/memory.h"
+#include "dialects/core/ir/effects.h"
 #include "dialects/tensor/tensor.h"
 #include "passes/graph/graph.h"
 #include "passes/linalg/sums.h"

@@ -1,7 +1,7 @@
 /* Plans each run of ops on tensors as a kernel graph, and rebuilds it from the plan. No element's
  * arithmetic changes. Needs generalized IR whose shapes have been checked. */
-#include "dialects/core/effects.h"
 #include "dialects/core/interfaces/loop.h"
+#include "dialects/core/ir/effects.h"
 #include "dialects/kiln/kiln.h"
 #include "passes/graph/cost.h"
 #include "passes/linalg/decompose.h"

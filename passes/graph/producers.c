@@ -1,7 +1,7 @@
 /* Finds the ops that the graph can take, from the start of a run, and measures them. */
 #include "dialects/arith/arith.h"
-#include "dialects/core/effects.h"
 #include "dialects/core/interfaces/bufferizable.h"
+#include "dialects/core/ir/effects.h"
 #include "dialects/tensor/tensor.h"
 #include "passes/graph/cost.h"
 

@@ -1,7 +1,7 @@
 /* Lowers what hosts' own passes have left of their dialects: a bound op becomes a call, and a type
  * its machine form. Scalars wait until after bufferization, so that until then their ops fuse, fold
  * and merge as their traits allow. */
-#include "dialects/core/symbols.h"
+#include "dialects/core/ir/symbols.h"
 #include "dialects/core/text/printer.h"
 #include "dialects/func/func.h"
 #include "passes/generic/retype.h"

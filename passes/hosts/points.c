@@ -1,6 +1,6 @@
 #include "passes/hosts/points.h"
 
-#include "dialects/core/symbols.h"
+#include "dialects/core/ir/symbols.h"
 #include "dialects/core/text/printer.h"
 #include "passes/passes.h"
 #include "passes/pipeline.h"

@@ -6,7 +6,7 @@
 #include "dialects/arith/arith.h"
 #include "dialects/builtin/builtin.h"
 #include "dialects/cf/cf.h"
-#include "dialects/core/symbols.h"
+#include "dialects/core/ir/symbols.h"
 #include "dialects/func/func.h"
 #include "dialects/memref/memref.h"
 #include "dialects/ptr/ptr.h"

@@ -5,7 +5,7 @@
 #include "dialects/arith/arith.h"
 #include "dialects/bufferization/bufferization.h"
 #include "dialects/cf/cf.h"
-#include "dialects/core/effects.h"
+#include "dialects/core/ir/effects.h"
 #include "dialects/kiln/kiln.h"
 #include "dialects/memref/memref.h"
 #include "passes/analysis/aliases.h"

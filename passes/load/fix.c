@@ -5,7 +5,7 @@
 
 #include "dialects/arith/arith.h"
 #include "dialects/builtin/builtin.h"
-#include "dialects/core/symbols.h"
+#include "dialects/core/ir/symbols.h"
 #include "dialects/core/text/printer.h"
 #include "dialects/func/func.h"
 #include "dialects/tensor/tensor.h"

@@ -1,7 +1,7 @@
 /* What a load fixes of a function's arguments. */
 #pragma once
 
-#include "dialects/core/symbols.h"
+#include "dialects/core/ir/symbols.h"
 
 typedef struct Fixing {
     Text function;

@@ -3,7 +3,7 @@
  * which turns what is worth keeping into constants. */
 #pragma once
 
-#include "dialects/core/symbols.h"
+#include "dialects/core/ir/symbols.h"
 
 /* Remembers its answers, in scratch memory. Starts as {0}. New ops may be asked about. */
 typedef struct Knowledge {

@@ -2,8 +2,8 @@
  * It takes nothing, returns nothing, calls no import and touches no mutable global. */
 #pragma once
 
-#include "dialects/core/builder.h"
-#include "dialects/core/symbols.h"
+#include "dialects/core/edit/builder.h"
+#include "dialects/core/ir/symbols.h"
 
 /* Its name, unless it shares a module with a symbol of that name. */
 #define LOAD_FUNCTION "kiln.load"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "dialects/arith/counts.h"
-#include "dialects/core/symbols.h"
+#include "dialects/core/ir/symbols.h"
 
 /* Roughly the cycles of one run of `op`'s body, and at least 1. The cursor is before `op`. */
 Value *build_body_cost(Builder *b, const Op *op);

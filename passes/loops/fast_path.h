@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "dialects/core/builder.h"
+#include "dialects/core/edit/builder.h"
 
 /* The cursor is before `op`. What is built between the two is the faster version. The branch is
  * NULL where the condition is NULL or known to hold, and `op` is then erased. */

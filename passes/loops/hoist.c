@@ -1,7 +1,7 @@
 /* Moves out of each loop the ops that compute the same on every iteration.
  * Knows only traits: an op moves if it has no effect at all, so it is harmless where the loop
  * would not have run. Inner loops go first, so an op rises as far as it can. */
-#include "dialects/core/effects.h"
+#include "dialects/core/ir/effects.h"
 #include "passes/passes.h"
 
 static bool is_invariant(const Op *op, const Op *loop) {

@@ -6,9 +6,9 @@
 #include "passes/loops/privatize.h"
 
 #include "dialects/arith/arith.h"
-#include "dialects/core/effects.h"
 #include "dialects/core/interfaces/memory.h"
 #include "dialects/core/interfaces/view.h"
+#include "dialects/core/ir/effects.h"
 #include "dialects/linalg/linalg.h"
 #include "dialects/scf/scf.h"
 #include "dialects/vector/vector.h"

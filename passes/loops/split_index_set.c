@@ -1,8 +1,8 @@
 #include "passes/loops/split_index_set.h"
 
 #include "dialects/arith/arith.h"
-#include "dialects/core/effects.h"
 #include "dialects/core/interfaces/memory.h"
+#include "dialects/core/ir/effects.h"
 #include "dialects/memref/memref.h"
 #include "dialects/scf/scf.h"
 #include "passes/analysis/induction.h"

@@ -1,8 +1,8 @@
 #include "passes/loops/survey.h"
 
 #include "dialects/arith/arith.h"
-#include "dialects/core/effects.h"
 #include "dialects/core/interfaces/memory.h"
+#include "dialects/core/ir/effects.h"
 #include "dialects/kiln/kiln.h"
 #include "dialects/memref/memref.h"
 #include "dialects/scf/scf.h"

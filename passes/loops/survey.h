@@ -2,7 +2,7 @@
  * one to the next. Each element then still sees the same operations in the same order. */
 #pragma once
 
-#include "dialects/core/builder.h"
+#include "dialects/core/edit/builder.h"
 
 typedef enum Variation {
     UNIFORM,     /* the same in each iteration, at any one point of the inner loops */

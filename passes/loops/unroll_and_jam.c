@@ -1,8 +1,8 @@
 #include "passes/loops/unroll_and_jam.h"
 
 #include "dialects/arith/arith.h"
-#include "dialects/core/effects.h"
 #include "dialects/core/interfaces/memory.h"
+#include "dialects/core/ir/effects.h"
 #include "dialects/memref/memref.h"
 #include "dialects/scf/scf.h"
 #include "dialects/vector/vector.h"

@@ -2,7 +2,7 @@
  * signs. The casts then vanish, so they cost no copy and stand in the way of no fusion. Hosts still
  * see the types that were written. A module is left alone if one of its ops reads a sign. */
 #include "dialects/builtin/builtin.h"
-#include "dialects/core/symbols.h"
+#include "dialects/core/ir/symbols.h"
 #include "dialects/func/func.h"
 #include "dialects/tensor/tensor.h"
 #include "passes/generic/retype.h"

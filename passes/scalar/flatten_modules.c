@@ -4,7 +4,7 @@
  * merges with a declaration or public function of that name and type. Otherwise the outer or
  * earlier symbol keeps a name, and the later one becomes `module::name`. */
 #include "dialects/builtin/builtin.h"
-#include "dialects/core/symbols.h"
+#include "dialects/core/ir/symbols.h"
 #include "dialects/core/text/printer.h"
 #include "passes/passes.h"
 

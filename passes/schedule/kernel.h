@@ -3,7 +3,7 @@
  * convolution and a table of distances differ only in their strides and their ops. */
 #pragma once
 
-#include "dialects/core/symbols.h"
+#include "dialects/core/ir/symbols.h"
 #include "passes/pass.h"
 #include "passes/schedule/indices.h"
 

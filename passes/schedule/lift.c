@@ -1,8 +1,8 @@
 #include "passes/schedule/lift.h"
 
 #include "dialects/arith/arith.h"
-#include "dialects/core/effects.h"
 #include "dialects/core/interfaces/memory.h"
+#include "dialects/core/ir/effects.h"
 #include "dialects/memref/memref.h"
 #include "dialects/ub/ub.h"
 #include "passes/linalg/sums.h"

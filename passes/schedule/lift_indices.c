@@ -2,9 +2,9 @@
  * loop where that can be done, and whatever else is not linear is computed by nodes. */
 #include "dialects/affine/affine.h"
 #include "dialects/arith/arith.h"
-#include "dialects/core/effects.h"
 #include "dialects/core/interfaces/memory.h"
 #include "dialects/core/interfaces/view.h"
+#include "dialects/core/ir/effects.h"
 #include "dialects/memref/memref.h"
 #include "passes/schedule/lifter.h"
 

@@ -1,7 +1,7 @@
 #include "passes/schedule/scatters.h"
 
 #include "dialects/arith/arith.h"
-#include "dialects/core/effects.h"
+#include "dialects/core/ir/effects.h"
 #include "dialects/vector/vector.h"
 #include "passes/linalg/sums.h"
 #include "passes/schedule/overlap.h"

@@ -2,7 +2,7 @@
  * a global, and a private function takes a buffer for each, the results' after the rest.
  * Runs after the checks, so the accesses that it builds are trusted. */
 #include "dialects/arith/arith.h"
-#include "dialects/core/symbols.h"
+#include "dialects/core/ir/symbols.h"
 #include "dialects/func/func.h"
 #include "dialects/memref/memref.h"
 #include "passes/vector/large.h"

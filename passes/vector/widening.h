@@ -3,7 +3,7 @@
  * computed, so it is given operands on which nothing traps or raises a floating-point exception. */
 #pragma once
 
-#include "dialects/core/builder.h"
+#include "dialects/core/edit/builder.h"
 
 /* A unit attribute on an arith.select that is there for that reason alone. No op may be moved to
  * before it. */

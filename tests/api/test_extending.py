@@ -116,7 +116,7 @@ def test_the_dialect_of_the_reference_runs(tmp_path):
 
 def test_the_reference_lists_only_rules_that_exist():
     tables = re.findall(r"^\| Rules for .*?\n\n", (ROOT / "docs/extending.md").read_text(), re.MULTILINE | re.DOTALL)
-    source = (ROOT / "dialects/core/rules.c").read_text()
+    source = (ROOT / "dialects/core/ops/rules.c").read_text()
     for table, rows in zip(tables, source.split("static const Rule attr_rules"), strict=True):
         assert set(re.findall(r"`([\w-]{2,})[`(]", table)) <= set(re.findall(r'\{"([\w-]+)",', rows))
 

@@ -1,7 +1,7 @@
 /* What the fuzzers share: libFuzzer's entry points, and the two ways to change MLIR. */
 #pragma once
 
-#include "dialects/core/ir.h"
+#include "dialects/core/ir/ir.h"
 
 #include <stdlib.h>
 

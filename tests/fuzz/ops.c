@@ -1,7 +1,7 @@
 /* Mutates a verified module in ways that keep its types and dominance right. */
 #include "dialects/arith/arith.h"
-#include "dialects/core/dominance.h"
-#include "dialects/core/symbols.h"
+#include "dialects/core/ir/dominance.h"
+#include "dialects/core/ir/symbols.h"
 #include "dialects/func/func.h"
 #include "dialects/scf/scf.h"
 #include "tests/fuzz/fuzz.h"

@@ -1,5 +1,5 @@
 /* Mutates MLIR text by putting like in place of like, so that it mostly still parses. */
-#include "dialects/core/op_def.h"
+#include "dialects/core/ops/op_def.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <ctype.h>

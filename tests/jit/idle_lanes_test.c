@@ -1,6 +1,6 @@
 /* Lanes that hold no element raise no exception. Every element here is 2, on which no op raises
  * one, and the calls run with exceptions unmasked: a lane that held 0 would end the test. */
-#include "dialects/core/base.h"
+#include "dialects/core/support/base.h"
 #include "tests/support/numbers.h"
 
 #include <criterion/criterion.h>

@@ -1,7 +1,7 @@
 /* For tests of the IR itself. */
 #pragma once
 
-#include "dialects/core/builder.h"
+#include "dialects/core/edit/builder.h"
 
 #include <criterion/criterion.h>
 

@@ -1,7 +1,7 @@
 /* A host of the public API, for the suites that test it. Each test has an engine of its own. */
 #pragma once
 
-#include "dialects/core/base.h"
+#include "dialects/core/support/base.h"
 #include "kiln/kiln.h"
 
 #include <criterion/criterion.h>

@@ -1,11 +1,11 @@
 /* Cuts a text into definitions, by its tokens alone, and has the verifier judge them. */
 #include "api/cli/analysis.h"
 #include "api/cli/repl/session.h"
-#include "dialects/core/symbols.h"
+#include "dialects/core/ir/symbols.h"
 #include "dialects/core/verify/verifier.h"
 #include "dialects/memref/memref.h"
 #include "dialects/ml_program/ml_program.h"
-#include "engine/host_types.h"
+#include "engine/load/host_types.h"
 
 /* The definitions of one text, on their way into the session. */
 typedef struct Batch {

@@ -1,7 +1,7 @@
 /* Shows what the compiler makes of a function. */
 #include "api/cli/analysis.h"
 #include "api/cli/repl/commands.h"
-#include "dialects/core/symbols.h"
+#include "dialects/core/ir/symbols.h"
 #include "dialects/core/verify/verifier.h"
 #include "jit/compile.h"
 #include "passes/pipeline.h"

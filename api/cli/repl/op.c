@@ -5,12 +5,12 @@
 #include "api/cli/analysis.h"
 #include "api/cli/repl/session.h"
 #include "dialects/bufferization/bufferization.h"
-#include "dialects/core/dominance.h"
+#include "dialects/core/ir/dominance.h"
 #include "dialects/linalg/linalg.h"
 #include "dialects/memref/memref.h"
 #include "dialects/scf/scf.h"
 #include "dialects/tensor/tensor.h"
-#include "engine/host_types.h"
+#include "engine/load/host_types.h"
 
 typedef struct Reading {
     Session *session;

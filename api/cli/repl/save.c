@@ -6,7 +6,7 @@
 #include "dialects/arith/arith.h"
 #include "dialects/bufferization/bufferization.h"
 #include "dialects/builtin/builtin.h"
-#include "dialects/core/symbols.h"
+#include "dialects/core/ir/symbols.h"
 #include "dialects/core/verify/verifier.h"
 #include "dialects/func/func.h"
 #include "dialects/memref/memref.h"

@@ -3,8 +3,8 @@
 #include "api/cli/repl/session.h"
 #include "api/cli/timing.h"
 #include "api/cli/values/cursor.h"
-#include "dialects/core/symbols.h"
-#include "engine/host_types.h"
+#include "dialects/core/ir/symbols.h"
+#include "engine/load/host_types.h"
 #include "jit/runtime/signature.h"
 
 #include <ctype.h>

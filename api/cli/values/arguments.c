@@ -4,7 +4,7 @@
 #include "api/cli/values/cursor.h"
 #include "api/cli/values/literal.h"
 #include "api/cli/values/npy.h"
-#include "dialects/core/numbers.h"
+#include "dialects/core/ir/numbers.h"
 #include "jit/runtime/signature.h"
 
 #include <math.h>

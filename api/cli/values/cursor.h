@@ -1,7 +1,7 @@
 /* Reads words and sizes off text that is not MLIR. Each function first skips blanks. */
 #pragma once
 
-#include "dialects/core/base.h"
+#include "dialects/core/support/base.h"
 
 typedef struct Cursor {
     const char *at, *end;

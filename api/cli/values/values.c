@@ -1,6 +1,6 @@
 #include "api/cli/values/values.h"
 
-#include "dialects/core/numbers.h"
+#include "dialects/core/ir/numbers.h"
 #include "jit/runtime/array.h"
 #include "jit/runtime/memory.h"
 

@@ -1,7 +1,7 @@
 /* Makes and reads the values that commands pass to functions. A scalar counts as rank 0. */
 #pragma once
 
-#include "dialects/core/elements.h"
+#include "dialects/core/ir/elements.h"
 #include "jit/runtime/error.h"
 
 #include <stdio.h>

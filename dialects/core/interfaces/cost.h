@@ -1,7 +1,7 @@
 /* What an op costs. This is the one answer that the planner, the scheduler and the lowering use. */
 #pragma once
 
-#include "dialects/core/ir.h"
+#include "dialects/core/ir/ir.h"
 
 /* Rough cycles, for a scalar or for one vector register. */
 enum { SLOW_OP_CYCLES = 16, UNBOUNDED_OP_CYCLES = 1000 };

@@ -1,7 +1,7 @@
 /* Region control flow: how an op runs its regions, and what each operand becomes. */
 #pragma once
 
-#include "dialects/core/builder.h"
+#include "dialects/core/edit/builder.h"
 
 typedef enum Control {
     CONTROL_OTHER,  /* any number of times, perhaps at once; or it has none */

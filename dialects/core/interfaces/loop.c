@@ -1,6 +1,6 @@
 #include "dialects/core/interfaces/loop.h"
 
-#include "dialects/core/numbers.h"
+#include "dialects/core/ir/numbers.h"
 
 Values indices_of(const Op *loop) {
     Values arguments = arguments_of(body_of(loop, 0));

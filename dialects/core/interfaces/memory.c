@@ -1,7 +1,7 @@
 #include "dialects/core/interfaces/memory.h"
 
-#include "dialects/core/effects.h"
 #include "dialects/core/interfaces/flow.h"
+#include "dialects/core/ir/effects.h"
 
 static unsigned usage_from_traits(const Use *use) {
     const Op *op = use->user;

@@ -1,7 +1,7 @@
 /* Memory accesses: what an op does with each array that it takes, and which elements it reaches. */
 #pragma once
 
-#include "dialects/core/ir.h"
+#include "dialects/core/ir/ir.h"
 
 typedef enum Usage {
     USE_SHAPE = 1 << 0, /* takes its sizes, and nothing else */

@@ -1,7 +1,7 @@
 /* Views: ops whose result shows the elements of an operand, which is a tensor or a memref. */
 #pragma once
 
-#include "dialects/core/ir.h"
+#include "dialects/core/ir/ir.h"
 
 /* dialects/memref has the functions that read the slice or the groups of such an op. */
 typedef enum ViewKind {

@@ -5,7 +5,7 @@
  * A list that is passed in is appended to, and lasts until the op is made. */
 #pragma once
 
-#include "dialects/core/edit.h"
+#include "dialects/core/edit/edit.h"
 
 /* How older spellings become today's; see text/upgrader.h. */
 typedef struct Upgrader Upgrader;

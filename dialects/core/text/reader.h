@@ -1,7 +1,7 @@
 /* The parser's state, and what its files share. */
 #pragma once
 
-#include "dialects/core/suggest.h"
+#include "dialects/core/support/suggest.h"
 #include "dialects/core/text/syntax.h"
 #include "dialects/core/text/upgrader.h"
 

@@ -1,7 +1,7 @@
 /* The text of attributes with named fields. */
 #pragma once
 
-#include "dialects/core/records.h"
+#include "dialects/core/ir/records.h"
 #include "dialects/core/text/printer.h"
 
 /* `<...>`, which is what follows the mnemonic. */

@@ -1,5 +1,5 @@
 /* Compiles a syntax string to a tree, and checks it against its row. */
-#include "dialects/core/rules.h"
+#include "dialects/core/ops/rules.h"
 #include "dialects/core/text/reader.h"
 #include "dialects/core/text/syntax_tree.h"
 

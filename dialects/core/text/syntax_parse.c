@@ -1,5 +1,5 @@
 /* Reads an op as its syntax string says: first into a slot for each part, then into the op. */
-#include "dialects/core/rules.h"
+#include "dialects/core/ops/rules.h"
 #include "dialects/core/text/reader.h"
 #include "dialects/core/text/syntax_tree.h"
 

@@ -1,6 +1,6 @@
 /* Checks one op against its row. */
-#include "dialects/core/rules.h"
-#include "dialects/core/suggest.h"
+#include "dialects/core/ops/rules.h"
+#include "dialects/core/support/suggest.h"
 #include "dialects/core/verify/checks.h"
 
 static const char *const nouns[PART_KIND_COUNT] = {"operand", "result", "attribute", "region",

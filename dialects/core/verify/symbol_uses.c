@@ -1,6 +1,6 @@
 /* Checks that each symbol is defined once, and that each op agrees with the one that it names. */
-#include "dialects/core/suggest.h"
-#include "dialects/core/symbols.h"
+#include "dialects/core/ir/symbols.h"
+#include "dialects/core/support/suggest.h"
 #include "dialects/core/verify/checks.h"
 
 static bool is_named(const Op *op) { return has_trait(op, OP_SYMBOL) && op_attr(op, "sym_name"); }

@@ -1,6 +1,6 @@
 /* Walks the IR and checks how its ops fit together. */
-#include "dialects/core/dominance.h"
-#include "dialects/core/symbols.h"
+#include "dialects/core/ir/dominance.h"
+#include "dialects/core/ir/symbols.h"
 #include "dialects/core/verify/checks.h"
 
 Status verify_types_match(const Op *op, const char *noun, Types given, const char *wanter,

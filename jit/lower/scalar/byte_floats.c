@@ -1,5 +1,5 @@
 /* Converts between f32 and the floats of 8 bits or fewer, as integer code with no branch.
- * dialects/core/numbers.c does the same for constants. */
+ * dialects/core/ir/numbers.c does the same for constants. */
 #include "jit/lower/scalar/numbers.h"
 
 enum { F32_FRACTION = 23, F32_BIAS = 127, F32_INFINITY = 0x7f800000, F32_NAN = 0x7fc00000 };

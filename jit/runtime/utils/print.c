@@ -1,5 +1,5 @@
 /* The print utilities. Their output is upstream's, space for space, because tests compare it. */
-#include "dialects/core/numbers.h"
+#include "dialects/core/ir/numbers.h"
 #include "jit/runtime/signature.h"
 #include "jit/runtime/utils/utils.h"
 

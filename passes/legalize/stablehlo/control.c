@@ -1,5 +1,5 @@
 /* Loops, branches, tuples and tokens, and the ops that do nothing on one device. */
-#include "dialects/core/effects.h"
+#include "dialects/core/ir/effects.h"
 #include "dialects/sdy/sdy.h"
 #include "passes/legalize/stablehlo/lowering.h"
 

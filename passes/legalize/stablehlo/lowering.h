@@ -9,7 +9,7 @@
 #pragma once
 
 #include "dialects/chlo/chlo.h"
-#include "dialects/core/symbols.h"
+#include "dialects/core/ir/symbols.h"
 #include "passes/legalize/reductions.h"
 
 typedef struct Legalizer {

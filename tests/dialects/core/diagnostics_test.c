@@ -1,4 +1,4 @@
-#include "dialects/core/suggest.h"
+#include "dialects/core/support/suggest.h"
 #include "tests/support/context.h"
 
 static const char *report(Context *context) {

@@ -1,4 +1,4 @@
-#include "dialects/core/dominance.h"
+#include "dialects/core/ir/dominance.h"
 #include "tests/support/context.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "dialects/arith/arith.h"
-#include "dialects/core/effects.h"
-#include "dialects/core/symbols.h"
+#include "dialects/core/ir/effects.h"
+#include "dialects/core/ir/symbols.h"
 #include "dialects/core/text/printer.h"
 #include "tests/support/context.h"
 

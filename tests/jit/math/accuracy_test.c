@@ -1,7 +1,7 @@
 /* The math functions against libm's long double ones, over their whole range and special values, in
  * each rounding mode, and the exceptions that they raise against those that libm raises.
  * KILN_MATH_SAMPLES sets how many random arguments each gets, and has the worst errors printed. */
-#include "dialects/core/base.h"
+#include "dialects/core/support/base.h"
 #include "tests/support/numbers.h"
 
 #include <criterion/criterion.h>

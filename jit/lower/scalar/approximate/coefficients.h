@@ -1,7 +1,7 @@
 /* The polynomials P behind the inline math functions, and constants in several pieces. */
 #pragma once
 
-#include "dialects/core/base.h"
+#include "dialects/core/support/base.h"
 
 /* A polynomial's coefficients, lowest first; or the pieces of a constant, greatest first. */
 typedef struct Series {

@@ -1,0 +1,4 @@
+sources += files(
+  'op_info.c',
+  'rules.c',
+)

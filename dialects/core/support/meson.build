@@ -1,0 +1,7 @@
+sources += files(
+  'arena.c',
+  'buffer.c',
+  'heap.c',
+  'map.c',
+  'suggest.c',
+)

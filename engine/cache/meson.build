@@ -1,0 +1,5 @@
+sources += files(
+  'artifact.c',
+  'cache.c',
+  'cache_key.c',
+)

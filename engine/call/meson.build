@@ -1,0 +1,6 @@
+sources += files(
+  'call.c',
+  'check.c',
+  'contexts.c',
+  'plain_call.c',
+)

@@ -1,0 +1,84 @@
+/* The load function has objects of its own and no imports. So it is linked, run and unlinked before
+ * the draft is committed, and holds no lock while it runs. */
+#include "engine/load/precomputed.h"
+
+#include "engine/call/contexts.h"
+#include "passes/load/load_function.h"
+
+#include <fenv.h>
+
+typedef struct Loader {
+    Version *draft;
+    Arena arena;
+    LinkRequest request;
+    const char *entry;
+} Loader;
+
+static Status list_symbols(void *data) {
+    Loader *loader = data;
+    const Version *draft = loader->draft;
+    Arena *arena = &loader->arena;
+    for (size_t i = 0; i < draft->globals.count; i++) {
+        const Global *global = &draft->globals.items[i];
+        PUSH(arena, &loader->request.given,
+             (LinkSymbol){object_symbol(arena, GLOBAL_PREFIX, global->key.name), global->data});
+    }
+    loader->entry = object_symbol(arena, ENTRY_PREFIX, text_of(LOAD_FUNCTION));
+    PUSH(arena, &loader->request.wanted, (LinkSymbol){.name = loader->entry});
+    return STATUS_OK;
+}
+
+static void *allocate_plainly(void *heap, size_t size, size_t alignment) {
+    return heap_allocate(heap, size, alignment);
+}
+
+static void release_plainly(void *heap, void *block) { heap_release(heap, block); }
+
+/* The context is a new one that keeps no spare buffers, so nothing that it used stays behind. */
+static kiln_error *call_entry(kiln_engine *engine, int (*entry)(kiln_context *)) {
+    kiln_context *context = create_call_context(engine);
+    if (!context)
+        return out_of_memory();
+    context->own.allocator = (Heap){allocate_plainly, release_plainly, (void *)engine->heap};
+    fenv_t hosts;
+    fegetenv(&hosts);
+    fesetenv(FE_DFL_ENV);
+    kiln_error *error = entry(context) ? take_error(context) : NULL;
+    fesetenv(&hosts);
+    destroy_call_context(context);
+    return error;
+}
+
+static kiln_error *link_and_call(Loader *loader) {
+    kiln_engine *engine = loader->draft->engine;
+    if (arena_guard(loader->arena.guard, list_symbols, loader) != STATUS_OK)
+        return out_of_memory();
+    Image *image = NULL;
+    pthread_mutex_lock(&engine->lock);
+    kiln_error *error = link_image(engine->linker, &loader->request, &image);
+    pthread_mutex_unlock(&engine->lock);
+    if (!error)
+        error = call_entry(
+            engine, (int (*)(kiln_context *))linked_address(&loader->request, loader->entry));
+    pthread_mutex_lock(&engine->lock);
+    unlink_image(engine->linker, image);
+    pthread_mutex_unlock(&engine->lock);
+    return error;
+}
+
+kiln_error *run_load_function(Version *draft) {
+    Loader loader = {draft,
+                     {.heap = draft->engine->heap, .guard = &draft->guard},
+                     .request = {draft->info.name, draft->load_objects.items,
+                                 .object_count = draft->load_objects.count}};
+    kiln_error *error = draft->load_objects.count ? link_and_call(&loader) : NULL;
+    arena_free(&loader.arena);
+    for (size_t i = 0; i < draft->globals.count; i++) {
+        Global *global = &draft->globals.items[i];
+        if (!global->is_spent)
+            continue;
+        allocation_release(global->storage);
+        *global = (Global){global->key, .is_spent = true};
+    }
+    return error;
+}
