@@ -49,8 +49,11 @@ static Text call_stack_of(const Op *call) {
     Place place = place_of(context, call->location);
     if (!place.line)
         return inlined_calls(call);
-    return text_of(arena_printf(context->scratch, CALLER_NOTE "%s", place.file, place.line,
-                                place.column, inlined_calls(call).data));
+    Text outer = inlined_calls(call);
+    while (outer.length && (outer.length > LONGEST_STACK || outer.data[outer.length - 1] != '\n'))
+        outer.length--;
+    return text_of(arena_printf(context->scratch, CALLER_NOTE "%.*s", place.file, place.line,
+                                place.column, TEXT_ARG(outer)));
 }
 
 static const Attr *with_callers(const Op *op, Text stack) {
