@@ -3,6 +3,7 @@
 #include "api/cli/repl/session.h"
 #include "dialects/core/ir/symbols.h"
 #include "dialects/core/verify/verifier.h"
+#include "dialects/llvm/llvm.h"
 #include "dialects/memref/memref.h"
 #include "dialects/ml_program/ml_program.h"
 #include "engine/load/host_types.h"
@@ -34,6 +35,7 @@ bool starts_definition(const Parser *tokens) {
     return is_alias_token(tokens) || is_module(tokens) || next_is(tokens, "{-#") ||
            next_is(tokens, "func") || is_op(tokens, "func.func") ||
            is_op(tokens, "memref.global") || is_op(tokens, "ml_program.global") ||
+           is_op(tokens, "llvm.func") || is_op(tokens, "llvm.mlir.global") ||
            is_op(tokens, "sdy.mesh");
 }
 
@@ -236,6 +238,9 @@ static Status verify_and_describe(Op *module, void *data) {
         session->wants_more = has_trait(op, OP_FUNCTION) && is_declaration(op) && is_public(op);
     TRY(verify(module));
     FOR_EACH_OP (op, body_of(module, 0)) {
+        if (op->code == LLVM_GLOBAL && !op_attr(op, "constant"))
+            return op_error(op, "must be constant in the REPL, whose statements share state only "
+                                "through a memref.global");
         const Attr *type = op_attr(op, has_trait(op, OP_FUNCTION) ? "function_type" : "type");
         if (!has_trait(op, OP_SYMBOL) || !attr_is(type, ATTR_TYPE))
             continue;

@@ -150,6 +150,7 @@ MISTAKES = {
     "1 : i3": "cannot be given from outside",
     "1 : f33": "f33",
     "arith.constant 1 : i96": "only a function can hold",
+    "llvm.mlir.global internal @n(1 : i32) : i32": "must be constant in the REPL",
     "%a, %b = arith.constant 1 : i8": "there is 1 result, but 2 are named",
     "%a = arith.constant 1 : i8 %b = arith.constant 1 : i8": "must start a line of its own",
     "arith.addi %value, %valeu : i64": "did you mean '%value'?",

@@ -47,3 +47,8 @@ def test_every_op_has_an_example_that_runs(kiln, repl):
     assert [op for op in ops if op not in examples[op].replace("module {", "builtin.module").replace(
         " return", "func.return")] == []
     assert repl(":reset\n".join(dict.fromkeys(examples.values()))).stderr == ""
+
+
+def test_an_i128_is_a_value_like_any_other(repl):
+    shown = repl(f"%a = arith.constant {2**100} : i128\narith.addi %a, %a : i128\n").stdout
+    assert shown.splitlines()[-1] == f"%_ : i128 = {2**101}"
