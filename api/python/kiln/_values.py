@@ -6,7 +6,7 @@ import functools
 import importlib
 import numbers
 import sys
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -126,7 +126,7 @@ def _address_of(given: Any, role: str, position: int) -> Any:
     if given is None or isinstance(given, numbers.Integral):
         return given or 0
     if isinstance(given, _CTYPES_POINTERS):
-        return ctypes.cast(given, ctypes.c_void_p).value or 0
+        return ctypes.cast(cast(Any, given), ctypes.c_void_p).value or 0
     if isinstance(given, (ctypes.Structure, ctypes.Union, ctypes.Array)):
         return ctypes.addressof(given)
     if not isinstance(given, np.generic):

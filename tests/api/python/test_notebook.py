@@ -129,7 +129,8 @@ def test_a_failed_constructor_leaves_nothing_to_complain_of(monkeypatch):
 
 
 def test_small_results_are_distinct_and_right_whatever_the_last_shape_was(engine):
-    fill = engine.load("""func.func @fill(%x: i8, %like: tensor<?xi8>, %rows: index, %columns: index) -> tensor<?x?xi8> {
+    fill = engine.load("""func.func @fill(%x: i8, %like: tensor<?xi8>, %rows: index, %columns: index)
+        -> tensor<?x?xi8> {
       %0 = tensor.splat %x[%rows, %columns] : tensor<?x?xi8>
       return %0 : tensor<?x?xi8>
     }""").fill
