@@ -55,13 +55,50 @@ static bool plan_hoisting(Hoisting *hoisting, Values values) {
     return true;
 }
 
-bool hoist_before(Values values, Op *anchor, bool (*may_move)(const Op *op)) {
-    Hoisting hoisting = {.anchor = anchor, .may_move = may_move};
-    if (!plan_hoisting(&hoisting, values))
+static bool hoist(Hoisting *hoisting, Values values) {
+    if (!plan_hoisting(hoisting, values))
         return false;
-    for (size_t i = 0; i < hoisting.moved.count; i++)
-        op_move_before(hoisting.moved.items[i], anchor);
+    for (size_t i = 0; i < hoisting->moved.count; i++)
+        op_move_before(hoisting->moved.items[i], hoisting->anchor);
     return true;
+}
+
+bool hoist_before(Values values, Op *anchor, bool (*may_move)(const Op *op)) {
+    return hoist(&(Hoisting){.anchor = anchor, .may_move = may_move}, values);
+}
+
+/* Whether it works on arrays with sizes or offsets that only a check ahead of it makes safe. */
+static bool may_rely_on_checks(const Op *op) {
+    bool has_arrays = false, is_dynamic = false;
+    for (size_t i = 0; i < op->operands.count && !is_size_query(op); i++) {
+        const Value *value = op->operands.items[i];
+        has_arrays |= is_array(type_of(value));
+        is_dynamic |= is_array(type_of(value)) ? !has_static_shape(type_of(value))
+                                               : is_index(type_of(value)) && !constant_of(value);
+    }
+    return has_arrays && is_dynamic;
+}
+
+/* Hoists what `user` needs of `values`, so that its work can begin at `anchor`. The checks between
+ * the two go first, if that work or what is hoisted may rely on them. */
+static bool hoist_with_checks(const Op *user, Values values, Op *anchor,
+                              bool (*may_move)(const Op *op)) {
+    Hoisting plain = {.anchor = anchor, .may_move = may_move}, checked = plain;
+    if (!plan_hoisting(&plain, values))
+        return false;
+    bool relies = may_rely_on_checks(user);
+    for (size_t i = 0; i < plain.moved.count; i++)
+        relies |= may_rely_on_checks(plain.moved.items[i]);
+    const Op *last = ancestor_in(user, anchor->block);
+    size_t steps = 0;
+    for (Op *op = anchor->next; relies && op != last; op = op->next) {
+        bool is_check = op_is(op, RT_CHECK) || has_trait(op, OP_ASSERTS);
+        if (++steps > QUIET_BUDGET || (is_check && !plan_hoisting(&checked, op->operands)))
+            return false;
+        if (is_check)
+            PUSH(context_of(op)->scratch, &checked.moved, op);
+    }
+    return hoist(&checked, values);
 }
 
 /* Whether a dimension exists may depend on a test that comes before the question. */
@@ -130,7 +167,8 @@ static void compute_in_slice(Op *insert, Map *nestings) {
     Slice slice = slice_of(insert);
     size_t nesting = *nesting_in(nestings, result_of(empty)) + 1;
     if (nesting >= MAX_WINDOW_DEPTH || !has_sizes_of(empty, &slice) ||
-        !hoist_before(values_from(insert->operands, INSERT_SLICE_DEST), empty, is_pure))
+        !hoist_with_checks(insert, values_from(insert->operands, INSERT_SLICE_DEST), empty,
+                           is_pure))
         return;
     Builder b = builder_before(empty);
     b.location = insert->location;
@@ -167,7 +205,7 @@ static void compute_in_whole(Op *op, bool has_loans) {
     bool is_alone = op_attr(op, "restrict") || (!has_loans && !type->layout);
     if (is_memref(type) && !(is_alone && is_quiet_between(empty, op)))
         return;
-    if (!hoist_before(VALUES(dest), empty, is_pure_or_allocation))
+    if (!hoist_with_checks(op, VALUES(dest), empty, is_pure_or_allocation))
         return;
     Builder b = builder_after(empty);
     b.location = op->location;

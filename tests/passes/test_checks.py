@@ -45,3 +45,20 @@ def test_only_the_wrong_call_traps(module, name):
     assert raised.value.line == TEXT.count("\n", 0, CASES[name].end()) + 1
     assert message in raised.value.message
     module[name](*arguments(good))
+
+
+@pytest.mark.parametrize("level", [0, 2])
+def test_what_is_computed_in_a_slice_waits_for_the_slices_check(level):
+    put = kiln.Engine(opt_level=level).load("""
+      func.func @put(%whole: tensor<?xf32> {bufferization.writable = true}, %x: tensor<4xf32>, %i: index)
+          -> tensor<?xf32> {
+        %empty = tensor.empty() : tensor<4xf32>
+        %y = linalg.negf ins(%x : tensor<4xf32>) outs(%empty : tensor<4xf32>) -> tensor<4xf32>
+        %r = tensor.insert_slice %y into %whole[%i] [4] [1] : tensor<4xf32> into tensor<?xf32>
+        return %r : tensor<?xf32>
+      }""").put
+    memory = ones(16)
+    with pytest.raises(kiln.Error, match="out of bounds"):
+        put(memory[:8], ones(4), 10)
+    assert (memory == 1).all()
+    assert put(memory[:8], ones(4), 4).tolist() == [1] * 4 + [-1] * 4
