@@ -34,8 +34,33 @@ static void *allocate_plainly(void *heap, size_t size, size_t alignment) {
 
 static void release_plainly(void *heap, void *block) { heap_release(heap, block); }
 
+enum { SMALL_PAGE = 4096, SHARE = 2 << 20 }; /* the second is a huge page */
+
+static int touch_pages(kiln_context *context UNUSED, const void *captures, int64_t first,
+                       int64_t end) {
+    const Global *global = captures;
+    for (int64_t at = first * SHARE; at < min_i64(end * SHARE, global->bytes); at += SMALL_PAGE)
+        global->data[at] = 0;
+    return 0;
+}
+
+/* The system takes longer to supply fresh memory than the load function takes to fill it, so all
+ * the threads ask for their share first. */
+static int touch_globals(kiln_context *context, const Version *draft) {
+    int status = rt_enter(context);
+    if (status)
+        return status;
+    for (const Global *global = draft->globals.items;
+         !status && global < draft->globals.items + draft->globals.count; global++)
+        if (global->contents == CONTENTS_COMPUTED)
+            status = rt_parallel(context, touch_pages, global, ceil_div_i64(global->bytes, SHARE),
+                                 SHARE);
+    return rt_leave(context, status);
+}
+
 /* The context is a new one that keeps no spare buffers, so nothing that it used stays behind. */
-static kiln_error *call_entry(kiln_engine *engine, int (*entry)(kiln_context *)) {
+static kiln_error *call_entry(const Version *draft, int (*entry)(kiln_context *)) {
+    kiln_engine *engine = draft->engine;
     kiln_context *context = create_call_context(engine);
     if (!context)
         return out_of_memory();
@@ -43,7 +68,8 @@ static kiln_error *call_entry(kiln_engine *engine, int (*entry)(kiln_context *))
     fenv_t hosts;
     fegetenv(&hosts);
     fesetenv(FE_DFL_ENV);
-    kiln_error *error = entry(context) ? take_error(context) : NULL;
+    kiln_error *error =
+        touch_globals(context, draft) || entry(context) ? take_error(context) : NULL;
     fesetenv(&hosts);
     destroy_call_context(context);
     return error;
@@ -58,8 +84,8 @@ static kiln_error *link_and_call(Loader *loader) {
     kiln_error *error = link_image(engine->linker, &loader->request, &image);
     pthread_mutex_unlock(&engine->lock);
     if (!error)
-        error = call_entry(
-            engine, (int (*)(kiln_context *))linked_address(&loader->request, loader->entry));
+        error = call_entry(loader->draft, (int (*)(kiln_context *))linked_address(&loader->request,
+                                                                                  loader->entry));
     pthread_mutex_lock(&engine->lock);
     unlink_image(engine->linker, image);
     pthread_mutex_unlock(&engine->lock);

@@ -293,7 +293,7 @@ static void assign_units(ModulePlan *plan, bool is_quick) {
         Routine *routine = plan->routines.items[i];
         if (is_quick != (takes_quick_back_end(plan, routine) && !plan->has_c_symbols))
             continue;
-        if (filled >= limit) {
+        if (filled >= limit || (routine->weight >= limit && filled >= MIN_UNIT_WEIGHT / 4)) {
             plan->unit_count++;
             filled = 0;
         }
