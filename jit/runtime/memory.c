@@ -233,7 +233,7 @@ Allocation *allocation_retain(Allocation *allocation) {
 /* The sole holder races with nobody, and is spared an atomic write. */
 static bool drop_reference(Allocation *allocation) {
     return atomic_load_explicit(&allocation->references, memory_order_acquire) == 1 ||
-           --allocation->references == 0;
+           atomic_fetch_sub(&allocation->references, 1) == 1;
 }
 
 void allocation_release(Allocation *allocation) {
