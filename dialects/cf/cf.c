@@ -9,12 +9,6 @@ void cf_br(Builder *b, Block *target, Values arguments) {
     BUILD(b, CF_BR, .operands = arguments, .successors = &target, .successor_count = 1);
 }
 
-void cf_cond_br(Builder *b, Value *condition, Block *if_true, Values true_arguments,
-                Block *if_false, Values false_arguments) {
-    BUILD(b, CF_COND_BR, .groups = GROUPS(VALUES(condition), true_arguments, false_arguments),
-          .successors = (Block *[]){if_true, if_false}, .successor_count = 2);
-}
-
 Values passed_by_br(const Op *op, size_t successor UNUSED) { return op->operands; }
 
 Values passed_by_cond_br(const Op *op, size_t successor) {

@@ -21,5 +21,3 @@ enum { SWITCH_FLAG, SWITCH_DEFAULT, SWITCH_CASES };
 const Attr *switch_case_value(const Op *op, size_t i);
 
 void cf_br(Builder *b, Block *target, Values arguments);
-void cf_cond_br(Builder *b, Value *condition, Block *if_true, Values true_arguments,
-                Block *if_false, Values false_arguments);

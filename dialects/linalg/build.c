@@ -85,11 +85,6 @@ Value *linalg_fill(Builder *b, Value *scalar, Value *dest) {
     return linalg_pointwise_end(b, fill, scalar);
 }
 
-Value *linalg_copy(Builder *b, Value *source, Value *dest) {
-    Op *copy = linalg_pointwise_begin(b, VALUES(source), dest);
-    return linalg_pointwise_end(b, copy, argument(b->block, 0));
-}
-
 Status linalg_named(Builder *b, OpCode code, Values inputs, Values outputs, NamedAttrs attributes,
                     Op **out) {
     Region body = {0};
@@ -120,28 +115,6 @@ void linalg_update(Structured *nest) {
     set_operands(op, STRUCTURED_OUTPUTS, values_from(all, input_count));
     nest->inputs = operands(op, STRUCTURED_INPUTS);
     nest->outputs = operands(op, STRUCTURED_OUTPUTS);
-}
-
-Value *nest_add_input(Context *context, Structured *nest, Value *input, AffineMap map) {
-    size_t position = nest->inputs.count, count = nest_operand_count(nest);
-    for (size_t i = 0; i < position; i++)
-        if (nest->inputs.items[i] == input && affine_maps_equal(nest->maps[i], map))
-            return argument(nest->body, i);
-
-    AffineMap *maps = NEW_ARRAY(context->scratch, AffineMap, count + 1);
-    for (size_t i = 0; i < count; i++)
-        maps[i + (i >= position)] = nest->maps[i];
-    maps[position] = map;
-    nest->maps = maps;
-    nest->inputs = values_join(context, nest->inputs, VALUES(input));
-
-    Value *added = add_argument(nest->body, body_type(type_of(input)));
-    for (size_t i = 0; i < nest->outputs.count; i++) { /* their arguments go behind it */
-        Value *old = argument(nest->body, position);
-        replace_uses(old, add_argument(nest->body, type_of(old)));
-        erase_argument(nest->body, position);
-    }
-    return added;
 }
 
 void nest_remove_operand(Context *context, Structured *nest, size_t position) {

@@ -179,14 +179,11 @@ Op *linalg_generic_around(Builder *b, const Structured *nest);
 /* The cursor must be directly in a structured op's body. */
 Value *linalg_index(Builder *b, size_t loop);
 
-/* Both build a linalg.generic, and give its result: NULL if `dest` is a memref. */
+/* Builds a linalg.generic, and gives its result: NULL if `dest` is a memref. */
 Value *linalg_fill(Builder *b, Value *scalar, Value *dest);
-Value *linalg_copy(Builder *b, Value *source, Value *dest);
 
-/* These three change `nest` and its body's arguments, and leave its op for linalg_update to bring
- * into line. Adding gives the body's argument, and reuses an equal input. Pruning removes repeated
- * and unused inputs, and says whether there were any. */
-Value *nest_add_input(Context *context, Structured *nest, Value *input, AffineMap map);
+/* Both change `nest` and its body's arguments, and leave its op for linalg_update to bring into
+ * line. Pruning removes repeated and unused inputs, and says whether there were any. */
 void nest_remove_operand(Context *context, Structured *nest, size_t position);
 bool nest_prune_inputs(Context *context, Structured *nest);
 /* For a linalg.generic whose results stay as they are. */

@@ -150,15 +150,3 @@ const Dialect sdy_dialect = {
     .rules = rules,
     .directives = directives,
 };
-
-/* In <["x"=2, "y"=4]>, each size follows a quoted name. */
-int64_t sdy_device_count(const Op *mesh) {
-    int64_t count = 1;
-    for (const char *at = op_attr(mesh, "mesh")->text.data; (at = strchr(at, '"'));) {
-        for (at++; *at && *at != '"'; at++)
-            at += at[0] == '\\' && at[1];
-        at += *at == '"';
-        count = static_mul(count, strtoll(at + strspn(at, " ="), NULL, 10));
-    }
-    return count == DYNAMIC ? INT64_MAX : count;
-}

@@ -15,6 +15,3 @@ enum {
     SDY_SHARDING_CONSTRAINT,
     SDY_SHARDING_GROUP,
 };
-
-/* The number of devices in an sdy.mesh. */
-int64_t sdy_device_count(const Op *mesh);

@@ -158,8 +158,6 @@ void op_insert(Op *op, Block *block, Op *before) {
 
 void op_move_before(Op *op, Op *anchor) { op_insert(op, anchor->block, anchor); }
 
-void op_move_after(Op *op, Op *anchor) { op_insert(op, anchor->block, anchor->next); }
-
 void op_erase(Op *op) {
     assert(!op->is_erased);
     for (size_t i = op->region_count; i-- > 0;)

@@ -35,7 +35,6 @@ OpState state_of(const Op *op);
 /* Inserts a detached op, or moves an attached one. A NULL `before` means the end of the block. */
 void op_insert(Op *op, Block *block, Op *before);
 void op_move_before(Op *op, Op *anchor);
-void op_move_after(Op *op, Op *anchor);
 /* Erases it and all that it holds. Any op that still uses one of its results must follow. */
 void op_erase(Op *op);
 /* Gives the uses of its results to `replacements`, and erases it. */

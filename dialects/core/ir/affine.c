@@ -143,14 +143,6 @@ AffineMap affine_pick_map(Context *context, size_t dim_count, Ints picks) {
     return (AffineMap){dim_count, 0, picks.count, results};
 }
 
-AffineMap affine_compose(Context *context, AffineMap outer, AffineMap inner) {
-    assert(outer.dim_count == inner.count);
-    const AffineExpr **results = new_results(context, outer.count);
-    for (size_t i = 0; i < outer.count; i++)
-        results[i] = affine_replace(outer.results[i], inner.results, NULL);
-    return (AffineMap){inner.dim_count, 0, outer.count, results};
-}
-
 bool affine_invert(Context *context, AffineMap map, AffineMap *out) {
     const AffineExpr **results = new_results(context, map.dim_count);
     size_t found = 0;

@@ -74,8 +74,6 @@ bool has_division(const AffineExpr *expr);
 AffineMap affine_identity_map(Context *context, size_t rank);
 /* The map from `dim_count` dimensions whose results are the dimensions in `picks`. */
 AffineMap affine_pick_map(Context *context, size_t dim_count, Ints picks);
-/* outer(inner(d)). Neither may have symbols. */
-AffineMap affine_compose(Context *context, AffineMap outer, AffineMap inner);
 /* Maps the results back to the dimensions; false unless each dimension is a result by itself. */
 bool affine_invert(Context *context, AffineMap map, AffineMap *out);
 

@@ -55,11 +55,6 @@ void set_argument_attr(Op *function, size_t index, const char *name, const Attr 
     set_entry(function, "arg_attrs", count, index, (NamedAttr){name, value});
 }
 
-void set_result_attr(Op *function, size_t index, const char *name, const Attr *value) {
-    size_t count = signature_of(function)->results.count;
-    set_entry(function, "res_attrs", count, index, (NamedAttr){name, value});
-}
-
 static void record(SymbolTable *table, Op *op) {
     const char *name = symbol_name(op).data;
     const Op *known = name ? map_get(&table->by_name, name) : NULL;

@@ -20,7 +20,6 @@ static inline const Type *signature_of(const Op *function) {
 const Attr *argument_attr(const Op *function, size_t index, const char *name);
 const Attr *result_attr(const Op *function, size_t index, const char *name);
 void set_argument_attr(Op *function, size_t index, const char *name, const Attr *value);
-void set_result_attr(Op *function, size_t index, const char *name, const Attr *value);
 
 /* The first symbol of that name directly in `table`, or NULL. */
 Op *find_symbol(Symbols *symbols, const Op *table, Text name);

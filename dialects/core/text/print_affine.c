@@ -78,11 +78,6 @@ void print_map_or_set(Printer *printer, const Attr *attr) {
     put(printer, ")>");
 }
 
-void print_affine_expr_of_operands(Printer *printer, const AffineExpr *expr, Values dims,
-                                   Values symbols) {
-    print_expr(printer, expr, &(Leaves){dims, symbols});
-}
-
 void print_affine_operands(Printer *printer, Delimiter delimiter, AffineMap map, Values operands) {
     Leaves leaves = {values_slice(operands, 0, map.dim_count),
                      values_from(operands, map.dim_count)};

@@ -59,8 +59,6 @@ void print_named_attrs(Printer *printer, NamedAttrs entries);
 void print_typed_operands(Printer *printer, Values values);
 void print_mixed_list(Printer *printer, Delimiter delimiter, Values values, Ints statics);
 void print_affine_operands(Printer *printer, Delimiter delimiter, AffineMap map, Values operands);
-void print_affine_expr_of_operands(Printer *printer, const AffineExpr *expr, Values dims,
-                                   Values symbols);
 /* `%a: type, %b: type` */
 void print_arguments(Printer *printer, Values arguments);
 /* Gives block arguments the names of others, for an op whose regions share one list of names. */

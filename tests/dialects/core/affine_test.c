@@ -77,7 +77,7 @@ IR_TEST(affine, only_a_linear_expression_has_strides) {
 IR_TEST(affine, a_permutation_has_an_inverse) {
     AffineMap map = MAP("(i, j, k) -> (k, i, j)"), inverse;
     cr_assert(affine_is_permutation(map) && affine_invert(context, map, &inverse));
-    cr_assert(affine_is_identity(affine_compose(context, inverse, map)));
+    cr_assert(affine_maps_equal(inverse, MAP("(i, j, k) -> (j, k, i)")));
     cr_assert_not(affine_invert(context, MAP("(i, j) -> (i, i + j)"), &inverse));
     cr_assert_not(affine_is_projection(MAP("(i, j) -> (i, i)")));
 }
