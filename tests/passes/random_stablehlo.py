@@ -327,7 +327,9 @@ class HloProgram(Chain):
                 "{batch_group_count = 1 : i64, feature_group_count = 1 : i64}")
         element = WIDER[x.element] if x.element in ("bf16", "f16", "i8") else x.element
         dims = [features if name == "f" else sizes[name] for name in layout]
-        return self.keep(self.op(text, [x, weights], dims, bound, element))
+        y = self.op(text, [x, weights], dims, bound, element)
+        may_use_winograd = y.is_float and taps.count(3) >= 2 and min(sizes["f"].size, features.size) >= 8
+        return self.keep(replace(y, is_exact=y.is_exact and not may_use_winograd))
 
     def softmax(self, x: Array, axis: Optional[int] = None) -> Array:
         if not x.dims or x.element not in LEAST or not x.is_exact:
