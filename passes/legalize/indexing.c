@@ -1,4 +1,6 @@
 #include "passes/legalize/indexing.h"
+
+#include "dialects/kiln/kiln.h"
 #include "passes/loops/privatize.h"
 
 Value *clamp_start(Builder *b, Value *start, bool is_unsigned, Mixed size, Mixed length) {
@@ -72,6 +74,15 @@ static Op *gather_begin(Builder *b, const Indexing *indexing, Value *dest) {
                                                  .loop_count = rank});
 }
 
+/* Its loads would not say so, since fusion drops those that nothing reads. */
+static void check_slice_fits(Builder *b, Mixed length, Mixed size) {
+    if (mixed_equal(length, size) || (!length.value && !size.value))
+        return;
+    Values both = VALUES(mixed_value(b, length), mixed_value(b, size));
+    build_check(b, arith_cmpi(b, CMPI_SLE, both.items[0], both.items[1]), TRAP_SHAPE_MISMATCH,
+                "a gather's slice of size {} does not fit a dimension of size {}", both);
+}
+
 Value *build_gather(Builder *b, Value *table, const Indexing *indexing, const MixedList *slice) {
     MixedList batch = batch_sizes(b, indexing), whole = mixed_sizes(b, table), sizes = {0};
     MixedList lengths = *slice;
@@ -91,6 +102,7 @@ Value *build_gather(Builder *b, Value *table, const Indexing *indexing, const Mi
         }
         while (has_dim(indexing->dropped, d))
             d++;
+        check_slice_fits(b, lengths.items[d], whole.items[d]);
         append_size(&sizes, lengths.items[d]);
         window_loops[d++] = loop;
     }

@@ -62,3 +62,20 @@ def test_what_is_computed_in_a_slice_waits_for_the_slices_check(level):
         put(memory[:8], ones(4), 10)
     assert (memory == 1).all()
     assert put(memory[:8], ones(4), 4).tolist() == [1] * 4 + [-1] * 4
+
+
+@pytest.mark.parametrize("level", [0, 2])
+def test_a_gathers_slice_must_fit_even_if_only_part_of_it_is_read(level):
+    first = kiln.Engine(opt_level=level).load("""
+      func.func @first(%table: tensor<3x?xf32>, %rows: tensor<2x1xi32>) -> tensor<2x1xf32> {
+        %all = "stablehlo.gather"(%table, %rows) {slice_sizes = array<i64: 1, 5>,
+          dimension_numbers = #stablehlo.gather<offset_dims = [1], collapsed_slice_dims = [0], start_index_map = [0],
+                                                index_vector_dim = 1>}
+          : (tensor<3x?xf32>, tensor<2x1xi32>) -> tensor<2x5xf32>
+        %r = stablehlo.slice %all [0:2, 0:1] : (tensor<2x5xf32>) -> tensor<2x1xf32>
+        return %r : tensor<2x1xf32>
+      }""").first
+    rows = np.int32([[2], [0]])
+    assert first(np.arange(15, dtype="f4").reshape(3, 5), rows).tolist() == [[10], [0]]
+    with pytest.raises(kiln.Error, match="slice of size 5 does not fit a dimension of size 4"):
+        first(ones(3, 4), rows)
