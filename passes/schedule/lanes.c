@@ -143,6 +143,8 @@ static bool group_lanes(const Target *target, const Kernel *kernel, Plan *plan) 
         return false;
     plan->group_loop = only_loop(last);
     plan->lanes = lanes_along(target, kernel, plan->lane_loop) / (plan->group & -plan->group);
+    /* LLVM 22 never finishes legalizing some shuffles that spread 64 bytes into groups. */
+    plan->lanes = min_i64(plan->lanes, 32);
     FOR_EACH_NODE (node, kernel) {
         if (node->kind == NODE_STORE && !has_dense_groups(plan, node->access))
             return false;

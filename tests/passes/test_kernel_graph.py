@@ -249,3 +249,14 @@ def test_an_index_of_many_nested_divisions_compiles():
               ^bb0(%a: i64, %b: i64): linalg.yield %a : i64 }} -> tensor<800xi64>
             return %r : tensor<800xi64> }}""")
         assert np.array_equal(module.f(np.arange(1009), np.arange(800)), places)
+
+
+def test_bytes_that_are_spread_into_groups_compile():
+    with kiln.Engine() as engine:
+        module = engine.load("""func.func @f(%x: tensor<75xi8>) -> tensor<75x3xi8> {
+            %spread = stablehlo.broadcast_in_dim %x, dims = [0] : (tensor<75xi8>) -> tensor<75x3xi8>
+            %zero = stablehlo.constant dense<0> : tensor<75x3xi8>
+            %r = stablehlo.maximum %spread, %zero : tensor<75x3xi8>
+            return %r : tensor<75x3xi8> }""")
+        x = np.arange(-30, 45, dtype="i1")
+        assert (module.f(x) == np.maximum(x, 0)[:, None]).all()
