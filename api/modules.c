@@ -120,4 +120,16 @@ const kiln_function_info *kiln_find_function(const kiln_version *version, const 
     return function ? &function->info : NULL;
 }
 
+const char *kiln_argument_name(const kiln_function_info *function, size_t index) {
+    if (!function || index >= function->argument_count)
+        return NULL;
+    const Export *whole = (const Export *)((const char *)function - offsetof(Export, info));
+    return whole->argument_names[index];
+}
+
+const char *kiln_import_name(const kiln_version *version, size_t index) {
+    const Version *whole = (const Version *)version;
+    return whole && index < whole->imports.count ? whole->imports.items[index].name.data : NULL;
+}
+
 uint64_t kiln_generation(const kiln_module *module) { return module ? module->generation : 0; }

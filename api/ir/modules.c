@@ -135,15 +135,3 @@ kiln_error *kiln_ir_set_trace(kiln_ir *ir, const kiln_trace *trace) {
     begin_trace(self->module, read);
     return NULL;
 }
-
-const char *kiln_argument_name(const kiln_function_info *function, size_t index) {
-    if (!function || index >= function->argument_count)
-        return NULL;
-    const Export *whole = (const Export *)((const char *)function - offsetof(Export, info));
-    return whole->argument_names[index];
-}
-
-const char *kiln_import_name(const kiln_version *version, size_t index) {
-    const Version *whole = (const Version *)version;
-    return whole && index < whole->imports.count ? whole->imports.items[index].name.data : NULL;
-}

@@ -4,8 +4,6 @@
 #include "engine/load/globals.h"
 #include "jit/runtime/buffers.h"
 
-#include <kiln/ir.h>
-
 /* What the entry point is given for one result or argument. */
 typedef struct EntrySlot {
     void *address;

@@ -2,8 +2,6 @@
 
 #include "jit/runtime/buffers.h"
 
-#include <kiln/ir.h>
-
 typedef struct PlainSlot {
     void *address;
     Extent extent;

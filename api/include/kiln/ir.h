@@ -451,15 +451,6 @@ KILN_API KILN_MUST_USE kiln_error *kiln_load_options_set_trace(kiln_load_options
  * hook. */
 KILN_API KILN_MUST_USE kiln_error *kiln_ir_set_trace(kiln_ir *ir, const kiln_trace *trace);
 
-/* As the text spells it, without the `%`; "" if it has none, and NULL past the last. Since 0.2. */
-KILN_API const char *kiln_argument_name(const kiln_function_info *function, size_t index);
-/* Of a declaration that the version's code calls; NULL past the last. Since 0.2. */
-KILN_API const char *kiln_import_name(const kiln_version *version, size_t index);
-
-/* A result slot with this flag, and no other, is an array that the call uses if it suits, and else
- * treats as empty. The flag stays only if it was used. Since 0.2. */
-enum { KILN_OFFERED = 4 };
-
 typedef enum kiln_stage {
     KILN_STAGE_MLIR = 1, /* as it was read */
     KILN_STAGE_BUFFERIZED = 2,

@@ -183,7 +183,10 @@ typedef enum kiln_kind { KILN_EMPTY = 0, KILN_SCALAR = 1, KILN_ARRAY = 2 } kiln_
 
 enum {
     KILN_READ_ONLY = 1, /* the array must not be written */
-    KILN_SUPPLIED = 2   /* the array is where a result goes: see kiln_output */
+    KILN_SUPPLIED = 2,  /* the array is where a result goes: see kiln_output */
+    /* A result slot with this flag, and no other, is an array that the call uses if it suits, and
+     * else treats as empty. The flag stays only if it was used. Since 0.2. */
+    KILN_OFFERED = 4
 };
 
 /* A scalar or an array. All zeros is an empty slot. */
@@ -614,6 +617,10 @@ KILN_API void kiln_unpin(const kiln_version *version);
 /* NULL if it has none of that name. */
 KILN_API const kiln_function_info *kiln_find_function(const kiln_version *version,
                                                       const char *name);
+/* As the text spells it, without the `%`; "" if it has none, and NULL past the last. Since 0.2. */
+KILN_API const char *kiln_argument_name(const kiln_function_info *function, size_t index);
+/* Of a declaration that the version's code calls; NULL past the last. Since 0.2. */
+KILN_API const char *kiln_import_name(const kiln_version *version, size_t index);
 /* The current version's generation, which grows with each load; 0 if unloaded. Takes no lock. */
 KILN_API uint64_t kiln_generation(const kiln_module *module);
 

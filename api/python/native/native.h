@@ -5,7 +5,7 @@
 #define Py_LIMITED_API 0x030b0000
 #include <Python.h>
 
-#include <kiln/ir.h>
+#include <kiln/kiln.h>
 #include <stdatomic.h>
 
 /* The library is opened at run time, and privately, so that its LLVM meets no other. */
