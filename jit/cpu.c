@@ -1,11 +1,13 @@
 /* The CPUs that kiln compiles for. LLVM aborts on a name that it does not know, so only these and
- * the host's own reach it. Nothing outside this file assumes an architecture. */
+ * the host's own reach it. */
 #include "jit/cpu.h"
 
 #include "dialects/core/support/suggest.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/TargetMachine.h>
+#include <llvm/Config/llvm-config.h>
+#include <sys/auxv.h>
 #include <unistd.h>
 
 #define V1 "+sse2"
@@ -13,39 +15,63 @@
 #define V3 V2 ",+avx,+avx2,+bmi,+bmi2,+f16c,+fma,+lzcnt,+movbe"
 #define V4 V3 ",+avx512f,+avx512bw,+avx512cd,+avx512dq,+avx512vl"
 #define ICE_LAKE V4 ",+avx512vnni,+avx512vbmi,+avx512vbmi2,+avx512vpopcntdq,+avx512bitalg"
+#define ARMV8 "+neon,+fp-armv8"
+#define ARMV8_2 ARMV8 ",+lse,+fullfp16,+dotprod"
 
 /* A named CPU is tuned for, but uses only the instructions listed here, so that whether the host
  * can run its code is known exactly. */
 static const struct Model {
     const char *name, *features;
+    int64_t l1_kib, l2_kib; /* 0 for the host's */
 } models[] = {
-    {"x86-64", V1},
-    {"x86-64-v2", V2},
-    {"x86-64-v3", V3},
-    {"x86-64-v4", V4},
-    {"nehalem", V2},
-    {"westmere", V2},
-    {"sandybridge", V2 ",+avx"},
-    {"ivybridge", V2 ",+avx,+f16c"},
-    {"haswell", V3},
-    {"broadwell", V3},
-    {"skylake", V3},
-    {"alderlake", V3 ",+avxvnni"},
-    {"raptorlake", V3 ",+avxvnni"},
-    {"meteorlake", V3 ",+avxvnni"},
-    {"skylake-avx512", V4},
-    {"cascadelake", V4 ",+avx512vnni"},
-    {"icelake-client", ICE_LAKE},
-    {"icelake-server", ICE_LAKE},
-    {"tigerlake", ICE_LAKE},
-    {"sapphirerapids", ICE_LAKE ",+avx512bf16,+avx512fp16,+avxvnni"},
-    {"emeraldrapids", ICE_LAKE ",+avx512bf16,+avx512fp16,+avxvnni"},
-    {"graniterapids", ICE_LAKE ",+avx512bf16,+avx512fp16,+avxvnni"},
-    {"znver1", V3},
-    {"znver2", V3},
-    {"znver3", V3},
-    {"znver4", ICE_LAKE ",+avx512bf16"},
-    {"znver5", ICE_LAKE ",+avx512bf16,+avxvnni"},
+    {"x86-64", V1, 0, 0},
+    {"x86-64-v2", V2, 0, 0},
+    {"x86-64-v3", V3, 0, 0},
+    {"x86-64-v4", V4, 0, 0},
+    {"nehalem", V2, 0, 0},
+    {"westmere", V2, 0, 0},
+    {"sandybridge", V2 ",+avx", 0, 0},
+    {"ivybridge", V2 ",+avx,+f16c", 0, 0},
+    {"haswell", V3, 0, 0},
+    {"broadwell", V3, 0, 0},
+    {"skylake", V3, 0, 0},
+    {"alderlake", V3 ",+avxvnni", 0, 0},
+    {"raptorlake", V3 ",+avxvnni", 0, 0},
+    {"meteorlake", V3 ",+avxvnni", 0, 0},
+    {"skylake-avx512", V4, 0, 0},
+    {"cascadelake", V4 ",+avx512vnni", 0, 0},
+    {"icelake-client", ICE_LAKE, 0, 0},
+    {"icelake-server", ICE_LAKE, 0, 0},
+    {"tigerlake", ICE_LAKE, 0, 0},
+    {"sapphirerapids", ICE_LAKE ",+avx512bf16,+avx512fp16,+avxvnni", 0, 0},
+    {"emeraldrapids", ICE_LAKE ",+avx512bf16,+avx512fp16,+avxvnni", 0, 0},
+    {"graniterapids", ICE_LAKE ",+avx512bf16,+avx512fp16,+avxvnni", 0, 0},
+    {"znver1", V3, 0, 0},
+    {"znver2", V3, 0, 0},
+    {"znver3", V3, 0, 0},
+    {"znver4", ICE_LAKE ",+avx512bf16", 0, 0},
+    {"znver5", ICE_LAKE ",+avx512bf16,+avxvnni", 0, 0},
+    {"armv8-a", ARMV8, 32, 512},
+    {"cortex-a53", ARMV8, 32, 256},
+    {"cortex-a55", ARMV8_2, 32, 256},
+    {"cortex-a72", ARMV8, 32, 512},
+    {"cortex-a76", ARMV8_2, 64, 512},
+    {"cortex-a78", ARMV8_2, 32, 512},
+    {"neoverse-n1", ARMV8_2, 64, 1024},
+    {"neoverse-n2", ARMV8_2, 64, 1024},
+    {"neoverse-v1", ARMV8_2, 64, 1024},
+    {"neoverse-v2", ARMV8_2, 64, 1024},
+    {"apple-m1", ARMV8_2, 128, 2048},
+    {"apple-m2", ARMV8_2, 128, 2048},
+};
+
+/* A CPU is of the first architecture whose feature it has. */
+static const struct ArchitectureRow {
+    const char *feature, *name, *triple, *base;
+} architectures[] = {
+    [ARCH_X86_64] = {V1, "x86-64", "x86_64-unknown-linux-gnu", "x86-64"},
+    [ARCH_AARCH64] = {"+neon", "AArch64", "aarch64-unknown-linux-gnu", "generic"},
+    [ARCH_OTHER] = {.triple = LLVM_HOST_TRIPLE},
 };
 
 /* The first row whose feature a CPU has describes its vectors. */
@@ -73,8 +99,22 @@ static bool has_feature(const char *list, Text wanted) {
     return false;
 }
 
-static int64_t cache_size(int which, int64_t if_unknown) {
-    long bytes = sysconf(which);
+static Architecture architecture_of(const char *features) {
+    Architecture found = 0;
+    while (found != ARCH_OTHER && !has_feature(features, text_of(architectures[found].feature)))
+        found++;
+    return found;
+}
+
+static const struct Model *model_named(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(models); i++)
+        if (strcmp(models[i].name, name) == 0)
+            return &models[i];
+    return NULL;
+}
+
+static int64_t cache_size(int64_t listed_kib, int which, int64_t if_unknown) {
+    long bytes = listed_kib ? listed_kib << 10 : sysconf(which);
     return bytes > 0 ? bytes : if_unknown;
 }
 
@@ -82,12 +122,13 @@ static Target target_with(const char *name, const char *features) {
     const struct VectorUnit *unit = vector_units;
     while (unit->feature && !has_feature(features, text_of(unit->feature)))
         unit++;
+    const struct Model *model = model_named(name);
     return (Target){
         .vector_bytes = unit->bytes,
         .light_vector_bytes = unit->light_bytes,
         .vector_registers = unit->registers,
-        .l1_bytes = cache_size(_SC_LEVEL1_DCACHE_SIZE, 32 << 10),
-        .l2_bytes = cache_size(_SC_LEVEL2_CACHE_SIZE, 512 << 10),
+        .l1_bytes = cache_size(model ? model->l1_kib : 0, _SC_LEVEL1_DCACHE_SIZE, 32 << 10),
+        .l2_bytes = cache_size(model ? model->l2_kib : 0, _SC_LEVEL2_CACHE_SIZE, 512 << 10),
         .far_byte_cycles = 0.1,
         .least_masked_bytes = unit->least_masked_bytes,
         .has_fma =
@@ -97,12 +138,17 @@ static Target target_with(const char *name, const char *features) {
     };
 }
 
-static Cpu cpu_with(const char *name, const char *base, const char *features) {
-    bool is_arm = has_feature(features, text_of("+neon"));
+static Cpu cpu_with(const char *name, const char *features) {
+    Architecture architecture = architecture_of(features);
+    const struct ArchitectureRow *row = &architectures[architecture];
+    bool is_arm = architecture == ARCH_AARCH64;
     return (Cpu){
         .name = name,
         .features = features,
-        .base = base,
+        .architecture = architecture,
+        .triple = row->triple,
+        .base = row->base ? row->base : name,
+        .tuning = strcmp(name, "armv8-a") == 0 ? row->base : name,
         .target = target_with(name, features),
         .has_avx512 = has_feature(features, text_of("+avx512vl")) &&
                       has_feature(features, text_of("+avx512dq")),
@@ -120,6 +166,21 @@ static const char *ask_llvm(Context *context, char *(*ask)(void)) {
     return copy;
 }
 
+#ifdef __aarch64__
+/* LLVM's answer leaves out some that kiln uses, and holds SVE, which kiln's code is not made for.
+ */
+static const char *find_host_features(Context *context) {
+    unsigned long has = getauxval(AT_HWCAP);
+    return arena_printf(context->arena, ARMV8 "%s%s%s", has & HWCAP_ATOMICS ? ",+lse" : "",
+                        has & HWCAP_ASIMDHP ? ",+fullfp16" : "",
+                        has & HWCAP_ASIMDDP ? ",+dotprod" : "");
+}
+#else
+static const char *find_host_features(Context *context) {
+    return ask_llvm(context, LLVMGetHostCPUFeatures);
+}
+#endif
+
 static Status unknown_cpu(Context *context, const char *name) {
     Suggestion near = {.wanted = text_of(name)};
     for (size_t i = 0; i < COUNT_OF(models); i++)
@@ -128,28 +189,26 @@ static Status unknown_cpu(Context *context, const char *name) {
         return error_at(context, STATUS_UNSUPPORTED, (Location){0},
                         "unknown CPU '%s'; did you mean '%.*s'?", name, TEXT_ARG(near.best));
     return error_at(context, STATUS_UNSUPPORTED, (Location){0},
-                    "unknown CPU '%s'; try native, x86-64, x86-64-v2, x86-64-v3 or x86-64-v4",
+                    "unknown CPU '%s'; try native, x86-64, x86-64-v2, x86-64-v3, x86-64-v4, "
+                    "armv8-a or neoverse-n1",
                     name);
 }
 
 static Status find_model(Context *context, const char *name, Cpu *out) {
     const char *host = ask_llvm(context, LLVMGetHostCPUName);
-    const char *host_features = ask_llvm(context, LLVMGetHostCPUFeatures);
+    const char *host_features = find_host_features(context);
     if (!name || strcmp(name, "native") == 0 || strcmp(name, "host") == 0 ||
         strcmp(name, host) == 0) {
-        *out = cpu_with(host, host, host_features);
+        *out = cpu_with(host, host_features);
         return STATUS_OK;
     }
-    const struct Model *model = models, *end = models + COUNT_OF(models);
-    while (model < end && strcmp(model->name, name) != 0)
-        model++;
-    if (model == end)
+    const struct Model *model = model_named(name);
+    if (!model)
         return unknown_cpu(context, name);
-    if (!has_feature(host_features, text_of(V1)))
-        return error_at(context, STATUS_UNSUPPORTED, (Location){0},
-                        "CPU '%s' is not of this machine's architecture", name);
-
-    *out = cpu_with(model->name, models[0].name, model->features);
+    *out = cpu_with(model->name, model->features);
+    if (out->architecture != HOST_ARCHITECTURE)
+        out->lacking = arena_printf(context->arena, "the %s instruction set",
+                                    architectures[out->architecture].name);
     for (const char *rest = model->features; *rest && !out->lacking;) {
         Text feature = take_feature(&rest);
         if (!has_feature(host_features, feature))

@@ -4,10 +4,24 @@
 #include "dialects/core/ir/context.h"
 #include "passes/target.h"
 
+/* Only the host can be of the last. */
+typedef enum Architecture { ARCH_X86_64, ARCH_AARCH64, ARCH_OTHER } Architecture;
+
+#if defined(__x86_64__)
+#define HOST_ARCHITECTURE ARCH_X86_64
+#elif defined(__aarch64__)
+#define HOST_ARCHITECTURE ARCH_AARCH64
+#else
+#define HOST_ARCHITECTURE ARCH_OTHER
+#endif
+
 typedef struct Cpu {
-    const char *name, *features; /* as LLVM knows them, in the context */
-    const char *base;            /* the CPU whose instructions `features` adds to */
-    const char *lacking;         /* a feature that the host does not have, or NULL */
+    const char *name;
+    Architecture architecture;
+    const char *triple, *features; /* as LLVM knows them, in the context */
+    const char *base;              /* the CPU whose instructions `features` adds to */
+    const char *tuning;            /* the CPU whose costs choose among them */
+    const char *lacking;           /* a feature that the host does not have, or NULL */
     Target target;
     bool has_avx512;     /* F, DQ and VL */
     bool has_rounding;   /* floor and roundeven are one instruction */

@@ -19,14 +19,39 @@ struct Machines {
     Shelf shelves[2]; /* by whether they optimize */
 };
 
-static void register_target(void) {
+/* Listing a target is not safe while another thread looks for one, so all are listed at the start.
+ * The rest of a foreign target's setup waits for its first use. */
+static void register_targets(void) {
+    LLVMInitializeX86TargetInfo();
+    LLVMInitializeAArch64TargetInfo();
     LLVMInitializeNativeTarget();
     LLVMInitializeNativeAsmPrinter();
 }
 
 void start_llvm(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, register_target);
+    pthread_once(&once, register_targets);
+}
+
+static void set_up_x86(void) {
+    LLVMInitializeX86Target();
+    LLVMInitializeX86TargetMC();
+    LLVMInitializeX86AsmPrinter();
+}
+
+static void set_up_aarch64(void) {
+    LLVMInitializeAArch64Target();
+    LLVMInitializeAArch64TargetMC();
+    LLVMInitializeAArch64AsmPrinter();
+}
+
+static void start_target(const Cpu *cpu) {
+    static pthread_once_t once[] = {PTHREAD_ONCE_INIT, PTHREAD_ONCE_INIT};
+    static void (*const set_up[])(void) = {[ARCH_X86_64] = set_up_x86,
+                                           [ARCH_AARCH64] = set_up_aarch64};
+    start_llvm();
+    if (cpu->architecture != HOST_ARCHITECTURE)
+        pthread_once(&once[cpu->architecture], set_up[cpu->architecture]);
 }
 
 Machines *machines_create(const Heap *heap) {
@@ -46,17 +71,16 @@ void machines_destroy(Machines *machines) {
 }
 
 static LLVMTargetMachineRef create_machine(const Cpu *cpu, bool optimizes) {
-    start_llvm();
-    char *triple = LLVMGetDefaultTargetTriple(), *error = NULL;
+    start_target(cpu);
+    char *error = NULL;
     LLVMTargetRef target;
     LLVMTargetMachineRef machine = NULL;
     /* The next level up adds a scheduler, which a CPU that runs out of order has no use for. */
-    if (!LLVMGetTargetFromTriple(triple, &target, &error))
-        machine = LLVMCreateTargetMachine(target, triple, cpu->base, cpu->features,
+    if (!LLVMGetTargetFromTriple(cpu->triple, &target, &error))
+        machine = LLVMCreateTargetMachine(target, cpu->triple, cpu->base, cpu->features,
                                           optimizes ? LLVMCodeGenLevelLess : LLVMCodeGenLevelNone,
                                           LLVMRelocPIC, LLVMCodeModelSmall);
     LLVMDisposeMessage(error);
-    LLVMDisposeMessage(triple);
     return machine;
 }
 

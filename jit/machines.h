@@ -16,7 +16,7 @@ void start_llvm(void);
 struct Cpu;
 struct LLVMOpaqueTargetMachine;
 
-/* A machine for one thread's use until it is given back; NULL if LLVM has none for the host. */
+/* A machine for one thread's use until it is given back; NULL if LLVM has none for `cpu`. */
 struct LLVMOpaqueTargetMachine *borrow_machine(Machines *machines, const struct Cpu *cpu,
                                                bool optimizes);
 void return_machine(Machines *machines, struct LLVMOpaqueTargetMachine *machine, bool optimizes);

@@ -12,7 +12,7 @@ static void add_text_attribute(Lowering *l, LLVMValueRef function, const char *n
 
 static void set_attributes(Lowering *l, LLVMValueRef function, const Routine *routine) {
     const Cpu *cpu = &l->options->cpu;
-    add_text_attribute(l, function, "tune-cpu", cpu->name);
+    add_text_attribute(l, function, "tune-cpu", cpu->tuning);
     add_text_attribute(l, function, "prefer-vector-width",
                        arena_printf(l->arena, "%" PRId64, 8 * cpu->target.light_vector_bytes));
     if (l->options->debug_info)
