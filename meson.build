@@ -9,9 +9,16 @@ add_project_arguments('-D_GNU_SOURCE', '-DKILN_BUILD_VERSION="@0@"'.format(meson
 llvm_configs = ['llvm-config-22', 'llvm-config-21', 'llvm-config-20', 'llvm-config-19', 'llvm-config']
 llvm_config = find_program(get_option('llvm_config') == '' ? llvm_configs : get_option('llvm_config'),
   version: '>=19')
-llvm = declare_dependency(
-  compile_args: ['-isystem', run_command(llvm_config, '--includedir', check: true).stdout().strip()],
-  link_args: run_command(llvm_config, '--ldflags', '--link-shared', '--libs', check: true).stdout().split())
+if get_option('static_llvm')
+  llvm_query = [llvm_config, '--link-static', 'orcjit', 'passes', 'native', 'x86', 'aarch64']
+  llvm_archives = run_command(llvm_query, '--libnames', check: true).stdout().split()
+  llvm_link_args = run_command(llvm_query, '--ldflags', '--libs', '--system-libs', check: true).stdout().split()
+  llvm_link_args += ['-lstdc++', '-Wl,--gc-sections,--exclude-libs=' + ':'.join(llvm_archives)]
+else
+  llvm_link_args = run_command(llvm_config, '--link-shared', '--ldflags', '--libs', check: true).stdout().split()
+endif
+llvm = declare_dependency(link_args: llvm_link_args,
+  compile_args: ['-isystem', run_command(llvm_config, '--includedir', check: true).stdout().strip()])
 
 libraries = [
   llvm,
@@ -39,14 +46,28 @@ internals = static_library('kiln-internals', sources, include_directories: all_h
 internals_dep = declare_dependency(link_whole: internals, include_directories: all_headers,
   dependencies: libraries)
 
+export_only_the_interface = '-Wl,--version-script=' + meson.current_source_dir() / 'api/exports.map'
+
+if get_option('wheel')
+  subdir('api/cli')
+  subdir('api/python')
+  subdir_done()
+endif
+
 libkiln = shared_library('kiln', link_whole: internals, dependencies: libraries,
-  link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'api/exports.map',
-  link_depends: 'api/exports.map', version: meson.project_version(), install: true)
-install_subdir('api/include/kiln', install_dir: get_option('includedir'))
-import('pkgconfig').generate(name: 'kiln', description: 'MLIR text in, fast native calls out',
-  libraries: ['-L${libdir}', '-lkiln'])
+  link_args: export_only_the_interface, link_depends: 'api/exports.map',
+  version: meson.project_version(), install: true)
 kiln_dep = declare_dependency(link_with: libkiln, include_directories: public_headers)
 meson.override_dependency('kiln', kiln_dep)
+
+# The libraries that are installed. `target` is the name in CMake, and `needs` is what a host of the
+# static library links as well.
+system_needs = ['-lffi', '-lxxhash', '-lm', '-ldl', '-pthread', '-Wl,--build-id']
+products = {
+  'kiln': {'description': 'MLIR in, fast native calls out', 'target': 'kiln', 'objects': internals,
+           'needs': llvm_link_args + system_needs},
+}
+subdir('api/install')
 
 if meson.is_subproject()
   subdir_done()  # A host wants the library alone.

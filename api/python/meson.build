@@ -1,15 +1,25 @@
 # The binding is built for the stable ABI, so one build serves every Python from 3.11 on.
 binding_python = import('python').find_installation(
   import('fs').exists('/usr/bin/python3') ? '/usr/bin/python3' : 'python3', required: false)
-if not binding_python.found() or binding_python.language_version().version_compare('<3.11')
+if not (binding_python.found() and binding_python.language_version().version_compare('>=3.11') and
+        import('fs').exists(binding_python.get_path('include') / 'Python.h'))
+  lack = 'The Python binding needs Python 3.11 or later, with its headers'
+  assert(not get_option('wheel'), lack)
+  message(lack + ', so it is not built')
   subdir_done()
 endif
 python_headers = binding_python.get_path('include')
-if not import('fs').exists(python_headers / 'Python.h')
-  message('Python.h was not found, so the Python binding is not built')
-  subdir_done()
-endif
 
 binding_sources = files('native/array.c', 'native/borrow.c', 'native/call.c', 'native/interrupt.c',
   'native/module.c', 'native/ndarray.c')
 subdir('kiln')
+
+if get_option('wheel')
+  # The package's own library is also its command. It is stripped of all but what gdb looks for.
+  kept_symbols = meson.current_source_dir() / 'kept-symbols.txt'
+  shared_library('kiln', cli_sources, name_suffix: 'so.0',
+    dependencies: [internals_dep, dependency('libedit')],
+    link_args: [export_only_the_interface, '-Wl,--defsym=kiln_main=main,--retain-symbols-file=' + kept_symbols],
+    install: true, install_dir: package_dir)
+  binding_python.install_sources('_kiln_command.py', pure: false)
+endif

@@ -106,12 +106,12 @@ _PROTOTYPES = {
 
 
 def _locate() -> str:
-    """KILN_LIBRARY; else the one in the build or prefix that holds this package; else the system's."""
+    """KILN_LIBRARY; else the one in this package, or in the build or prefix that holds it; else the system's."""
     if os.environ.get("KILN_LIBRARY"):
         return os.environ["KILN_LIBRARY"]
     name = "libkiln.so.0"
     above = list(Path(__file__).resolve().parents)[2:5]
-    places = [*above, *(folder / "build" for folder in above[1:2])]
+    places = [Path(__file__).parent, *above, *(folder / "build" for folder in above[1:2])]
     places += [folder for lib in above if lib.name == "lib" for folder in lib.glob("*-linux-*")]
     return next((str(place / name) for place in places if (place / name).exists()), name)
 

@@ -1,4 +1,4 @@
-package_dir = binding_python.get_install_dir() / 'kiln'
+package_dir = binding_python.get_install_dir(pure: false) / 'kiln'
 
 shared_module('_native', binding_sources, name_prefix: '', name_suffix: 'abi3.so',
   c_args: ['-isystem', python_headers, '-fno-plt'], include_directories: public_headers,
@@ -7,5 +7,6 @@ shared_module('_native', binding_sources, name_prefix: '', name_suffix: 'abi3.so
 
 foreach name : ['__init__.py', '_engine.py', '_errors.py', '_fixed.py', '_host.py', '_library.py', '_module.py',
                 '_native.pyi', '_pickling.py', '_reload.py', '_source.py', '_values.py', '_watch.py', 'jax.py', 'py.typed']
-  configure_file(input: name, output: name, copy: true, install: true, install_dir: package_dir)
+  configure_file(input: name, output: name, copy: true)
+  binding_python.install_sources(name, subdir: 'kiln', pure: false)
 endforeach

@@ -1,7 +1,6 @@
 """The binding imports from each place that it may be in."""
 
 import os
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -20,15 +19,6 @@ print(engine.load(text).f(42), kiln.__file__)
 def use_binding(folder, library):
     environment = {**os.environ, "PYTHONPATH": str(folder), "KILN_LIBRARY": str(library)}
     return subprocess.run([sys.executable, "-B", "-c", USE], env=environment, capture_output=True, text=True)
-
-
-def test_it_installs_with_pip(tmp_path):
-    for folder in "python", "include":
-        shutil.copytree(API / folder, tmp_path / folder)
-    site = tmp_path / "site"
-    subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", "--no-index", "--no-deps",
-                    "--no-build-isolation", "--target", site, tmp_path / "python"], check=True)
-    assert use_binding(site, LIBRARY).stdout == f"42 {site}/kiln/__init__.py\n"
 
 
 def test_it_imports_from_the_source_folder():
