@@ -12,14 +12,13 @@ python_headers = binding_python.get_path('include')
 
 binding_sources = files('native/array.c', 'native/borrow.c', 'native/call.c', 'native/interrupt.c',
   'native/module.c', 'native/ndarray.c')
-subdir('kiln')
 
 if get_option('wheel')
-  # The package's own library is also its command. It is stripped of all but what gdb looks for.
-  kept_symbols = meson.current_source_dir() / 'kept-symbols.txt'
-  shared_library('kiln', cli_sources, name_suffix: 'so.0',
+  # The package's own library is also its command, whose `main` it exports.
+  library_with_command = shared_library('kiln', cli_sources, soversion: '0',
     dependencies: [internals_dep, dependency('libedit')],
-    link_args: [export_only_the_interface, '-Wl,--defsym=kiln_main=main,--retain-symbols-file=' + kept_symbols],
-    install: true, install_dir: package_dir)
+    link_args: [export_only_the_interface, '-Wl,--defsym=kiln_main=main'])
   binding_python.install_sources('_kiln_command.py', pure: false)
 endif
+
+subdir('kiln')

@@ -10,3 +10,9 @@ foreach name : ['__init__.py', '_engine.py', '_errors.py', '_fixed.py', '_host.p
   configure_file(input: name, output: name, copy: true)
   binding_python.install_sources(name, subdir: 'kiln', pure: false)
 endforeach
+
+if get_option('wheel')
+  # gdb finds compiled code through the symbols that are kept.
+  custom_target(input: library_with_command, output: 'libkiln.so.0', install: true, install_dir: package_dir,
+    command: [find_program('strip'), '--wildcard', '--keep-symbol=__jit_debug_*', '-o', '@OUTPUT@', '@INPUT@'])
+endif
