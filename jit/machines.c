@@ -19,20 +19,6 @@ struct Machines {
     Shelf shelves[2]; /* by whether they optimize */
 };
 
-/* Listing a target is not safe while another thread looks for one, so all are listed at the start.
- * The rest of a foreign target's setup waits for its first use. */
-static void register_targets(void) {
-    LLVMInitializeX86TargetInfo();
-    LLVMInitializeAArch64TargetInfo();
-    LLVMInitializeNativeTarget();
-    LLVMInitializeNativeAsmPrinter();
-}
-
-void start_llvm(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, register_targets);
-}
-
 static void set_up_x86(void) {
     LLVMInitializeX86Target();
     LLVMInitializeX86TargetMC();
@@ -45,14 +31,32 @@ static void set_up_aarch64(void) {
     LLVMInitializeAArch64AsmPrinter();
 }
 
-static void start_target(const Cpu *cpu) {
-    static pthread_once_t once[] = {PTHREAD_ONCE_INIT, PTHREAD_ONCE_INIT};
-    static void (*const set_up[])(void) = {[ARCH_X86_64] = set_up_x86,
-                                           [ARCH_AARCH64] = set_up_aarch64};
-    start_llvm();
-    if (cpu->architecture != HOST_ARCHITECTURE)
-        pthread_once(&once[cpu->architecture], set_up[cpu->architecture]);
+/* "Native" is as LLVM's headers have it, which in a cross build may be another machine's. */
+static void set_up_native(void) {
+    LLVMInitializeNativeTarget();
+    LLVMInitializeNativeAsmPrinter();
 }
+
+static void list_targets(void) {
+    LLVMInitializeX86TargetInfo();
+    LLVMInitializeAArch64TargetInfo();
+    if (HOST_ARCHITECTURE == ARCH_OTHER)
+        set_up_native();
+}
+
+/* Listing a target is not safe while another thread looks for one, so all are listed at the start.
+ * The rest of a target's setup waits for its first use. */
+static void start_target(Architecture architecture) {
+    static pthread_once_t listed = PTHREAD_ONCE_INIT,
+                          ready[] = {PTHREAD_ONCE_INIT, PTHREAD_ONCE_INIT};
+    static void (*const set_up[ARCH_OTHER])(void) = {[ARCH_X86_64] = set_up_x86,
+                                                     [ARCH_AARCH64] = set_up_aarch64};
+    pthread_once(&listed, list_targets);
+    if (architecture != ARCH_OTHER)
+        pthread_once(&ready[architecture], set_up[architecture]);
+}
+
+void start_llvm(void) { start_target(HOST_ARCHITECTURE); }
 
 Machines *machines_create(const Heap *heap) {
     Machines *machines = heap_zeroed(heap, 1, sizeof *machines);
@@ -71,7 +75,7 @@ void machines_destroy(Machines *machines) {
 }
 
 static LLVMTargetMachineRef create_machine(const Cpu *cpu, bool optimizes) {
-    start_target(cpu);
+    start_target(cpu->architecture);
     char *error = NULL;
     LLVMTargetRef target;
     LLVMTargetMachineRef machine = NULL;
@@ -80,6 +84,9 @@ static LLVMTargetMachineRef create_machine(const Cpu *cpu, bool optimizes) {
         machine = LLVMCreateTargetMachine(target, cpu->triple, cpu->base, cpu->features,
                                           optimizes ? LLVMCodeGenLevelLess : LLVMCodeGenLevelNone,
                                           LLVMRelocPIC, LLVMCodeModelSmall);
+    /* AArch64's quick path would use GlobalISel, which is less tried on odd vectors. */
+    if (machine)
+        LLVMSetTargetMachineGlobalISel(machine, false);
     LLVMDisposeMessage(error);
     return machine;
 }
