@@ -1,8 +1,10 @@
 """kiln as a host gets it: installed, from its archive, and as a subproject.
 
-KILN_SLOW_TESTS=1 also compiles the last two, which otherwise are only configured."""
+The tests that compile all of kiln again are in slow_installs.py. KILN_SLOW_TESTS=1 makes the subproject
+one of those; otherwise it is only configured."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -30,23 +32,71 @@ def copy_sample(folder):
 
 @pytest.fixture(scope="module")
 def root(tmp_path_factory):
+    """An installed tree that is not where it was configured to be."""
     root = tmp_path_factory.mktemp("root")
     run("meson", "install", "-C", BUILD, "--no-rebuild", "--destdir", root)
     return root
 
 
-def pkg_config(root, *options):
-    [description] = root.rglob("kiln.pc")
-    where = {"PKG_CONFIG_LIBDIR": str(description.parent), "PKG_CONFIG_SYSROOT_DIR": str(root)}
-    return run("pkg-config", *options, "kiln", **where).split()
+def prefix_in(root):
+    return next(root.rglob("bin/kiln")).parents[1]
+
+
+def pkg_config(root, *options, name="kiln"):
+    [description] = root.rglob(f"{name}.pc")
+    return run("pkg-config", f"--define-variable=prefix={prefix_in(root)}", *options, name,
+               PKG_CONFIG_LIBDIR=str(description.parent)).split()
+
+
+def link_flags(root, name="kiln", static=False):
+    if not static:
+        [libdir] = pkg_config(root, "--variable=libdir", name=name)
+        return [*pkg_config(root, "--cflags", "--libs", name=name), f"-Wl,-rpath,{libdir}"]
+    flags = pkg_config(root, "--cflags", "--libs", "--static", name=name)
+    return [f"-l:lib{name}.a" if flag == f"-l{name}" else flag for flag in flags]
+
+
+def needed(program, start="libkiln"):
+    return re.findall(rf"NEEDED.*\[({start}.*)\]", run("readelf", "--dynamic", program))
+
+
+def cmake(root, source, folder):
+    run("cmake", "-GNinja", "-S", source, "-B", folder, f"-DCMAKE_PREFIX_PATH={prefix_in(root)}")
+    run("cmake", "--build", folder)
 
 
 def test_the_sample_builds_through_pkg_config_alone(root, tmp_path):
     copy_sample(tmp_path)
-    run("cc", "embed.c", *pkg_config(root, "--cflags", "--libs"), "-o", "embed", cwd=tmp_path)
-    [library] = root.rglob("libkiln.so.0")
-    assert "[libkiln.so.0]" in run("readelf", "--dynamic", tmp_path / "embed")
-    assert run("./embed", cwd=tmp_path, LD_LIBRARY_PATH=str(library.parent)).split() == BLURRED
+    run("cc", "embed.c", *link_flags(root), "-o", "embed", cwd=tmp_path)
+    assert needed(tmp_path / "embed") == ["libkiln.so.0"]
+    assert run("./embed", cwd=tmp_path).split() == BLURRED
+
+
+def test_a_host_of_the_static_library_may_use_every_name_that_is_used_inside(root, tmp_path):
+    def globals_of(library):
+        return set(re.findall(r"(?m)^\w+$", run("nm", "--extern-only", "--defined-only", "-j", library)))
+
+    public, inside = globals_of(next(root.rglob("libkiln.a"))), globals_of(BUILD / "libkiln-internals.a")
+    assert public == set(run("nm", "--dynamic", "--defined-only", "-j", BUILD / "libkiln.so").split())
+    assert len(inside - public) > 1000
+    copy_sample(tmp_path)
+    (tmp_path / "names.c").write_text("".join(f"char {name} = 1;\n" for name in inside - public))
+    run("cc", "-fno-builtin", "embed.c", "names.c", *link_flags(root, static=True), "-o", "embed", cwd=tmp_path)
+    assert needed(tmp_path / "embed") == []
+    assert run("./embed", cwd=tmp_path).split() == BLURRED
+
+
+def test_the_sample_builds_with_each_cmake_target(root, tmp_path):
+    cmake(root, SOURCE / "tests/api/install", tmp_path)
+    for target, libraries in ("kiln", ["libkiln.so.0"]), ("kiln-static", []):
+        assert needed(tmp_path / f"with-{target}") == libraries
+        assert run(tmp_path / f"with-{target}", SOURCE / "samples/blur.mlir").split() == BLURRED
+
+
+def test_the_c_plus_plus_header(root, tmp_path):
+    run("c++", "-std=c++20", "-pedantic", "-Wall", "-Wextra", "-Wconversion", "-Wshadow", "-Werror",
+        "-fsanitize=address", SOURCE / "tests/api/install/wrapper.cpp", *link_flags(root), cwd=tmp_path)
+    run("./a.out", cwd=tmp_path)
 
 
 @pytest.mark.parametrize("compiler, language, standard", [("cc", "c", "c99"), ("c++", "c++", "c++11")])
@@ -77,16 +127,14 @@ def unpacked(tmp_path_factory):
     return next(folder.iterdir())
 
 
-def build(source, folder):
+def build(source, folder, is_dry):
     """A dry run still finds a source that is missing."""
     run("meson", "setup", "-Doptimization=0", "-Ddebug=false", folder, source)
-    return run("ninja", "-C", folder, *([] if IS_SLOW else ["-n"]))
+    return run("ninja", "-C", folder, *(["-n"] if is_dry else []))
 
 
-def test_the_archive_builds(unpacked, tmp_path):
-    assert "samples/embed" in build(unpacked, tmp_path)
-    if IS_SLOW:
-        assert run(tmp_path / "samples/embed", cwd=unpacked / "samples").split() == BLURRED
+def test_the_archive_lacks_no_source(unpacked, tmp_path):
+    assert "samples/embed" in build(unpacked, tmp_path, is_dry=True)
 
 
 def test_it_is_a_subproject_from_a_git_url(unpacked, tmp_path):
@@ -100,6 +148,6 @@ def test_it_is_a_subproject_from_a_git_url(unpacked, tmp_path):
     (tmp_path / "meson.build").write_text(
         "project('host', 'c', default_options: 'force_fallback_for=kiln')\n"
         "executable('embed', 'embed.c', dependencies: dependency('kiln'))\n")
-    assert "subprojects/kiln/libkiln.so" in build(tmp_path, tmp_path / "build")
+    assert "subprojects/kiln/libkiln.so" in build(tmp_path, tmp_path / "build", is_dry=not IS_SLOW)
     if IS_SLOW:
         assert run("build/embed", cwd=tmp_path).split() == BLURRED
