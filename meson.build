@@ -75,7 +75,7 @@ endif
 
 subdir('api/cli')
 kiln = executable('kiln', cli_sources, dependencies: [internals_dep, dependency('libedit')],
-  export_dynamic: true, install: true)
+  gnu_symbol_visibility: 'hidden', export_dynamic: true, install: true)
 
 subdir('api/python')
 subdir('samples')

@@ -17,9 +17,10 @@ foreach name, product : products
     command: [objcopy, '--localize-hidden', '@INPUT@', '@OUTPUT@'])
   static_library(name, sealed, install: true)
 
+  needs = product['needs'] + (get_option('b_coverage') ? ['--coverage'] : [])
   import('pkgconfig').generate(name: name, description: product['description'],
-    libraries: ['-L${libdir}', '-l' + name], libraries_private: product['needs'])
-  cmake_targets += '_kiln_import(@0@ @1@ "@2@")'.format(name, product['target'], ';'.join(product['needs']))
+    libraries: ['-L${libdir}', '-l' + name], libraries_private: needs)
+  cmake_targets += '_kiln_import(@0@ @1@ "@2@")'.format(name, product['target'], ';'.join(needs))
 endforeach
 
 foreach name : ['kiln-config.cmake', 'kiln-config-version.cmake']

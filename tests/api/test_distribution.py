@@ -86,6 +86,11 @@ def test_a_host_of_the_static_library_may_use_every_name_that_is_used_inside(roo
     assert run("./embed", cwd=tmp_path).split() == BLURRED
 
 
+def test_no_function_of_the_command_can_take_the_place_of_a_plugins_own():
+    functions = re.findall(r" T ([a-z]\w*)", run("nm", "--dynamic", BUILD / "kiln"))
+    assert "kiln_load" in functions and [name for name in functions if not name.startswith("kiln_")] == []
+
+
 def test_the_sample_builds_with_each_cmake_target(root, tmp_path):
     cmake(root, SOURCE / "tests/api/install", tmp_path)
     for target, libraries in ("kiln", ["libkiln.so.0"]), ("kiln-static", []):
