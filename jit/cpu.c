@@ -123,6 +123,7 @@ static Target target_with(const char *name, const char *features) {
     while (unit->feature && !has_feature(features, text_of(unit->feature)))
         unit++;
     const struct Model *model = model_named(name);
+    bool has_neon = has_feature(features, text_of("+neon"));
     return (Target){
         .vector_bytes = unit->bytes,
         .light_vector_bytes = unit->light_bytes,
@@ -131,10 +132,12 @@ static Target target_with(const char *name, const char *features) {
         .l2_bytes = cache_size(model ? model->l2_kib : 0, _SC_LEVEL2_CACHE_SIZE, 512 << 10),
         .far_byte_cycles = 0.1,
         .least_masked_bytes = unit->least_masked_bytes,
-        .has_fma =
-            has_feature(features, text_of("+fma")) || has_feature(features, text_of("+neon")),
+        .has_fma = has_neon || has_feature(features, text_of("+fma")),
         .follows_streams = strncmp(name, "znver", strlen("znver")) == 0,
         .has_cheap_masks = unit->has_cheap_masks,
+        .multiplies_by_lane = has_neon,
+        .has_byte_dot = has_feature(features, text_of("+dotprod")),
+        .has_pair_dot = has_feature(features, text_of(V1)),
     };
 }
 

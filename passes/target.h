@@ -12,6 +12,9 @@ typedef struct Target {
     int64_t
         least_masked_bytes; /* of an element that one instruction can load or store under a mask */
     bool has_fma;
-    bool follows_streams; /* its own prefetcher reads one run of memory at full speed */
-    bool has_cheap_masks; /* a masked load or store costs what a plain one does */
+    bool follows_streams;    /* its own prefetcher reads one run of memory at full speed */
+    bool has_cheap_masks;    /* a masked load or store costs what a plain one does */
+    bool multiplies_by_lane; /* a vector times one lane of another is one instruction */
+    bool has_byte_dot;       /* and so is kiln.byte_dot */
+    bool has_pair_dot;       /* or the same on pairs of i16 */
 } Target;

@@ -48,6 +48,17 @@ static const OpDef ops[] = {
             .syntax = "$position `(` $sizes `)` attr-dict `:` type($buffer)",
             .verify = verify_sizes,
         },
+    [ROW(RT_BYTE_DOT)] =
+        {
+            .name = "kiln.byte_dot",
+            .summary =
+                "Multiplies the four bytes of each i32 by those of another, and adds the products.",
+            .traits = OP_INTERNAL | OP_NO_EFFECTS | OP_ELEMENTWISE,
+            .operands = "lhs: vector, rhs: same(lhs)",
+            .results = "sums: same(lhs)",
+            .attributes = "is_signed: bool",
+            .syntax = "$lhs `,` $rhs attr-dict `:` type($lhs)",
+        },
     [ROW(RT_CHECK)] =
         {
             .name = "kiln.check",

@@ -8,6 +8,7 @@ extern const Dialect runtime_dialect;
 
 enum {
     RT_ALLOC_RESULT = FIRST_CODE(DIALECT_KILN),
+    RT_BYTE_DOT,
     RT_CHECK,
     RT_ENTER_KERNEL,
     RT_IN_BUFFER,

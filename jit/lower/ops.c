@@ -75,6 +75,19 @@ static Status define_answer(Lowering *l, const Op *op, LLVMValueRef answer) {
     return define_result(l, op, LLVMBuildIsNotNull(l->builder, answer, ""));
 }
 
+/* LLVM makes the add that follows part of the instruction. */
+static Status lower_byte_dot(Lowering *l, const Op *op) {
+    LLVMTypeRef sums = lower_type(l, type_of(result_of(op)));
+    LLVMTypeRef bytes = LLVMVectorType(l->i8, 4 * LLVMGetVectorSize(sums));
+    LLVMValueRef lhs = LLVMBuildBitCast(l->builder, lowered_operand(l, op, 0), bytes, "");
+    LLVMValueRef rhs = LLVMBuildBitCast(l->builder, lowered_operand(l, op, 1), bytes, "");
+    const char *name =
+        op_int(op, "is_signed", 0) ? "llvm.aarch64.neon.sdot" : "llvm.aarch64.neon.udot";
+    return define_result(
+        l, op,
+        call_intrinsic(l, name, OVERLOADS(sums, bytes), ARGS(LLVMConstNull(sums), lhs, rhs)));
+}
+
 static Status lower_other(Lowering *l, const Op *op) {
     switch (op->code) {
     case SCF_FOR:
@@ -100,6 +113,8 @@ static Status lower_other(Lowering *l, const Op *op) {
     case RT_ALLOC_RESULT:
     case RT_SCRATCH:
         return lower_allocation(l, op);
+    case RT_BYTE_DOT:
+        return lower_byte_dot(l, op);
     case RT_PARTS:
         return lower_vector_type_cast(l, op);
     case RT_ENTER_KERNEL:

@@ -1,9 +1,10 @@
-/* Sums of products of narrow integers. A 32-bit multiply is slow, so they go two steps at a time,
- * or failing that as floats, in blocks short enough to be exact. */
+/* Sums of products of narrow integers. A 32-bit multiply is slow, so they go four or two steps at a
+ * time, or failing that as floats, in blocks short enough to be exact. */
 #include "dialects/arith/arith.h"
+#include "dialects/kiln/kiln.h"
 #include "passes/schedule/rewrites.h"
 
-enum { EXACT_IN_F32 = 1 << 24, SHORTEST_BLOCK = 128 };
+enum { EXACT_IN_F32 = 1 << 24, SHORTEST_BLOCK = 128, ROWS_WORTH_GATHERING = 32 };
 
 /* A bound on the absolute value; EXACT_IN_F32 if none is known. */
 static int64_t magnitude(const Kernel *kernel, const Node *node, int depth) {
@@ -68,19 +69,23 @@ static bool fits_half(const Kernel *kernel, const Node *node) {
     return magnitude(kernel, node, 2) <= INT16_MAX + (node->code == ARITH_EXTSI);
 }
 
-/* NO_LOOP also where the panels are filled by transposing, which pairs would turn into gathers. */
-static size_t loop_to_pair(const Kernel *kernel, const Plan *plan) {
+/* Whether the panels are filled by transposing, which joined steps would turn into gathers. */
+static bool packs_across(const Kernel *kernel, const Plan *plan) {
     FOR_EACH_NODE (node, kernel) {
         if (node->kind == NODE_LOAD && is_packable(kernel, plan, node) &&
             !mixed_is(node->access->strides[plan->lane_loop], 1))
-            return NO_LOOP;
+            return true;
     }
-    LoopSet even = 0;
+    return false;
+}
+
+static size_t loop_to_join(const Kernel *kernel, int64_t steps) {
+    LoopSet divisible = 0;
     FOR_EACH_LOOP (loop, kernel->reductions) {
         Mixed extent = kernel->extents[loop];
-        even |= is_static(extent) && extent.constant % 2 == 0 ? only_loop(loop) : 0;
+        divisible |= is_static(extent) && extent.constant % steps == 0 ? only_loop(loop) : 0;
     }
-    return last_loop(even);
+    return last_loop(divisible);
 }
 
 /* Makes the nodes take the even steps of `loop`, and returns their twins, which take the odd. */
@@ -105,29 +110,70 @@ static size_t *add_twins(Builder *b, Kernel *kernel, size_t loop) {
     return twins;
 }
 
+static size_t add_op_on(Kernel *kernel, OpCode code, size_t lhs, size_t rhs) {
+    size_t op = add_op(kernel, code, kernel->nodes.items[lhs].type, lhs, rhs);
+    kernel->nodes.items[op].loops = kernel->nodes.items[lhs].loops;
+    return op;
+}
+
 static size_t add_op_with(Builder *b, Kernel *kernel, OpCode code, size_t lhs, int64_t rhs) {
     const Type *type = kernel->nodes.items[lhs].type;
     Node constant = {NODE_OUTER, type, .value = arith_int(b, type, rhs)};
-    return add_op(kernel, code, type, lhs, add_node(kernel, constant));
+    return add_op_on(kernel, code, lhs, add_node(kernel, constant));
+}
+
+/* Makes one step of each two, whose factors hold the low `bits` of both. */
+static void join_steps(Builder *b, Kernel *kernel, size_t loop, int bits, size_t factors[2]) {
+    const size_t *twins = add_twins(b, kernel, loop);
+    for (size_t i = 0; i < 2; i++) {
+        size_t low = add_op_with(b, kernel, ARITH_ANDI, factors[i], (1 << bits) - 1);
+        size_t high = add_op_with(b, kernel, ARITH_SHLI, twins[factors[i]], bits);
+        factors[i] = add_op_on(kernel, ARITH_ORI, low, high);
+    }
 }
 
 static bool sum_in_pairs(Builder *b, const Kernel *kernel, const Plan *plan, const Node *total,
                          Kernel *paired) {
     const Node *product = reduced_term(kernel, total);
-    size_t loop = loop_to_pair(kernel, plan), pairs[2];
-    if (loop == NO_LOOP || !has_loop(product->loops, plan->lane_loop) ||
+    size_t loop = loop_to_join(kernel, 2), factors[] = {product->operands[0], product->operands[1]};
+    if (loop == NO_LOOP || packs_across(kernel, plan) ||
+        !has_loop(product->loops, plan->lane_loop) ||
         !fits_half(kernel, node_operand(kernel, product, 0)) ||
         !fits_half(kernel, node_operand(kernel, product, 1)))
         return false;
-    const size_t *twins = add_twins(b, paired, loop);
-    for (size_t i = 0; i < 2; i++) {
-        size_t low = add_op_with(b, paired, ARITH_ANDI, product->operands[i], UINT16_MAX);
-        size_t high = add_op_with(b, paired, ARITH_SHLI, twins[product->operands[i]], 16);
-        pairs[i] = add_op(paired, ARITH_ORI, total->type, low, high);
-    }
-    size_t term = add_op(paired, ARITH_MULI, total->type, pairs[0], pairs[1]);
+    join_steps(b, paired, loop, 16, factors);
+    size_t term = add_op(paired, ARITH_MULI, total->type, factors[0], factors[1]);
     paired->nodes.items[term].takes_pairs = true;
     end_with_sum(paired, kernel, total, ARITH_ADDI, term);
+    return true;
+}
+
+static bool extends_byte(const Kernel *kernel, const Node *node, OpCode extension) {
+    return node->code == extension && node_operand(kernel, node, 0)->type->width <= 8;
+}
+
+/* The instruction takes bytes that are all signed or all unsigned. */
+static bool sum_in_fours(Builder *b, const Kernel *kernel, const Plan *plan, const Node *total,
+                         Kernel *joined) {
+    const Node *product = reduced_term(kernel, total);
+    OpCode extension =
+        node_operand(kernel, product, 0)->code == ARITH_EXTSI ? ARITH_EXTSI : ARITH_EXTUI;
+    size_t loop = loop_to_join(kernel, 4), factors[] = {product->operands[0], product->operands[1]};
+    if (loop == NO_LOOP || !has_loop(product->loops, plan->lane_loop) ||
+        (packs_across(kernel, plan) &&
+         estimated_extent(kernel, plan->row_loops) < ROWS_WORTH_GATHERING) ||
+        !extends_byte(kernel, node_operand(kernel, product, 0), extension) ||
+        !extends_byte(kernel, node_operand(kernel, product, 1), extension))
+        return false;
+    join_steps(b, joined, loop, 8, factors);
+    join_steps(b, joined, loop, 16, factors);
+    /* Only the second operand can be one lane of a register. */
+    size_t wide = !has_loop(joined->nodes.items[factors[0]].loops, plan->lane_loop);
+    size_t term = add_op(joined, RT_BYTE_DOT, total->type, factors[wide], factors[!wide]);
+    NamedAttr sign = {"is_signed", bool_attr(b->context, extension == ARITH_EXTSI)};
+    joined->nodes.items[term].attributes =
+        (NamedAttrs){COPY_ARRAY(b->context->scratch, NamedAttr, &sign, 1), 1};
+    end_with_sum(joined, kernel, total, ARITH_ADDI, term);
     return true;
 }
 
@@ -152,9 +198,15 @@ void speed_narrow_products(Builder *b, const Target *target, Kernel *kernel, Pla
     if (!product || product->code != ARITH_MULI || total->type->width != 32 ||
         node_operand(kernel, total, TOTAL_NEXT)->code != ARITH_ADDI)
         return;
-    Kernel paired = nodes_before(kernel, total), floats = nodes_before(kernel, total);
-    if (sum_in_pairs(b, kernel, plan, total, &paired) && adopt(target, kernel, plan, &paired))
+    Kernel fours = nodes_before(kernel, total), pairs = nodes_before(kernel, total);
+    Kernel floats = nodes_before(kernel, total);
+    if (target->has_byte_dot && sum_in_fours(b, kernel, plan, total, &fours) &&
+        adopt(target, kernel, plan, &fours))
+        return;
+    bool has_floats = sum_as_floats(kernel, total, &floats);
+    if ((target->has_pair_dot || !has_floats) && sum_in_pairs(b, kernel, plan, total, &pairs) &&
+        adopt(target, kernel, plan, &pairs))
         plan->unroll = 1; /* or LLVM reorders the sums, and runs out of registers */
-    else if (sum_as_floats(kernel, total, &floats))
+    else if (has_floats)
         adopt(target, kernel, plan, &floats);
 }

@@ -1,6 +1,7 @@
 #include "passes/schedule/nest.h"
 
 #include "dialects/arith/arith.h"
+#include "dialects/kiln/kiln.h"
 #include "passes/schedule/interior.h"
 #include "passes/schedule/pack.h"
 #include "passes/schedule/prefetch.h"
@@ -285,6 +286,7 @@ static void describe(Builder *b, const Kernel *kernel, Plan *plan) {
     note(b, plan, kernel->longest_block, "summed as floats");
     FOR_EACH_NODE (node, kernel) {
         note(b, plan, node->takes_pairs, "in pairs");
+        note(b, plan, node->code == RT_BYTE_DOT, "in fours");
     }
 }
 

@@ -1,5 +1,7 @@
 #include "passes/schedule/plan.h"
 
+#include "dialects/arith/arith.h"
+#include "dialects/kiln/kiln.h"
 #include "passes/linalg/sums.h"
 #include "passes/schedule/ahead.h"
 
@@ -15,7 +17,8 @@ enum {
     LONG_SEARCH = 1 << 13,   /* in which the few tiles that cannot be skipped may as well be wide */
     PAGE = 4096,             /* where the hardware's prefetcher stops */
     SMALL_TILE = 16,         /* accumulators, beside which counting the steps shows */
-    FMA_LATENCY = 4,         /* cycles, on Intel's cores and AMD's alike */
+    FEWEST_STEPS_AT_ONCE = 16, /* of a loop that pays for a second copy of its body */
+    FMA_LATENCY = 4,           /* cycles, on Intel's cores and AMD's alike */
     /* In steps of one accumulator. A product has many, so ending a run costs it more. */
     SUM_RUN = 64,
     PRODUCT_RUN = 512,
@@ -49,6 +52,25 @@ static double step_cycles(int64_t rows, int64_t vectors) {
            0.2 * (double)vectors;
 }
 
+static bool multiplies_row_operand(const Kernel *kernel, const Plan *plan) {
+    FOR_EACH_NODE (node, kernel) {
+        if ((node->code == ARITH_MULF || node->code == RT_BYTE_DOT) &&
+            has_loop(node->loops, plan->lane_loop) &&
+            (is_row_operand(kernel, plan, node_operand(kernel, node, 0)) ||
+             is_row_operand(kernel, plan, node_operand(kernel, node, 1))))
+            return true;
+    }
+    return false;
+}
+
+/* Where a multiply can pick a lane, one load serves a row for as many steps as there are lanes. */
+static bool reads_steps_at_once(const Target *target, const Kernel *kernel, const Plan *plan) {
+    return target->multiplies_by_lane && plan->lanes > 1 && plan->lanes <= MOST_UNROLLED_STEPS &&
+           !kernel->is_fallback && !has_checks(kernel, PHASE_STEP) &&
+           multiplies_row_operand(kernel, plan) &&
+           estimate(kernel->extents[last_loop(kernel->reductions)]) >= FEWEST_STEPS_AT_ONCE;
+}
+
 /* The shape that covers the rows and columns in the fewest cycles. Beside the accumulators it needs
  * a register for each vector of shared operand, and some for the row's operand and the body. */
 static void choose_reusing_tile(const Target *target, const Kernel *kernel, Plan *plan) {
@@ -59,11 +81,13 @@ static void choose_reusing_tile(const Target *target, const Kernel *kernel, Plan
         shared += is_last_such(kernel, plan, node, is_packable);
     }
     shared = min_i64(max_i64(shared, 1), totals);
+    plan->reads_steps_at_once = reads_steps_at_once(target, kernel, plan);
     double best = 0;
     plan->rows = plan->vectors = 1;
     for (int64_t vectors = 1; vectors <= min_i64(columns, 8); vectors++)
         for (int64_t r = 1; r <= min_i64(rows, MOST_CLAMPED_ROWS); r++) {
-            if (r * vectors * totals + vectors * shared + spare > target->vector_registers)
+            int64_t others = plan->reads_steps_at_once ? r + spare - 1 : spare;
+            if (r * vectors * totals + vectors * shared + others > target->vector_registers)
                 break;
             int64_t full = columns / vectors, rest = columns % vectors;
             double cycles = (double)ceil_div_i64(rows, r) *
@@ -175,6 +199,11 @@ static void plan_groups(const Target *target, const Kernel *kernel, Plan *plan) 
     plan->blocks.sizes[plan->lane_loop] = LONGEST_RUN / 8;
     if (estimated_extent(kernel, kernel->reductions) > LARGEST_WINDOW)
         choose_chains(target, kernel, plan, 1);
+}
+
+bool is_row_operand(const Kernel *kernel, const Plan *plan, const Node *node) {
+    return !has_loop(node->loops, plan->lane_loop) && node->loops & plan->row_loops &&
+           node->loops & kernel->reductions && !node->uses_partial && node->kind != NODE_INDEX;
 }
 
 bool is_packable(const Kernel *kernel, const Plan *plan, const Node *node) {
@@ -466,8 +495,11 @@ static void finish_plan(const Kernel *kernel, Plan *plan) {
         return;
     int64_t steps =
         plan->blocks.sizes[inner] ? plan->blocks.sizes[inner] : estimate(kernel->extents[inner]);
-    if (steps > 0 && steps <= MOST_UNROLLED_STEPS &&
-        steps * plan->rows * plan->vectors * cycles_in(kernel, PHASE_STEP) <= MOST_UNROLLED_OPS)
+    if (plan->reads_steps_at_once)
+        plan->unroll = plan->lanes;
+    else if (steps > 0 && steps <= MOST_UNROLLED_STEPS &&
+             steps * plan->rows * plan->vectors * cycles_in(kernel, PHASE_STEP) <=
+                 MOST_UNROLLED_OPS)
         plan->unroll = steps;
     else if (plan->packs && plan->row_loops && plan->rows * plan->vectors <= SMALL_TILE)
         plan->unroll = steps % 4 ? 2 : 4;

@@ -43,10 +43,11 @@ typedef struct Plan {
     bool packs;           /* for each block, what all rows share, into panels as wide as a tile */
     bool streams_weights; /* from panels that the load packs, and converts them in registers */
     bool prefetches_panels;
-    bool prefetches_streams; /* or where it packs, what the panels are filled from */
-    bool skips;              /* tiles along a reduction in which no step would change the totals */
-    int64_t unroll;          /* of the innermost reduction loop, where it divides the extent */
-    int64_t cycles;          /* a rough cost of one vector at one point */
+    bool prefetches_streams;  /* or where it packs, what the panels are filled from */
+    bool skips;               /* tiles along a reduction in which no step would change the totals */
+    int64_t unroll;           /* of the innermost reduction loop, where it divides the extent */
+    bool reads_steps_at_once; /* each row loads its operands of the unrolled steps as a vector */
+    int64_t cycles;           /* a rough cost of one vector at one point */
     bool has_fma;
     const Target *target;     /* NULL in a plan for packing */
     LIST(const char *) notes; /* for the report */
@@ -77,6 +78,8 @@ bool has_reduction_blocks(const Kernel *kernel, const Plan *plan);
 /* The size of each loop's pieces, with those that are DYNAMIC worked out. */
 Point cut_sizes(Builder *b, const Kernel *kernel, const Plan *plan, const Cuts *cuts);
 
+/* Whether it differs from row to row and from step to step, and is the same along the lanes. */
+bool is_row_operand(const Kernel *kernel, const Plan *plan, const Node *node);
 /* Whether the node can be computed ahead into a panel. */
 bool is_packable(const Kernel *kernel, const Plan *plan, const Node *node);
 /* Whether `is_such` holds for the node, and not for some node that uses it. */

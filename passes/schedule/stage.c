@@ -9,11 +9,6 @@ enum {
     DEAREST_SCALAR_FINISH = 12,     /* cycles, which a store and a second pass cost too */
 };
 
-static bool is_row_operand(const Kernel *kernel, const Plan *plan, const Node *node) {
-    return !has_loop(node->loops, plan->lane_loop) && node->loops & plan->row_loops &&
-           node->loops & kernel->reductions && !node->uses_partial && node->kind != NODE_INDEX;
-}
-
 static bool are_in_step(const Access *a, const Access *c) {
     bool is_alike = a->base == c->base && is_static(a->offset) == is_static(c->offset);
     for (size_t loop = 0; loop < MAX_KERNEL_LOOPS; loop++)

@@ -99,6 +99,55 @@ static Values step_or_skip(const Tile *tile, Values totals, UNUSED const void *d
     return scf_if_end(b, branch, totals);
 }
 
+/* The same tile, with its lanes along the unrolled steps of `loop`. */
+static Tile steps_tile(const Tile *tile, size_t loop) {
+    Plan *plan = COPY_ARRAY(tile->b->context->scratch, Plan, tile->plan, 1);
+    plan->lane_loop = loop;
+    plan->lanes = plan->unroll;
+    return nested_tile(&(Tile){tile->b, tile->kernel, plan, tile->origin, tile->row, tile->rows, 1,
+                               .last_lanes = mixed_int(plan->lanes)});
+}
+
+/* Takes the unrolled steps from the tile's origin on. */
+static Values step_by_lanes(const Tile *tile, size_t loop, Values partials) {
+    Tile steps = steps_tile(tile, loop);
+    for (int64_t i = 0; i < tile->plan->unroll; i++) {
+        Tile one = nested_tile(tile);
+        one.origin.at[loop] = mixed_add(tile->b, tile->origin.at[loop], mixed_int(i));
+        FOR_EACH_NODE (node, tile->kernel) {
+            if (node->kind != NODE_LOAD || is_lookup(node) ||
+                !is_row_operand(tile->kernel, tile->plan, node) ||
+                !mixed_is(node->access->strides[loop], 1))
+                continue;
+            FOR_EACH_CELL (cell, &steps) {
+                Value **run = value_slot(&steps, node, cell);
+                *run = *run ? *run : build_load(&steps, node, cell);
+                *value_slot(&one, node, cell) = vector_extract(tile->b, *run, INTS(i));
+            }
+        }
+        partials = step_once(&one, partials, NULL);
+    }
+    return partials;
+}
+
+/* The steps that are left over are taken one by one. */
+static Values sweep_by_lanes(Tile tile, size_t loop, Values partials) {
+    Builder *b = tile.b;
+    Mixed extent = tile.kernel->extents[loop];
+    Mixed left_over = mixed_rem(b, extent, mixed_int(tile.plan->unroll));
+    Mixed whole = mixed_sub(b, extent, left_over);
+    if (!mixed_is(whole, 0)) {
+        Sweep sweep = sweep_begin(b, mixed_int(0), whole, tile.plan->unroll, partials);
+        tile.origin.at[loop] = sweep.index;
+        partials = sweep_end(b, sweep, step_by_lanes(&tile, loop, sweep.carried));
+    }
+    if (mixed_is(left_over, 0))
+        return partials;
+    Sweep rest = sweep_begin(b, whole, extent, 1, partials);
+    tile.origin.at[loop] = rest.index;
+    return sweep_end(b, rest, step_once(&tile, rest.carried, NULL));
+}
+
 static Values step_through(const Tile *outer, LoopSet loops, Values partials) {
     Tile tile = *outer;
     if (!loops)
@@ -108,6 +157,8 @@ static Values step_through(const Tile *outer, LoopSet loops, Values partials) {
                    : step_once(&tile, partials, NULL);
     size_t loop = (size_t)__builtin_ctz(loops);
     loops &= ~only_loop(loop);
+    if (!loops && tile.plan->reads_steps_at_once)
+        return sweep_by_lanes(tile, loop, partials);
     Mixed extent = tile.kernel->extents[loop];
     bool unrolls = !loops && is_static(extent) && extent.constant % tile.plan->unroll == 0;
     int64_t step = unrolls ? tile.plan->unroll : 1;

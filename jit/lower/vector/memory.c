@@ -64,11 +64,7 @@ static LLVMValueRef first_address(Lowering *l, const VectorAccess *a) {
     return address;
 }
 
-static LLVMValueRef emit_contiguous(Lowering *l, const VectorAccess *a) {
-    LLVMValueRef address = first_address(l, a);
-    if (a->mask)
-        return emit_masked(l, a, is_store(a) ? "llvm.masked.store" : "llvm.masked.load", address,
-                           a->alignment);
+static LLVMValueRef emit_whole(Lowering *l, const VectorAccess *a, LLVMValueRef address) {
     LLVMValueRef access = is_store(a) ? LLVMBuildStore(l->builder, a->data, address)
                                       : LLVMBuildLoad2(l->builder, a->type, address, "");
     LLVMSetAlignment(access, a->alignment);
@@ -79,6 +75,104 @@ static LLVMValueRef emit_contiguous(Lowering *l, const VectorAccess *a) {
                         LLVMMetadataAsValue(l->llvm, LLVMMDNodeInContext2(l->llvm, &one, 1)));
     }
     return note_access(l, access, a->parts->base);
+}
+
+/* How many lanes a constant mask takes, if they are its first; otherwise 0. */
+static unsigned count_leading_lanes(const VectorAccess *a) {
+    unsigned count = 0;
+    for (unsigned i = 0; i < a->lanes; i++) {
+        LLVMValueRef bit = LLVMIsConstant(a->mask) ? LLVMGetAggregateElement(a->mask, i) : NULL;
+        if (!bit || !LLVMIsAConstantInt(bit) || (!LLVMIsNull(bit) && count++ != i))
+            return 0;
+    }
+    return count;
+}
+
+/* `count` lanes: the first `taken` of `x`, and then those of `y` from `resume` on, or poison. */
+static LLVMValueRef splice(Lowering *l, LLVMValueRef x, unsigned taken, LLVMValueRef y,
+                           unsigned resume, unsigned count) {
+    unsigned lanes = LLVMGetVectorSize(LLVMTypeOf(x));
+    LLVMValueRef *picks = NEW_ARRAY(l->arena, LLVMValueRef, count);
+    for (unsigned i = 0; i < count; i++) {
+        unsigned pick = i < taken ? i : lanes + resume + i - taken;
+        picks[i] = pick < 2 * lanes ? const_i32(l, (int32_t)pick) : LLVMGetPoison(l->i32);
+    }
+    return LLVMBuildShuffleVector(l->builder, x, y, LLVMConstVector(picks, count), "");
+}
+
+static VectorAccess part_of(const VectorAccess *a, unsigned count) {
+    VectorAccess part = *a;
+    part.type = LLVMVectorType(LLVMGetElementType(a->type), count);
+    part.alignment = 1; /* or LLVM may read up to the next multiple */
+    return part;
+}
+
+/* LLVM stores a short vector in a few pieces, where it would store masked lanes one by one. */
+static LLVMValueRef store_leading(Lowering *l, const VectorAccess *a, LLVMValueRef address,
+                                  unsigned count) {
+    VectorAccess part = part_of(a, count);
+    LLVMValueRef data = build_fence(l->builder, a->data);
+    part.data = splice(l, data, count, data, 0, count);
+    return emit_whole(l, &part, address);
+}
+
+/* Two loads that overlap, each of a power of two, cover any number of lanes. */
+static LLVMValueRef load_leading(Lowering *l, const VectorAccess *a, LLVMValueRef address,
+                                 unsigned count) {
+    unsigned half = 1U << (31 - __builtin_clz(count));
+    VectorAccess part = part_of(a, half);
+    LLVMValueRef first = emit_whole(l, &part, address);
+    LLVMValueRef last =
+        emit_whole(l, &part, advance(l, address, a->element, const_i64(l, count - half)));
+    LLVMValueRef both = splice(l, first, half, last, 2 * half - count, a->lanes);
+    return splice(l, both, count, a->data, count, a->lanes);
+}
+
+/* Gives the value of whichever of two accesses ran. Their blocks are as yet unended. */
+static LLVMValueRef merge(Lowering *l, const VectorAccess *a, LLVMValueRef values[2],
+                          LLVMBasicBlockRef ends[2]) {
+    LLVMBasicBlockRef after = new_block(l);
+    for (size_t i = 0; i < 2; i++) {
+        LLVMPositionBuilderAtEnd(l->builder, ends[i]);
+        LLVMBuildBr(l->builder, after);
+    }
+    LLVMPositionBuilderAtEnd(l->builder, after);
+    if (is_store(a))
+        return NULL;
+    LLVMValueRef value = LLVMBuildPhi(l->builder, a->type, "");
+    LLVMAddIncoming(value, values, ends, 2);
+    return value;
+}
+
+static LLVMValueRef emit_under_mask(Lowering *l, const VectorAccess *a, LLVMValueRef address) {
+    return emit_masked(l, a, is_store(a) ? "llvm.masked.store" : "llvm.masked.load", address,
+                       a->alignment);
+}
+
+/* Without an instruction for it, a masked access is a branch for each lane. Most take all lanes. */
+static LLVMValueRef emit_whole_if_full(Lowering *l, const VectorAccess *a, LLVMValueRef address) {
+    LLVMBasicBlockRef blocks[] = {new_block(l), new_block(l)};
+    LLVMValueRef values[2];
+    LLVMValueRef is_full =
+        call_intrinsic(l, "llvm.vector.reduce.and", OVERLOADS(LLVMTypeOf(a->mask)), ARGS(a->mask));
+    LLVMBuildCondBr(l->builder, is_full, blocks[0], blocks[1]);
+    for (size_t i = 0; i < 2; i++) {
+        LLVMPositionBuilderAtEnd(l->builder, blocks[i]);
+        values[i] = (i == 0 ? emit_whole : emit_under_mask)(l, a, address);
+    }
+    return merge(l, a, values, blocks);
+}
+
+static LLVMValueRef emit_contiguous(Lowering *l, const VectorAccess *a) {
+    LLVMValueRef address = first_address(l, a);
+    if (!a->mask)
+        return emit_whole(l, a, address);
+    if (l->options->cpu.architecture != ARCH_AARCH64 || !l->options->opt_level)
+        return emit_under_mask(l, a, address);
+    unsigned count = count_leading_lanes(a);
+    if (count)
+        return (is_store(a) ? store_leading : load_leading)(l, a, address, count);
+    return (LLVMIsConstant(a->mask) ? emit_under_mask : emit_whole_if_full)(l, a, address);
 }
 
 static LLVMValueRef emit_compressed(Lowering *l, const VectorAccess *a) {
@@ -160,7 +254,7 @@ static LLVMValueRef emit_strided(Lowering *l, const VectorAccess *a, LLVMValueRe
 
 /* A stride that is known only at run time is nearly always 1, unless the memref is transposed. */
 static LLVMValueRef emit_either(Lowering *l, const VectorAccess *a, LLVMValueRef stride) {
-    LLVMBasicBlockRef blocks[] = {new_block(l), new_block(l)}, after = new_block(l);
+    LLVMBasicBlockRef blocks[] = {new_block(l), new_block(l)};
     LLVMValueRef values[2];
     LLVMBuildCondBr(l->builder, LLVMBuildICmp(l->builder, LLVMIntEQ, stride, const_i64(l, 1), ""),
                     blocks[0], blocks[1]);
@@ -168,14 +262,8 @@ static LLVMValueRef emit_either(Lowering *l, const VectorAccess *a, LLVMValueRef
         LLVMPositionBuilderAtEnd(l->builder, blocks[i]);
         values[i] = i == 0 ? emit_contiguous(l, a) : emit_strided(l, a, stride);
         blocks[i] = LLVMGetInsertBlock(l->builder);
-        LLVMBuildBr(l->builder, after);
     }
-    LLVMPositionBuilderAtEnd(l->builder, after);
-    if (is_store(a))
-        return NULL;
-    LLVMValueRef value = LLVMBuildPhi(l->builder, a->type, "");
-    LLVMAddIncoming(value, values, blocks, 2);
-    return value;
+    return merge(l, a, values, blocks);
 }
 
 static LLVMValueRef emit_access(Lowering *l, const VectorAccess *a) {

@@ -25,10 +25,14 @@ Real multiply_add(Lanes *m, Real a, Real b, Real c) {
 }
 
 Real at_most(Lanes *m, Real a, double limit) {
+    if (m->l->options->cpu.has_nan_minmax)
+        return intrinsic(m->l, "llvm.minimum", ARGS(a, number(m, limit)));
     return where(m, is(m, a, LLVMRealOGT, limit), build_fence(m->b, number(m, limit)), a);
 }
 
 Real at_least(Lanes *m, Real a, double limit) {
+    if (m->l->options->cpu.has_nan_minmax)
+        return intrinsic(m->l, "llvm.maximum", ARGS(a, number(m, limit)));
     return where(m, is(m, a, LLVMRealOLT, limit), build_fence(m->b, number(m, limit)), a);
 }
 
