@@ -37,10 +37,10 @@ def windows(x: np.ndarray, axes: tuple[int, int], size: int = 3) -> np.ndarray:
     return np.lib.stride_tricks.sliding_window_view(x, (size, size), axes)
 
 
-def seconds(call: Callable, threads: int) -> float:
+def seconds(call: Callable, threads: int, burst: float = 0.03) -> float:
     """The fastest of a short burst of calls: other load on the machine only ever adds time."""
     time.sleep(0.12 if threads > 1 else 0)  # lets the last peer's workers stop spinning
-    samples, end = [], time.perf_counter() + 0.03
+    samples, end = [], time.perf_counter() + burst
     while not samples or time.perf_counter() < end:
         start = time.perf_counter()
         call()
