@@ -43,6 +43,9 @@ void check_same_size(Builder *b, Mixed size, Mixed room);
 /* Moves what computes `values` before `anchor`, if that takes only a few ops that `may_move`. */
 bool hoist_before(Values values, Op *anchor, bool (*may_move)(const Op *op));
 bool is_speculatable_scalar(const Op *op);
+/* Moves an op with no effects, and what it needs, before an earlier one of its block. False if a
+ * trap of its would then overtake something that the user could see. */
+bool move_ahead(Op *op, Op *anchor);
 
 /* analysis.c: adds the copies after which every op may work in place. */
 void analyse(Program *program, BufferPlan *plan);

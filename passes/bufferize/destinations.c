@@ -114,6 +114,24 @@ bool is_speculatable_scalar(const Op *op) {
 /* Within one block, an op that may trap would have run anyway. */
 static bool is_pure(const Op *op) { return has_trait(op, OP_NO_EFFECTS); }
 
+static bool is_pure_scalar(const Op *op) {
+    return is_pure(op) && !is_array(type_of(result_of(op)));
+}
+
+bool move_ahead(Op *op, Op *anchor) {
+    size_t steps = 0;
+    for (const Op *it = anchor; it != op; it = walk_next(parent_of(op), it)) {
+        bool is_silent = op_is(it, RT_CHECK) || control_of(it) != CONTROL_OTHER ||
+                         !(effects_of(it) & (EFFECT_WRITE | EFFECT_OTHER));
+        if (++steps > QUIET_BUDGET || !is_silent)
+            return false;
+    }
+    if (!hoist_with_checks(op, op->operands, anchor, is_pure_scalar))
+        return false;
+    op_move_before(op, anchor);
+    return true;
+}
+
 static Value *first_version(Value *tensor) {
     for (size_t steps = 0; earlier_version(tensor) && steps < SEARCH_BUDGET; steps++)
         tensor = used_value(earlier_version(tensor));

@@ -7,7 +7,7 @@
 #include "passes/generic/dce.h"
 #include "passes/passes.h"
 
-enum { READ_AHEAD = 32 /* ops after an update */ };
+enum { MOST_USES_SEARCHED = 32 }; /* of one tensor, which keeps the pass linear */
 
 /* The pipeline has run these already; a lone `bufferize` runs those that it needs. */
 static Status lower_unmodelled(Pass *pass, Op *function) {
@@ -74,38 +74,47 @@ static void own_cheap_tensor(Use *use) {
     erase_if_dead(tensor);
 }
 
-/* Whether `part` is a slice of `whole` that may hold some of what `update` writes. */
-static bool is_overwritten(const Value *part, const Value *whole, const Op *update) {
-    const Op *view = defined_by_view(part, VIEW_SLICE);
-    if (!view || operand(view, 0) != whole || !inserts_slice(update) ||
-        view->block != update->block)
-        return false;
-    Slice read = slice_of(view), written = slice_of(update);
-    return is_before(view, update) && !slices_disjoint(&read, &written);
+/* Whether it updates part of a tensor, and perhaps some of what `read` takes. */
+static bool may_overwrite(const Op *update, const Op *read) {
+    if (!inserts_slice(update) || view_kind(read) != VIEW_SLICE)
+        return inserts_slice(update) || is_element_write(update);
+    Slice taken = slice_of(read), written = slice_of(update);
+    return !slices_disjoint(&taken, &written);
 }
 
-/* A swap reads part of a tensor soon after an update, which would copy all of it. So an element is
- * read before the update, and a slice that is to be put back is set aside. */
-static void read_ahead(Op *update) {
-    const Value *whole = updated_tensor(result_of(update));
-    bool is_quiet = true;
-    Op *op = update->next;
-    for (size_t steps = 0; op && steps < READ_AHEAD; steps++) {
-        Op *next = op->next;
-        if (is_quiet && is_element_read(op) && operand(op, 0) == whole &&
-            hoist_before(op->operands, update, is_speculatable_scalar)) {
-            op_move_before(op, update);
-        } else if (inserts_slice(op) && op->results.count &&
-                   is_overwritten(operand(op, INSERT_SLICE_SOURCE), whole, update)) {
-            Builder b = builder_before(update);
-            Values part = values_slice(op->operands, INSERT_SLICE_SOURCE, 1);
-            set_operand(op, INSERT_SLICE_SOURCE,
-                        BUILD_VALUE(&b, BUFFERIZATION_ALLOC_TENSOR, .result_types = types_of(part),
-                                    .groups = GROUPS(NO_VALUES, part, NO_VALUES)));
-        }
-        is_quiet &= !op->region_count && !(effects_of(op) & (EFFECT_WRITE | EFFECT_OTHER));
-        op = next;
+/* The first op of the read's block that is such an update, or holds one; or NULL. */
+static Op *first_update(const Op *read) {
+    Op *first = NULL;
+    const Use *use = read->operands.items[0]->first_use;
+    for (size_t i = 0; use && i < MOST_USES_SEARCHED; i++, use = use->next) {
+        bool is_update = use->user->results.count && is_updated(use);
+        Op *top = is_update ? ancestor_in(use->user, read->block) : NULL;
+        if (top && (!first || is_before(top, first)) && may_overwrite(use->user, read))
+            first = top;
     }
+    return first;
+}
+
+static bool is_read_after(const Use *use, const Op *update) {
+    const Op *top = ancestor_in(use->user, update->block);
+    TensorAccess access = access_of(use);
+    return top && is_before(update, top) && (access == ACCESS_READ || access == ACCESS_UPDATE);
+}
+
+/* A swap reads part of a tensor after an update, which would copy all of it. So an element is read
+ * before the update, and a slice is set aside there. */
+static void read_ahead(Op *read) {
+    Op *update = first_update(read);
+    Value *part = result_of(read);
+    bool is_slice = view_kind(read) == VIEW_SLICE, is_late = !is_slice;
+    FOR_EACH_USE (use, part)
+        is_late |= update && is_read_after(use, update);
+    if (!update || !is_late || (is_before(update, read) && !move_ahead(read, update)) || !is_slice)
+        return;
+    Builder b = builder_after(read);
+    Value *copy = BUILD_VALUE(&b, BUFFERIZATION_ALLOC_TENSOR, .result_types = TYPES(type_of(part)),
+                              .groups = GROUPS(NO_VALUES, VALUES(part), NO_VALUES));
+    replace_uses_except(part, copy, copy->op);
 }
 
 Status prepare(Pass *pass, Function *function) {
@@ -126,7 +135,8 @@ Status prepare(Pass *pass, Function *function) {
     }
     for (size_t i = 0; i < ops.count; i++) {
         Op *op = ops.items[i];
-        if (!op->is_erased && op->results.count && (is_element_write(op) || inserts_slice(op)))
+        if (!op->is_erased && (is_element_read(op) || view_kind(op) == VIEW_SLICE) &&
+            is_tensor(type_of(op->operands.items[0])))
             read_ahead(op);
     }
     compute_in_destinations(function->op);

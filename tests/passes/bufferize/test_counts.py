@@ -165,6 +165,14 @@ def test_a_swap_copies_no_more_than_it_moves(engine):
             %b = tensor.extract_slice %t[%i, 0] [1, 64] [1, 1] : {m} to {r}
             %u = tensor.insert_slice %a into %t[%i, 0] [1, 64] [1, 1] : {r} into {m}
             %v = tensor.insert_slice %b into %u[%j, 0] [1, 64] [1, 1] : {r} into {m}"""),
+        (slice(None), f"""%a = tensor.extract_slice %t[%j, 0] [1, 64] [1, 1] : {m} to {r}
+            %differ = arith.cmpi ne, %i, %j : index
+            %u = scf.if %differ -> {m} {{
+              %w = tensor.insert_slice %a into %t[%i, 0] [1, 64] [1, 1] : {r} into {m}
+              scf.yield %w : {m} }} else {{ scf.yield %t : {m} }}
+            %b = tensor.extract_slice %t[%i, 0] [1, 64] [1, 1] : {m} to {r}
+            %same = math.absf %b : {r}
+            %v = tensor.insert_slice %same into %u[%j, 0] [1, 64] [1, 1] : {r} into {m}"""),
     ]
     x, others = np.arange(N, dtype=np.float32).reshape(64, 64), np.arange(64) * 5 % 64
     for columns, swap in swaps:

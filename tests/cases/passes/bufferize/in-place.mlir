@@ -21,7 +21,10 @@ func.func @borrowed_argument(%t: !t, %x: f32, %i: index) -> !t {
 }
 
 // CHECK-LABEL: func.func @read_later_through_a_slice(
-// CHECK:       memref.copy %t,
+// CHECK:       %[[HALF:.+]] = memref.alloc{{.*}} : memref<4xf32>
+// CHECK-NEXT:  memref.copy %s, %[[HALF]]
+// CHECK-NEXT:  memref.store %x, %t[%i]
+// CHECK-NEXT:  memref.load %[[HALF]][%i]
 func.func @read_later_through_a_slice(%t: !t {bufferization.writable = true}, %x: f32, %i: index) -> (!t, f32) {
   %s = tensor.extract_slice %t[0] [4] [1] : !t to !half
   %u = tensor.insert %x into %t[%i] : !t
