@@ -1,5 +1,6 @@
-/* Plans each run of ops on tensors as a kernel graph, and rebuilds it from the plan. No element's
- * arithmetic changes. Needs generalized IR whose shapes have been checked. */
+/* Plans each run of ops on tensors as a kernel graph, and rebuilds it from the plan. Only a
+ * running softmax changes any element's arithmetic. Needs generalized IR whose shapes have been
+ * checked. */
 #include "dialects/core/interfaces/loop.h"
 #include "dialects/core/ir/effects.h"
 #include "dialects/kiln/kiln.h"

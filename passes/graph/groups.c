@@ -75,7 +75,8 @@ static int64_t smaller_tile(const Target *target, const Group *group, size_t axi
     return half;
 }
 
-/* Halves the tile along whichever loop then costs least, again and again, and keeps the best. */
+/* Halves the tile along whichever loop then costs least, again and again, and keeps the smallest
+ * that is about as good as the best. */
 static double choose_tile(Grouper *grouper, Group *group) {
     Group best = *group, trial = *group;
     double best_cycles = INFINITY,
@@ -99,8 +100,8 @@ static double choose_tile(Grouper *grouper, Group *group) {
         if (least == INFINITY)
             break;
         *group = trial;
-        if (cycles < best_cycles) {
-            best_cycles = cycles;
+        if (cycles < best_cycles * (1 + least_gain)) {
+            best_cycles = fmin(best_cycles, cycles);
             best = trial;
         }
     }

@@ -147,8 +147,8 @@ static Values update_elements(Builder *b, Values tables, Values updates, const U
     Value **items = NEW_ARRAY(b->context->scratch, Value *, 2 * count);
     for (size_t i = 0; i < count; i++) {
         items[i] = to.count ? tensor_extract(b, tables.items[i], to) : tables.items[i];
-        items[count + i] =
-            from.count ? tensor_extract(b, updates.items[i], from) : updates.items[i];
+        Value *same = from.count ? splat_value(b, updates.items[i]) : updates.items[i];
+        items[count + i] = same ? same : tensor_extract(b, updates.items[i], from);
     }
     Values combined = combine_update(b, combine, (Values){items, 2 * count});
     Value **results = NEW_ARRAY(b->context->scratch, Value *, count);
