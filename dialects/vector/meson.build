@@ -5,6 +5,7 @@ sources += files(
   'lanes.c',
   'ops.c',
   'queries.c',
+  'shuffles.c',
   'syntax.c',
   'verify_combining.c',
   'verify_lanes.c',

@@ -7,13 +7,13 @@
 
 #include <math.h>
 
-#include "dialects/vector/vector.h"
+#include "dialects/vector/shuffles.h"
 #include "passes/legalize/buffers.h"
 
 enum {
     LARGEST_RADIX = 13,
     MOST_LANES = 16, /* of f32 */
-    LONGEST_UNFOLDED = 2048,
+    LONGEST_UNFOLDED = 4096,
     SHORTEST_FOLDED = 256,
     LARGEST_CONSTANT_TABLE = 1 << 16,
 };
@@ -155,6 +155,16 @@ static bool is_smooth(int64_t length) {
     return length == 1;
 }
 
+static ComplexParts load_parts(Builder *b, const Type *vector, ComplexParts buffers, Values at) {
+    return (ComplexParts){vector_load(b, vector, buffers.re, at),
+                          vector_load(b, vector, buffers.im, at)};
+}
+
+static void store_parts(Builder *b, ComplexParts z, ComplexParts buffers, Values at) {
+    vector_store(b, z.re, buffers.re, at);
+    vector_store(b, z.im, buffers.im, at);
+}
+
 /* Turns `stride` interleaved transforms of `length` into `radix` times as many shorter ones. The
  * buffers hold a vector for each position. */
 static void build_stage(Builder *b, ComplexParts from, ComplexParts to, ComplexParts twiddles,
@@ -170,8 +180,7 @@ static void build_stage(Builder *b, ComplexParts from, ComplexParts to, ComplexP
             Value *target = plus(b, scaled(b, turn, (double)radix), q);
             for (int64_t k = 0; k < radix; k++) {
                 Values at = VALUES(shifted(b, source, (double)(k * rest * stride)), zero);
-                x[k] = (ComplexParts){vector_load(b, vector, from.re, at),
-                                      vector_load(b, vector, from.im, at)};
+                x[k] = load_parts(b, vector, from, at);
             }
             butterfly(b, x, radix);
             for (int64_t k = 0; k < radix; k++) {
@@ -180,45 +189,51 @@ static void build_stage(Builder *b, ComplexParts from, ComplexParts to, ComplexP
                     ComplexParts twiddle = EACH_PART(memref_load, b, twiddles, power);
                     x[k] = product_of(b, x[k], EACH_PART(vector_broadcast, b, twiddle, vector));
                 }
-                Values at = VALUES(shifted(b, target, (double)(k * stride)), zero);
-                vector_store(b, x[k].re, to.re, at);
-                vector_store(b, x[k].im, to.im, at);
+                store_parts(b, x[k], to, VALUES(shifted(b, target, (double)(k * stride)), zero));
             }
         }
 }
 
-/* Transposes a square of vectors, whose side is a power of two, by repeated perfect shuffles. */
-static void transpose_square(Builder *b, Value **rows, int64_t side) {
-    int64_t masks[2][MOST_LANES];
-    for (int64_t i = 0; i < 2 * side; i++)
-        masks[i / side][i % side] = i / 2 + i % 2 * side;
-    for (int64_t done = 1; done < side; done *= 2) {
-        Value **old = COPY_ARRAY(b->context->scratch, Value *, rows, (size_t)side);
-        for (int64_t i = 0; i < side; i++)
-            rows[i] = vector_shuffle(b, old[i / 2], old[(i + side) / 2],
-                                     (Ints){masks[i % 2], (size_t)side});
-    }
-}
+/* Which of a batch of matrices, and its first row or column, a block of lanes holds. */
+typedef struct Corner {
+    Value *matrix, *first;
+} Corner;
 
-/* Copies the rows from `first` on into the lanes, or back. A lane past the last row repeats that
- * row, and the last square may overlap the one before it. */
-static void move_rows(Builder *b, Value *rows, Value *lanes, Value *first, bool is_inward) {
-    int64_t side = size_of_dim(type_of(lanes), 1), n = size_of_dim(type_of(rows), 1);
+/* Copies rows into the lanes, or back. A lane past the last row repeats that row, and the last
+ * square may overlap the one before it. */
+static void move_rows(Builder *b, Value *rows, Value *lanes, Corner corner, bool is_inward) {
+    int64_t side = size_of_dim(type_of(lanes), 1), n = size_of_dim(type_of(rows), 2);
     const Type *vector = vector_type(INTS(side), type_of(rows)->element);
-    Value *zero = arith_index(b, 0), *last = shifted(b, memref_dim(b, rows, 0), -1);
+    Value *zero = arith_index(b, 0), *last = shifted(b, memref_dim(b, rows, 1), -1);
     FOR_RANGE (b, square, zero, arith_index(b, (n + side - 1) / side)) {
         Value *column = lesser(b, scaled(b, square, (double)side), arith_index(b, n - side));
-        Value *items[MOST_LANES], *at[2][MOST_LANES][2], *buffers[] = {lanes, rows};
+        Value *items[MOST_LANES], *at[MOST_LANES], *row[MOST_LANES];
         for (int64_t i = 0; i < side; i++) {
-            at[0][i][0] = shifted(b, column, (double)i);
-            at[0][i][1] = zero;
-            at[1][i][0] = lesser(b, shifted(b, first, (double)i), last);
-            at[1][i][1] = column;
-            items[i] = vector_load(b, vector, buffers[is_inward], (Values){at[is_inward][i], 2});
+            at[i] = shifted(b, column, (double)i);
+            row[i] = lesser(b, shifted(b, corner.first, (double)i), last);
+            items[i] = is_inward
+                           ? vector_load(b, vector, rows, VALUES(corner.matrix, row[i], column))
+                           : vector_load(b, vector, lanes, VALUES(at[i], zero));
         }
         transpose_square(b, items, side);
         for (int64_t i = 0; i < side; i++)
-            vector_store(b, items[i], buffers[!is_inward], (Values){at[!is_inward][i], 2});
+            vector_store(b, items[i], is_inward ? lanes : rows,
+                         is_inward ? VALUES(at[i], zero) : VALUES(corner.matrix, row[i], column));
+    }
+}
+
+/* Columns lie along the lanes already. On the way, each element may be multiplied by a factor. */
+static void move_columns(Builder *b, ComplexParts columns, ComplexParts lanes, Corner corner,
+                         bool is_inward, ComplexParts factors) {
+    const Type *type = type_of(lanes.re);
+    const Type *vector = vector_type(INTS(size_of_dim(type, 1)), type->element);
+    Value *zero = arith_index(b, 0);
+    FOR_RANGE (b, i, zero, memref_dim(b, columns.re, 1)) {
+        Values at[] = {VALUES(i, zero), VALUES(corner.matrix, i, corner.first)};
+        ComplexParts z = load_parts(b, vector, is_inward ? columns : lanes, at[is_inward]);
+        if (factors.re)
+            z = product_of(b, z, load_parts(b, vector, factors, VALUES(i, corner.first)));
+        store_parts(b, z, is_inward ? lanes : columns, at[!is_inward]);
     }
 }
 
@@ -226,37 +241,69 @@ static ComplexParts new_buffers(Builder *b, const MixedList *sizes, const Type *
     return (ComplexParts){new_buffer(b, sizes, type), new_buffer(b, sizes, type)};
 }
 
-/* Gives the first `kept` columns. */
-static ComplexParts stockham(Builder *b, ComplexParts x, int64_t n, int64_t kept) {
-    const Type *type = type_of(x.re)->element;
-    Mixed rows = mixed_size(b, x.re, 0);
+static ComplexParts buffers_to_read(Builder *b, ComplexParts x) {
+    return (ComplexParts){x.re ? buffer_to_read(b, x.re) : NULL,
+                          x.im ? buffer_to_read(b, x.im) : NULL};
+}
+
+/* Transforms of the rows or of the columns of a batch of matrices. Columns are of static number. */
+typedef struct Transform {
+    bool reads_columns, writes_columns;
+    int64_t kept;         /* the first results of each */
+    ComplexParts factors; /* by which written columns are multiplied; may be NULL */
+} Transform;
+
+static int64_t lanes_for(const Type *type, Mixed count, Transform how) {
     int64_t lanes = MOST_LANES * 32 / type->width;
-    while (lanes > kept || (rows.constant > 0 && lanes >= 2 * rows.constant))
+    int64_t most = how.writes_columns ? count.constant : 2 * max_i64(count.constant, 0) - 1;
+    while (lanes > how.kept || (most > 0 && lanes > most))
         lanes /= 2;
-    Value *blocks =
-        over(b, shifted(b, mixed_value(b, rows), (double)lanes - 1), arith_index(b, lanes));
-    ComplexParts table = table_of_roots(b, type, (Roots){2, n, n, false});
-    ComplexParts twiddles = {buffer_to_read(b, table.re), buffer_to_read(b, table.im)};
-    Value *filler = splat_value(b, x.im); /* as in a real signal */
-    ComplexParts input = {buffer_to_read(b, x.re), filler ? NULL : buffer_to_read(b, x.im)};
-    ComplexParts output = new_buffers(b, SIZES(rows, mixed_int(kept)), type);
-    FOR_PARALLEL (b, block, blocks) {
-        Value *first = scaled(b, block, (double)lanes);
+    return lanes;
+}
+
+static ComplexParts stockham(Builder *b, ComplexParts x, Transform how) {
+    const Type *type = type_of(x.re)->element;
+    Mixed batch = mixed_size(b, x.re, 0), count = mixed_size(b, x.re, 1 + how.reads_columns);
+    int64_t n = size_of_dim(type_of(x.re), 2 - how.reads_columns);
+    int64_t lanes = lanes_for(type, count, how);
+    Value *all = mixed_value(b, count);
+    Value *blocks = over(b, shifted(b, all, (double)lanes - 1), arith_index(b, lanes));
+    ComplexParts twiddles = buffers_to_read(b, table_of_roots(b, type, (Roots){2, n, n, false}));
+    Value *filler = how.reads_columns ? NULL : splat_value(b, x.im); /* as in a real signal */
+    ComplexParts input = buffers_to_read(b, (ComplexParts){x.re, filler ? NULL : x.im});
+    ComplexParts factors = buffers_to_read(b, how.factors);
+    ComplexParts output = new_buffers(b,
+                                      how.writes_columns ? SIZES(batch, mixed_int(how.kept), count)
+                                                         : SIZES(batch, count, mixed_int(how.kept)),
+                                      type);
+    FOR_PARALLEL (b, block, times(b, mixed_value(b, batch), blocks)) {
+        Value *matrix = mixed_is(batch, 1) ? arith_index(b, 0) : over(b, block, blocks);
+        Corner corner = {matrix,
+                         scaled(b, minus(b, block, times(b, matrix, blocks)), (double)lanes)};
+        if (how.writes_columns)
+            corner.first = lesser(b, corner.first, shifted(b, all, (double)-lanes));
         ComplexParts from = new_buffers(b, SIZES(mixed_int(n), mixed_int(lanes)), type);
         ComplexParts to = new_buffers(b, SIZES(mixed_int(n), mixed_int(lanes)), type);
-        move_rows(b, input.re, from.re, first, true);
+        if (how.reads_columns)
+            move_columns(b, input, from, corner, true, (ComplexParts){0});
+        else
+            move_rows(b, input.re, from.re, corner, true);
         if (filler)
             linalg_fill(b, filler, from.im);
-        else
-            move_rows(b, input.im, from.im, first, true);
+        else if (!how.reads_columns)
+            move_rows(b, input.im, from.im, corner, true);
         for (int64_t length = n; length > 1; length /= radix_for(length)) {
             ComplexParts spent = from;
             build_stage(b, from, to, twiddles, length, n / length);
             from = to;
             to = spent;
         }
-        move_rows(b, output.re, from.re, first, false);
-        move_rows(b, output.im, from.im, first, false);
+        if (how.writes_columns) {
+            move_columns(b, output, from, corner, false, factors);
+        } else {
+            move_rows(b, output.re, from.re, corner, false);
+            move_rows(b, output.im, from.im, corner, false);
+        }
     }
     return (ComplexParts){finished_tensor(b, output.re), finished_tensor(b, output.im)};
 }
@@ -277,8 +324,7 @@ static Value *pad_with_zeros(Builder *b, Value *array, size_t dim, Mixed size) {
 /* The factors are repeated along the first dimension. */
 static ComplexParts multiply_by(Builder *b, ComplexParts x, ComplexParts factors) {
     MixedList sizes = mixed_sizes(b, x.re);
-    Ints dims = sizes.count == 3 ? INTS(1, 2) : INTS(0, 1);
-    factors = EACH_PART(broadcast_array, b, factors, dims, &sizes);
+    factors = EACH_PART(broadcast_array, b, factors, INTS(0, 1), &sizes);
     Op *nest = tabulate_begin(b, VALUES(x.re, x.im, factors.re, factors.im), &sizes,
                               type_of(x.re)->element, 2);
     Value *const *in = arguments_of(b->block).items;
@@ -286,24 +332,16 @@ static ComplexParts multiply_by(Builder *b, ComplexParts x, ComplexParts factors
                         product_of(b, (ComplexParts){in[0], in[1]}, (ComplexParts){in[2], in[3]}));
 }
 
-/* Takes [batch, n, m] to [batch, m, n], transformed along n. */
-static ComplexParts transform_columns(Builder *b, ComplexParts x) {
-    x = EACH_PART(swap_dims, b, x, 1, 2);
-    MixedList sizes = mixed_sizes(b, x.re);
-    x = transform_rows(b, EACH_PART(merge_dims, b, x, 0), sizes.items[2].constant);
-    return EACH_PART(split_dim, b, x, 0, sizes.items[0], sizes.items[1]);
-}
-
 static ComplexParts four_step(Builder *b, ComplexParts x, int64_t n) {
     int64_t height = (int64_t)sqrt((double)n);
     while (n % height)
         height--;
     int64_t width = n / height;
-    x = transform_columns(b, EACH_PART(split_dim, b, x, 1, mixed_int(height), mixed_int(width)));
     ComplexParts twiddles =
-        table_of_roots(b, type_of(x.re)->element, (Roots){width, height, n, false});
-    x = transform_columns(b, multiply_by(b, x, twiddles));
-    x = EACH_PART(swap_dims, b, x, 1, 2);
+        table_of_roots(b, type_of(x.re)->element, (Roots){height, width, n, false});
+    x = EACH_PART(split_dim, b, x, 1, mixed_int(height), mixed_int(width));
+    x = stockham(b, x, (Transform){true, true, height, twiddles});
+    x = stockham(b, x, (Transform){.writes_columns = true, .kept = width});
     return EACH_PART(merge_dims, b, x, 1);
 }
 
@@ -339,8 +377,14 @@ static ComplexParts transform_rows(Builder *b, ComplexParts x, int64_t kept) {
         return x;
 
     bool fills_few_lanes = rows != DYNAMIC && rows < 4 && n >= SHORTEST_FOLDED;
-    if (is_smooth(n) && n <= LONGEST_UNFOLDED && !fills_few_lanes)
-        return stockham(b, x, n, kept);
+    if (is_smooth(n) && n <= LONGEST_UNFOLDED && !fills_few_lanes) {
+        Value *filler = splat_value(b, x.im);
+        x = EACH_PART(split_dim, b, x, 0, mixed_int(1), mixed_size(b, x.re, 0));
+        MixedList sizes = mixed_sizes(b, x.re);
+        x.im = filler ? fill_array(b, filler, &sizes) : x.im;
+        x = stockham(b, x, (Transform){.kept = kept});
+        return EACH_PART(merge_dims, b, x, 0);
+    }
     x = is_smooth(n) ? four_step(b, x, n) : bluestein(b, x, n);
     return EACH_PART(first_along, b, x, 1, kept);
 }

@@ -20,7 +20,6 @@ sources += files(
   'tile.c',
   'tile_memory.c',
   'tile_reduce.c',
-  'tile_shuffles.c',
   'traits.c',
   'transforms.c',
   'versions.c',

@@ -2,6 +2,7 @@
  * lane loop stays a scalar, and one that does not depend on the rows is built once for all. */
 #pragma once
 
+#include "dialects/vector/shuffles.h"
 #include "passes/schedule/plan.h"
 
 typedef struct Tile {
@@ -52,13 +53,6 @@ Value *build_prefetch(const Tile *tile, const Node *node, Cell cell);
 Value *build_load(const Tile *tile, const Node *node, Cell cell);
 /* Takes a store or a total. The parts go side by side. */
 void build_store(const Tile *tile, const Node *node, Cell cell, Values parts);
-
-/* tile_shuffles.c */
-void transpose_square(Builder *b, Value **rows, int64_t size);
-Value *pick_lanes(Builder *b, Value *run, int64_t first, int64_t count, int64_t stride);
-Value *repeat_lanes(Builder *b, Value *vector, int64_t times);
-/* The first lane of each row, then the second of each, and so on. */
-Value *interleave(Builder *b, Values rows, int64_t lanes);
 
 /* tile_reduce.c. Builds the whole tile. Where the reduction is cut into blocks, the two flags say
  * whether this is the first and the last; they are NULL otherwise. */

@@ -1,12 +1,10 @@
-/* Moves elements between a tile's rows and lanes in registers, where memory has them the other way
- * round. */
-#include "dialects/vector/vector.h"
-#include "passes/schedule/tile.h"
+#include "dialects/vector/shuffles.h"
 
 /* Each round swaps the blocks on either side of the diagonal, and doubles their size. */
 void transpose_square(Builder *b, Value **rows, int64_t size) {
+    int64_t *upper = NEW_ARRAY(b->context->scratch, int64_t, 2 * (size_t)size),
+            *lower = upper + size;
     for (int64_t block = 1; block < size; block *= 2) {
-        int64_t upper[MAX_ROWS], lower[MAX_ROWS];
         for (int64_t lane = 0; lane < size; lane++) {
             upper[lane] = lane & block ? size + lane - block : lane;
             lower[lane] = upper[lane] + block;
