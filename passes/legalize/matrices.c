@@ -2,7 +2,7 @@
  * later passes turn into vectors that stay in registers. */
 #include "passes/legalize/matrices.h"
 
-#include "passes/legalize/matrix.h"
+#include "passes/legalize/householder.h"
 
 enum { PANEL_WIDTH = 32 };
 
@@ -105,65 +105,15 @@ Factors factor_lu(Builder *b, Value *matrices) {
                      finished_tensor(b, failures)};
 }
 
-/* Multiplies the columns after k by I - scale v v*, where v is 1 on the diagonal and column k below
- * it. `sums` has room for a row. */
-static void reflect(Matrix a, Value *k, Value *scale, ComplexParts sums) {
-    Builder *b = a.b;
-    Value *next = after(b, k);
-    FOR_RANGE (b, i, next, height_of(a))
-        weigh(a, i, negated(b, conjugate(b, get(a, i, k))));
-    FOR_RANGE (b, j, next, width_of(a)) {
-        Value *sum = less_weighted(a, get(a, k, j), next, height_of(a), j);
-        store(b, whole(b, product_of(b, parts_of(b, scale), parts_of(b, sum))), sums, VALUES(j));
-    }
-    FOR_RANGE (b, i, k, height_of(a)) {
-        Value *v = replaced(b, get(a, i, k), is_same(b, i, k), 1);
-        FOR_RANGE (b, j, next, width_of(a))
-            set(a, i, j, less_product(b, get(a, i, j), v, load(b, sums, VALUES(j))));
-    }
-}
-
-/* The length of column k from the diagonal down, in a unit that keeps its squares in range. */
-static Value *column_length(Matrix a, Value *k, Value *unit) {
-    Builder *b = a.b;
-    Loop i = count_begin(b, k, height_of(a), VALUES(like(b, unit, 0)));
-    Value *z = get(a, i.index, k), *re = over(b, real_part(b, z), unit);
-    Value *sum = plus(b, i.carried.items[0], times(b, re, re));
-    if (is_complex(type_of(z))) {
-        Value *im = over(b, imaginary_part(b, z), unit);
-        sum = plus(b, sum, times(b, im, im));
-    }
-    return times(b, apply_unary(b, MATH_SQRT, count_end(b, i, sum)), unit);
-}
-
-/* Replaces column k by Householder's reflector that clears it, and gives the reflector's scale. */
-static Value *make_reflector(Matrix a, Value *k) {
-    Builder *b = a.b;
-    Value *head = get(a, k, k), *off_axis = magnitude(b, imaginary_part(b, head));
-    Loop below = count_begin(b, after(b, k), height_of(a), VALUES(off_axis));
-    Value *size = magnitude(b, get(a, below.index, k));
-    Value *largest = count_end(b, below, greater(b, below.carried.items[0], size));
-    Value *is_clear = is_at(b, largest, 0);
-    Value *length = column_length(a, k, greater(b, largest, magnitude(b, head)));
-    Value *image = negated(b, arith_binary(b, MATH_COPYSIGN, length, real_part(b, head)));
-    image = arith_select(b, is_clear, head, convert_to(b, image, type_of(head)));
-    Value *divisor = replaced(b, minus(b, head, image), is_clear, 1);
-    set(a, k, k, image);
-    FOR_RANGE (b, i, after(b, k), height_of(a))
-        set(a, i, k, over(b, get(a, i, k), divisor));
-    return replaced(b, over(b, minus(b, image, head), image), is_clear, 0);
-}
-
 Factors factor_qr(Builder *b, Value *matrices) {
     ComplexParts buffers = working_copy(b, matrices);
     Value *scales = new_steps(b, matrices, type_of(matrices)->element);
     FOR_PARALLEL (b, number, tensor_dim(b, matrices, 0)) {
         Matrix a = matrix_at(b, buffers, number);
-        ComplexParts sums = new_line(b, buffers, 2);
+        Reflector h = new_reflector(a);
         FOR_RANGE (b, k, arith_index(b, 0), memref_dim(b, scales, 1)) {
-            Value *scale = make_reflector(a, k);
-            STORE(b, scale, scales, number, k);
-            reflect(a, k, conjugate(b, scale), sums);
+            clear_column(a, &h, k, k);
+            STORE(b, h.scale, scales, number, k);
         }
     }
     return (Factors){.matrices = finished(b, buffers), .steps = finished_tensor(b, scales)};
@@ -176,14 +126,15 @@ Value *multiply_reflectors(Builder *b, Value *matrices, Value *scales) {
     Value *zero = arith_index(b, 0), *count = memref_dim(b, given, 1);
     FOR_PARALLEL (b, number, tensor_dim(b, matrices, 0)) {
         Matrix q = matrix_at(b, buffers, number);
-        ComplexParts sums = new_line(b, buffers, 2);
+        Reflector h = new_reflector(q);
         Value *nothing = convert_to(b, zero, type_of(matrices)->element);
         FOR_RANGE (b, i, zero, height_of(q))
             FOR_RANGE (b, j, lesser(b, i, count), width_of(q))
                 set(q, i, j, replaced(b, nothing, is_same(b, i, j), 1));
         FOR_RANGE (b, step, zero, count) {
             Value *k = minus(b, count, after(b, step)), *scale = LOAD(b, given, number, k);
-            reflect(q, k, scale, sums);
+            recall_column(q, &h, k, conjugate(b, scale));
+            reflect_columns(q, &h, after(b, k));
             set(q, k, k, minus(b, like(b, scale, 1), scale));
             FOR_RANGE (b, i, after(b, k), height_of(q))
                 set(q, i, k, negated(b, times(b, scale, get(q, i, k))));

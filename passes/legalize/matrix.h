@@ -35,9 +35,9 @@ static inline Value *finished(Builder *b, ComplexParts buffers) {
     return join_arrays(b, (ComplexParts){re, buffers.im ? finished_tensor(b, buffers.im) : NULL});
 }
 
-/* As long as a dimension of the buffers. */
-static inline ComplexParts new_line(Builder *b, ComplexParts buffers, size_t dim) {
-    const MixedList *sizes = SIZES(mixed_size(b, buffers.re, dim));
+/* With the elements that the buffers have. */
+static inline ComplexParts new_line(Builder *b, ComplexParts buffers, Mixed length) {
+    const MixedList *sizes = SIZES(length);
     const Type *type = type_of(buffers.re)->element;
     return (ComplexParts){new_buffer(b, sizes, type),
                           buffers.im ? new_buffer(b, sizes, type) : NULL};
@@ -59,7 +59,7 @@ typedef struct Matrix {
 } Matrix;
 
 static inline Matrix matrix_at(Builder *b, ComplexParts buffers, Value *number) {
-    return (Matrix){b, buffers, number, new_line(b, buffers, 1)};
+    return (Matrix){b, buffers, number, new_line(b, buffers, mixed_size(b, buffers.re, 1))};
 }
 
 static inline Value *get(Matrix m, Value *i, Value *j) {

@@ -62,7 +62,7 @@ def test_top_k_prefers_the_first_of_equal_elements(k):
 
 @pytest.mark.parametrize("shape, dtype, opt_level", [
     ((19, 120), "c8", 2), ((2, 1001), "c16", 0), ((3, 17), "c16", 0), ((1, 2053), "c8", 0),
-    ((1, 3 << 15), "c8", 0), ((0, 8), "c8", 0)])
+    ((1, 3 << 15), "c8", 0), ((3, 4 * 7 * 11 * 15), "c16", 2), ((0, 8), "c8", 0)])
 def test_a_transform_of_any_length_is_accurate(shape, dtype, opt_level):
     x = normal(shape, dtype)
     got = run(f"stablehlo.fft %a, type = FFT, length = [{shape[1]}]", [x], [x], opt_level, dynamic=1)
@@ -124,11 +124,12 @@ def test_eigenvectors_are_orthonormal_even_where_values_repeat_or_differ_in_sign
 @pytest.mark.parametrize("name, dtype, mode, shape, dynamic, scale", [
     ("dgesdd", "f8", "A", (19, 6), 3, 1e250), ("cgesvd", "c8", "S", (6, 19), 0, 1)])
 def test_singular_vectors_are_orthonormal_at_any_rank(name, dtype, mode, shape, dynamic, scale):
-    a = normal((4, *shape), dtype)
-    a[1], a[2], a[3] = a[1, :, :2] @ a[1, :2], 1, 0
+    a = normal((6, *shape), dtype)
+    a[1], a[2], a[3], a[4] = a[1, :, :2] @ a[1, :2], 1, 0, np.eye(*shape, 1)
+    a[5] *= 1e-7 ** np.arange(shape[1])[::-1]
     a *= scale
     u, s, vt = np.linalg.svd(a, full_matrices=mode == "A")
-    results = [a, s, u, vt, np.empty(4, "i4")]
+    results = [a, s, u, vt, np.empty(6, "i4")]
     _, values, left, right, failures = run(lapack(name, "%a", mode=mode), [a], results, dynamic=dynamic)
     assert (left.shape, right.shape, failures.any()) == (u.shape, vt.shape, False)
     assert_near(values, s, 50)

@@ -5,8 +5,8 @@
 #include "dialects/kiln/kiln.h"
 #include "passes/legalize/buffers.h"
 #include "passes/legalize/fourier.h"
-#include "passes/legalize/jacobi.h"
 #include "passes/legalize/matrices.h"
+#include "passes/legalize/spectra.h"
 #include "passes/legalize/stablehlo/lowering.h"
 
 static Value *as_result(Builder *b, const Op *op, Value *array) {
