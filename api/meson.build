@@ -1,4 +1,4 @@
-sources += files(
+runtime_sources += files(
   'calls.c',
   'engines.c',
   'errors.c',

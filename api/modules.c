@@ -1,4 +1,5 @@
 #include "api/require.h"
+#include "engine/compiler.h"
 #include "engine/file.h"
 #include "engine/link/commit.h"
 #include "engine/link/lookup.h"
@@ -17,14 +18,40 @@ kiln_error *kiln_load(kiln_engine *engine, const char *name, const char *text, s
     return load_source(engine, &source, out);
 }
 
+/* Takes `holder`, whose bytes are the source. */
+static kiln_error *load_held(kiln_engine *engine, const char *name, Allocation *holder,
+                             const kiln_load_options *options, kiln_module **out) {
+    Source source = source_of(name, holder->data, holder->bytes, options);
+    source.holder = holder;
+    kiln_error *error = load_source(engine, &source, out);
+    allocation_release(holder);
+    return error;
+}
+
 kiln_error *kiln_load_file(kiln_engine *engine, const char *path, const kiln_load_options *options,
                            kiln_module **out) {
     REQUIRE(engine != NULL && path != NULL);
     Allocation *file;
-    CHECK(read_whole_file(engine->heap, path, MAX_TEXT_BYTES, &file));
-    kiln_error *error = kiln_load(engine, path, file->data, file->bytes, options, out);
-    allocation_release(file);
-    return error;
+    CHECK(view_whole_file(engine->heap, path, MAX_TEXT_BYTES, &file));
+    return load_held(engine, path, file, options, out);
+}
+
+kiln_error *kiln_load_static(kiln_engine *engine, const char *name, const char *bytes,
+                             size_t length, const kiln_load_options *options, kiln_module **out) {
+    REQUIRE(engine != NULL && name != NULL && bytes != NULL);
+    Allocation *holder = allocation_around(engine->heap, (void *)bytes, length);
+    return holder ? load_held(engine, name, holder, options, out) : out_of_memory();
+}
+
+kiln_error *kiln_export(kiln_engine *engine, const char *name, const char *text, size_t length,
+                        const kiln_load_options *options, const char *path) {
+    REQUIRE(engine != NULL && name != NULL && (text != NULL || length == 0) && path != NULL);
+    if (!compiler)
+        return make_error(engine->heap, KILN_UNSUPPORTED,
+                          "libkiln-runtime has no compiler: to export a module, link with libkiln "
+                          "or run 'kiln export'");
+    Source source = source_of(name, text, length, options);
+    return compiler->export(engine, &source, path);
 }
 
 kiln_error *kiln_prepare(kiln_engine *engine, const char *name, const char *text, size_t length,

@@ -87,6 +87,7 @@ static bool *switch_for(kiln_load_options *options, kiln_load_setting setting) {
         [KILN_FIX_WEIGHTS] = &settings->fixes_weights,
         [KILN_KEEP_FOR_REVERT] = &options->keeps_for_revert,
         [KILN_REFUSE_RAW_ACCESSES] = &settings->refuses_raw_accesses,
+        [KILN_LEAVE_OUT_WEIGHTS] = &options->leaves_out_weights,
         [KILN_WATCH_MAY_BREAK] = &options->watch_may_break,
     };
     return (size_t)setting < COUNT_OF(switches) ? switches[setting] : NULL;

@@ -6,7 +6,7 @@
 #include "engine/options.h"
 #include "engine/timeline.h"
 #include "jit/compile.h"
-#include "jit/link/linker.h"
+#include "jit/link/orc.h"
 #include "jit/runtime/context.h"
 
 #include <sys/queue.h>
@@ -35,11 +35,15 @@ struct kiln_engine {
     Runtime runtime; /* first, so that a context leads to its engine */
     Heap heap_copy;
     const Heap *heap;
+    void *libm; /* from dlopen */
+
+    /* These, and `linker`, stay empty where there is no compiler. */
     Dialects dialects;
     Context *cpu_context; /* holds the names in `cpu` */
     Cpu cpu;
     Machines *machines;
     Cache cache;
+
     _Atomic(struct CallSlot *) lent[LENT_CONTEXTS];
 
     /* A call takes this only to make a context, and nothing slow happens under it. */

@@ -1,5 +1,4 @@
-sources += files(
-  'dialects.c',
+runtime_sources += files(
   'engine.c',
   'file.c',
   'options.c',
@@ -7,8 +6,13 @@ sources += files(
   'timeline.c',
   'version.c',
 )
+sources += files(
+  'compiler.c',
+  'dialects.c',
+)
 
 subdir('cache')
 subdir('call')
 subdir('link')
 subdir('load')
+subdir('stored')

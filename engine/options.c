@@ -92,6 +92,7 @@ kiln_load_options *copy_load_options(const kiln_load_options *options) {
     copy->settings = options->settings;
     copy->watch_may_break = options->watch_may_break;
     copy->keeps_for_revert = options->keeps_for_revert;
+    copy->leaves_out_weights = options->leaves_out_weights;
     copy->reviewer = options->reviewer;
     copy->warn = options->warn;
     copy->warn_user = options->warn_user;

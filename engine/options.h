@@ -47,7 +47,7 @@ typedef struct Reviewer {
 struct kiln_load_options {
     Settings settings;
     Reviewer reviewer;
-    bool keeps_for_revert, watch_may_break;
+    bool keeps_for_revert, watch_may_break, leaves_out_weights;
     char *cpu, *source_name;
     kiln_warning_callback warn;
     void *warn_user;

@@ -1,6 +1,7 @@
 #include "engine/version.h"
 
 #include "engine/call/plain_call.h"
+#include "engine/compiler.h"
 #include "engine/link/imports.h"
 #include "engine/link/symbols.h"
 #include "engine/load/globals.h"
@@ -29,7 +30,7 @@ void move_version(Version *version, Versions *to) {
 
 void discard_version(Version *version) {
     release_symbols(version);
-    unlink_image(version->engine->linker, version->image);
+    unlink_code(version->engine, version->linked);
     move_version(version, &version->engine->discarded);
 }
 
@@ -116,22 +117,14 @@ static void index_globals(Version *version) {
     version->info.global_count = list.count;
 }
 
-#define BRIDGE_PREFIX "bridge."
-
-static Status prepare_c_call(Version *version, Import *import) {
-    Arena *arena = &version->arena;
-    kiln_abi abi = import->provider.abi;
-    import->interface = c_interface(arena, &import->signature, import->convention, abi);
-    if (!import->interface || abi != KILN_ABI_MLIR || !needs_bridge(ffi_type_of(import->interface)))
-        return STATUS_OK;
-    import->bridge = object_symbol(arena, BRIDGE_PREFIX, import->name);
-    Text object;
-    TRY(compile_bridge(arena, version->engine->machines, &version->engine->cpu,
-                       ffi_type_of(import->interface), import->bridge, &object));
-    PUSH(arena, &version->objects, object);
-    return STATUS_OK;
+bool prepare_c_call(Version *draft, Import *import, kiln_abi abi) {
+    import->interface = c_interface(&draft->arena, &import->signature, import->convention, abi);
+    if (import->interface && abi == KILN_ABI_MLIR && needs_bridge(ffi_type_of(import->interface)))
+        import->bridge = object_symbol(&draft->arena, BRIDGE_PREFIX, import->name);
+    return import->bridge != NULL;
 }
 
+/* An exported module already holds each bridge that it might need. */
 static Status index_version(void *data) {
     Version *version = data;
     index_globals(version);
@@ -139,8 +132,9 @@ static Status index_version(void *data) {
     for (size_t i = 0; i < version->imports.count; i++) {
         Import *import = &version->imports.items[i];
         import->version = version;
-        if (import->provider.kind == PROVIDER_C_FUNCTION)
-            TRY(prepare_c_call(version, import));
+        if (import->provider.kind == PROVIDER_C_FUNCTION &&
+            prepare_c_call(version, import, import->provider.abi) && !version->is_exported)
+            TRY(compiler->add_bridge(version, &version->engine->cpu, import));
     }
     return STATUS_OK;
 }
@@ -150,6 +144,25 @@ kiln_error *complete_draft(Version *draft, const kiln_load_options *options) {
         return out_of_memory();
     CHECK(fill_globals(draft, options));
     return run_load_function(draft);
+}
+
+kiln_error *link_code(const Version *version, const CompiledCode *code, LinkRequest *request,
+                      LinkedCode *out) {
+    kiln_engine *engine = version->engine;
+    request->name = version->info.name;
+    request->libm = engine->libm;
+    sort_symbols(request->given);
+    sort_symbols(request->wanted);
+    if (version->is_exported)
+        return load_prelinked(engine->heap, request, &code->prelinked, &out->loaded);
+    return compiler->link(engine->linker, request, code->objects.items, code->objects.count,
+                          &out->image);
+}
+
+void unlink_code(kiln_engine *engine, LinkedCode linked) {
+    unload_prelinked(engine->heap, linked.loaded);
+    if (linked.image)
+        compiler->unlink(engine->linker, linked.image);
 }
 
 typedef struct Linking {
@@ -196,14 +209,11 @@ kiln_error *link_version(Version *version, const Version *previous) {
     Linking linking = {
         .version = version,
         .arena = {.heap = version->engine->heap, .guard = &version->guard},
-        .request = {.name = version->info.name,
-                    .objects = version->objects.items,
-                    .object_count = version->objects.count,
-                    .for_debugger = version->settings.debug_info,
+        .request = {.for_debugger = version->settings.debug_info,
                     .for_profiler = version->settings.perf_map},
     };
     kiln_error *error = arena_guard(&version->guard, list_symbols, &linking) == STATUS_OK
-                            ? link_image(version->engine->linker, &linking.request, &version->image)
+                            ? link_code(version, &version->code, &linking.request, &version->linked)
                             : out_of_memory();
     for (size_t i = 0; !error && i < version->exports.count; i++)
         version->exports.items[i].info.entry =

@@ -1,11 +1,12 @@
 /* One load of a module. It is a draft until it is committed, then current, then retired.
  *
  * The first fields of each struct here are the artifact: what compiling leaves, and what the disk
- * cache keeps. The rest are filled in as the version is bound and linked. */
+ * cache and an exported module keep. The rest are filled in as the version is bound and linked. */
 #pragma once
 
 #include "engine/engine.h"
 #include "jit/link/foreign.h"
+#include "jit/link/loader.h"
 #include "jit/runtime/builtin.h"
 #include "jit/runtime/import.h"
 
@@ -94,12 +95,25 @@ typedef struct Warning {
     const char *message, *report;
 } Warning;
 
+/* An exported module has the second, and any other the first. */
+typedef struct CompiledCode {
+    CompiledPieces objects;
+    Prelinked prelinked;
+} CompiledCode;
+
+/* What either became in memory. */
+typedef struct LinkedCode {
+    Image *image;
+    LoadedCode *loaded;
+} LinkedCode;
+
 struct kiln_draft {
     kiln_version info;
     LIST(Export) exports;
     LIST(Import) imports;
     LIST(Global) globals;
-    CompiledPieces objects, load_objects; /* see precomputed.h for the second */
+    bool is_exported;
+    CompiledCode code, load_code; /* see precomputed.h for the second */
     LIST(Warning) warnings;
 
     kiln_engine *engine;
@@ -115,7 +129,7 @@ struct kiln_draft {
     bool is_heeded; /* the host listens to what the load says of its state */
     Reviewer reviewer;
     Allocation *recipe, *previous_recipe; /* see recipe.h; either may be NULL */
-    Image *image;
+    LinkedCode linked;
     kiln_module *module;
     uint64_t retired_at; /* 0 until then; `info.generation` is the epoch in which it began */
     atomic_size_t pins;
@@ -126,9 +140,14 @@ struct kiln_draft {
 MUST_USE Version *create_version(kiln_engine *engine, const char *name, Settings settings);
 /* Takes an artifact as far as it can go without the engine's other modules. */
 MUST_USE kiln_error *complete_draft(Version *draft, const kiln_load_options *options);
+/* Readies an import for calls of a C function. True if those need its `bridge` to be compiled. */
+bool prepare_c_call(Version *draft, Import *import, kiln_abi abi);
 void destroy_draft(Version *draft);
 
 /* These need the engine's lock. `previous` may be NULL. */
+MUST_USE kiln_error *link_code(const Version *version, const CompiledCode *code,
+                               LinkRequest *request, LinkedCode *out);
+void unlink_code(kiln_engine *engine, LinkedCode linked);
 MUST_USE kiln_error *link_version(Version *version, const Version *previous);
 void move_version(Version *version, Versions *to);
 void discard_version(Version *version);

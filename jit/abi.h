@@ -6,17 +6,27 @@
  * pointer to the value; any other scalar, the value.
  *
  * An object names these outside symbols: the routines below, libm's and the compiler's support
- * routines, and each of the prefixes here followed by a name from the module. */
+ * routines, and each of the prefixes here followed by a name from the module.
+ *
+ * Exported modules hold code that was compiled against this, and every later release runs them. So
+ * nothing here changes or goes: a routine that must change gets a new name, and ABI_VERSION grows
+ * with each addition. tests/jit/abi_test.c holds that. */
 #pragma once
 
 #include "dialects/kiln/kiln.h"
 
 #include <stdatomic.h>
 
+enum { ABI_VERSION = 1 };
+
 #define ENTRY_PREFIX "entry."   /* defined: the entry point of a public function */
 #define GLOBAL_PREFIX "global." /* the contents of a memref.global that is not in the object */
 #define IMPORT_PREFIX "import." /* what the engine knows of a declared function */
 #define DIRECT_PREFIX "direct." /* the C function bound to a declaration marked DIRECT_CALL */
+#define BRIDGE_PREFIX "bridge." /* defined: what calls a declaration in place of libffi */
+
+/* One of those prefixes, then the name, with each byte that a linker might read spelt as $XX. */
+const char *object_symbol(Arena *arena, const char *prefix, Text name);
 
 /* A unit attribute that the engine puts on a declaration whose arguments and one result at most
  * are C scalars, and which it binds to a plain C function. */

@@ -30,19 +30,6 @@ bool is_embedded_global(const Op *global) {
            bytes <= MAX_EMBEDDED_BYTES && op_int(global, "alignment", 0) <= EMBEDDED_ALIGNMENT;
 }
 
-const char *object_symbol(Arena *arena, const char *prefix, Text name) {
-    Buffer symbol = {.arena = arena};
-    buffer_puts(&symbol, prefix);
-    for (size_t i = 0; i < name.length; i++) {
-        char c = name.data[i];
-        if ((c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_')
-            buffer_putc(&symbol, c);
-        else
-            buffer_printf(&symbol, "$%02X", (unsigned char)c);
-    }
-    return buffer_text(&symbol).data;
-}
-
 static void report(const CodeOptions *options, const char *stage, double seconds) {
     if (options->after_stage)
         options->after_stage(options->user, stage, seconds);

@@ -39,7 +39,4 @@ enum { EMBEDDED_ALIGNMENT = 64 };
 /* Whether a memref.global is a small constant that goes into the object, and so needs no symbol. */
 bool is_embedded_global(const Op *global);
 
-/* One of abi.h's prefixes, then the name, with each byte that a linker might read spelt as $XX. */
-const char *object_symbol(Arena *arena, const char *prefix, Text name);
-
 const char *llvm_version(void);

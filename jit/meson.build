@@ -1,7 +1,9 @@
+runtime_sources += files('abi.c')
 sources += files(
   'backend.c',
   'compile.c',
   'cpu.c',
+  'diagnostic_error.c',
   'fences.c',
   'long_blocks.c',
   'machines.c',

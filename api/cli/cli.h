@@ -16,7 +16,8 @@ typedef struct Command {
     int (*run)(Arena *arena, int argc, char **argv); /* the arena lasts as long as the command */
 } Command;
 
-extern const Command run_command, bench_command, repl_command, opt_command, ops_command;
+extern const Command run_command, bench_command, repl_command, export_command, opt_command,
+    ops_command;
 
 typedef LIST(const char *) Strings;
 

@@ -1,9 +1,7 @@
 #include "api/cli/files.h"
 
-#include <limits.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 static bool read_all(FILE *file, size_t limit, Text *out) {
     struct stat status;
@@ -38,38 +36,9 @@ void free_input(Input *input) {
     input->text = (Text){0};
 }
 
-static bool write_and_close(FILE *file, void (*write)(FILE *out, const void *data),
-                            const void *data) {
-    write(file, data);
-    bool is_written = fflush(file) == 0 && !ferror(file);
-    return fclose(file) == 0 && is_written;
-}
-
-/* The bytes go to a file beside it, which takes its name once it is whole. */
-kiln_error *write_whole_file(const char *path, void (*write)(FILE *out, const void *data),
-                             const void *data) {
-    if (strcmp(path, "-") == 0) {
-        write(stdout, data);
-        return NULL;
-    }
-    struct stat old;
-    bool exists = stat(path, &old) == 0;
-    if (exists && !S_ISREG(old.st_mode)) { /* a pipe or a device must stay what it is */
-        FILE *file = fopen(path, "wb");
-        return file && write_and_close(file, write, data) ? NULL
-                                                          : system_error(NULL, "write", path);
-    }
-    char resolved[PATH_MAX], draft[PATH_MAX + 32];
-    const char *target = realpath(path, resolved) ? resolved : path;
-    (void)snprintf(draft, sizeof draft, "%s.%d.part", target, getpid());
-    FILE *file = !exists || access(path, W_OK) == 0 ? fopen(draft, "wbx") : NULL;
-    if (!file)
-        return system_error(NULL, "write", path);
-    if (exists)
-        fchmod(fileno(file), old.st_mode);
-    if (write_and_close(file, write, data) && rename(draft, target) == 0)
-        return NULL;
-    kiln_error *error = system_error(NULL, "write", path);
-    unlink(draft);
-    return error;
+kiln_error *write_whole_file(const char *path, FileWriter write, const void *data) {
+    if (strcmp(path, "-") != 0)
+        return replace_file(NULL, path, write, data);
+    write(stdout, data);
+    return NULL;
 }

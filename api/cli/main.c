@@ -6,8 +6,8 @@
 #include <errno.h>
 #include <signal.h>
 
-static const Command *const commands[] = {&run_command, &repl_command, &bench_command, &opt_command,
-                                          &ops_command};
+static const Command *const commands[] = {&run_command,    &repl_command, &bench_command,
+                                          &export_command, &opt_command,  &ops_command};
 
 static void print_commands(FILE *out) {
     (void)fputs("usage: kiln COMMAND [OPTION]...\n\nCompiles MLIR for this CPU and runs it.\n\n",

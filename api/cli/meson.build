@@ -2,6 +2,7 @@ cli_sources = files(
   'analysis.c',
   'bench.c',
   'cli.c',
+  'export.c',
   'files.c',
   'fixed.c',
   'flops.c',

@@ -3,7 +3,7 @@
 #include "api/require.h"
 #include "dialects/core/verify/verifier.h"
 #include "dialects/upgrade/upgrade.h"
-#include "engine/load/load.h"
+#include "engine/load/compile.h"
 #include "passes/pipeline.h"
 
 static Status read_module(void *data) {

@@ -44,7 +44,7 @@ Fold fold_complex(const Op *op) {
         return fold_to_parts(op, float_attr(part, op->code == COMPLEX_NEG ? -a : a),
                              float_attr(part, -b));
     default:
-        complex_function(op->code, part->width, z);
+        complex_function(complex_function_of(op->code), part->width, z);
         if (!is_complex(type_of(result_of(op))))
             return fold_to_constant(float_attr(part, z[0]));
         return fold_to_parts(op, float_attr(part, z[0]), float_attr(part, z[1]));

@@ -55,41 +55,55 @@ static Complex angle_between(Complex y, Complex x, bool is_single) {
                              -log(is_single ? single_modulus((float complex)turn) : cabs(turn)));
 }
 
-static Complex apply(OpCode code, uint32_t width, Complex a, Complex b) {
+static Complex apply(ComplexFunction function, uint32_t width, Complex a, Complex b) {
     static Complex (*const unary[])(Complex) = {
-        [ROW(COMPLEX_COS)] = ccos,
-        [ROW(COMPLEX_EXP)] = cexp,
-        [ROW(COMPLEX_EXPM1)] = exp_minus_one,
-        [ROW(COMPLEX_LOG)] = clog,
-        [ROW(COMPLEX_LOG1P)] = log_of_one_plus,
-        [ROW(COMPLEX_SIN)] = csin,
-        [ROW(COMPLEX_SQRT)] = csqrt,
-        [ROW(COMPLEX_TAN)] = ctan,
-        [ROW(COMPLEX_TANH)] = ctanh,
+        [FUNCTION_COS] = ccos,
+        [FUNCTION_EXP] = cexp,
+        [FUNCTION_EXPM1] = exp_minus_one,
+        [FUNCTION_LOG] = clog,
+        [FUNCTION_LOG1P] = log_of_one_plus,
+        [FUNCTION_SIN] = csin,
+        [FUNCTION_SQRT] = csqrt,
+        [FUNCTION_TAN] = ctan,
+        [FUNCTION_TANH] = ctanh,
     };
-    switch (code) {
-    case COMPLEX_ABS:
+    switch (function) {
+    case FUNCTION_ABS:
         return cabs(a);
-    case COMPLEX_ANGLE:
+    case FUNCTION_ANGLE:
         return carg(a);
-    case COMPLEX_ATAN2:
+    case FUNCTION_ATAN2:
         return angle_between(a, b, width == 32);
-    case COMPLEX_DIV:
+    case FUNCTION_DIV:
         return a / b;
-    case COMPLEX_POW:
-    case COMPLEX_POWI:
+    case FUNCTION_POW:
         return power(a, b);
-    case COMPLEX_RSQRT:
+    case FUNCTION_RSQRT:
         return 1 / csqrt(a);
-    case COMPLEX_SIGN:
+    case FUNCTION_SIGN:
         return a == 0 ? a : a / cabs(a);
     default:
-        return unary[ROW(code)](a);
+        return unary[function](a);
     }
 }
 
-void complex_function(OpCode code, uint32_t width, double parts[4]) {
-    Complex result = apply(code, width, __builtin_complex(parts[0], parts[1]),
+ComplexFunction complex_function_of(OpCode code) {
+    static const ComplexFunction functions[] = {
+        [ROW(COMPLEX_ABS)] = FUNCTION_ABS,     [ROW(COMPLEX_ANGLE)] = FUNCTION_ANGLE,
+        [ROW(COMPLEX_ATAN2)] = FUNCTION_ATAN2, [ROW(COMPLEX_COS)] = FUNCTION_COS,
+        [ROW(COMPLEX_DIV)] = FUNCTION_DIV,     [ROW(COMPLEX_EXP)] = FUNCTION_EXP,
+        [ROW(COMPLEX_EXPM1)] = FUNCTION_EXPM1, [ROW(COMPLEX_LOG)] = FUNCTION_LOG,
+        [ROW(COMPLEX_LOG1P)] = FUNCTION_LOG1P, [ROW(COMPLEX_POW)] = FUNCTION_POW,
+        [ROW(COMPLEX_POWI)] = FUNCTION_POW,    [ROW(COMPLEX_RSQRT)] = FUNCTION_RSQRT,
+        [ROW(COMPLEX_SIGN)] = FUNCTION_SIGN,   [ROW(COMPLEX_SIN)] = FUNCTION_SIN,
+        [ROW(COMPLEX_SQRT)] = FUNCTION_SQRT,   [ROW(COMPLEX_TAN)] = FUNCTION_TAN,
+        [ROW(COMPLEX_TANH)] = FUNCTION_TANH,
+    };
+    return functions[ROW(code)];
+}
+
+void complex_function(ComplexFunction function, uint32_t width, double parts[4]) {
+    Complex result = apply(function, width, __builtin_complex(parts[0], parts[1]),
                            __builtin_complex(parts[2], parts[3]));
     parts[0] = creal(result);
     parts[1] = cimag(result);

@@ -1,1 +1,5 @@
-sources += files('folds.c', 'functions.c', 'ops.c')
+runtime_sources += files('functions.c')
+sources += files(
+  'folds.c',
+  'ops.c',
+)

@@ -144,17 +144,11 @@ static void make_folder(const char *folder) {
 
 /* Sets errno on failure. */
 static bool write_entry(FILE *file, Fingerprint key, const Text *pieces, size_t count) {
-    XXH3_state_t *state = XXH3_createState();
-    bool is_whole = state && XXH3_128bits_reset_withSeed(state, key.low64) == XXH_OK;
-    for (const Text *piece = pieces; is_whole && piece < pieces + count; piece++)
-        is_whole = XXH3_128bits_update(state, piece->data, piece->length) == XXH_OK &&
-                   fwrite(piece->data, piece->length, 1, file) == 1;
-    if (is_whole) {
-        Fingerprint sum = XXH3_128bits_digest(state);
-        is_whole = fwrite(&sum, sizeof sum, 1, file) == 1;
-    }
-    XXH3_freeState(state);
-    return is_whole && fflush(file) == 0;
+    for (const Text *piece = pieces; piece < pieces + count; piece++)
+        if (fwrite(piece->data, piece->length, 1, file) != 1)
+            return false;
+    Fingerprint sum = fingerprint_of_pieces(pieces, count, key.low64);
+    return fwrite(&sum, sizeof sum, 1, file) == 1 && fflush(file) == 0;
 }
 
 kiln_error *cache_store(Cache *cache, Fingerprint key, const Text *pieces, size_t count) {

@@ -1,5 +1,4 @@
 sources += files(
-  'artifact.c',
   'cache.c',
   'cache_key.c',
 )

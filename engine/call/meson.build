@@ -1,4 +1,4 @@
-sources += files(
+runtime_sources += files(
   'call.c',
   'check.c',
   'contexts.c',

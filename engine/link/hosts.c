@@ -1,9 +1,10 @@
 #include "engine/link/hosts.h"
 
+#include "engine/compiler.h"
 #include "engine/link/symbols.h"
-#include "engine/load/describe.h"
 #include "jit/link/support.h"
 
+#include <ctype.h>
 #include <dlfcn.h>
 #include <stdio.h>
 
@@ -22,43 +23,12 @@ typedef struct Library {
     struct Library *next;
 } Library;
 
-typedef struct TypeSpelling {
-    Context *context;
-    const char *text;
-} TypeSpelling;
-
-static Status respell(void *data) {
-    TypeSpelling *spelling = data;
-    Context *context = spelling->context;
-    const Type *type;
-    TRY(type_from_text(context, context->source, &type));
-    if (type->kind != TYPE_FUNCTION)
-        return error_at(context, STATUS_SYNTAX, (Location){0}, "'%s' is not a function type",
-                        context->source.data);
-    spelling->text = spell_type(context->arena, type);
-    return STATUS_OK;
-}
-
-/* As the printer spells it, so that equal types are equal strings. */
-static kiln_error *copy_signature(kiln_engine *engine, const char *name, const char *written,
-                                  const char **out) {
-    Context *context = context_create(engine->heap, registry_of(engine), name, text_of(written));
-    if (!context)
-        return out_of_memory();
-    TypeSpelling spelling = {.context = context};
-    kiln_error *error = NULL;
-    if (context_guard(context, respell, &spelling) != STATUS_OK)
-        error = diagnostic_error(engine->heap, context, &context->diagnostics.error);
-    else if (!(*out = heap_string(engine->heap, text_of(spelling.text))))
-        error = out_of_memory();
-    context_destroy(context);
-    return error;
-}
-
 kiln_error *define_host(kiln_engine *engine, const char *name, const char *signature,
                         Provider provider) {
-    if (signature)
-        CHECK(copy_signature(engine, name, signature, &provider.signature));
+    if (signature && compiler)
+        CHECK(compiler->respell(engine, name, signature, &provider.signature));
+    else if (signature && !(provider.signature = heap_string(engine->heap, text_of(signature))))
+        return out_of_memory();
     HostFunction *host = new_named(engine->heap, sizeof *host, text_of(name));
     if (!host) {
         heap_release(engine->heap, (void *)provider.signature);
@@ -160,7 +130,7 @@ static Provider find_kilns(const kiln_engine *engine, Text name, bool is_lowered
     if (!libm_signature(name, &arguments, &results) &&
         !(is_lowered && libc_signature(name, &arguments, &results)))
         return (Provider){0};
-    Provider provider = c_function(libm_function(engine->linker, name.data), KILN_ABI_C);
+    Provider provider = c_function(dlsym(engine->libm, name.data), KILN_ABI_C);
     provider.argument_words = arguments;
     provider.result_words = results;
     return provider;
@@ -188,6 +158,27 @@ static bool has_foreign_type(const ValueType *types, size_t count) {
     return false;
 }
 
+/* With no parser to respell what the host wrote, spaces do not count, and nor do the parentheses
+ * that may stand around a lone result. */
+static bool is_same_type(const char *written, const char *printed) {
+    for (bool is_open = false; *written || *printed;) {
+        if (isspace((unsigned char)*written)) {
+            written++;
+        } else if (*printed == ' ') {
+            printed++;
+        } else if (*written == *printed) {
+            written++;
+            printed++;
+        } else if (is_open ? *written == ')' && !*printed : *written == '(') {
+            is_open = !is_open;
+            written++;
+        } else {
+            return false;
+        }
+    }
+    return true;
+}
+
 kiln_error *check_provider(const Import *import) {
     const Heap *heap = import->version->engine->heap;
     const Provider *provider = &import->provider;
@@ -196,7 +187,11 @@ kiln_error *check_provider(const Import *import) {
     if (provider->kind == PROVIDER_NONE)
         return make_error_at(heap, KILN_LINK_ERROR, import->place,
                              "'@%s' is not defined by the host, a module or a library", name);
-    if (provider->signature && strcmp(provider->signature, declared->text) != 0)
+    if (import->is_direct && provider->kind != PROVIDER_C_FUNCTION)
+        return make_error_at(heap, KILN_LINK_ERROR, import->place,
+                             "'@%s' was exported as a call of a C function, but is now a callback",
+                             name);
+    if (provider->signature && !is_same_type(provider->signature, declared->text))
         return make_error_at(heap, KILN_LINK_ERROR, import->place,
                              "'@%s' is declared as %s, but the host defines it as %s", name,
                              declared->text, provider->signature);

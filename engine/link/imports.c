@@ -3,6 +3,7 @@
 #include "engine/call/call.h"
 #include "engine/link/symbols.h"
 #include "jit/runtime/buffers.h"
+#include "jit/runtime/c_calls.h"
 
 #include <stdlib.h>
 
@@ -241,9 +242,11 @@ static int call_c(kiln_context *context, const Site *site, const Callee *callee,
         return STATUS_TRAPPED;
     if (count)
         RT_TRY(gather(&call));
-    RT_TRY(call_c_function(context, site, call.import->interface, call.import->provider.function,
-                           slots + count, returned));
-    int status = 0;
+    /* Code that was exported before the function was known leaves this to the engine. */
+    kiln_context *outer = rt_begin_c_call(context);
+    int status = call_c_function(context, site, call.import->interface,
+                                 call.import->provider.function, slots + count, returned);
+    RT_TRY(rt_end_c_call(context, outer) | status);
     for (size_t i = 0; i < count; i++)
         status |= read_c_result(&call, i, returned[i]);
     return accept_results(&call, status);

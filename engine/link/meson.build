@@ -1,4 +1,4 @@
-sources += files(
+runtime_sources += files(
   'commit.c',
   'hosts.c',
   'imports.c',

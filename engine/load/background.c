@@ -93,9 +93,10 @@ static bool has_settled(Background *background, const kiln_watch *watch) {
 static void refresh(Background *background, kiln_watch *watch) {
     Allocation *file = NULL;
     kiln_error *error =
-        read_whole_file(background->engine->heap, watch->file.path, MAX_TEXT_BYTES, &file);
+        view_whole_file(background->engine->heap, watch->file.path, MAX_TEXT_BYTES, &file);
     Request request = *watch->request;
     request.source.text = error ? text_of(error->message) : (Text){file->data, file->bytes};
+    request.source.holder = file;
     request.source.keeps_handles = !request.source.options->watch_may_break;
     Fingerprint print = fingerprint_of(request.source.text);
     if (!same_fingerprint(print, watch->last_tried) && has_settled(background, watch)) {

@@ -248,7 +248,7 @@ Status build_artifact(Version *draft, Op *module, const kiln_load_options *optio
         {module, .options = code_options(&build, settings.opt_level, CODE_OBJECT)},
         {at_load, .options = code_options(&build, load_level, CODE_OBJECT)}};
     TRY(compile_modules(requests, at_load ? 2 : 1));
-    keep_objects(draft, requests[0].pieces, &draft->objects);
-    keep_objects(draft, requests[1].pieces, &draft->load_objects);
+    keep_objects(draft, requests[0].pieces, &draft->code.objects);
+    keep_objects(draft, requests[1].pieces, &draft->load_code.objects);
     return describe_module(draft, module, at_load, &build.written);
 }

@@ -7,7 +7,7 @@ static bool takes_shape(const ValueType *type, const kiln_value *array) {
     return array->rank <= 1 || !takes_element(type, array->element) || takes_sizes(type, array);
 }
 
-static kiln_error *check_binding(const Heap *heap, const Global *global, const Binding *binding) {
+kiln_error *check_binding(const Heap *heap, const Global *global, const Binding *binding) {
     const char *name = global->initial.data;
     const ValueType *type = &global->type;
     if (!binding)
@@ -114,24 +114,24 @@ static kiln_error *fill_global(const Heap *heap, Global *global, const kiln_load
     return NULL;
 }
 
-static int64_t room_for(const Global *global, bool if_spent) {
+static size_t room_for(const Global *global, bool if_spent) {
     bool counts = global->contents == CONTENTS_COMPUTED && global->is_spent == if_spent;
-    return counts ? static_mul(global->bytes / CACHE_LINE + 1, CACHE_LINE) : 0;
+    return counts ? ((size_t)global->bytes / CACHE_LINE + 1) * CACHE_LINE : 0;
 }
 
 /* Those that calls read share one block, and those that they do not another. A large block has huge
  * pages, which take much less time to fault in. */
 static kiln_error *reserve_computed(Version *draft, bool are_spent) {
-    int64_t total = 0;
-    for (size_t i = 0; i < draft->globals.count; i++)
-        total = static_add(total, room_for(&draft->globals.items[i], are_spent));
+    size_t total = 0;
+    for (size_t i = 0; i < draft->globals.count && total <= PTRDIFF_MAX; i++)
+        total += room_for(&draft->globals.items[i], are_spent);
     if (!total)
         return NULL;
-    Allocation *block = allocate_huge(draft->engine->heap, (size_t)total);
+    Allocation *block = allocate_huge(draft->engine->heap, total);
     if (!block)
-        return make_error_at(
-            draft->engine->heap, KILN_OUT_OF_MEMORY, (Place){.file = draft->info.name},
-            "cannot allocate %zu bytes for what is computed at load", (size_t)total);
+        return make_error_at(draft->engine->heap, KILN_OUT_OF_MEMORY,
+                             (Place){.file = draft->info.name},
+                             "cannot allocate %zu bytes for what is computed at load", total);
     char *next = block->data;
     for (size_t i = 0; i < draft->globals.count; i++) {
         Global *global = &draft->globals.items[i];
@@ -148,7 +148,8 @@ static kiln_error *reserve_computed(Version *draft, bool are_spent) {
 kiln_error *fill_globals(Version *draft, const kiln_load_options *options) {
     CHECK(reserve_computed(draft, false));
     CHECK(reserve_computed(draft, true));
-    /* Constants stay within a cache file, unless that would keep one that is spent in memory. */
+    /* Constants stay within the file that held them, unless that would keep one that is spent in
+     * memory. */
     bool may_share = true;
     for (size_t i = 0; i < draft->globals.count; i++)
         may_share &=

@@ -3,6 +3,8 @@
 
 #include "engine/version.h"
 
+/* Whether the host's memory suits a global whose contents are bound. `binding` may be NULL. */
+MUST_USE kiln_error *check_binding(const Heap *heap, const Global *global, const Binding *binding);
 /* Gives each global its storage and first contents. */
 MUST_USE kiln_error *fill_globals(Version *draft, const kiln_load_options *options);
 /* Shares the storage of each mutable global whose name and type are unchanged; or copies from it,

@@ -1,10 +1,13 @@
-sources += files(
+runtime_sources += files(
   'background.c',
-  'build.c',
-  'describe.c',
   'globals.c',
   'load.c',
   'notifier.c',
   'precomputed.c',
   'recipe.c',
+)
+sources += files(
+  'build.c',
+  'compile.c',
+  'describe.c',
 )

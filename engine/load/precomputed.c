@@ -79,25 +79,25 @@ static kiln_error *link_and_call(Loader *loader) {
     kiln_engine *engine = loader->draft->engine;
     if (arena_guard(loader->arena.guard, list_symbols, loader) != STATUS_OK)
         return out_of_memory();
-    Image *image = NULL;
+    LinkedCode linked = {0};
     pthread_mutex_lock(&engine->lock);
-    kiln_error *error = link_image(engine->linker, &loader->request, &image);
+    kiln_error *error =
+        link_code(loader->draft, &loader->draft->load_code, &loader->request, &linked);
     pthread_mutex_unlock(&engine->lock);
     if (!error)
         error = call_entry(loader->draft, (int (*)(kiln_context *))linked_address(&loader->request,
                                                                                   loader->entry));
     pthread_mutex_lock(&engine->lock);
-    unlink_image(engine->linker, image);
+    unlink_code(engine, linked);
     pthread_mutex_unlock(&engine->lock);
     return error;
 }
 
 kiln_error *run_load_function(Version *draft) {
-    Loader loader = {draft,
-                     {.heap = draft->engine->heap, .guard = &draft->guard},
-                     .request = {draft->info.name, draft->load_objects.items,
-                                 .object_count = draft->load_objects.count}};
-    kiln_error *error = draft->load_objects.count ? link_and_call(&loader) : NULL;
+    Loader loader = {draft, .arena = {.heap = draft->engine->heap, .guard = &draft->guard}};
+    const CompiledCode *code = &draft->load_code;
+    kiln_error *error =
+        code->objects.count || code->prelinked.text.length ? link_and_call(&loader) : NULL;
     arena_free(&loader.arena);
     for (size_t i = 0; i < draft->globals.count; i++) {
         Global *global = &draft->globals.items[i];

@@ -1,6 +1,6 @@
 #include "engine/load/recipe.h"
 
-#include "engine/cache/artifact.h"
+#include "engine/stored/artifact.h"
 
 enum { MOST_KEPT_BYTES = 4 << 20 };
 
@@ -10,11 +10,8 @@ static void free_recipe(void *data) {
     heap_release(NULL, recipe);
 }
 
-static kiln_error *join_pieces(Version *draft, CompiledPieces pieces,
-                               const kiln_load_options *options) {
-    size_t bytes = 0;
-    for (size_t i = 0; i < pieces.count; i++)
-        bytes += pieces.items[i].length;
+static kiln_error *join_pieces(Version *draft, Pieces pieces, const kiln_load_options *options) {
+    size_t bytes = bytes_in(pieces);
     if (bytes > MOST_KEPT_BYTES && !options->keeps_for_revert)
         return NULL;
     Allocation *joined = draft->recipe = allocate_from(draft->engine->heap, bytes, CACHE_LINE);
@@ -34,7 +31,7 @@ kiln_error *keep_recipe(Version *draft, const kiln_load_options *options) {
     if ((options->bindings || options->fixings) && !options->keeps_for_revert)
         return NULL;
     Arena arena = {.heap = draft->engine->heap, .guard = &draft->guard};
-    CompiledPieces pieces = {0};
+    Pieces pieces = {0};
     kiln_error *error = write_artifact(draft, &arena, &pieces) == STATUS_OK
                             ? join_pieces(draft, pieces, options)
                             : out_of_memory();

@@ -6,12 +6,20 @@
 /* The objects that gdb knows of one image. NULL is an empty list. */
 typedef struct DebugObject DebugObject;
 
-/* The name of a function whose linked address gives away where the object's code is; or NULL. */
-const char *landmark_of(Text object);
+typedef struct DebuggerList {
+    uint32_t version, action;
+    DebugObject *subject, *first;
+} DebuggerList;
 
-/* `landmark` is that address. */
-MUST_USE kiln_error *tell_debugger(const Heap *heap, Text object, uintptr_t landmark,
-                                   DebugObject **list);
+/* gdb reads one list for the whole process, and stops in this function. LLVM defines both, and
+ * engine/no_compiler.c does where there is no LLVM. */
+extern DebuggerList __jit_debug_descriptor;
+void __jit_debug_register_code(void);
+
+/* `code` is where the object's code went, and `address_at` is as code_address_at, in elf.h. */
+MUST_USE kiln_error *tell_debugger(const Heap *heap, Text object, size_t address_at,
+                                   const void *code, DebugObject **list);
 void withdraw_from_debugger(const Heap *heap, DebugObject *list);
-MUST_USE kiln_error *tell_profiler(const Heap *heap, Text object, uintptr_t landmark,
-                                   const char *module_name);
+/* Of one function. */
+MUST_USE kiln_error *tell_profiler(const Heap *heap, const char *module_name, const char *symbol,
+                                   const void *code, size_t bytes);

@@ -12,6 +12,10 @@
 /* As ffi_call, for the one type that it was compiled for. */
 typedef void (*Bridge)(void (*function)(void), void *result, void **words);
 
+static inline bool is_ffi_float(const ffi_type *type) {
+    return type->type == FFI_TYPE_FLOAT || type->type == FFI_TYPE_DOUBLE;
+}
+
 /* Whether LLVM's rules and C's may pass a function of that type something in different places. */
 bool needs_bridge(const ffi_cif *type);
 

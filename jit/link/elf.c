@@ -16,3 +16,16 @@ ElfSymbols elf_symbols(Text object) {
                                 object.data + sections[table->sh_link].sh_offset};
     return (ElfSymbols){0};
 }
+
+const Elf64_Sym *find_landmark(ElfSymbols symbols) {
+    for (const Elf64_Sym *symbol = symbols.items; symbol < symbols.items + symbols.count; symbol++)
+        if (defines_function(symbol) && ELF64_ST_BIND(symbol->st_info) == STB_GLOBAL)
+            return symbol;
+    return NULL;
+}
+
+size_t code_address_at(Text object) {
+    const Elf64_Shdr *sections = elf_sections(object, &(size_t){0});
+    const Elf64_Shdr *code = &sections[find_landmark(elf_symbols(object))->st_shndx];
+    return (size_t)((const char *)&code->sh_addr - object.data);
+}

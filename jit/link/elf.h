@@ -18,3 +18,12 @@ ElfSymbols elf_symbols(Text object);
 static inline const char *elf_name(ElfSymbols symbols, size_t i) {
     return symbols.names + symbols.items[i].st_name;
 }
+
+static inline bool defines_function(const Elf64_Sym *symbol) {
+    return ELF64_ST_TYPE(symbol->st_info) == STT_FUNC && symbol->st_shndx != SHN_UNDEF;
+}
+
+/* A function whose linked address gives away where the object's code is; or NULL. */
+const Elf64_Sym *find_landmark(ElfSymbols symbols);
+/* The offset of the word in which an object with a landmark says where its code is. */
+size_t code_address_at(Text object);

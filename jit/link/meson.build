@@ -1,9 +1,16 @@
-sources += files(
+runtime_sources += files(
   'announce.c',
-  'bridge.c',
-  'elf.c',
   'foreign.c',
   'jitdump.c',
-  'linker.c',
+  'loader.c',
+  'needs_bridge.c',
+  'request.c',
   'support.c',
+)
+sources += files(
+  'bridge.c',
+  'elf.c',
+  'orc.c',
+  'prelink.c',
+  'relocations.c',
 )

@@ -1,4 +1,5 @@
 /* Calls of what lies outside the module, and the constants that they are passed. */
+#include "jit/abi.h"
 #include "jit/lower/frame.h"
 
 static void add_attribute_with(Lowering *l, LLVMValueRef function, const char *name,

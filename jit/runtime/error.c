@@ -7,18 +7,6 @@
 
 enum { SPARE_CAPACITY = 4096, HEADING_ROOM = 40, CALL_STACK_ROOM = 2048 };
 
-static const kiln_code codes[] = {
-    [STATUS_OK] = KILN_OK,
-    [STATUS_SYNTAX] = KILN_SYNTAX_ERROR,
-    [STATUS_INVALID] = KILN_INVALID_IR,
-    [STATUS_UNSUPPORTED] = KILN_UNSUPPORTED,
-    [STATUS_LIMIT] = KILN_LIMIT,
-    [STATUS_NO_MEMORY] = KILN_OUT_OF_MEMORY,
-    [STATUS_HOOK] = KILN_HOST_ERROR,
-    [STATUS_MISUSE] = KILN_BAD_ARGUMENT,
-    [STATUS_INTERNAL] = KILN_INTERNAL_ERROR,
-};
-
 kiln_error *out_of_memory(void) {
     static const kiln_error error = {.code = KILN_OUT_OF_MEMORY,
                                      .place = {.file = ""},
@@ -100,20 +88,13 @@ kiln_error *system_error(const Heap *heap, const char *verb, const char *path) {
                       strerror_r(errno, reason, sizeof reason));
 }
 
-kiln_error *diagnostic_error(const Heap *heap, const Context *context,
-                             const Diagnostic *diagnostic) {
-    if (!diagnostic->message)
-        return out_of_memory();
-    Place place = place_of(context, diagnostic->location);
+kiln_error *unreported_error(const Heap *heap, kiln_code code, Place place, const char *message,
+                             size_t report_size) {
     place.file = place.file ? place.file : "";
-    size_t message_size = strlen(diagnostic->message) + 1;
-    size_t report_size = render_diagnostic(context, diagnostic, NULL, 0) + 1;
+    size_t message_size = strlen(message) + 1;
     kiln_error *error = blank_error(heap, strlen(place.file) + 1 + message_size + report_size);
-    if (!error)
-        return out_of_memory();
-    char *message = begin_text(error, codes[diagnostic->status], place, message_size);
-    memcpy(message, diagnostic->message, message_size);
-    render_diagnostic(context, diagnostic, message + message_size, report_size);
+    if (error)
+        memcpy(begin_text(error, code, place, message_size), message, message_size);
     return error;
 }
 

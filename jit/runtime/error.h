@@ -36,6 +36,9 @@ MUST_USE kiln_error *system_error(const Heap *heap, const char *verb, const char
 MUST_USE kiln_error *diagnostic_error(const Heap *heap, const Context *context,
                                       const Diagnostic *diagnostic);
 
+/* An error whose report the caller is to write, or NULL. */
+kiln_error *unreported_error(const Heap *heap, kiln_code code, Place place, const char *message,
+                             size_t report_size);
 /* An error to be worded later, or NULL. Its creator holds it. */
 kiln_error *spare_error(const Heap *heap);
 /* Words the error in `spare`, without allocating, if it fits and nobody else holds that. */

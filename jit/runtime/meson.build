@@ -1,10 +1,12 @@
-sources += files(
+runtime_sources += files(
   'array.c',
   'buffers.c',
   'c_calls.c',
+  'complex.c',
   'context.c',
   'cores.c',
   'error.c',
+  'features.c',
   'known.c',
   'ledger.c',
   'local_heap.c',

@@ -341,17 +341,18 @@ KILN_API KILN_MUST_USE kiln_error *kiln_add_library_with_abi(kiln_engine *engine
 /* Code that gdb or perf was told of keeps its memory until the engine is destroyed, since both
  * confuse it with whatever has the address next. */
 typedef enum kiln_load_setting {
-    KILN_OPT_LEVEL = 1,           /* 0 compiles quickest; 1 to 3 all mean the default, 2 */
-    KILN_BOUNDS_CHECKS = 2,       /* 1 by default; the settings below are 0 */
-    KILN_STRICT_FP = 3,           /* reductions keep their order, and fuse no multiply and add */
-    KILN_DEBUG_INFO = 4,          /* gdb sees the module's functions and lines */
-    KILN_PERF_MAP = 5,            /* its functions are listed in /tmp/perf-PID.map */
-    KILN_VERIFY_EACH = 6,         /* the IR is verified after every pass */
-    KILN_WATCH_MAY_BREAK = 7,     /* a watch takes saves that break handles. Since 0.2 */
-    KILN_FIX_WEIGHTS = 8,         /* bound constants never change, as fixed arguments. Since 0.2 */
-    KILN_PROFILE = 9,             /* calls time its kernels: see kiln_context_profile. Since 0.2 */
-    KILN_KEEP_FOR_REVERT = 10,    /* see kiln_revert. Since 0.2 */
-    KILN_REFUSE_RAW_ACCESSES = 11 /* refuse a module that follows a raw pointer. Since 0.2 */
+    KILN_OPT_LEVEL = 1,            /* 0 compiles quickest; 1 to 3 all mean the default, 2 */
+    KILN_BOUNDS_CHECKS = 2,        /* 1 by default; the settings below are 0 */
+    KILN_STRICT_FP = 3,            /* reductions keep their order, and fuse no multiply and add */
+    KILN_DEBUG_INFO = 4,           /* gdb sees the module's functions and lines */
+    KILN_PERF_MAP = 5,             /* its functions are listed in /tmp/perf-PID.map */
+    KILN_VERIFY_EACH = 6,          /* the IR is verified after every pass */
+    KILN_WATCH_MAY_BREAK = 7,      /* a watch takes saves that break handles. Since 0.2 */
+    KILN_FIX_WEIGHTS = 8,          /* bound constants never change, as fixed arguments. Since 0.2 */
+    KILN_PROFILE = 9,              /* calls time its kernels: see kiln_context_profile. Since 0.2 */
+    KILN_KEEP_FOR_REVERT = 10,     /* see kiln_revert. Since 0.2 */
+    KILN_REFUSE_RAW_ACCESSES = 11, /* refuse a module that follows a raw pointer. Since 0.2 */
+    KILN_LEAVE_OUT_WEIGHTS = 12    /* see kiln_export. Since 0.2 */
 } kiln_load_setting;
 
 /* Runs on the loading thread. `warning` is borrowed, and its code is KILN_OK. */
@@ -410,6 +411,23 @@ KILN_API KILN_MUST_USE kiln_error *kiln_load(kiln_engine *engine, const char *na
 KILN_API KILN_MUST_USE kiln_error *kiln_load_file(kiln_engine *engine, const char *path,
                                                   const kiln_load_options *options,
                                                   kiln_module **out);
+
+/* As kiln_load, for bytes that never change or go, so that an exported module's constants are used
+ * where they lie. Since 0.2. */
+KILN_API KILN_MUST_USE kiln_error *kiln_load_static(kiln_engine *engine, const char *name,
+                                                    const char *bytes, size_t length,
+                                                    const kiln_load_options *options,
+                                                    kiln_module **out);
+
+/* Compiles as kiln_load does, but into the file `path`. Every load takes that in place of text, and
+ * libkiln-runtime takes nothing else. If `path` ends in ".o" it is an object to link in, and a
+ * header that ends in ".h" is written beside it. The options' CPU may be a list, such as
+ * "x86-64,znver4", of which a load takes the best that it can run; by default, the file runs on any
+ * CPU of this architecture. Bound memory and fixed arrays are stored in it, and a load may give
+ * others; with KILN_LEAVE_OUT_WEIGHTS, it must. Since 0.2. */
+KILN_API KILN_MUST_USE kiln_error *kiln_export(kiln_engine *engine, const char *name,
+                                               const char *text, size_t length,
+                                               const kiln_load_options *options, const char *path);
 
 /* The slow half of kiln_load: compiles, but changes nothing that a call can see.
  * Ownership: the caller gives `*out` to kiln_commit or kiln_draft_destroy. */

@@ -1,3 +1,7 @@
+runtime_sources += files(
+  'elements.c',
+  'numbers.c',
+)
 sources += files(
   'affine.c',
   'affine_simplify.c',
@@ -8,9 +12,7 @@ sources += files(
   'diagnostics.c',
   'dominance.c',
   'effects.c',
-  'elements.c',
   'ir.c',
-  'numbers.c',
   'origins.c',
   'records.c',
   'shapes.c',

@@ -1,7 +1,8 @@
-sources += files(
+runtime_sources += files(
   'arena.c',
   'buffer.c',
   'heap.c',
   'map.c',
   'suggest.c',
+  'xxhash.c',
 )

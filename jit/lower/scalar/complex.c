@@ -1,5 +1,5 @@
 /* Lowers the complex dialect. What is more than a few instructions calls the runtime, in f64. */
-#include "dialects/complex/complex.h"
+#include "dialects/complex/functions.h"
 #include "jit/lower/scalar/numbers.h"
 
 typedef struct Pair {
@@ -96,7 +96,8 @@ static LLVMValueRef call_function(Lowering *l, const Op *op) {
         LLVMBuildStore(b, parts[i], at[i]);
     }
     call_runtime(l, "rt_complex", l->void_type,
-                 ARGS(const_i32(l, op->code), const_i32(l, (int32_t)part_type(op)->width), slot));
+                 ARGS(const_i32(l, complex_function_of(op->code)),
+                      const_i32(l, (int32_t)part_type(op)->width), slot));
     LLVMValueRef re = round_to(l, part_type(op), LLVMBuildLoad2(b, l->f64, at[0], ""));
     if (!is_complex(type_of(result_of(op))))
         return re;

@@ -1,4 +1,3 @@
 sources += files('arith.c', 'byte_floats.c', 'complex.c', 'floats.c', 'integers.c', 'math.c',
   'numbers.c', 'ub.c')
-sources += files('../../runtime/complex.c')
 subdir('approximate')

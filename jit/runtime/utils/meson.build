@@ -1,1 +1,7 @@
-sources += files('arrays.c', 'lowered.c', 'print.c', 'random.c', 'table.c')
+runtime_sources += files(
+  'arrays.c',
+  'lowered.c',
+  'print.c',
+  'random.c',
+  'table.c',
+)

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 DENSE = str(Path(__file__).resolve().parents[3] / "samples/dense.mlir")
-COMMANDS = ["run", "repl", "bench", "opt", "ops"]
+COMMANDS = ["run", "repl", "bench", "export", "opt", "ops"]
 
 
 def answer(number):

@@ -1,18 +1,14 @@
 /* Each image has a dylib to itself, which sees nothing but what is defined in it, and a resource
  * tracker for its code. ORC's C interface cannot delete a dylib, so emptied ones are used again. */
-#include "jit/link/linker.h"
+#include "jit/link/orc.h"
 
 #include "jit/link/announce.h"
 #include "jit/link/elf.h"
-#include "jit/link/support.h"
 #include "jit/machines.h"
 
-#include <dlfcn.h>
-#include <gnu/lib-names.h>
 #include <llvm-c/Core.h>
 #include <llvm-c/LLJIT.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 struct Image {
     LLVMOrcJITDylibRef dylib;
@@ -26,7 +22,6 @@ struct Linker {
     const Heap *heap;
     LLVMOrcLLJITRef jit;
     LLVMOrcExecutionSessionRef session;
-    void *libm;
     Image *idle;
     size_t dylib_count, live_count, unlinked_since_sweep;
     LLVMErrorRef reported; /* tells more than the error that a lookup returns */
@@ -57,10 +52,8 @@ kiln_error *linker_create(const Heap *heap, Linker **out) {
     if (!linker)
         return out_of_memory();
     linker->heap = heap;
-    linker->libm = dlopen(LIBM_SO, RTLD_NOW | RTLD_LOCAL);
     start_llvm();
-    kiln_error *error = linker->libm ? orc_error(linker, LLVMOrcCreateLLJIT(&linker->jit, NULL))
-                                     : make_error(heap, KILN_SYSTEM_ERROR, "%s", dlerror());
+    kiln_error *error = orc_error(linker, LLVMOrcCreateLLJIT(&linker->jit, NULL));
     if (error) {
         linker_destroy(linker);
         return error;
@@ -81,12 +74,8 @@ void linker_destroy(Linker *linker) {
     if (linker->jit)
         LLVMConsumeError(LLVMOrcDisposeLLJIT(linker->jit));
     LLVMConsumeError(linker->reported);
-    if (linker->libm)
-        dlclose(linker->libm);
     heap_release(linker->heap, linker);
 }
-
-void *libm_function(const Linker *linker, const char *name) { return dlsym(linker->libm, name); }
 
 static Image *open_image(Linker *linker) {
     Image *image = linker->idle;
@@ -131,6 +120,8 @@ void unlink_image(Linker *linker, Image *image) {
 typedef struct Link {
     Linker *linker;
     LinkRequest *request;
+    const Text *objects;
+    size_t object_count;
     Image *image;
     Guard *guard;
     Arena arena;
@@ -140,20 +131,6 @@ typedef struct Link {
     LLVMErrorRef failure;
 } Link;
 
-static int by_name(const void *a, const void *b) {
-    return strcmp(((const LinkSymbol *)a)->name, ((const LinkSymbol *)b)->name);
-}
-
-static void sort_by_name(LinkSymbols symbols) {
-    if (symbols.count)
-        qsort(symbols.items, symbols.count, sizeof *symbols.items, by_name);
-}
-
-static LinkSymbol *find_sorted(LinkSymbols symbols, const char *name) {
-    LinkSymbol key = {.name = name};
-    return symbols.count ? bsearch(&key, symbols.items, symbols.count, sizeof key, by_name) : NULL;
-}
-
 static bool is_announced(const LinkRequest *request) {
     return request->for_debugger || request->for_profiler;
 }
@@ -162,12 +139,14 @@ static void list_sought(Link *link) {
     const LinkRequest *request = link->request;
     for (size_t i = 0; i < request->wanted.count; i++)
         PUSH(&link->arena, &link->sought, request->wanted.items[i]);
-    for (size_t i = 0; is_announced(request) && i < request->object_count; i++) {
-        const char *landmark = landmark_of(request->objects[i]);
+    for (size_t i = 0; is_announced(request) && i < link->object_count; i++) {
+        ElfSymbols symbols = elf_symbols(link->objects[i]);
+        const Elf64_Sym *symbol = find_landmark(symbols);
+        const char *landmark = symbol ? symbols.names + symbol->st_name : NULL;
         if (landmark && !find_sorted(request->wanted, landmark))
             PUSH(&link->arena, &link->sought, (LinkSymbol){.name = landmark});
     }
-    sort_by_name(link->sought);
+    sort_symbols(link->sought);
     link->lookups = NEW_ARRAY(&link->arena, LLVMOrcCLookupSetElement, link->sought.count);
 }
 
@@ -176,20 +155,18 @@ static Status plan_link(void *data) {
     Link *link = data;
     const LinkRequest *request = link->request;
     LinkSymbols named = {0};
-    for (size_t i = 0; i < request->object_count; i++) {
-        ElfSymbols symbols = elf_symbols(request->objects[i]);
+    for (size_t i = 0; i < link->object_count; i++) {
+        ElfSymbols symbols = elf_symbols(link->objects[i]);
         for (size_t s = 1; s < symbols.count; s++)
             if (symbols.items[s].st_shndx == SHN_UNDEF)
                 PUSH(&link->arena, &named, (LinkSymbol){.name = elf_name(symbols, s)});
     }
-    sort_by_name(named);
+    sort_symbols(named);
     for (size_t i = 0; i < named.count; i++) {
         LinkSymbol symbol = named.items[i];
-        if (i && by_name(&symbol, &named.items[i - 1]) == 0)
+        if (i && strcmp(symbol.name, named.items[i - 1].name) == 0)
             continue;
-        const LinkSymbol *given = find_sorted(request->given, symbol.name);
-        symbol.address =
-            given ? given->address : find_support_routine(link->linker->libm, symbol.name);
+        symbol.address = address_outside(request, symbol.name);
         if (symbol.address)
             PUSH(&link->arena, &link->outside, symbol);
     }
@@ -239,22 +216,31 @@ static kiln_error *look_up_sought(Link *link) {
 static kiln_error *announce(Link *link, Text object) {
     const LinkRequest *request = link->request;
     const Heap *heap = link->linker->heap;
-    const char *name = landmark_of(object);
-    if (!name)
+    ElfSymbols symbols = elf_symbols(object);
+    const Elf64_Sym *landmark = find_landmark(symbols);
+    if (!landmark)
         return NULL;
-    uintptr_t landmark = (uintptr_t)find_sorted(link->sought, name)->address;
+    const char *code = find_sorted(link->sought, symbols.names + landmark->st_name)->address;
+    code -= landmark->st_value;
     link->image->was_announced = true;
     if (request->for_debugger)
-        CHECK(tell_debugger(heap, object, landmark, &link->image->debug_objects));
-    return request->for_profiler ? tell_profiler(heap, object, landmark, request->name) : NULL;
+        CHECK(tell_debugger(heap, object, code_address_at(object), code,
+                            &link->image->debug_objects));
+    for (size_t i = 0; request->for_profiler && i < symbols.count; i++) {
+        const Elf64_Sym *symbol = &symbols.items[i];
+        if (defines_function(symbol) && symbol->st_shndx == landmark->st_shndx)
+            CHECK(tell_profiler(heap, request->name, elf_name(symbols, i), code + symbol->st_value,
+                                symbol->st_size));
+    }
+    return NULL;
 }
 
 static kiln_error *run_link(Link *link) {
     if (arena_guard(&link->guard, plan_link, link) != STATUS_OK)
         return out_of_memory();
     CHECK(define_outside_symbols(link));
-    for (size_t i = 0; i < link->request->object_count; i++) {
-        Text object = link->request->objects[i];
+    for (size_t i = 0; i < link->object_count; i++) {
+        Text object = link->objects[i];
         LLVMMemoryBufferRef buffer =
             LLVMCreateMemoryBufferWithMemoryRangeCopy(object.data, object.length, "kiln");
         CHECK(orc_error(link->linker, LLVMOrcLLJITAddObjectFileWithRT(
@@ -264,19 +250,14 @@ static kiln_error *run_link(Link *link) {
     LinkSymbols wanted = link->request->wanted;
     for (size_t i = 0; i < wanted.count; i++)
         wanted.items[i] = *find_sorted(link->sought, wanted.items[i].name);
-    for (size_t i = 0; is_announced(link->request) && i < link->request->object_count; i++)
-        CHECK(announce(link, link->request->objects[i]));
+    for (size_t i = 0; is_announced(link->request) && i < link->object_count; i++)
+        CHECK(announce(link, link->objects[i]));
     return NULL;
 }
 
-void *linked_address(const LinkRequest *request, const char *name) {
-    return find_sorted(request->wanted, name)->address;
-}
-
-kiln_error *link_image(Linker *linker, LinkRequest *request, Image **out) {
-    sort_by_name(request->given);
-    sort_by_name(request->wanted);
-    Link link = {.linker = linker, .request = request, .image = open_image(linker)};
+kiln_error *link_image(Linker *linker, LinkRequest *request, const Text *objects,
+                       size_t object_count, Image **out) {
+    Link link = {linker, request, objects, object_count, .image = open_image(linker)};
     if (!link.image)
         return out_of_memory();
     link.arena = (Arena){.heap = linker->heap, .guard = &link.guard};

@@ -1,0 +1,3 @@
+if not meson.is_subproject()
+  executable('run-exported', 'run_exported.c', dependencies: kiln_runtime_dep)
+endif
