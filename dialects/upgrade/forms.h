@@ -45,6 +45,11 @@ Status state_exact_layout(Op *op, const char *detail);
 Status complete_slice(Op *op, const char *detail);
 Status relax_reinterpreted_type(Op *op, const char *detail);
 
+/* dma.c */
+Status parse_dma(Parser *parser, OpState *state);
+Status copy_at_once(Op *op, const char *detail);
+Status erase_wait(Op *op, const char *detail);
+
 /* hlo.c */
 Status parse_same_typed(Parser *parser, OpState *state);
 Status parse_call_like(Parser *parser, OpState *state);

@@ -157,6 +157,8 @@ static const Spelling spellings[] = {
     {"memref.clone", .code = BUFFERIZATION_CLONE},
     {"memref.collapse_shape", MEMREF_COLLAPSE_SHAPE, .rewrite = state_exact_layout},
     {"memref.dim", MEMREF_DIM, .rewrite = move_to_tensor_dialect, .detail = "tensor.dim"},
+    {"memref.dma_start", .parse = parse_dma, .rewrite = copy_at_once},
+    {"memref.dma_wait", .parse = parse_dma, .rewrite = erase_wait},
     {"memref.expand_shape", MEMREF_EXPAND_SHAPE, .rewrite = add_output_shape},
     {"memref.expand_shape", MEMREF_EXPAND_SHAPE, .parse = parse_older_reshape,
      .rewrite = add_output_shape},
