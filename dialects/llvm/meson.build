@@ -1,1 +1,1 @@
-sources += files('ops.c', 'syntax.c', 'types.c', 'verify.c')
+sources += files('initial.c', 'ops.c', 'syntax.c', 'types.c', 'verify.c')

@@ -81,11 +81,36 @@ static Status verify_from_ptr(const Op *op) {
                     type_text(type));
 }
 
+/* Either operand may be a vector, and the result then is one. */
+static const Type *sum_type(const Type *base, const Type *offset) {
+    return is_vector(offset) && !is_vector(base) ? with_element(offset, base) : base;
+}
+
+static Status verify_add(const Op *op) {
+    const Type *wanted = sum_type(type_of(operand(op, 0)), type_of(operand(op, 1)));
+    if (type_of(result_of(op)) != wanted)
+        return op_error(op, "needs the result type %s", type_text(wanted));
+    return verify_llvm_lanes(op);
+}
+
+static bool is_row(const Type *type) { return is_vector(type) && is_llvm_value(type); }
+static bool is_pointer_row(const Type *type) { return is_row(type) && is_pointer(type->element); }
+static bool is_pointers(const Type *type) { return is_pointer(type) || is_pointer_row(type); }
+
+static bool is_offsets(const Type *type) {
+    const Type *lane = is_vector(type) && rank_of(type) == 1 ? type->element : type;
+    return is_int_or_index(lane) && (lane == type || lane->signedness == SIGNLESS);
+}
+
 static const EnumDef ordering_enum = {.name = "ordering", .width = 32, .cases = ordering_cases};
 
 static const Rule rules[] = {
     {"pointer", "a pointer", .admits_type = is_pointer},
     {"value", "a number, a pointer or a vector of rank 1", .admits_type = is_llvm_value},
+    {"pointers", "a pointer or a vector of them", .admits_type = is_pointers},
+    {"pointer-row", "a vector of pointers", .admits_type = is_pointer_row},
+    {"offsets", "an integer, an index or a vector of them", .admits_type = is_offsets},
+    {"row", "a vector of rank 1", .admits_type = is_row},
     {"metadata-of", "the metadata of", .derive = metadata_of},
     {0},
 };
@@ -99,12 +124,24 @@ static const Rule rules[] = {
     "custom<Hints>($alignment, $nontemporal, $invariantGroup"
 
 /* clang-format off */
+#define MASKED(INTRINSIC) .traits = OP_UNCHECKED, .attributes = "alignment: i64-list?", \
+    .verify = verify_llvm_lanes, .data = "llvm.intr.masked." INTRINSIC
+#define MASKED_READ(INTRINSIC, RULE) MASKED(INTRINSIC), .results = "result: row", \
+    .operands = "ptr: " RULE ", mask: bool-like-of(result), passthrough: same(result)", \
+    .syntax = "$ptr `,` $mask `,` $passthrough custom<Hints>($alignment) attr-dict " \
+              "`:` type($ptr) `->` type($result)"
+#define MASKED_WRITE(INTRINSIC, RULE) MASKED(INTRINSIC), \
+    .operands = "value: row, ptr: " RULE ", mask: bool-like-of(value)", \
+    .syntax = "$value `,` $ptr `,` $mask custom<Hints>($alignment) attr-dict " \
+              "`:` type($value) `,` type($ptr)"
+
 static const OpDef ops[] = {
     [ROW(PTR_ADD)] = {
         .name = "ptr.ptr_add", .summary = "A pointer some bytes further on.",
-        .traits = OP_NO_EFFECTS, .operands = "base: pointer, offset: int-or-index",
-        .results = "result: same(base)", .attributes = "flags: i32 = 0",
-        .syntax = "custom<Flags>($flags) $base `,` $offset attr-dict `:` type($base) `,` type($offset)",
+        .traits = OP_NO_EFFECTS, .operands = "base: pointers, offset: offsets",
+        .results = "result: pointers", .attributes = "flags: i32 = 0", .verify = verify_add,
+        .syntax = "custom<Flags>($flags) $base `,` $offset attr-dict `:` type($base) `,` type($offset) "
+                  "custom<Sum>(type($result), ref(type($base)), ref(type($offset)))",
     },
     [ROW(PTR_CONSTANT)] = {
         .name = "ptr.constant", .summary = "The null pointer, or a fixed address.",
@@ -125,6 +162,10 @@ static const OpDef ops[] = {
                   "`->` type($result)",
         .verify = verify_from_ptr, .cost = COST_FREE,
     },
+    [ROW(PTR_GATHER)] = {
+        .name = "ptr.gather", .summary = "Reads through the pointers that a mask picks, unchecked.",
+        MASKED_READ("gather", "pointer-row"),
+    },
     [ROW(PTR_GET_METADATA)] = {
         .name = "ptr.get_metadata", .summary = "The offset, sizes and strides of a memref.",
         .traits = OP_NO_EFFECTS, .operands = "ptr: strided-memref",
@@ -137,6 +178,18 @@ static const OpDef ops[] = {
         .syntax = "custom<Volatile>($volatile_) $ptr " ATOMIC ", $invariant) attr-dict "
                   "`:` type($ptr) `->` type($value)",
         .verify = verify_llvm_access,
+    },
+    [ROW(PTR_MASKED_LOAD)] = {
+        .name = "ptr.masked_load", .summary = "Reads the lanes that a mask picks, unchecked.",
+        MASKED_READ("load", "pointer"),
+    },
+    [ROW(PTR_MASKED_STORE)] = {
+        .name = "ptr.masked_store", .summary = "Writes the lanes that a mask picks, unchecked.",
+        MASKED_WRITE("store", "pointer"),
+    },
+    [ROW(PTR_SCATTER)] = {
+        .name = "ptr.scatter", .summary = "Writes through the pointers that a mask picks, unchecked.",
+        MASKED_WRITE("scatter", "pointer-row"),
     },
     [ROW(PTR_STORE)] = {
         .name = "ptr.store", .summary = "Writes through a pointer, unchecked.",
@@ -172,6 +225,14 @@ static void print_pointer_type(Printer *p, const Op *op UNUSED, Slot *const *slo
     print(p, "%t", slots[0]->types.items[0]);
 }
 
+/* Sum(type($result), ref(type($base)), ref(type($offset))): it goes without saying. */
+static Status parse_sum(Parser *p, Slot *const *slots) {
+    const Type *base = slots[1]->types.items[0], *offset = slots[2]->types.items[0];
+    PUSH(parser_context(p)->scratch, &slots[0]->types,
+         is_pointer(base) ? sum_type(base, offset) : base);
+    return STATUS_OK;
+}
+
 /* Volatile($volatile_) */
 static Status parse_volatile(Parser *p, Slot *const *slots) {
     slots[0]->attr = consume(p, "volatile") ? unit_attr(parser_context(p)) : NULL;
@@ -205,6 +266,7 @@ static void print_hints(Printer *p, const Op *op, Slot *const *slots UNUSED) {
 
 static const Directive directives[] = {
     {"Volatile", parse_volatile, print_volatile},
+    {"Sum", parse_sum, print_nothing},
     {"Hints", parse_hints, print_hints},
     {"Flags", parse_flags, print_nothing},
     {"PointerType", parse_pointer_type, print_pointer_type},

@@ -7,13 +7,18 @@
 
 extern const Dialect ptr_dialect;
 
+/* The `data` of a masked op's row is the name of the op that it becomes. */
 enum {
     PTR_ADD = FIRST_CODE(DIALECT_PTR),
     PTR_CONSTANT,
     PTR_DIFF,
     PTR_FROM_PTR,
+    PTR_GATHER,
     PTR_GET_METADATA,
     PTR_LOAD,
+    PTR_MASKED_LOAD,
+    PTR_MASKED_STORE,
+    PTR_SCATTER,
     PTR_STORE,
     PTR_TO_PTR,
     PTR_TYPE_OFFSET,

@@ -5,7 +5,7 @@
 #include "jit/abi.h"
 #include "jit/lower/raw.h"
 
-enum { MAX_CALLBACK_ARGUMENTS = 32, MAX_OPEN_GLOBALS = 64 };
+enum { MAX_CALLBACK_ARGUMENTS = 32, MAX_OPEN_GLOBALS = 64, MAX_BYVAL_BYTES = 16 << 10 };
 
 /* The elements of `dense` from `*next` on. */
 static LLVMValueRef dense_constant(Lowering *l, const Attr *dense, const Type *type, size_t *next) {
@@ -87,6 +87,47 @@ static LLVMTypeRef c_function_type(Lowering *l, Types inputs, Types results, boo
                             types.items, (unsigned)types.count, is_variadic);
 }
 
+static const Attr *pointee_of(const Op *op, size_t index, const char *name) {
+    const Attr *all = op_attr(op, "arg_attrs");
+    const Attr *pointee = all && index < all->items.count ? argument_attr(op, index, name) : NULL;
+    return attr_is(pointee, ATTR_TYPE) && is_llvm_value(pointee->type) ? pointee : NULL;
+}
+
+static unsigned attribute_kind(const char *name) {
+    return LLVMGetEnumAttributeKindForName(name, strlen(name));
+}
+
+/* Gives a function or a call the `byval` and `sret` of `op`, which decide where a struct goes. */
+static void pass_structs_as_c(Lowering *l, const Op *op, Types inputs, LLVMValueRef target) {
+    static const char *const names[] = {"llvm.byval", "llvm.sret"};
+    void (*add)(LLVMValueRef, LLVMAttributeIndex, LLVMAttributeRef) =
+        LLVMIsAFunction(target) ? LLVMAddAttributeAtIndex : LLVMAddCallSiteAttribute;
+    for (size_t i = 0; i < inputs.count; i++) {
+        for (size_t n = 0; n < COUNT_OF(names) && is_pointer(inputs.items[i]); n++) {
+            const Attr *pointee = pointee_of(op, i, names[n]);
+            if (!pointee)
+                continue;
+            if (n == 0 && storage_size(pointee->type) > MAX_BYVAL_BYTES)
+                cannot_lower(l, "passes more than %d bytes 'byval' to or from C", MAX_BYVAL_BYTES);
+            add(target, (unsigned)i + 1,
+                LLVMCreateTypeAttribute(l->llvm, attribute_kind(names[n] + strlen("llvm.")),
+                                        lower_type(l, pointee->type)));
+            const Attr *stated = argument_attr(op, i, "llvm.align");
+            Int128 alignment = attr_is(stated, ATTR_INTEGER) ? attr_int(stated) : 0;
+            if (alignment > 0 && alignment <= MAX_BYVAL_BYTES && !(alignment & (alignment - 1)))
+                add(target, (unsigned)i + 1,
+                    LLVMCreateEnumAttribute(l->llvm, attribute_kind("align"), (uint64_t)alignment));
+        }
+    }
+}
+
+static LLVMValueRef declare_c_function(Lowering *l, const Op *declaration, LLVMTypeRef type) {
+    const char *symbol = object_symbol(l->arena, DIRECT_PREFIX, symbol_name(declaration));
+    LLVMValueRef function = declare_function(l, symbol, type);
+    pass_structs_as_c(l, declaration, signature_of(declaration)->inputs, function);
+    return function;
+}
+
 /* The body of the C function that stands for `routine`. It gives zero if that cannot run or traps.
  */
 static void emit_callback(Lowering *l, LLVMValueRef callback, const Routine *routine) {
@@ -128,14 +169,14 @@ static Status define_callback(Lowering *l, const Op *function, LLVMValueRef *out
     LLVMTypeRef c_type =
         c_function_type(l, type->inputs, type->results, op_attr(function, VARIADIC) != NULL);
     if (op_attr(function, DIRECT_CALL)) {
-        *out = declare_function(l, object_symbol(l->arena, DIRECT_PREFIX, symbol_name(function)),
-                                c_type);
+        *out = declare_c_function(l, function, c_type);
         return STATUS_OK;
     }
     if (op_attr(function, VARIADIC))
         return cannot_lower(l, "needs a variadic function to be one of C's");
     *out = declare_function(l, object_symbol(l->arena, "callback.", symbol_name(function)), c_type);
     LLVMSetLinkage(*out, LLVMInternalLinkage);
+    pass_structs_as_c(l, function, type->inputs, *out);
     map_put(&l->unit->constants, function, *out);
     LLVMBasicBlockRef block = LLVMGetInsertBlock(l->builder);
     LLVMSetCurrentDebugLocation2(l->builder, NULL);
@@ -174,7 +215,7 @@ static LLVMValueRef call_printf(Lowering *l, Args args) {
     return call_c(l, type, declare_function(l, "rt_printf", type), ARGS_OF(all), false);
 }
 
-/* A call through a pointer, or of a variadic function. */
+/* A call through a pointer, or of a C function that is variadic or is passed a struct. */
 Status lower_c_call(Lowering *l, const Op *op) {
     const Attr *name = op_attr(op, "callee"), *variadic = op_attr(op, "var_callee_type");
     const Op *callee = name ? resolve_symbol(&l->unit->plan->symbols, op, name) : NULL;
@@ -188,7 +229,7 @@ Status lower_c_call(Lowering *l, const Op *op) {
         trap_unless(l, LLVMBuildIsNotNull(l->builder, function, ""), TRAP_UNREACHABLE,
                     "calls a null pointer", NO_ARGS);
     } else if (op_attr(callee, DIRECT_CALL)) {
-        function = declare_function(l, object_symbol(l->arena, DIRECT_PREFIX, name->text), type);
+        function = declare_c_function(l, callee, type);
     }
     if (function)
         result = call_c(l, type, function, args, !callee || l->unit->plan->has_c_symbols);
@@ -199,5 +240,6 @@ Status lower_c_call(Lowering *l, const Op *op) {
                             "needs '@%s' to be a C function of the host or of a library, whose "
                             "named arguments are pointers or numbers of 32 or 64 bits",
                             name->text.data);
+    pass_structs_as_c(l, op, types_of(arguments), result);
     return op->results.count ? define_result(l, op, result) : STATUS_OK;
 }

@@ -7,6 +7,7 @@
 #include "dialects/builtin/builtin.h"
 #include "dialects/cf/cf.h"
 #include "dialects/core/ir/symbols.h"
+#include "dialects/core/text/printer.h"
 #include "dialects/func/func.h"
 #include "dialects/memref/memref.h"
 #include "dialects/ptr/ptr.h"
@@ -14,6 +15,8 @@
 
 /* The members of upstream's descriptor of a ranked memref. */
 enum { ALLOCATED, ALIGNED, OFFSET, SIZES, STRIDES };
+
+enum { COPY_ALIGNMENT = 64 }; /* which meets what any C type asks for */
 
 static void replace_with(Op *op, Value *value) { op_replace(op, VALUES(value)); }
 
@@ -54,6 +57,36 @@ static bool is_visible(const Op *symbol) {
     return is_public(symbol) && linkage != LINKAGE_PRIVATE && linkage != LINKAGE_INTERNAL;
 }
 
+static Op *build_intrinsic(Builder *b, const char *name, OpState state) {
+    return build_op(b, find_op_info(b->context, text_of(name))->code, state);
+}
+
+/* A function works on a copy of what a `byval` argument points at. */
+static Status copy_argument(Op *function, size_t index) {
+    Context *context = context_of(function);
+    const Attr *pointee = argument_attr(function, index, "llvm.byval");
+    bool is_aligned = argument_attr(function, index, "llvm.align") != NULL;
+    if (pointee->kind != ATTR_TYPE || !is_llvm_value(pointee->type) ||
+        !is_pointer(signature_of(function)->inputs.items[index]))
+        return op_error(function, "needs a pointer and a type for 'byval' on argument %zu", index);
+    if (is_declaration(function))
+        return STATUS_OK;
+    Value *given = argument(body_of(function, 0), index);
+    Builder b = builder_at_start(context, body_of(function, 0), function->location);
+    const Type *i64 = int_type(context, 64);
+    Value *size = arith_int(&b, i64, storage_size(pointee->type));
+    Value *copy = result_of(BUILD(
+        &b, LLVM_ALLOCA, .operands = VALUES(arith_int(&b, i64, 1)),
+        .result_types = TYPES(type_of(given)),
+        .attributes = NAMED({"elem_type", pointee},
+                            {"alignment", is_aligned ? i64_attr(context, COPY_ALIGNMENT) : NULL})));
+    replace_uses(given, copy);
+    build_intrinsic(&b, "llvm.intr.memcpy",
+                    (OpState){.operands = VALUES(copy, given, size),
+                              .attributes = NAMED({"isVolatile", bool_attr(context, false)})});
+    return STATUS_OK;
+}
+
 static Status legalize_function(Builder *b, Op *op) {
     const Type *type = signature_of(op);
     const Attr *unit = unit_attr(b->context);
@@ -62,7 +95,7 @@ static Status legalize_function(Builder *b, Op *op) {
         return op_unsupported(op, "is variadic, so it can be declared and called but not defined");
     for (size_t i = 0; i < type->inputs.count; i++)
         if (argument_attr(op, i, "llvm.byval"))
-            return op_unsupported(op, "takes argument %zu 'byval', which is not supported", i);
+            TRY(copy_argument(op, i));
     Op *function =
         func_func(b, symbol_name(op), function_type(b->context, type->inputs, type->results),
                   is_declared || !is_visible(op));
@@ -76,37 +109,23 @@ static Status legalize_function(Builder *b, Op *op) {
     return STATUS_OK;
 }
 
-/* A global's value as the elements of a tensor; NULL if they would not lie as its type says. */
-static const Attr *elements_of(const Attr *value, const Type *type) {
-    const Type *bytes = tensor_type(INTS((int64_t)storage_size(type)), int_type(type->context, 8));
-    if (value->kind == ATTR_STRING)
-        return dense_attr(bytes, value->text);
-    if (value->kind == ATTR_INTEGER || value->kind == ATTR_FLOAT)
-        return splat_attr(tensor_type((Ints){0}, type), scalar_as(value, type));
-    if (value->kind == ATTR_ARRAY)
-        return NULL;
-    const Type *element = value->type->element;
-    if (element_count(value->type) * (int64_t)storage_size(element) != element_count(bytes))
-        return NULL;
-    Attr key = *value;
-    key.type = tensor_type(value->type->shape, element);
-    return attr_get(&key);
-}
-
-/* One that holds plain numbers becomes a memref.global, which the host sees and a reload keeps. */
+/* One that holds plain data becomes a memref.global, which the host sees and a reload keeps. Bytes
+ * have their own type as their memory space, so that a reload can tell when a struct changes. */
 static void legalize_global(Builder *b, Op *op) {
     const Type *type = op_attr(op, "global_type")->type;
-    const Attr *value = op_attr(op, "value"), *elements = value ? elements_of(value, type) : NULL;
-    bool is_external = !value && !body_of(op, 0) && op_int(op, "linkage", 0) == 0;
+    bool is_external = !op_attr(op, "value") && !body_of(op, 0) && op_int(op, "linkage", 0) == 0;
+    const Attr *elements = is_external ? NULL : initial_elements(op);
     if (!elements && !is_external) {
         set_attr(op, "sym_visibility", private_unless(b->context, false));
         return;
     }
-    const Type *memref =
-        elements ? memref_type(elements->type->shape, elements->type->element)
-        : is_integer(type) || is_float(type)
-            ? memref_type((Ints){0}, type)
-            : memref_type(INTS((int64_t)storage_size(type)), int_type(b->context, 8));
+    const Type *tensor = elements ? elements->type : tensor_for(type), *inner = type;
+    Type key = *memref_type(tensor->shape, tensor->element);
+    while (inner->element)
+        inner = inner->element;
+    if (inner != tensor->element && !op_attr(op, "constant"))
+        key.memory_space = string_attr(b->context, text_of(type_text(type)));
+    const Type *memref = type_get(&key);
     int64_t alignment = max_i64(op_int(op, "alignment", 0), (int64_t)natural_alignment(type));
     BUILD(b, MEMREF_GLOBAL,
           .attributes = NAMED({"sym_name", op_attr(op, "sym_name")}, {"type", type_attr(memref)},
@@ -250,6 +269,23 @@ static void legalize_access(Builder *b, Op *op) {
     op_replace(op, access->results);
 }
 
+/* Both dialects order the operands alike. */
+static void legalize_masked(Builder *b, Op *op, const char *intrinsic) {
+    OpState state = {.operands = op->operands,
+                     .result_types = types_of(op->results),
+                     .attributes = NAMED({"alignment", int_attr(int_type(b->context, 32), 1)})};
+    op_replace(op, build_intrinsic(b, intrinsic, state)->results);
+}
+
+/* An offset of `ptr.ptr_add`, as llvm.getelementptr takes it. */
+static Value *signless_offset(Builder *b, Value *offset) {
+    const Type *type = type_of(offset), *i64 = int_type(b->context, 64);
+    if (!is_vector(type))
+        return resize(b, offset, i64);
+    return is_index(type->element) ? cast_to(b, ARITH_INDEX_CAST, offset, with_element(type, i64))
+                                   : offset;
+}
+
 static Value *pointer_arithmetic(Builder *b, const Op *op) {
     const Type *type = type_of(result_of(op)), *i64 = int_type(b->context, 64);
     Value *const *in = op->operands.items;
@@ -259,7 +295,7 @@ static Value *pointer_arithmetic(Builder *b, const Op *op) {
         const Attr *indices = dense_array_attr(int_type(b->context, 32), INTS(DYNAMIC_INDEX));
         return result_of(
             BUILD(b, LLVM_GETELEMENTPTR, .result_types = TYPES(type),
-                  .operands = VALUES(in[0], resize(b, in[1], i64)),
+                  .operands = VALUES(in[0], signless_offset(b, in[1])),
                   .attributes = NAMED({"elem_type", type_attr(int_type(b->context, 8))},
                                       {"rawConstantIndices", indices})));
     }
@@ -315,7 +351,9 @@ static Status legalize(Op *op) {
     case PTR_GET_METADATA:
         break;
     default:
-        if (DIALECT_OF(op->code) == DIALECT_PTR)
+        if (DIALECT_OF(op->code) == DIALECT_PTR && op->info->def->data)
+            legalize_masked(&b, op, op->info->def->data);
+        else if (DIALECT_OF(op->code) == DIALECT_PTR)
             replace_with(op, pointer_arithmetic(&b, op));
         else if (meaning_of(op))
             legalize_by_meaning(&b, op, meaning_of(op));
@@ -339,11 +377,23 @@ static Status refuse_unchecked(const Op *module) {
     return STATUS_OK;
 }
 
+/* Such a call stays as it is, since only LLVM knows where C wants the struct. */
+static bool passes_struct_to_c(Symbols *symbols, const Op *op) {
+    const Attr *name = op->code == LLVM_CALL ? op_attr(op, "callee") : NULL;
+    const Op *callee = name ? resolve_symbol(symbols, op, name) : NULL;
+    for (size_t i = 0; callee && is_declaration(callee) && i < signature_of(callee)->inputs.count;
+         i++)
+        if (argument_attr(callee, i, "llvm.byval") || argument_attr(callee, i, "llvm.sret"))
+            return true;
+    return false;
+}
+
 static Status legalize_llvm(Pass *pass, Op *module) {
     OpList ops = {0};
+    Symbols symbols = {0};
     WALK (op, module)
-        if (DIALECT_OF(op->code) == DIALECT_LLVM || DIALECT_OF(op->code) == DIALECT_PTR ||
-            op->code == BUILTIN_UNREALIZED_CONVERSION_CAST)
+        if ((DIALECT_OF(op->code) == DIALECT_LLVM && !passes_struct_to_c(&symbols, op)) ||
+            DIALECT_OF(op->code) == DIALECT_PTR || op->code == BUILTIN_UNREALIZED_CONVERSION_CAST)
             PUSH(pass->scratch, &ops, op);
     for (size_t i = 0; i < ops.count; i++)
         if (!ops.items[i]->is_erased)

@@ -7,6 +7,8 @@
 #include "dialects/memref/memref.h"
 #include "dialects/ml_program/ml_program.h"
 #include "engine/load/host_types.h"
+#include "passes/passes.h"
+#include "passes/pipeline.h"
 
 /* The definitions of one text, on their way into the session. */
 typedef struct Batch {
@@ -237,10 +239,11 @@ static Status verify_and_describe(Op *module, void *data) {
     FOR_EACH_OP (op, body_of(module, 0))
         session->wants_more = has_trait(op, OP_FUNCTION) && is_declaration(op) && is_public(op);
     TRY(verify(module));
+    TRY(run_pass(module, &(PassOptions){0}, &legalize_llvm_pass));
     FOR_EACH_OP (op, body_of(module, 0)) {
         if (op->code == LLVM_GLOBAL && !op_attr(op, "constant"))
-            return op_error(op, "must be constant in the REPL, whose statements share state only "
-                                "through a memref.global");
+            return op_error(op, "starts with an address in it, so in the REPL it must be constant: "
+                                "each statement is a module with addresses of its own");
         const Attr *type = op_attr(op, has_trait(op, OP_FUNCTION) ? "function_type" : "type");
         if (!has_trait(op, OP_SYMBOL) || !attr_is(type, ATTR_TYPE))
             continue;

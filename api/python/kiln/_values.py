@@ -123,6 +123,7 @@ def _element_holding(items: list[Any], element: int) -> int:
 
 def _address_of(given: Any, role: str, position: int) -> Any:
     """What a pointer is given as: None, an address, a ctypes pointer or a contiguous buffer."""
+    given = getattr(given, "_as_parameter_", given)  # As ctypes does, for an array's `.ctypes` and the like.
     if given is None or isinstance(given, numbers.Integral):
         return given or 0
     if isinstance(given, _CTYPES_POINTERS):

@@ -150,7 +150,8 @@ MISTAKES = {
     "1 : i3": "cannot be given from outside",
     "1 : f33": "f33",
     "arith.constant 1 : i96": "only a function can hold",
-    "llvm.mlir.global internal @n(1 : i32) : i32": "must be constant in the REPL",
+    "llvm.mlir.global @n() : !llvm.ptr { %n = llvm.mlir.addressof @n : !llvm.ptr llvm.return %n : !llvm.ptr }":
+        "in the REPL it must be constant",
     "%a, %b = arith.constant 1 : i8": "there is 1 result, but 2 are named",
     "%a = arith.constant 1 : i8 %b = arith.constant 1 : i8": "must start a line of its own",
     "arith.addi %value, %valeu : i64": "did you mean '%value'?",
@@ -302,3 +303,18 @@ def test_help_gives_the_syntax_of_every_op(repl, kiln):
 def test_a_region_that_defines_a_variable_it_uses_is_told_so(repl):
     done = repl("%a = 1 : index\nscf.for %i = %a to %a step %a {\n  %a = arith.addi %i, %i : index\n}\n", status=1)
     assert "<stdin>:3:3: error: redefinition of '%a'" in done.stderr
+
+
+def test_statements_share_a_global_of_the_llvm_dialect(repl):
+    done = repl("""llvm.mlir.global internal @n(5 : i32) : i32
+llvm.func @next() -> i32 {
+  %n = llvm.mlir.addressof @n : !llvm.ptr
+  %one = llvm.mlir.constant(1 : i32) : i32
+  %before = llvm.atomicrmw add %n, %one monotonic : !llvm.ptr, i32
+  llvm.return %before : i32
+}
+@next()
+llvm.call @next() : () -> i32
+@next()
+""")
+    assert done.stdout.splitlines()[-3:] == [f"%_ : i32 = {n}" for n in (5, 6, 7)]

@@ -47,7 +47,7 @@ def pointers():
 def test_a_pointer_is_an_address_a_ctypes_object_or_a_buffer(pointers):
     pair = Pair(1, 7)
     forms = [pair, ctypes.pointer(pair), ctypes.byref(pair), ctypes.addressof(pair), bytes(pair),
-             ctypes.c_void_p(ctypes.addressof(pair)), np.array([[1, 7], [0, 0]], np.int32)]
+             ctypes.c_void_p(ctypes.addressof(pair)), np.array([[1, 7], [0, 0]], np.int32), np.int32([1, 7]).ctypes]
     assert [pointers.second(form) for form in forms] == [7] * len(forms)
     assert (pointers.same(pair), pointers.same(None)) == (ctypes.addressof(pair), 0)
 

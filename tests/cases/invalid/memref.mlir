@@ -295,3 +295,27 @@ func.func @f() {
   "memref.alloca_scope"() ({ ^empty: }) : () -> ()
   return
 }
+
+// -----
+
+// CHECK: :[[@LINE+2]]:{{[0-9]+}}: error: 'memref.dma_start' needs a source, a target, a count and a tag
+func.func @f(%a: memref<4x4xf32>, %tag: memref<1xi32>, %i: index) {
+  memref.dma_start %a[%i], %a[%i, %i], %i, %tag[%i] : memref<4x4xf32>, memref<4x4xf32>, memref<1xi32>
+  return
+}
+
+// -----
+
+// CHECK: :[[@LINE+2]]:{{[0-9]+}}: error: 'memref.dma_start' needs a source and a target of one element type
+func.func @f(%a: memref<4xf32>, %tag: memref<1xi32>, %i: index) {
+  memref.dma_start %a[%i], %tag[%i], %i, %tag[%i] : memref<4xf32>, memref<1xi32>, memref<1xi32>
+  return
+}
+
+// -----
+
+// CHECK: :[[@LINE+2]]:{{[0-9]+}}: error: 'memref.dma_wait' needs a tag
+func.func @f(%tag: memref<1xi32>, %i: index) {
+  memref.dma_wait %tag[%i] : memref<1xi32>
+  return
+}

@@ -45,3 +45,31 @@ llvm.func @f(%p: !ptr.ptr<#ptr.generic_space>) {
 
 // CHECK: error: 'ptr.type_offset'
 %0:2 = "ptr.type_offset"() : () -> (index, index)
+
+// -----
+
+// CHECK: error: 'ptr.gather'
+%0:2 = "ptr.gather"() : () -> (index, index)
+
+// -----
+
+// CHECK: error: 'ptr.masked_load'
+%0:2 = "ptr.masked_load"() : () -> (index, index)
+
+// -----
+
+// CHECK: error: 'ptr.masked_store'
+%0:2 = "ptr.masked_store"() : () -> (index, index)
+
+// -----
+
+// CHECK: error: 'ptr.scatter'
+%0:2 = "ptr.scatter"() : () -> (index, index)
+
+// -----
+
+// CHECK: error: 'ptr.gather' needs as many lanes
+func.func @f(%ps: vector<2x!ptr.ptr<#ptr.generic_space>>, %mask: vector<4xi1>, %idle: vector<4xf32>) {
+  %0 = ptr.gather %ps, %mask, %idle : vector<2x!ptr.ptr<#ptr.generic_space>> -> vector<4xf32>
+  return
+}

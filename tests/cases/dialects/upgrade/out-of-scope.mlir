@@ -80,3 +80,19 @@ func.func @f(%value: i32) {
   "vector.extractelement"() : () -> ()
   return
 }
+
+// -----
+
+// CHECK: error: 'async.execute' is not supported: {{.*}}use scf.parallel or scf.forall
+func.func @f() {
+  %token = async.execute { async.yield }
+  return
+}
+
+// -----
+
+// CHECK: error: 'omp.parallel' is not supported: {{.*}}use scf.parallel or scf.forall
+func.func @f() {
+  omp.parallel { omp.terminator }
+  return
+}
