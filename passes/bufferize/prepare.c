@@ -117,6 +117,20 @@ static void read_ahead(Op *read) {
     replace_uses_except(part, copy, copy->op);
 }
 
+/* An insertion into an argument may have to copy it, so it waits until its result is needed. */
+static void delay_insertion(Op *op, const Function *function) {
+    Value *dest = operand(op, INSERT_SLICE_DEST);
+    if (dest->block != body_of(function->op, 0) || is_marked_writable(function, dest->index) ||
+        !is_public(function->op))
+        return;
+    Op *first = op->block->last;
+    FOR_EACH_USE (use, result_of(op)) {
+        Op *top = ancestor_in(use->user, op->block);
+        first = top && is_before(top, first) ? top : first;
+    }
+    op_move_before(op, first);
+}
+
 Status prepare(Pass *pass, Function *function) {
     TRY(lower_unmodelled(pass, function->op));
     erase_unreachable_blocks(function->op);
@@ -129,6 +143,8 @@ Status prepare(Pass *pass, Function *function) {
             row->prepare(op);
         else if (row && op_is(op, BUFFERIZATION_TO_BUFFER))
             cancel_bridges(op);
+        else if (row && inserts_slice(op) && op->results.count)
+            delay_insertion(op, function);
         for (size_t o = 0; !op->is_erased && o < op->operands.count; o++)
             if (is_tensor(type_of(op->operands.items[o])))
                 own_cheap_tensor(&op->uses[o]);

@@ -156,6 +156,18 @@ def test_a_growing_tensor_holds_only_its_last_two_versions(engine):
     assert context.statistics.peak_bytes == (20 + 21) * ROW
 
 
+def test_a_copy_of_an_argument_is_made_when_it_is_first_needed(engine):
+    t, one = f"tensor<{N}xf32>", "tensor<1xf32>"
+    function = engine.load(f"""func.func @f(%x: {t}, %y: {t}, %new: {one}, %i: index) -> (f32, f32) {{
+        %u = tensor.insert_slice %new into %x[%i] [1] [1] : {one} into {t}
+        %v = tensor.insert_slice %new into %y[%i] [1] [1] : {one} into {t}
+        %a = tensor.extract %u[%i] : {t}  %b = tensor.extract %v[%i] : {t}
+        return %a, %b : f32, f32 }}""").f
+    context = engine.context(threads=1)
+    assert context.call(function, row(), row(), row(7)[:1], 5) == (7, 7)
+    assert context.statistics.peak_bytes < 1.5 * ROW
+
+
 def test_a_swap_copies_no_more_than_it_moves(engine):
     m, r = "tensor<64x64xf32>", "tensor<1x64xf32>"
     swaps = [
