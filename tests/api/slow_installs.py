@@ -88,6 +88,12 @@ def test_the_wheel_loads_no_llvm_and_shows_none_of_its_own(standalone):
     assert "kiln_load" in exported and [name for name in exported if not name.startswith("kiln_")] == []
 
 
+def test_the_wheel_exports_for_both_architectures(standalone, tmp_path):
+    for cpu, machine in ("x86-64-v3", "X86-64"), ("neoverse-n1", "AArch64"):
+        run(command_of(standalone), "export", DENSE, "--cpu", cpu, "-o", tmp_path / "dense.o")
+        assert machine in run("readelf", "--file-header", tmp_path / "dense.o")
+
+
 def test_the_wheel_takes_under_70_mb(standalone):
     assert sum(path.stat().st_size for path in standalone.parent.rglob("*") if path.is_file()) < 70e6
 

@@ -65,25 +65,35 @@ def cmake(root, source, folder):
     run("cmake", "--build", folder)
 
 
-def test_the_sample_builds_through_pkg_config_alone(root, tmp_path):
+@pytest.fixture(scope="module")
+def blur_for(root, tmp_path_factory):
+    """The module that each library loads."""
+    text, exported = SOURCE / "samples/blur.mlir", tmp_path_factory.mktemp("exported") / "blur.so"
+    run(prefix_in(root) / "bin/kiln", "export", "-O0", text, "-o", exported)
+    return {"kiln": text, "kiln-runtime": exported}
+
+
+@pytest.mark.parametrize("name", ["kiln", "kiln-runtime"])
+def test_the_sample_builds_through_pkg_config_alone(root, blur_for, name, tmp_path):
     copy_sample(tmp_path)
-    run("cc", "embed.c", *link_flags(root), "-o", "embed", cwd=tmp_path)
-    assert needed(tmp_path / "embed") == ["libkiln.so.0"]
-    assert run("./embed", cwd=tmp_path).split() == BLURRED
+    run("cc", "embed.c", *link_flags(root, name), "-o", "embed", cwd=tmp_path)
+    assert needed(tmp_path / "embed") == [f"lib{name}.so.0"]
+    assert run(tmp_path / "embed", blur_for[name]).split() == BLURRED
 
 
-def test_a_host_of_the_static_library_may_use_every_name_that_is_used_inside(root, tmp_path):
+@pytest.mark.parametrize("name", ["kiln", "kiln-runtime"])
+def test_a_host_of_a_static_library_may_use_every_name_that_is_used_inside(root, blur_for, name, tmp_path):
     def globals_of(library):
         return set(re.findall(r"(?m)^\w+$", run("nm", "--extern-only", "--defined-only", "-j", library)))
 
-    public, inside = globals_of(next(root.rglob("libkiln.a"))), globals_of(BUILD / "libkiln-internals.a")
-    assert public == set(run("nm", "--dynamic", "--defined-only", "-j", BUILD / "libkiln.so").split())
-    assert len(inside - public) > 1000
+    public, inside = globals_of(next(root.rglob(f"lib{name}.a"))), globals_of(BUILD / f"lib{name}-internals.a")
+    assert public == set(run("nm", "--dynamic", "--defined-only", "-j", BUILD / f"lib{name}.so").split())
+    assert len(inside - public) > 100
     copy_sample(tmp_path)
-    (tmp_path / "names.c").write_text("".join(f"char {name} = 1;\n" for name in inside - public))
-    run("cc", "-fno-builtin", "embed.c", "names.c", *link_flags(root, static=True), "-o", "embed", cwd=tmp_path)
+    (tmp_path / "names.c").write_text("".join(f"char {symbol} = 1;\n" for symbol in inside - public))
+    run("cc", "-fno-builtin", "embed.c", "names.c", *link_flags(root, name, static=True), "-o", "embed", cwd=tmp_path)
     assert needed(tmp_path / "embed") == []
-    assert run("./embed", cwd=tmp_path).split() == BLURRED
+    assert run(tmp_path / "embed", blur_for[name]).split() == BLURRED
 
 
 def test_no_function_of_the_command_can_take_the_place_of_a_plugins_own():
@@ -91,11 +101,13 @@ def test_no_function_of_the_command_can_take_the_place_of_a_plugins_own():
     assert "kiln_load" in functions and [name for name in functions if not name.startswith("kiln_")] == []
 
 
-def test_the_sample_builds_with_each_cmake_target(root, tmp_path):
+def test_the_sample_builds_with_each_cmake_target(root, blur_for, tmp_path):
     cmake(root, SOURCE / "tests/api/install", tmp_path)
-    for target, libraries in ("kiln", ["libkiln.so.0"]), ("kiln-static", []):
-        assert needed(tmp_path / f"with-{target}") == libraries
-        assert run(tmp_path / f"with-{target}", SOURCE / "samples/blur.mlir").split() == BLURRED
+    for target, name in ("kiln", "kiln"), ("runtime", "kiln-runtime"):
+        shared, static = tmp_path / f"with-{target}", tmp_path / f"with-{target}-static"
+        assert needed(shared) == [f"lib{name}.so.0"] and needed(static) == []
+        assert run(shared, blur_for[name]).split() == run(static, blur_for[name]).split() == BLURRED
+    assert needed(tmp_path / "with-runtime-static", "libLLVM") == []
 
 
 def test_the_c_plus_plus_header(root, tmp_path):

@@ -12,7 +12,7 @@ endforeach()
 find_package(kiln 0.1 REQUIRED)
 find_package(kiln REQUIRED) # as a second part of a host would
 
-foreach(target kiln kiln-static)
+foreach(target kiln kiln-static runtime runtime-static)
   add_executable(with-${target} ../../../samples/embed.c)
   target_link_libraries(with-${target} PRIVATE kiln::${target})
 endforeach()
