@@ -6,6 +6,7 @@ add_project_arguments('-D_GNU_SOURCE', '-DKILN_BUILD_VERSION="@0@"'.format(meson
   language: 'c')
 
 runtime_libraries = [
+  dependency('jansson'),
   dependency('libffi'),
   dependency('libxxhash').partial_dependency(compile_args: true),  # which is compiled in
   dependency('threads'),
@@ -31,7 +32,7 @@ lower_part = static_library('kiln-lower-part', runtime_sources, include_director
 
 # The libraries that are installed. `target` is the name in CMake, and `needs` is what a host of the
 # static library links as well.
-system_needs = ['-lffi', '-lm', '-ldl', '-pthread']
+system_needs = ['-lffi', '-ljansson', '-lm', '-ldl', '-pthread']
 products = {}
 
 if not get_option('wheel')

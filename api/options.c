@@ -1,5 +1,5 @@
 #include "api/require.h"
-#include "jit/runtime/signature.h"
+#include "engine/weights/weights.h"
 
 kiln_error *heap_of_allocator(const kiln_allocator *allocator, Heap *out) {
     if (allocator &&
@@ -172,8 +172,13 @@ kiln_error *kiln_load_options_bind(kiln_load_options *options, const char *name,
         return make_error(NULL, KILN_BAD_ARGUMENT, "'%s' must be bound to a dense row-major array",
                           name);
     Allocation *memory = allocation_around(NULL, array->data, (size_t)bytes);
-    return hand_over(memory, memory && add_binding(options, text_of(name), memory, array), release,
-                     user);
+    return hand_over(memory, memory && add_binding(options, text_of(name), memory, array, NULL),
+                     release, user);
+}
+
+kiln_error *kiln_load_options_bind_file(kiln_load_options *options, const char *path) {
+    REQUIRE(options != NULL && path != NULL);
+    return bind_weights(options, path);
 }
 
 /* A copy with nothing in it that does not count, so that equal values have equal bytes. Empty if

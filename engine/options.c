@@ -20,8 +20,8 @@ bool add_exposed(kiln_load_options *options, Text name) {
     return push_binding(&options->exposed, name) != NULL;
 }
 
-bool add_binding(kiln_load_options *options, Text name, Allocation *memory,
-                 const kiln_value *array) {
+bool add_binding(kiln_load_options *options, Text name, Allocation *memory, const kiln_value *array,
+                 const char *file) {
     Binding *binding = table_find_text(&options->bindings_by_name, name);
     if (!binding) {
         if (!(binding = push_binding(&options->bindings, name)))
@@ -31,6 +31,14 @@ bool add_binding(kiln_load_options *options, Text name, Allocation *memory,
     allocation_release(binding->memory);
     binding->memory = allocation_retain(memory);
     binding->array = *array;
+    binding->file = file;
+    return true;
+}
+
+bool copy_bindings(kiln_load_options *to, const kiln_load_options *from) {
+    for (const Binding *b = from->bindings; b; b = b->next)
+        if (!add_binding(to, b->key.name, b->memory, &b->array, b->file))
+            return false;
     return true;
 }
 
@@ -98,11 +106,9 @@ kiln_load_options *copy_load_options(const kiln_load_options *options) {
     copy->warn_user = options->warn_user;
     bool is_whole = replace_string(&copy->cpu, options->cpu) &&
                     replace_string(&copy->source_name, options->source_name) &&
-                    set_trace(copy, options->trace);
+                    set_trace(copy, options->trace) && copy_bindings(copy, options);
     for (const Binding *b = options->exposed; b && is_whole; b = b->next)
         is_whole = add_exposed(copy, b->key.name);
-    for (const Binding *b = options->bindings; b && is_whole; b = b->next)
-        is_whole = add_binding(copy, b->key.name, b->memory, &b->array);
     for (const Fixing *fixing = options->fixings; fixing && is_whole; fixing = fixing->next) {
         const FixedArgument *fixed = table_find_text(&options->fixed, fixing->resource);
         is_whole = add_fixing(copy, *fixing, fixed->memory);

@@ -20,6 +20,7 @@ typedef struct Binding {
     Named key;
     Allocation *memory; /* NULL for a function */
     kiln_value array;   /* as the host described it */
+    const char *file;   /* of weights that it came from, or NULL; it lasts as long as `memory` */
     struct Binding *next;
 } Binding;
 
@@ -68,7 +69,8 @@ static inline const char *source_name_of(const kiln_load_options *options, const
 /* Each is false when there is no memory. `memory` is retained, and replaces an earlier one. */
 MUST_USE bool add_exposed(kiln_load_options *options, Text name);
 MUST_USE bool add_binding(kiln_load_options *options, Text name, Allocation *memory,
-                          const kiln_value *array);
+                          const kiln_value *array, const char *file);
+MUST_USE bool copy_bindings(kiln_load_options *to, const kiln_load_options *from);
 /* Fills in the fixing's `resource` and `next`. */
 MUST_USE bool add_fixing(kiln_load_options *options, Fixing fixing, Allocation *memory);
 MUST_USE bool replace_string(char **string, const char *by);

@@ -33,5 +33,6 @@ PassOptions pass_options(const CommandSettings *settings, Target target) {
                          .bounds_checks = settings->bounds_checks,
                          .strict_fp = settings->strict_fp,
                          .target = target,
+                         .fixings = settings->weights,
                          .verify_each = settings->verify_each};
 }

@@ -140,9 +140,10 @@ const Command bench_command = {
     .summary = "Times the compilation of a module, and the calls of a function.",
     .letters = PROGRAM_LETTERS,
     .options = options,
-    .help = ARGUMENT_HELP "  --seconds S           keep calling for that long; 1 by default\n"
-                          "  --profile             also show each kernel's share of the time\n"
-                          "  --json                print one JSON object\n" ENGINE_HELP DEBUG_HELP,
+    .help = ARGUMENT_HELP WEIGHTS_HELP
+    "  --seconds S           keep calling for that long; 1 by default\n"
+    "  --profile             also show each kernel's share of the time\n"
+    "  --json                print one JSON object\n" ENGINE_HELP DEBUG_HELP,
     .examples = "  kiln bench matmul.mlir -e matmul --arg random:512x512 --arg random:512x512\n"
                 "  kiln bench model.mlir --arg input.npy --threads 1 --json\n",
     .run = bench,

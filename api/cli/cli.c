@@ -112,6 +112,12 @@ int take_common_option(const Command *command, int option, char **argv, CommandS
     case OPTION_PLUGIN:
         PUSH(settings->arena, &settings->plugins, optarg);
         return GO_ON;
+    case OPTION_WEIGHTS:
+        PUSH(settings->arena, &settings->weight_files, optarg);
+        return GO_ON;
+    case OPTION_FIX_WEIGHTS:
+        settings->fixes_weights = true;
+        return GO_ON;
     case OPTION_TRACE_PATTERNS:
         settings->traces_patterns = true;
         return GO_ON;

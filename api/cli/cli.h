@@ -34,8 +34,10 @@ typedef struct CommandSettings {
     const char *cpu;
     bool bounds_checks, refuses_raw_accesses, strict_fp, verify_each, debug_info, perf_map, profile;
     int64_t threads;
-    Strings mlir_libraries, c_libraries, plugins;
-    Registry registry; /* with the plugins' dialects, once an engine has them */
+    Strings mlir_libraries, c_libraries, plugins, weight_files;
+    bool fixes_weights;
+    const struct Fixing *weights; /* what those files hold, once load options have them */
+    Registry registry;            /* with the plugins' dialects, once an engine has them */
     bool traces_patterns, prints_after_all;
     const char *print_after; /* names of passes, with commas between */
 } CommandSettings;
@@ -50,6 +52,8 @@ enum {
     OPTION_C_LIBRARIES,
     OPTION_PERF_MAP,
     OPTION_PLUGIN,
+    OPTION_WEIGHTS,
+    OPTION_FIX_WEIGHTS,
     OPTION_TRACE_PATTERNS,
     OPTION_PRINT_AFTER,
     OPTION_PRINT_AFTER_ALL,
@@ -91,6 +95,13 @@ enum {
     "  --shared-libs A,B     libraries of declared functions, called as mlir-runner does\n"        \
     "  --c-libs A,B          likewise, called by the rules of C\n"                                 \
     "  --perf-map            let perf name the compiled functions\n"
+
+#define WEIGHTS_OPTIONS                                                                            \
+    TAKES_VALUE("weights", OPTION_WEIGHTS), IS_FLAG("fix-weights", OPTION_FIX_WEIGHTS)
+#define WEIGHTS_HELP                                                                               \
+    "  --weights FILE        bind a .safetensors file to resources, globals and arguments by "     \
+    "name\n"                                                                                       \
+    "  --fix-weights         pack the weights once, at load: faster, for the memory of a copy\n"
 
 /* What an option's handler returns when the command is not over; else it is an exit status. */
 enum { GO_ON = -1 };

@@ -82,8 +82,8 @@ const Command export_command = {
             "  -e, --entry NAME      export that function too, even if it is private\n"
             "  --fix VALUE           fix that function's next argument, as 'kiln run' does\n"
             "  --fix-sizes VALUE     or only its sizes\n"
-            "  --arg VALUE           or leave it as it is\n"
-            "  --leave-out-weights   store no fixed array, so that each load gives them\n"
+            "  --arg VALUE           or leave it as it is\n" WEIGHTS_HELP
+            "  --leave-out-weights   store no bound or fixed array, so that each load gives them\n"
             "  --profile             let 'kiln bench --profile' time its kernels\n"
             "  --c-libs A,B          call these libraries' functions directly\n" DEBUG_HELP
             "It also takes the options of 'kiln run' that say how to compile, such as -O0.\n",

@@ -31,7 +31,7 @@ typedef struct Query {
     kiln_type *types;
 } Query;
 
-/* As the outside sees them, which for StableHLO is without tuples. */
+/* As the outside sees them, which is without weights, and for StableHLO without tuples. */
 static Status read_parameters(Op *module, void *data) {
     Query *query = data;
     Arena *arena = query->settings->arena;
@@ -43,6 +43,7 @@ static Status read_parameters(Op *module, void *data) {
                         "there is no function '%s'", query->function.name);
     set_attr(function, "sym_visibility", NULL);
     TRY(run_pass(module, &options, &legalize_stablehlo_pass));
+    TRY(run_pass(module, &options, &fix_arguments_pass));
     const Type *signature =
         signature_of(find_entry(&(Symbols){0}, module, text_of(query->function.name)));
     query->function.signature = spell_type(arena, signature);

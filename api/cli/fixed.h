@@ -23,8 +23,8 @@ enum {
         TAKES_VALUE("fix", OPTION_FIX), TAKES_VALUE("fix-sizes", OPTION_FIX_SIZES)
 #define ARGUMENT_HELP                                                                              \
     "  -e, --entry NAME      the function to call; main by default\n"                              \
-    "  --arg VALUE           its next argument: 3, [[1, 2], [3, 4]], a .npy file, random,\n"       \
-    "                        or random:64x8 where sizes are dynamic\n"                             \
+    "  --arg VALUE           its next argument: 3, [[1, 2], [3, 4]], a .npy file,\n"               \
+    "                        FILE.safetensors:name, random, or random:64x8 for dynamic sizes\n"    \
     "  --fix VALUE           likewise, fixed at load, as weights are\n"                            \
     "  --fix-sizes VALUE     likewise, with only its sizes fixed at load\n"
 

@@ -87,10 +87,10 @@ static double op_flops(Counter *counter, Op *op) {
 }
 
 /* The call's arguments, and between them those that the load fixed. */
-static Fixing *fixings_for(const Counter *counter, Arena *arena) {
+static const Fixing *fixings_for(const Counter *counter, Arena *arena) {
     const Callable *callable = counter->callable;
     const Fixing *earlier = counter->fixed;
-    Fixing *all = NULL;
+    const Fixing *all = counter->settings->weights;
     for (size_t index = 0, passed = 0; earlier || passed < callable->info->argument_count;
          index++) {
         bool is_listed = earlier && earlier->index == index;

@@ -2,6 +2,7 @@
 
 #include "api/cli/plugins.h"
 #include "api/cli/values/values.h"
+#include "engine/weights/weights.h"
 
 #include <stdlib.h>
 
@@ -42,6 +43,13 @@ kiln_error *start_host(Host *host) {
 
 void stop_host(Host *host) { kiln_engine_destroy(host->engine); }
 
+static kiln_error *add_weights(CommandSettings *settings, kiln_load_options *options) {
+    for (size_t i = 0; i < settings->weight_files.count; i++)
+        CHECK(kiln_load_options_bind_file(options, settings->weight_files.items[i]));
+    settings->weights = with_weights(settings->arena, options, NULL);
+    return kiln_load_options_set(options, KILN_FIX_WEIGHTS, settings->fixes_weights);
+}
+
 kiln_error *create_load_options(Host *host, const char *entry, kiln_load_options **out) {
     const CommandSettings *settings = &host->settings;
     CHECK(kiln_load_options_create(out));
@@ -54,6 +62,7 @@ kiln_error *create_load_options(Host *host, const char *entry, kiln_load_options
     CHECK(kiln_load_options_set(*out, KILN_PERF_MAP, settings->perf_map));
     CHECK(kiln_load_options_set(*out, KILN_PROFILE, settings->profile));
     CHECK(kiln_load_options_set_cpu(*out, settings->cpu));
+    CHECK(add_weights(&host->settings, *out));
     kiln_trace trace = trace_of(settings);
     CHECK(kiln_load_options_set_trace(*out, &trace));
     kiln_load_options_on_warning(*out, host->warn, host->user);

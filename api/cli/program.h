@@ -16,7 +16,7 @@ typedef struct LoadedProgram {
 } LoadedProgram;
 
 #define PROGRAM_LETTERS COMMON_LETTERS "e:g"
-#define PROGRAM_OPTIONS ENGINE_OPTIONS, ARGUMENT_OPTIONS
+#define PROGRAM_OPTIONS ENGINE_OPTIONS, ARGUMENT_OPTIONS, WEIGHTS_OPTIONS
 #define DEBUG_HELP "  -g                    let gdb stop on the lines of FILE\n"
 
 void init_program(LoadedProgram *program, Arena *arena);

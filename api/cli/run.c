@@ -184,7 +184,7 @@ const Command run_command = {
     .summary = "Calls a function and prints its results, one a line.",
     .letters = PROGRAM_LETTERS,
     .options = options,
-    .help = ARGUMENT_HELP
+    .help = ARGUMENT_HELP WEIGHTS_HELP
     "  --out FILE.npy        save its next result, and do not print it\n"
     "  --watch               run again whenever FILE is saved\n" ENGINE_HELP DEBUG_HELP
     "  -entry-point-result T as for mlir-runner: void, i32, i64, f32 or f64\n",

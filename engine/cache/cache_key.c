@@ -35,11 +35,17 @@ static void add_compiler(Fingerprint *key, const Cpu *host) {
     add_to_fingerprint(key, BYTES_OF(host->target.l2_bytes));
 }
 
-/* In any order. Code never depends on what bound memory holds. */
+/* In any order. Code never depends on what bound memory holds, but an argument that a file
+ * binds takes on its sizes. */
 static void add_names(Fingerprint *key, const Binding *list) {
     Fingerprint sum = {0};
     for (const Binding *binding = list; binding; binding = binding->next) {
         Fingerprint name = fingerprint_of(binding->key.name);
+        if (binding->file) {
+            add_to_fingerprint(&name, BYTES_OF(binding->array.element));
+            add_to_fingerprint(&name, BYTES_OF(binding->array.rank));
+            add_to_fingerprint(&name, BYTES_OF(binding->array.sizes));
+        }
         sum = (Fingerprint){sum.low64 + name.low64, sum.high64 + name.high64};
     }
     add_to_fingerprint(key, BYTES_OF(sum));

@@ -9,6 +9,7 @@
 #include "dialects/ml_program/ml_program.h"
 #include "engine/link/hosts.h"
 #include "engine/load/describe.h"
+#include "engine/weights/weights.h"
 #include "passes/load/known.h"
 #include "passes/load/load_function.h"
 #include "passes/passes.h"
@@ -80,7 +81,7 @@ static Status bind_memory(Build *build) {
     for (size_t i = 0; i < names.count; i++)
         map_put(&seen, names.items[i].data, &seen);
     for (const Binding *binding = build->options->bindings; binding; binding = binding->next) {
-        if (map_get(&seen, intern(context, binding->key.name)))
+        if (binding->file || map_get(&seen, intern(context, binding->key.name)))
             continue;
         Suggestion near = {.wanted = binding->key.name};
         for (size_t i = 0; i < names.count; i++)
@@ -196,16 +197,17 @@ static Status prepare_module(Build *build) {
 
 static Status lower(Build *build, Goal goal) {
     Settings settings = build->draft->settings;
-    PassOptions passes = {.opt_level = settings.opt_level,
-                          .bounds_checks = settings.bounds_checks,
-                          .strict_fp = settings.strict_fp,
-                          .refuses_raw_accesses = settings.refuses_raw_accesses,
-                          .target = build->cpu->target,
-                          .verify_each = settings.verify_each,
-                          .profile = settings.profile,
-                          .fixings = build->options->fixings,
-                          .note_symbol = note_symbol,
-                          .user = build};
+    PassOptions passes = {
+        .opt_level = settings.opt_level,
+        .bounds_checks = settings.bounds_checks,
+        .strict_fp = settings.strict_fp,
+        .refuses_raw_accesses = settings.refuses_raw_accesses,
+        .target = build->cpu->target,
+        .verify_each = settings.verify_each,
+        .profile = settings.profile,
+        .fixings = with_weights(build->context->arena, build->options, build->options->fixings),
+        .note_symbol = note_symbol,
+        .user = build};
     return run_pipeline(build->module, &passes, goal);
 }
 

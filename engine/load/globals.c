@@ -1,6 +1,7 @@
 #include "engine/load/globals.h"
 
 #include "engine/call/check.h"
+#include "engine/weights/weights.h"
 
 /* A flat array stands for any shape, and so do the raw bytes of wider elements. */
 static bool takes_shape(const ValueType *type, const kiln_value *array) {
@@ -13,6 +14,8 @@ kiln_error *check_binding(const Heap *heap, const Global *global, const Binding 
     if (!binding)
         return make_error_at(heap, KILN_LINK_ERROR, global->place,
                              "'%s' has no contents in the text, and the host bound none", name);
+    if (binding->file)
+        return check_weight(heap, global->place, type, binding);
     if ((int64_t)binding->memory->bytes != global->bytes ||
         (binding->array.element != KILN_U8 && !takes_element(type, binding->array.element)))
         return make_error_at(heap, KILN_LINK_ERROR, global->place,
@@ -52,12 +55,19 @@ static kiln_error *fill_new_storage(const Heap *heap, Global *global, Text sourc
     return NULL;
 }
 
-static kiln_error *fill_from_host(const Heap *heap, Global *global, const Binding *binding) {
+static kiln_error *fill_from_host(const Heap *heap, Global *global,
+                                  const kiln_load_options *options) {
+    const Binding *binding = table_find_text(&options->bindings_by_name, global->initial);
+    if (!binding)
+        CHECK(
+            missing_weight(heap, global->place, options, global->initial, global->type.info.text));
     CHECK(check_binding(heap, global, binding));
     Allocation *memory = binding->memory;
     bool is_mutable = is_written_type(&global->type);
-    /* A resource only gives a mutable global its first value. */
-    if (!memory->bytes || (is_mutable && !text_equal(global->key.name, global->initial)))
+    /* A resource or a file only gives a mutable global its first value. */
+    bool is_first_value =
+        is_mutable && (binding->file || !text_equal(global->key.name, global->initial));
+    if (!memory->bytes || is_first_value || !is_aligned_for(&global->type, &binding->array))
         return fill_new_storage(heap, global,
                                 (Text){memory->bytes ? memory->data : "", memory->bytes});
     if (is_mutable && binding->array.flags & KILN_READ_ONLY)
@@ -99,8 +109,7 @@ static kiln_error *fill_global(const Heap *heap, Global *global, const kiln_load
     if (fixed && fixed->fixing.value.data && !global->is_listed)
         return fill_from_argument(heap, global, fixed);
     if (global->contents == CONTENTS_BOUND)
-        return fill_from_host(heap, global,
-                              table_find_text(&options->bindings_by_name, global->initial));
+        return fill_from_host(heap, global, options);
     if (global->contents == CONTENTS_ZERO)
         return fill_new_storage(heap, global, (Text){"", 1});
     bool can_stay =

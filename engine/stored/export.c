@@ -67,7 +67,8 @@ static void list_presets(Exporter *e) {
     const kiln_load_options *options = e->source->options;
     Manifest *manifest = &e->manifest;
     for (const Binding *binding = options->bindings; binding; binding = binding->next)
-        PUSH(&e->arena, &manifest->presets, (Preset){binding->key, .value = binding->array});
+        if (binding->array.element) /* a file may have a dtype that kiln lacks */
+            PUSH(&e->arena, &manifest->presets, (Preset){binding->key, .value = binding->array});
     for (const Fixing *fixing = options->fixings; fixing; fixing = fixing->next)
         PUSH(&e->arena, &manifest->presets,
              (Preset){named(fixing->resource), true, fixing->has_value, .value = fixing->value});

@@ -1,6 +1,7 @@
 #include "engine/stored/open.h"
 
 #include "engine/stored/format.h"
+#include "engine/weights/weights.h"
 #include "jit/runtime/features.h"
 
 #include <elf.h>
@@ -180,7 +181,9 @@ static kiln_error *check_fixing(const Opening *o, const Fixing *fixing) {
 }
 
 /* Code never depends on what a mutable global starts as, so any of those can be bound. */
-static kiln_error *check_bound(const Opening *o, Text name) {
+static kiln_error *check_bound(const Opening *o, const Binding *binding) {
+    Text name = binding->key.name;
+    bool is_compiled_in = false;
     bool is_known = table_find_text(&o->presets, name) != NULL;
     for (size_t i = 0; i < o->draft->globals.count; i++) {
         Global *global = &o->draft->globals.items[i];
@@ -192,11 +195,13 @@ static kiln_error *check_bound(const Opening *o, Text name) {
             global->initial = global->key.name;
         }
         is_known |= global->contents == CONTENTS_BOUND && text_equal(global->initial, name);
+        is_compiled_in |= global->is_listed && global->bytes && text_equal(global->key.name, name);
     }
-    return is_known ? NULL
-                    : REFUSE(o, KILN_NOT_FOUND,
-                             "the exported module has no resource or global '%s' that can be bound",
-                             name.data);
+    return is_known || (binding->file && !is_compiled_in)
+               ? NULL
+               : REFUSE(o, KILN_NOT_FOUND,
+                        "the exported module has no resource or global '%s' that can be bound",
+                        name.data);
 }
 
 /* Unless the host gives its own. */
@@ -211,6 +216,9 @@ static kiln_error *use_preset(const Opening *o, Global *global) {
         return refuse_damaged(o);
     if (table_find_text(&options->fixed, global->initial))
         return NULL;
+    if (!preset->is_stored && !preset->is_argument)
+        CHECK(missing_weight(o->draft->engine->heap, global->place, options, global->initial,
+                             global->type.info.text));
     if (!preset->is_stored)
         return REFUSE(o, KILN_LINK_ERROR,
                       "%s was left out of the exported module, so the load must %s it",
@@ -236,7 +244,7 @@ static kiln_error *apply_options(Opening *o) {
     for (const Fixing *fixing = options->fixings; fixing; fixing = fixing->next)
         CHECK(check_fixing(o, fixing));
     for (const Binding *binding = options->bindings; binding; binding = binding->next)
-        CHECK(check_bound(o, binding->key.name));
+        CHECK(check_bound(o, binding));
     for (size_t i = 0; i < o->draft->globals.count; i++)
         if (o->draft->globals.items[i].contents == CONTENTS_BOUND)
             CHECK(use_preset(o, &o->draft->globals.items[i]));

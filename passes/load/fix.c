@@ -118,6 +118,12 @@ static Status refuse(const Op *function, const Fixing *fixing, const Type *type)
         }
         buffer_putc(&given, ']');
     }
+    if (fixing->file)
+        return error_at(context, STATUS_MISUSE, function->location,
+                        "'%s' must be %s, but in '%s' it %s%s", fixing->resource.data,
+                        type_text(type), fixing->file,
+                        value->element ? "is " : "has a dtype or a rank that kiln does not read",
+                        value->element ? buffer_text(&given).data : "");
     return error_at(context, STATUS_MISUSE, function->location,
                     "argument %zu of '@%.*s' must be %s, but is fixed to %s", fixing->index,
                     TEXT_ARG(fixing->function), type_text(type), buffer_text(&given).data);
@@ -130,13 +136,14 @@ static const Attr *contents_of(const Fixing *fixing, const Type *element) {
         const Attr *number = number_in(element, &fixing->value);
         return number ? dense_attr_of(type, ATTRS(number)) : NULL;
     }
-    if (!holds_element(element, fixing->value.element))
+    if (!fixing->value.element || !holds_element(element, fixing->value.element))
         return NULL;
     Context *context = type->context;
     const Attr *resource = attr_get(
         &(Attr){.context = context, .kind = ATTR_RESOURCE, .type = type, .text = fixing->resource});
     map_put(&context->resources, resource->text.data, NULL);
-    promise_unchanging(context, fixing->resource);
+    if (!fixing->file)
+        promise_unchanging(context, fixing->resource);
     return resource;
 }
 
@@ -171,9 +178,9 @@ static Value *constant_for(Builder *b, Symbols *symbols, const Fixing *fixing, c
     return is_tensor(type) ? tensor_cast(b, tensor, type) : tensor_extract(b, tensor, NO_VALUES);
 }
 
-static Status fix_argument(Symbols *symbols, Op *function, const Fixing *fixing) {
+static Status fix_argument(Symbols *symbols, Op *function, size_t index, const Fixing *fixing) {
     Block *body = body_of(function, 0);
-    Value *parameter = argument(body, fixing->index);
+    Value *parameter = argument(body, index);
     if (!fixing->has_value && fixing->value.kind == KILN_SCALAR)
         return STATUS_OK;
     const Type *type = type_of(parameter),
@@ -250,13 +257,24 @@ static void drop_parameters(Op *function, const Fixing *const *fixings) {
                                      signature_of(function)->results)));
 }
 
+/* There is a fixing, or NULL, for each argument. */
+static Status apply_fixings(Symbols *symbols, Op *module, Op *function,
+                            const Fixing *const *fixings) {
+    spare_callers(symbols, module, function);
+    for (size_t i = 0; i < signature_of(function)->inputs.count; i++)
+        if (fixings[i])
+            TRY(fix_argument(symbols, function, i, fixings[i]));
+    drop_parameters(function, fixings);
+    return STATUS_OK;
+}
+
 /* Applies those from `first` on that name the function. */
 static Status fix_function(Symbols *symbols, Op *module, Op *function, const Fixing *first) {
     Context *context = context_of(module);
     size_t count = signature_of(function)->inputs.count;
     const Fixing **fixings = NEW_ARRAY(context->scratch, const Fixing *, count);
     for (const Fixing *fixing = first; fixing; fixing = fixing->next) {
-        if (!text_equal(fixing->function, first->function))
+        if (fixing->file || !text_equal(fixing->function, first->function))
             continue;
         if (fixing->index >= count)
             return error_at(context, STATUS_MISUSE, function->location,
@@ -265,11 +283,30 @@ static Status fix_function(Symbols *symbols, Op *module, Op *function, const Fix
                             count == 1 ? "" : "s");
         fixings[fixing->index] = fixing;
     }
-    spare_callers(symbols, module, function);
-    for (size_t i = 0; i < count; i++)
-        if (fixings[i])
-            TRY(fix_argument(symbols, function, fixings[i]));
-    drop_parameters(function, fixings);
+    return apply_fixings(symbols, module, function, fixings);
+}
+
+static Status fix_named_arguments(Pass *pass, Symbols *symbols, Op *module) {
+    Map weights = {.arena = pass->scratch};
+    for (const Fixing *fixing = pass->options->fixings; fixing; fixing = fixing->next)
+        if (fixing->file)
+            map_put(&weights, intern(pass->context, fixing->resource), fixing);
+    OpList functions = collect_ops(module, FUNC_FUNC);
+    for (size_t f = 0; f < functions.count; f++) {
+        Op *function = functions.items[f];
+        if (!is_public(function) || is_declaration(function))
+            continue;
+        Values parameters = arguments_of(body_of(function, 0));
+        const Fixing **fixings = NEW_ARRAY(pass->scratch, const Fixing *, parameters.count);
+        bool has_any = false;
+        for (size_t i = 0; i < parameters.count; i++) {
+            const char *name = parameters.items[i]->name;
+            fixings[i] = name ? map_get(&weights, intern(pass->context, text_of(name))) : NULL;
+            has_any |= fixings[i] != NULL;
+        }
+        if (has_any)
+            TRY(apply_fixings(symbols, module, function, fixings));
+    }
     return STATUS_OK;
 }
 
@@ -285,7 +322,10 @@ Op *find_entry(Symbols *symbols, Op *module, Text name) {
 static Status fix_arguments(Pass *pass, Op *module) {
     Symbols symbols = {0};
     Map done = {.arena = pass->scratch};
+    TRY(fix_named_arguments(pass, &symbols, module));
     for (const Fixing *fixing = pass->options->fixings; fixing; fixing = fixing->next) {
+        if (fixing->file)
+            continue;
         Op *function = find_entry(&symbols, module, fixing->function);
         if (!function)
             return error_at(pass->context, STATUS_MISUSE, (Location){0},

@@ -10,6 +10,9 @@ typedef struct Fixing {
     /* A scalar goes into the code. Of an array, passes see only the element and the sizes. */
     kiln_value value;
     Text resource; /* the name under which the array's contents are bound */
+    /* If not NULL, the file of weights that has it. It then names no function: it fixes each
+     * argument of a public function that is named `resource`, and the others count what is left. */
+    const char *file;
     const struct Fixing *next;
 } Fixing;
 

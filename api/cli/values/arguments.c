@@ -5,11 +5,13 @@
 #include "api/cli/values/literal.h"
 #include "api/cli/values/npy.h"
 #include "dialects/core/ir/numbers.h"
-#include "jit/runtime/signature.h"
+#include "engine/weights/weights.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
+
+#define SAFETENSORS ".safetensors"
 
 enum { RANDOM_INTEGERS = 10 };
 
@@ -139,21 +141,68 @@ static kiln_error *take_elements(const char *path, const kiln_type *wanted, kiln
     return NULL;
 }
 
-kiln_error *read_value_file(const char *path, const kiln_type *wanted, kiln_value *out) {
+static kiln_error *read_npy_file(const char *path, const kiln_type *wanted, kiln_value *out) {
     Input input;
     CHECK(read_input(path, SIZE_MAX / 2, &input));
     kiln_error *error =
         read_npy(input.name, input.text, wanted ? wanted->element : KILN_OTHER, out);
     free_input(&input);
-    CHECK(error);
+    return error;
+}
+
+/* In FILE.safetensors:name, the name; NULL in anything else. */
+static const char *tensor_name_in(const char *text) {
+    const char *extension = strstr(text, SAFETENSORS ":");
+    return extension ? extension + strlen(SAFETENSORS ":") : NULL;
+}
+
+/* It is copied, since a call may write to it. */
+static kiln_error *copy_tensor(kiln_load_options *options, const char *path, Text name,
+                               kiln_value *out) {
+    CHECK(bind_weights(options, path));
+    const Binding *tensor = table_find_text(&options->bindings_by_name, name);
+    if (!tensor) {
+        CHECK(missing_weight(NULL, NOWHERE, options, name, NULL));
+        return bad_value("'%s' holds no tensors", path);
+    }
+    CHECK(check_weight(NULL, NOWHERE, NULL, tensor));
+    CHECK(new_array(tensor->array.element, tensor->array.rank, tensor->array.sizes, out));
+    memcpy(out->data, tensor->memory->data, tensor->memory->bytes);
+    return NULL;
+}
+
+static kiln_error *read_tensor(const char *text, kiln_value *out) {
+    const char *name = tensor_name_in(text);
+    if (!name)
+        return bad_value("expected the name of a tensor too, as in '%s:name'", text);
+    char *path = strndup(text, (size_t)(name - 1 - text));
+    kiln_load_options *options = copy_load_options(&default_load_options);
+    kiln_error *error =
+        path && options ? copy_tensor(options, path, text_of(name), out) : out_of_memory();
+    destroy_load_options(options);
+    free(path);
+    return error;
+}
+
+static bool has_extension(const char *text, const char *wanted) {
+    const char *extension = strrchr(text, '.');
+    return extension && strcmp(extension, wanted) == 0;
+}
+
+static bool is_safetensors_path(const char *text) {
+    return tensor_name_in(text) || has_extension(text, SAFETENSORS);
+}
+
+kiln_error *read_value_file(const char *path, const kiln_type *wanted, kiln_value *out) {
+    CHECK(is_safetensors_path(path) ? read_tensor(path, out) : read_npy_file(path, wanted, out));
+    kiln_error *error = NULL;
     if (wanted && (error = take_elements(path, wanted, out)))
         kiln_value_release(out);
     return error ? error : conform("the file", wanted, out);
 }
 
 bool is_npy_path(const char *text) {
-    const char *extension = strrchr(text, '.');
-    return extension && (strcmp(extension, ".npy") == 0 || strcmp(extension, ".npz") == 0);
+    return has_extension(text, ".npy") || has_extension(text, ".npz") || is_safetensors_path(text);
 }
 
 /* It points at the first element of an array, which it keeps alive. */

@@ -10,8 +10,8 @@ typedef struct Random {
 
 #define FIRST_RANDOM ((Random){{0x330e, 0xabcd, 0x1234}})
 
-/* `text` is a literal, the path of a .npy file, `random` or `random:64x8`. With no `wanted` type,
- * the value gives its own. The caller releases `*out`. */
+/* `text` is a literal, the path of a .npy file, FILE.safetensors:name, `random` or `random:64x8`.
+ * With no `wanted` type, the value gives its own. The caller releases `*out`. */
 MUST_USE kiln_error *make_value(const char *text, const kiln_type *wanted, Random *random,
                                 kiln_value *out);
 MUST_USE kiln_error *read_value_file(const char *path, const kiln_type *wanted, kiln_value *out);

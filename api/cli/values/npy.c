@@ -53,12 +53,15 @@ static kiln_error *read_dtype(Header *header) {
             return NULL;
     }
     header->element = header->wanted;
-    size_t size = text_is(code, "V1") || text_is(code, "f1") ? 1 : text_is(code, "V2") ? 2 : 0;
+    size_t size = text_is(code, "V1") || text_is(code, "f1") ? 1
+                  : text_is(code, "V2")                      ? 2
+                  : text_is(code, "V16")                     ? 16
+                                                             : 0;
     if (size && size == element_bytes(header->wanted) && !is_numpy_element(header->wanted))
         return NULL;
     return bad_value(
         "'%s' has the dtype '%.*s'; kiln reads bool, integers, float16 to float64, "
-        "complex64 and complex128, and the bytes of a narrow type where that is wanted",
+        "complex64 and complex128, and the bytes of any other type where that is wanted",
         header->name, (int)min_i64((int64_t)dtype.length, 20), dtype.data);
 }
 

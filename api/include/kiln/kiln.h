@@ -383,8 +383,16 @@ KILN_API KILN_MUST_USE kiln_error *kiln_load_options_expose(kiln_load_options *o
 KILN_API KILN_MUST_USE kiln_error *kiln_load_options_bind(kiln_load_options *options,
                                                           const char *name, const kiln_value *array,
                                                           void (*release)(void *user), void *user);
+/* Maps a safetensors file, and binds each tensor by its name: to a dense_resource, to a global, and
+ * as a fixed value to each argument of a public function that is so named. The load ignores names
+ * that the module lacks, and checks that the others have exactly its types. A later binding of a
+ * name outranks an earlier one. Since 0.2.
+ * Ownership: the file stays mapped while options, a version or a result refer to it. */
+KILN_API KILN_MUST_USE kiln_error *kiln_load_options_bind_file(kiln_load_options *options,
+                                                               const char *path);
 /* Fixes an argument of `function`, which becomes public and loses that argument. `index` counts the
- * arguments as they were. Work that depends only on fixed values is done once, by the load.
+ * arguments as they were, apart from those that a file of weights binds. Work that depends only on
+ * fixed values is done once, by the load.
  * An array has the argument's element type and any strides. A scalar goes into the code; it is
  * converted if it keeps its value apart from rounding, and also serves for an array of rank 0.
  * The load checks both. Since 0.2.

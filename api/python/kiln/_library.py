@@ -91,7 +91,7 @@ _PROTOTYPES = {
     "define_callback": "ppsspp", "add_library_with_abi": "ppsi",
     "load_options_create": "pp", "load_options_destroy": "vp", "load_options_set": "ppil",
     "load_options_set_cpu": "pps", "load_options_on_warning": "vppp", "load_options_bind": "ppsppp",
-    "load_options_set_source_name": "pps",
+    "load_options_set_source_name": "pps", "load_options_bind_file": "pps",
     "load_options_expose": "pps", "load_options_fix": "ppszppp", "load_options_fix_sizes": "ppszip",
     "load": "ppsszpp", "load_file": "ppspp", "unload": "pp", "module_release": "pp", "collect": "zp",
     "prepare": "ppsszpp", "commit": "pppzp", "draft_destroy": "vp",

@@ -14,7 +14,7 @@ from ._library import PrintCallback, lib, text_of
 
 UNNAMED = re.compile(r"<module \d+>")
 _FLAGS = {"bounds_checks": 2, "strict_fp": 3, "debug_info": 4, "perf_map": 5, "verify_each": 6, "profile": 9,
-          "keep_for_revert": 10, "refuse_raw_accesses": 11}
+          "fix_weights": 8, "keep_for_revert": 10, "refuse_raw_accesses": 11}
 _OPT_LEVEL, _FIX_WEIGHTS = 1, 8
 _STAGES = {"mlir": 1, "bufferized": 2, "lowered": 3, "llvm": 4, "asm": 5}
 
@@ -59,12 +59,20 @@ class File:
         raise Error(Code.NOT_FOUND, f"'{self._path}' no longer holds the text that was loaded")
 
 
+class WeightsFile(File):
+    def bind(self, options: int) -> None:
+        if _stamp(self._path) != self._stamp:
+            raise Error(Code.NOT_FOUND, f"'{self._path}' no longer holds the weights that were loaded")
+        check(lib.kiln_load_options_bind_file(options, c_string(self._path)))
+
+
 @dataclass(frozen=True)
 class Source:
     name: str
     text: bytes | File
     settings: Mapping[str, object]
     weights: Mapping[str, _fixed.Lent] = field(default_factory=dict)
+    weight_files: tuple[WeightsFile, ...] = ()
     function: str | None = None  # that is specialized
     fixed: Mapping[int, _fixed.Lent] = field(default_factory=dict)
 
@@ -78,6 +86,8 @@ class Source:
         try:
             for name, value in self.settings.items():
                 _apply(options, name, value)
+            for file in self.weight_files:
+                file.bind(options)
             for name, lent in self.weights.items():
                 lent.bind(options, name)
             if self.function is not None:

@@ -157,3 +157,9 @@ def test_a_number_that_does_not_fit_a_narrow_integer_is_refused(kiln):
     np.save("wide.npy", np.array([9], "i1"))
     done = kiln("run", "-O0", "-", "--arg", "wide.npy", text=identity("tensor<1xi4>"), status=1)
     assert "holds 9, which does not fit i4" in done.stderr
+
+
+def test_an_array_of_i128_is_read_as_it_was_written(kiln):
+    numbers, text = f"[-2, {2**100}]", identity("tensor<2xi128>")
+    kiln("run", "-O0", "-", "--arg", numbers, "--out", "wide.npy", text=text)
+    assert kiln("run", "-O0", "-", "--arg", "wide.npy", text=text).stdout.strip() == numbers

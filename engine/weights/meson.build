@@ -1,0 +1,5 @@
+runtime_sources += files(
+  'mapping.c',
+  'safetensors.c',
+  'weights.c',
+)
