@@ -1,6 +1,6 @@
 #include "engine/stored/elf_file.h"
 
-#include "engine/stored/format.h"
+#include "engine/stored/preamble.h"
 
 #include <elf.h>
 

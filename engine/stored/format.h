@@ -3,20 +3,7 @@
 #pragma once
 
 #include "engine/stored/artifact.h"
-
-enum { FORMAT_VERSION = 1, PREAMBLE_AT = 256, PREAMBLE_BYTES = 64 };
-
-/* The numbers of the preamble, which the archive follows. */
-enum {
-    PREAMBLE_MAGIC,
-    PREAMBLE_FORMAT,
-    PREAMBLE_ABI,
-    PREAMBLE_MACHINE,
-    PREAMBLE_LENGTH,
-    PREAMBLE_CHECKSUM,
-};
-
-#define MODULE_MAGIC "kiln.mod"
+#include "engine/stored/preamble.h"
 
 /* A name that the export bound, or an argument that it fixed. A load may give it again. */
 typedef struct Preset {
