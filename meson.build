@@ -36,7 +36,7 @@ system_needs = ['-lffi', '-ljansson', '-lm', '-ldl', '-pthread']
 products = {}
 
 if not get_option('wheel')
-  runtime_internals = static_library('kiln-runtime-internals', 'engine/no_compiler.c',
+  runtime_internals = static_library('kiln-runtime-internals', 'api/no_compiler.c',
     link_whole: lower_part, include_directories: all_headers, dependencies: runtime_libraries,
     gnu_symbol_visibility: 'hidden', pic: true)
   libkiln_runtime = shared_library('kiln-runtime', link_whole: runtime_internals,

@@ -47,9 +47,7 @@ kiln_error *kiln_export(kiln_engine *engine, const char *name, const char *text,
                         const kiln_load_options *options, const char *path) {
     REQUIRE(engine != NULL && name != NULL && (text != NULL || length == 0) && path != NULL);
     if (!compiler)
-        return make_error(engine->heap, KILN_UNSUPPORTED,
-                          "libkiln-runtime has no compiler: to export a module, link with libkiln "
-                          "or run 'kiln export'");
+        return lack_of_compiler("export a module");
     Source source = source_of(name, text, length, options);
     return compiler->export(engine, &source, path);
 }

@@ -25,3 +25,9 @@ typedef struct CompilerTable {
 
 /* NULL in libkiln-runtime. */
 extern const CompilerTable *const compiler;
+
+static inline kiln_error *lack_of_compiler(const char *action) {
+    return make_error(NULL, KILN_UNSUPPORTED,
+                      "libkiln-runtime has no compiler: to %s, use libkiln or the kiln command",
+                      action);
+}

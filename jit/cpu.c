@@ -3,6 +3,7 @@
 #include "jit/cpu.h"
 
 #include "dialects/core/support/suggest.h"
+#include "jit/runtime/features.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/TargetMachine.h>
@@ -84,13 +85,6 @@ static const struct VectorUnit {
     {"+avx", 32, 32, 16, 4, false},        {"+neon", 16, 16, 32, INT64_MAX, false},
     {NULL, 16, 16, 16, INT64_MAX, false},
 };
-
-/* Takes the first item off a list that is separated by commas. */
-static Text take_feature(const char **list) {
-    Text feature = {*list, strcspn(*list, ",")};
-    *list += feature.length + (feature.data[feature.length] == ',');
-    return feature;
-}
 
 static bool has_feature(const char *list, Text wanted) {
     while (*list)

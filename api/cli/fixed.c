@@ -5,6 +5,7 @@
 #include "api/cli/values/arguments.h"
 #include "dialects/core/verify/verifier.h"
 #include "engine/load/host_types.h"
+#include "engine/stored/open.h"
 #include "passes/passes.h"
 #include "passes/pipeline.h"
 
@@ -61,26 +62,49 @@ static Status read_parameters(Op *module, void *data) {
     return STATUS_OK;
 }
 
+/* NULL if it is not known, which the load then explains. */
+static const kiln_type *type_in_exported(Arena *arena, Text file, Text resource) {
+    const kiln_value *value = find_fixed_argument(arena, file, resource);
+    if (!value)
+        return NULL;
+    const char *text = element_name(value->element);
+    if (value->kind == KILN_ARRAY)
+        text = arena_printf(arena, "an array of %s of sizes %s", text,
+                            sizes_text((char[SIZES_TEXT_ROOM]){0}, value->rank, value->sizes));
+    kiln_type type = {text, value->kind, value->element, value->rank, .sizes = value->sizes};
+    return COPY_ARRAY(arena, kiln_type, &type, 1);
+}
+
 kiln_error *make_fixings(const CommandSettings *settings, const char *name, Text text,
                          Invocation *invocation) {
     if (!fixes_any(invocation))
         return NULL;
     GivenList arguments = invocation->arguments;
     Query query = {settings, .function.name = invocation->entry};
-    CHECK(with_module(settings, name, text, read_parameters, &query));
-    if (arguments.count > query.function.argument_count)
+    bool is_exported = is_elf_file(text);
+    if (!is_exported)
+        CHECK(with_module(settings, name, text, read_parameters, &query));
+    if (!is_exported && arguments.count > query.function.argument_count)
         return check_argument_count(&query.function, arguments.count);
     Fixing *fixings = invocation->fixings = NEW_ARRAY(settings->arena, Fixing, arguments.count);
     Random random = FIRST_RANDOM;
     for (size_t i = 0; i < arguments.count; i++) {
-        const char *what =
-            arena_printf(settings->arena, "argument %zu of '@%s'", i, invocation->entry);
-        fixings[i] = (Fixing){text_of(invocation->entry), i,
-                              arguments.items[i].option == OPTION_FIX, .resource = text_of(what)};
-        kiln_error *error =
-            make_value(arguments.items[i].text, &query.types[i], &random, &fixings[i].value);
+        Given *given = &arguments.items[i];
+        if (is_exported && given->option != OPTION_FIX) {
+            given->option = OPTION_ARGUMENT; /* whose sizes the export has settled */
+            continue;
+        }
+        Text what =
+            text_of(arena_printf(settings->arena, "argument %zu of @%s", i, invocation->entry));
+        fixings[i] =
+            (Fixing){text_of(invocation->entry), i, given->option == OPTION_FIX, .resource = what};
+        const kiln_type *type =
+            is_exported ? type_in_exported(settings->arena, text, what) : &query.types[i];
+        kiln_error *error = make_value(given->text, type, &random, &fixings[i].value);
         if (error)
-            return reword(error, NOWHERE, what);
+            return reword(
+                error, NOWHERE,
+                arena_printf(settings->arena, "argument %zu of '@%s'", i, invocation->entry));
     }
     for (size_t i = arguments.count; i-- > 1;)
         fixings[i - 1].next =

@@ -88,7 +88,7 @@ kiln_error *prepare_call(LoadedProgram *program) {
         if (arguments.items[i].option == OPTION_FIX)
             continue;
         kiln_error *error =
-            invocation->fixings
+            invocation->fixings && invocation->fixings[i].value.kind
                 ? copy_value(&invocation->fixings[i].value, &callable->arguments[at])
                 : make_value(arguments.items[i].text, callable->info->arguments[at], &random,
                              &callable->arguments[at]);

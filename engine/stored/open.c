@@ -277,3 +277,19 @@ kiln_error *open_exported(kiln_engine *engine, const Source *source, Version **o
     allocation_release(opening.archive.holder);
     return error;
 }
+
+const kiln_value *find_fixed_argument(Arena *arena, Text file, Text resource) {
+    if (is_cut_short(file))
+        return NULL;
+    size_t start = PREAMBLE_AT + PREAMBLE_BYTES;
+    Archive archive =
+        start_reading(arena, &(Allocation){0}, (Text){file.data + start, file.length - start});
+    Manifest manifest = {0};
+    move_manifest(&archive, &manifest);
+    for (size_t i = 0; i < manifest.presets.count && !archive.is_damaged; i++) {
+        const Preset *preset = &manifest.presets.items[i];
+        if (preset->has_value && text_equal(preset->key.name, resource))
+            return &preset->value;
+    }
+    return NULL;
+}

@@ -12,7 +12,7 @@ typedef struct DebuggerList {
 } DebuggerList;
 
 /* gdb reads one list for the whole process, and stops in this function. LLVM defines both, and
- * engine/no_compiler.c does where there is no LLVM. */
+ * api/no_compiler.c does where there is no LLVM. */
 extern DebuggerList __jit_debug_descriptor;
 void __jit_debug_register_code(void);
 

@@ -94,7 +94,7 @@ _PROTOTYPES = {
     "load_options_set_source_name": "pps", "load_options_bind_file": "pps",
     "load_options_expose": "pps", "load_options_fix": "ppszppp", "load_options_fix_sizes": "ppszip",
     "load": "ppsszpp", "load_file": "ppspp", "unload": "pp", "module_release": "pp", "collect": "zp",
-    "prepare": "ppsszpp", "commit": "pppzp", "draft_destroy": "vp",
+    "export": "ppsszps", "prepare": "ppsszpp", "commit": "pppzp", "draft_destroy": "vp",
     "load_options_on_review": "vppp", "load_options_on_carry": "vppp", "revert": "ppp",
     "watch_file": "ppspppp", "watch_stop": "vp", "generation": "up", "add_plugin": "pps", "emit": "ppsszpipp",
     "lookup": "ppsp", "global": "ppsp", "pin": "ppp", "unpin": "vp", "find_function": "pps",

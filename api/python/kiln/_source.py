@@ -14,7 +14,7 @@ from ._library import PrintCallback, lib, text_of
 
 UNNAMED = re.compile(r"<module \d+>")
 _FLAGS = {"bounds_checks": 2, "strict_fp": 3, "debug_info": 4, "perf_map": 5, "verify_each": 6, "profile": 9,
-          "fix_weights": 8, "keep_for_revert": 10, "refuse_raw_accesses": 11}
+          "fix_weights": 8, "keep_for_revert": 10, "refuse_raw_accesses": 11, "leave_out_weights": 12}
 _OPT_LEVEL, _FIX_WEIGHTS = 1, 8
 _STAGES = {"mlir": 1, "bufferized": 2, "lowered": 3, "llvm": 4, "asm": 5}
 

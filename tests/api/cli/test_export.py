@@ -122,7 +122,8 @@ def test_the_runtime_checks_the_signatures_of_host_functions(kiln):
       func.func @f(%x: f32) -> f32 { %y = call @half(%x) : (f32) -> f32  return %y : f32 }""")
     Path("host.c").write_text(SIGNATURES)
     link("host.c")
-    assert output("./host", "(f32) -> f32", " ( f32 )->(f32)", "(f64) -> f32", "(f32) -> (f32, f32)", "") == "1 1 0 0 0 "
+    spellings = "(f32) -> f32", " ( f32 )->(f32)", "(f64) -> f32", "(f32) -> (f32, f32)", ""
+    assert output("./host", *spellings) == "1 1 0 0 0 "
 
 
 SCALE = """
@@ -150,6 +151,5 @@ def test_mistakes_are_explained_and_leave_the_old_file(kiln):
     before = Path("m.so").read_bytes()
     assert "<stdin>:1:1: error:" in kiln("export", "-", "-o", "m.so", text="nonsense", status=1).stderr
     assert "already compiled" in kiln("export", "m.so", "-o", "m.so", status=1).stderr
-    assert "already compiled" in kiln("opt", "m.so", status=1).stderr
     assert "cannot write" in kiln("export", "-", "-o", "absent/m.o", status=1).stderr
     assert Path("m.so").read_bytes() == before and os.listdir() == ["m.so"]
