@@ -20,6 +20,7 @@
 #include "dialects/sdy/sdy.h"
 #include "dialects/stablehlo/stablehlo.h"
 #include "dialects/tensor/tensor.h"
+#include "dialects/tosa/tosa.h"
 #include "dialects/ub/ub.h"
 #include "dialects/vector/vector.h"
 
@@ -43,6 +44,7 @@ static const Dialect *const dialects[BUILT_IN_DIALECT_COUNT] = {
     [DIALECT_SDY] = &sdy_dialect,
     [DIALECT_STABLEHLO] = &stablehlo_dialect,
     [DIALECT_TENSOR] = &tensor_dialect,
+    [DIALECT_TOSA] = &tosa_dialect,
     [DIALECT_UB] = &ub_dialect,
     [DIALECT_VECTOR] = &vector_dialect,
     [DIALECT_KILN] = &runtime_dialect,

@@ -4,6 +4,7 @@
 #define FIXED_VECTORS "scalable vectors are out of scope, so use vectors of a fixed size"
 #define QUANTIZED                                                                                  \
     "convert quantized types first, with `stablehlo-opt --stablehlo-legalize-quant-to-math`"
+#define NO_BLOCK_SCALES "kiln has no block-scaled formats, so export the model without them"
 #define NO_EXCEPTIONS "kiln has no exceptions, so use llvm.call and return a status"
 #define BEFORE(what) "give kiln the module as it was before " what
 #define BEFORE_TARGET BEFORE("it was lowered for one target")
@@ -14,9 +15,10 @@ const Foreign foreign_dialects[] = {
     {"sparse_tensor",
      "use dense tensors, or lower it first with `mlir-opt --sparsification-and-bufferization`",
      FOREIGN_ATTRIBUTES},
-    {"tosa",
-     .advice = "lower it first with `mlir-opt --pass-pipeline='builtin.module(func.func("
-               "tosa-to-linalg-named,tosa-to-linalg,tosa-to-arith,tosa-to-tensor,tosa-to-scf))'`"},
+    {"tosa.custom", .advice = "call a host function with func.call in its place"},
+    {"tosa.cast_from_block_scaled", .advice = NO_BLOCK_SCALES},
+    {"tosa.cast_to_block_scaled", .advice = NO_BLOCK_SCALES},
+    {"tosa.matmul_t_block_scaled", .advice = NO_BLOCK_SCALES},
     {"vhlo", .advice = "turn it into StableHLO with `stablehlo-translate --deserialize`"},
     {"mhlo", .advice = "it reads only the ops that StableHLO has too, so convert the rest with "
                        "`mlir-hlo-opt --hlo-legalize-to-stablehlo`"},

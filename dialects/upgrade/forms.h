@@ -67,6 +67,10 @@ Status replace_index_arguments(Op *op, const char *detail);
 /* `detail` is the function that an absent `fun` stands for. */
 Status generalize_elemwise(Op *op, const char *detail);
 
+/* tosa.c */
+Status upgrade_tosa_op(Op *op, const char *detail);
+Status upgrade_fully_connected(Op *op, const char *detail);
+
 /* vector.c */
 Status parse_older_splat(Parser *parser, OpState *state);
 Status parse_older_extract(Parser *parser, OpState *state);

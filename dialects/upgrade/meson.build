@@ -1,2 +1,2 @@
 sources += files('arrays.c', 'attributes.c', 'dma.c', 'foreign.c', 'hlo.c', 'linalg.c', 'spellings.c',
-  'structure.c', 'vector.c', 'views.c')
+  'structure.c', 'tosa.c', 'vector.c', 'views.c')

@@ -9,6 +9,7 @@
 #include "dialects/math/math.h"
 #include "dialects/scf/scf.h"
 #include "dialects/tensor/tensor.h"
+#include "dialects/tosa/hooks.h"
 #include "dialects/upgrade/forms.h"
 #include "dialects/upgrade/upgrade.h"
 #include "dialects/vector/vector.h"
@@ -21,6 +22,7 @@
 #define CALL_LIKE(name, CODE) {"stablehlo." name, STABLEHLO_##CODE, .parse = parse_call_like}
 #define REFUSED(name, why)                                                                         \
     {"stablehlo." name, .parse = parse_call_like, .rewrite = refuse_op, .detail = (why)}
+#define OLDER_TOSA(name, CODE) {"tosa." name, TOSA_##CODE, .rewrite = upgrade_tosa_op}
 #define NO_QUEUES "data comes in as arguments and goes out as results, or through a custom_call"
 #define ONE_DEVICE "kiln runs on one device"
 
@@ -281,6 +283,33 @@ static const Spelling spellings[] = {
     REFUSED("outfeed", NO_QUEUES),
     REFUSED("recv", NO_QUEUES),
     REFUSED("send", NO_QUEUES),
+
+    /* TOSA, until LLVM 20. */
+    OLDER_TOSA("avg_pool2d", AVG_POOL2D),
+    OLDER_TOSA("clamp", CLAMP),
+    OLDER_TOSA("conv2d", CONV2D),
+    OLDER_TOSA("conv3d", CONV3D),
+    OLDER_TOSA("depthwise_conv2d", DEPTHWISE_CONV2D),
+    OLDER_TOSA("matmul", MATMUL),
+    OLDER_TOSA("mul", MUL),
+    OLDER_TOSA("negate", NEGATE),
+    OLDER_TOSA("pad", PAD),
+    OLDER_TOSA("rescale", RESCALE),
+    OLDER_TOSA("reshape", RESHAPE),
+    OLDER_TOSA("resize", RESIZE),
+    OLDER_TOSA("slice", SLICE),
+    OLDER_TOSA("tile", TILE),
+    OLDER_TOSA("transpose", TRANSPOSE),
+    OLDER_TOSA("transpose_conv2d", TRANSPOSE_CONV2D),
+    {"tosa.const", TOSA_CONST, .rewrite = rename_attribute, .detail = "value=values"},
+    {"tosa.const_shape", TOSA_CONST_SHAPE, .rewrite = rename_attribute, .detail = "value=values"},
+    {"tosa.div", .code = TOSA_INTDIV},
+    {"tosa.int_div", .code = TOSA_INTDIV},
+    {"tosa.reduce_prod", .code = TOSA_REDUCE_PRODUCT},
+    {"tosa.variable", TOSA_VARIABLE, .rewrite = rename_attribute, .detail = "name=sym_name"},
+    {"tosa.variable.read", .code = TOSA_VARIABLE_READ},
+    {"tosa.variable.write", .code = TOSA_VARIABLE_WRITE},
+    {"tosa.fully_connected", .parse = parse_tosa_op, .rewrite = upgrade_fully_connected},
     {0},
 };
 

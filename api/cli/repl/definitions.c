@@ -38,7 +38,7 @@ bool starts_definition(const Parser *tokens) {
            next_is(tokens, "func") || is_op(tokens, "func.func") ||
            is_op(tokens, "memref.global") || is_op(tokens, "ml_program.global") ||
            is_op(tokens, "llvm.func") || is_op(tokens, "llvm.mlir.global") ||
-           is_op(tokens, "sdy.mesh");
+           is_op(tokens, "sdy.mesh") || is_op(tokens, "tosa.variable");
 }
 
 /* Of a module's body, outside any bracket. */

@@ -65,6 +65,9 @@ static const char *const forms[][2] = {
     {"stablehlo.slice", " %operand [start:limit:stride, ...]" FUNCTIONAL},
     {"stablehlo.while", "(%a = %initial) : types cond { ... } do { ... }"},
     {"chlo.scan", "(%inputs...) inits (%inits...) dimension=0 { ... }" FUNCTIONAL},
+    {"tosa.cond_if", " %condition : type(condition) -> types { ... } else { ... }"},
+    {"tosa.variable", " @name = value : type"},
+    {"tosa.while_loop", " (%a = %initial) : (types) -> types { ... } do { ^bb0(%b: type): ... }"},
 };
 
 typedef struct Sketch {

@@ -1,1 +1,1 @@
-sources += files('rows.c', 'symbol_uses.c', 'verifier.c')
+sources += files('rows.c', 'sizes.c', 'symbol_uses.c', 'verifier.c')

@@ -39,37 +39,8 @@ void edges_in(Legalizer *l, const Op *op, Values in, size_t index, MixedList *lo
                     size_from(l->b, elements.items[i], operand_element(op, index)));
 }
 
-void require_at_least(Legalizer *l, MixedList *sizes, int64_t least, const char *what) {
-    Builder *b = l->b;
-    for (size_t d = 0; d < sizes->count; d++) {
-        if (sizes->items[d].constant >= least)
-            continue;
-        Value *size = mixed_value(b, sizes->items[d]);
-        build_check(b, arith_cmpi(b, CMPI_SGE, size, arith_index(b, least)), TRAP_SHAPE_MISMATCH,
-                    arena_printf(b->context->scratch, "%s of {} is below %" PRId64, what, least),
-                    VALUES(size));
-        sizes->items[d] = sizes->items[d].value ? sizes->items[d] : mixed_int(least);
-    }
-}
-
-static Value *scalar_constant(Builder *b, const Attr *value, const Type *type) {
-    if (!is_complex(type))
-        return arith_constant(b, bits_attr(signless(type), value->bits));
-    return result_of(BUILD(b, COMPLEX_CONSTANT, .result_types = TYPES(type),
-                           .attributes = NAMED({"value", value})));
-}
-
 static Value *lower_constant(Legalizer *l, const Op *op, UNUSED Values in) {
-    Attr value = *op_attr(op, "value");
-    const Type *type = signless(tensor_type(value.type->shape, value.type->element));
-    if (is_splat(&value) && !(rank_of(type) && is_short_list(type))) {
-        Value *scalar = scalar_constant(l->b, dense_element(&value, 0), type->element);
-        MixedList sizes = static_list(type->shape);
-        return sizes.count ? fill_array(l->b, scalar, &sizes) : scalar;
-    }
-    bool is_retyped = value.type != type;
-    value.type = type;
-    return arith_constant(l->b, is_retyped ? attr_get(&value) : op_attr(op, "value"));
+    return constant_array(l->b, op_attr(op, "value"));
 }
 
 static Value *lower_constant_like(Legalizer *l, const Op *op, Values in) {

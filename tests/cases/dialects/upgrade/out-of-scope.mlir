@@ -1,8 +1,8 @@
 // RUN: not kiln opt --split-input-file %s 2>&1 | FileCheck %s
 
-// CHECK: error: 'tosa.add' is not supported{{.*}}tosa-to-linalg
+// CHECK: error: 'tosa.custom' is not supported; call a host function
 func.func @f(%t: tensor<f32>) {
-  %0 = tosa.add %t, %t : (tensor<f32>, tensor<f32>) -> tensor<f32>
+  %0 = tosa.custom %t, %t : (tensor<f32>, tensor<f32>) -> tensor<f32>
   return
 }
 

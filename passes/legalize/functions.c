@@ -4,7 +4,7 @@
 #include "dialects/func/func.h"
 #include "dialects/sdy/sdy.h"
 #include "passes/generic/dce.h"
-#include "passes/legalize/stablehlo/lowering.h"
+#include "passes/legalize/driver.h"
 #include "passes/passes.h"
 
 enum {
@@ -141,7 +141,7 @@ static Status survey(Legalizer *l, OpList *symbols) {
         TRY(check_single(op, "mhlo.num_replicas"));
         if (is_function || op_is(op, SDY_MESH))
             PUSH(l->functions.arena, symbols, op);
-        else if (is_frontend_op(op))
+        else if (is_frontend_op(op) && !op_is(op, TOSA_VARIABLE))
             return op_unsupported(op, "is not supported outside a function");
         if (is_function)
             measure(l, op);
@@ -177,7 +177,8 @@ static Status legalize_stablehlo(Pass *pass, Op *module) {
     Map empty = {.arena = pass->scratch};
     Legalizer l = {
         .b = &b, .module = module, .rows = empty, .rng_counters = empty, .functions = empty};
-    OpList symbols = {0};
+    OpList symbols = {0}, variables = {0};
+    TRY(prepare_tosa(module, &variables));
     TRY(survey(&l, &symbols));
     for (size_t i = 0; i < l.needed.count; i++) {
         SourceFunction *source = source_of(&l, l.needed.items[i]);
@@ -189,11 +190,13 @@ static Status legalize_stablehlo(Pass *pass, Op *module) {
     }
     for (size_t i = 0; i < symbols.count; i++)
         replace_function(&l, symbols.items[i]);
+    for (size_t i = 0; i < variables.count; i++)
+        replace_tosa_variable(variables.items[i]);
     return STATUS_OK;
 }
 
 const PassDef legalize_stablehlo_pass = {
     .name = "legalize-stablehlo",
-    .summary = "Rewrites StableHLO and CHLO as linalg, tensor, scf and scalar ops.",
+    .summary = "Rewrites StableHLO, CHLO and TOSA as linalg, tensor, scf and scalar ops.",
     .on_module = legalize_stablehlo,
 };

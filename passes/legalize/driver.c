@@ -1,14 +1,17 @@
 /* Reads blocks, finds each op's row, and carries values between the written and lowered types. */
+#include "passes/legalize/driver.h"
+#include "dialects/complex/complex.h"
 #include "dialects/core/text/printer.h"
 #include "dialects/func/func.h"
+#include "dialects/kiln/kiln.h"
 #include "dialects/sdy/sdy.h"
 #include "dialects/ub/ub.h"
-#include "passes/legalize/stablehlo/lowering.h"
 
 static const Legalization *const tables[] = {
-    contraction_lowerings, control_lowerings, custom_call_lowerings, elementwise_lowerings,
-    reducer_lowerings,     shape_lowerings,   slice_lowerings,       sort_lowerings,
-    algebra_lowerings,     random_lowerings,
+    contraction_lowerings, control_lowerings,     custom_call_lowerings,     elementwise_lowerings,
+    reducer_lowerings,     shape_lowerings,       slice_lowerings,           sort_lowerings,
+    algebra_lowerings,     random_lowerings,      tosa_arithmetic_lowerings, tosa_layout_lowerings,
+    tosa_module_lowerings, tosa_window_lowerings,
 };
 
 /* Aliases can write a tuple of exponentially many members in a few lines. */
@@ -16,7 +19,8 @@ enum { MAX_TUPLE_PARTS = 1 << 16 };
 
 bool is_frontend_op(const Op *op) {
     OpCode dialect = DIALECT_OF(op->code);
-    return dialect == DIALECT_STABLEHLO || dialect == DIALECT_CHLO || dialect == DIALECT_SDY;
+    return dialect == DIALECT_STABLEHLO || dialect == DIALECT_CHLO || dialect == DIALECT_SDY ||
+           dialect == DIALECT_TOSA;
 }
 
 static bool has_failed(const Context *context) { return context->diagnostics.error.status; }
@@ -47,6 +51,7 @@ static void flatten(Context *context, const Type *type, TypeList *out, size_t *p
             flatten(context, type->inputs.items[i], out, parts_left);
         }
     } else if (!is_hlo_token(type)) {
+        type = held_type(type);
         bool has_bounds = is_tensor(type) && type->encoding;
         PUSH(context->scratch, out, has_bounds ? tensor_type(type->shape, type->element) : type);
     }
@@ -65,9 +70,9 @@ Types boundary_types(Context *context, Types written) {
 }
 
 static const Type *lowered_type(const Type *type) {
-    if (!is_tensor(type) || !is_ranked(type))
+    if (!is_tensor(type))
         return type;
-    return signless(rank_of(type) ? type : type->element);
+    return signless(rank_of(type) || type->is_unranked ? type : type->element);
 }
 
 Types lowered_types(Context *context, Types written) {
@@ -148,6 +153,39 @@ Values lowered_values(Legalizer *l, Values written) {
     return VALUES_OF(values);
 }
 
+void require_at_least(Legalizer *l, MixedList *sizes, int64_t least, const char *what) {
+    Builder *b = l->b;
+    for (size_t d = 0; d < sizes->count; d++) {
+        if (sizes->items[d].constant >= least)
+            continue;
+        Value *size = mixed_value(b, sizes->items[d]);
+        build_check(b, arith_cmpi(b, CMPI_SGE, size, arith_index(b, least)), TRAP_SHAPE_MISMATCH,
+                    arena_printf(b->context->scratch, "%s of {} is below %" PRId64, what, least),
+                    VALUES(size));
+        sizes->items[d] = sizes->items[d].value ? sizes->items[d] : mixed_int(least);
+    }
+}
+
+Value *scalar_constant(Builder *b, const Attr *value, const Type *type) {
+    if (!is_complex(type))
+        return arith_constant(b, bits_attr(signless(type), value->bits));
+    return result_of(BUILD(b, COMPLEX_CONSTANT, .result_types = TYPES(type),
+                           .attributes = NAMED({"value", value})));
+}
+
+Value *constant_array(Builder *b, const Attr *elements) {
+    Attr value = *elements;
+    const Type *type = signless(tensor_type(value.type->shape, value.type->element));
+    if (is_splat(&value) && !(rank_of(type) && is_short_list(type))) {
+        Value *scalar = scalar_constant(b, dense_element(&value, 0), type->element);
+        MixedList sizes = static_list(type->shape);
+        return sizes.count ? fill_array(b, scalar, &sizes) : scalar;
+    }
+    bool is_retyped = value.type != type;
+    value.type = type;
+    return arith_constant(b, is_retyped ? attr_get(&value) : elements);
+}
+
 /* Ops of other dialects are copied, and go on seeing the types that they saw. */
 
 static void bind_foreign(Legalizer *l, Values written, Values copies) {
@@ -165,7 +203,8 @@ static bool admits_foreign_types(const Op *op, Types types) {
             !(admits_foreign_types(op, type->inputs) && admits_foreign_types(op, type->results)))
             return false;
         if (!types_equal(boundary_types(context_of(op), TYPES(type)), TYPES(type)))
-            return !op_unsupported(op, "cannot take '%s', which only StableHLO's ops and calls can",
+            return !op_unsupported(op,
+                                   "cannot take '%s', which only its frontend's ops and calls can",
                                    type_text(type));
     }
     return true;
@@ -281,6 +320,8 @@ static Values build_element(const void *data, Builder *b, Values operands) {
 
 Value *lower_elementwise(Legalizer *l, OpCode code, const Op *op, Values in) {
     Elementwise elementwise = {row_of(l, code, NULL), op};
+    if (elementwise.row && elementwise.row->twin)
+        elementwise.row = row_of(l, elementwise.row->twin, NULL);
     if (elementwise.row)
         return map_elements(l->b, in, result_element(op),
                             (ScalarBody){build_element, &elementwise});
@@ -291,7 +332,7 @@ Value *lower_elementwise(Legalizer *l, OpCode code, const Op *op, Values in) {
 /* Ops and blocks. */
 
 static bool gives_nothing(const Op *op) {
-    const Type *type = op->results.count == 1 ? type_of(result_of(op)) : NULL;
+    const Type *type = op->results.count == 1 ? held_type(type_of(result_of(op))) : NULL;
     return type && is_tensor(type) && has_static_shape(type) && element_count(type) == 0 &&
            has_trait(op, OP_NO_EFFECTS | OP_EQUAL_GROUPS);
 }

@@ -1,0 +1,1 @@
+sources += files('ops.c', 'syntax.c', 'types.c', 'verify.c', 'verify_control.c')
