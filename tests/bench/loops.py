@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Times the hand-written loops of loops/ and nests.py on kiln, with and without bounds checks, beside
-upstream's stock passes and clang -O3 for this CPU. Each time is the least of several interleaved
-runs, and the results must agree."""
+clang -O3 for this CPU. clang is given a kernel's twin in loops/twins.c, or else what upstream's stock
+passes make of it. Each time is the least of several interleaved runs, and the results must agree.
+The name `hosts` stands for the ten kernels of databases, audio and games, `sparse` and `triangular`."""
 
 import argparse
 import ctypes
@@ -13,8 +14,9 @@ import subprocess
 import sys
 import tempfile
 import time
+import timeit
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +33,7 @@ import kiln  # noqa: E402
 UPSTREAM_PASSES = """--lower-affine --canonicalize --cse --loop-invariant-code-motion
     --convert-vector-to-llvm --convert-scf-to-cf --llvm-request-c-wrappers --convert-to-llvm
     --reconcile-unrealized-casts""".split()
+CLANG = "clang-22 -O3 -march=native -ffp-contract=off -w -shared -fPIC".split()
 RANDOM = np.random.default_rng(0)
 
 
@@ -52,7 +55,36 @@ def sparse(n: int) -> list[Any]:
     return [np.zeros(n, "f4"), starts, RANDOM.integers(0, n, starts[-1]), values, x, n]
 
 
+def integers(count: int, end: int, dtype: str) -> np.ndarray:
+    return RANDOM.integers(0, end, count).astype(dtype)
+
+
+def signal(*shape: int) -> np.ndarray:
+    return RANDOM.random(shape, np.float32) * 2 - 1
+
+
+def strings(count: int) -> list[Any]:
+    words = b"DELIVER IN PERSON,DELIVER BY PARCEL,TAKE BACK RETURN,COLLECT COD,NONE".split(b",")
+    rows = [words[i] for i in RANDOM.integers(0, len(words), count)]
+    offsets = np.cumsum([0, *map(len, rows)]).astype("i4")
+    return [offsets, np.frombuffer(b"".join(rows), "i1"), np.frombuffer(words[0], "i1"), len(words[0])]
+
+
+ROWS = 50_000
+WITH_TWINS: dict[str, list[Any]] = {
+    "valid_sum": [integers(ROWS, 10_000, "i8"), integers(ROWS // 8, 256, "i1")],
+    "filter": [integers(ROWS, 10_000, "i4"), np.zeros(ROWS, "i4"), 5000],
+    "equal_strings": strings(ROWS),
+    "group_sums": [integers(ROWS, 1000, "i4"), integers(ROWS, 10_000, "i8"), *np.zeros((2, 1000), "i8")],
+    "hash_keys": [integers(ROWS, 1 << 40, "i8"), integers(ROWS, 1 << 62, "i8")],
+    "mix_to_pcm": [1.2 * signal(ROWS), signal(ROWS), np.zeros(ROWS, "i2"), 1 / ROWS],
+    "biquad": [signal(ROWS), signal(ROWS), signal(2), 0.2, 0.4, 0.2, -0.4, 0.2],
+    "wavetable": [signal(ROWS), signal(2049), 39_370_534],
+    "particles": [signal(ROWS) + 1, signal(ROWS), signal(ROWS), 0.1],
+    "cull_spheres": [signal(ROWS, 4), np.zeros(ROWS, "i4"), 0.6, 0.0, 0.8, 0.5],
+}
 ARGUMENTS: dict[str, list[Any]] = {
+    **WITH_TWINS,
     "gemm_ikj": [*squares(3, 200, "f8"), 200],
     "gemm_ijk": squares(3, 200, "f8"),
     "gemm_flat": [*(square.ravel() for square in squares(3, 200, "f8")), 200],
@@ -103,10 +135,11 @@ def upstream(text: str) -> Callable[..., Any]:
         for command in (
             ["mlir-opt-22", *UPSTREAM_PASSES],
             ["mlir-translate-22", "--mlir-to-llvmir"],
-            f"clang-22 -O3 -march=native -w -shared -fPIC -x ir - -o {folder}/kernel.so".split(),
+            [*CLANG, "-x", "ir", "-", "-o", f"{folder}/kernel.so"],
         ):
             code = subprocess.run(command, input=code, stdout=subprocess.PIPE, check=True).stdout
         function = ctypes.CDLL(f"{folder}/kernel.so")._mlir_ciface_kernel
+    function.restype = None
 
     def passed(x: Any) -> Any:
         if isinstance(x, int):
@@ -119,6 +152,25 @@ def upstream(text: str) -> Callable[..., Any]:
     return lambda *arguments: partial(function, *map(passed, arguments))
 
 
+@cache
+def twins() -> ctypes.CDLL:
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run([*CLANG, HERE / "loops/twins.c", "-o", f"{folder}/twins.so"], check=True)
+        return ctypes.CDLL(f"{folder}/twins.so")
+
+
+def twin(name: str, text: str) -> Callable[..., Any]:
+    function = twins()[name]
+    function.restype = ctypes.c_int64 if re.search(r"return %", text) else None
+
+    def passed(x: Any) -> Any:
+        if isinstance(x, float):
+            return ctypes.c_float(x)
+        return ctypes.c_int64(x if isinstance(x, int) else x.ctypes.data)
+
+    return lambda *arguments: partial(function, *map(passed, [*arguments, len(arguments[0])]))
+
+
 def least_times(calls: list[Callable[..., Any]], given: list[Any], runs: int) -> list[float]:
     arguments = [aligned(x) if isinstance(x, np.ndarray) else x for x in given]
     arrays = [pair for pair in zip(arguments, given) if isinstance(pair[0], np.ndarray)]
@@ -129,12 +181,16 @@ def least_times(calls: list[Callable[..., Any]], given: list[Any], runs: int) ->
                 array[...] = original
             bound = call(*arguments)
             start = time.perf_counter()
-            bound()
+            result = bound()
             times[i] = min(times[i], time.perf_counter() - start)
             if run == 0:
-                outputs.append(np.concatenate([array.ravel() for array, _ in arrays]))
+                outputs.append([np.array(result or 0), *(array.copy() for array, _ in arrays)])
     for output in outputs[1:]:
-        np.testing.assert_allclose(output, outputs[0], rtol=1e-5)
+        for actual, expected in zip(output, outputs[0]):
+            if actual.dtype.kind == "f":
+                np.testing.assert_allclose(actual, expected, rtol=1e-5)
+            else:
+                np.testing.assert_array_equal(actual, expected)
     return times
 
 
@@ -143,25 +199,46 @@ def on_kiln(engine: kiln.Engine, text: str) -> Callable[..., Any]:
     return lambda *arguments: partial(kernel, *arguments)
 
 
+def load_time(text: str) -> float:
+    """In milliseconds of CPU time, from text to a function that can be called."""
+    with kiln.Engine(threads=1) as engine:
+        return 1e3 * min(timeit.repeat(partial(engine.load, text), timer=time.process_time, number=1))
+
+
+def load_time_in(build: str, text: str) -> float:
+    program = "import loops, sys; print(loops.load_time(sys.stdin.read()))"
+    environment = os.environ | {"KILN_BUILD": build, "KILN_LIBRARY": f"{build}/libkiln.so"}
+    return float(subprocess.run([sys.executable, "-c", program], input=text, text=True, cwd=HERE,
+                                env=environment, stdout=subprocess.PIPE, check=True).stdout)
+
+
 def main() -> None:
     names = [*ARGUMENTS, *NESTS]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("kernels", nargs="*", help=f"files, or any of {', '.join(names)}")
+    parser.add_argument("kernels", nargs="*", help=f"files, hosts, or any of {', '.join(names)}")
+    parser.add_argument("--before", type=os.path.abspath, metavar="BUILD", help="time its loads too")
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--runs", type=int, default=40)
     parser.add_argument("--static", action="store_true", help="give the nests constant sizes")
     parser.add_argument("--element", choices=["f32", "f64"], default="f64", help="of the nests")
     options = parser.parse_args()
     engines = [kiln.Engine(threads=options.threads, bounds_checks=on) for on in (True, False)]
-    print(f"{'us':26}{'upstream':>10}{'kiln':>10}{'unchecked':>10}{'speed-up':>10}")
-    ratios = []
-    for name in options.kernels or names:
+    titles = ["clang us", "kiln us", "unchecked", "speed-up", "load ms"]
+    titles += ["before ms", "share"] if options.before else []
+    print(" " * 20 + "".join(f"{title:>11}" for title in titles))
+    hosts, rows = [*WITH_TWINS, "sparse", "triangular"], []
+    for name in hosts if options.kernels == ["hosts"] else options.kernels or names:
         text, arguments = find_case(name, options)
-        calls = [upstream(text), *(on_kiln(engine, text) for engine in engines)]
-        theirs, ours, bare = (1e6 * t for t in least_times(calls, arguments, options.runs))
-        ratios.append(theirs / ours)
-        print(f"{Path(name).stem:26}{theirs:10.1f}{ours:10.1f}{bare:10.1f}{ratios[-1]:10.2f}")
-    print(f"{'geometric mean':56}{statistics.geometric_mean(ratios):10.2f}")
+        peer = twin(name, text) if name in WITH_TWINS else upstream(text)
+        calls = [peer, *(on_kiln(engine, text) for engine in engines)]
+        row = [1e6 * t for t in least_times(calls, arguments, options.runs)]
+        row += [row[0] / row[1], load_time(text)]
+        if options.before:
+            before = load_time_in(options.before, text)
+            row += [before, row[-1] / before]
+        rows.append(row)
+        print(f"{Path(name).stem:20}" + "".join(f"{x:11.2f}" for x in row))
+    print(f"{'geometric mean':20}" + "".join(f"{statistics.geometric_mean(x):11.2f}" for x in zip(*rows)))
 
 
 if __name__ == "__main__":
