@@ -39,9 +39,9 @@ enum { INDEX_SWITCH_DEFAULT, INDEX_SWITCH_FIRST_CASE };
 #define SCHEDULED_LOOP "kiln.scheduled"
 /* A unit attribute of an scf.for whose carried values are better left out of one vector. */
 #define SCALAR_CARRIES "kiln.scalar_carries"
-/* A unit attribute of an scf.for that does little of the work, so that it is not worth unrolling.
- */
-#define RARE_LOOP "kiln.rare"
+/* A unit attribute of an scf.for that is not worth unrolling or vectorizing: it seldom runs, or has
+ * been widened, or cannot be. */
+#define SETTLED_LOOP "kiln.settled"
 
 /* A unit attribute of an scf.for that stands for a reduction loop of a structured op. Its float
  * sums may be reordered as that op's may, and its upper bound is not negative. */

@@ -48,23 +48,30 @@ static bool always_moves(Inductions *inductions, Value *index) {
                                                       : follows_index(inductions, index));
 }
 
-static Values indices_used_by(const Op *op) {
-    IndexedAccess access;
-    if (is_element_read(op) || is_element_write(op))
-        return indexed_access(op).indices;
-    return vector_access_of(op, &access) && !access.mask ? access.indices : NO_VALUES;
-}
-
-/* Such a loop is no longer than an array. */
+/* Such a loop is no longer than an array. One with a layout may repeat an element without end, and
+ * counts only within another loop, which polls. */
 static bool walks_an_array(const Op *loop) {
     Inductions inductions = inductions_of(counted_for((Op *)loop));
     inductions.width = type_of(operand(loop, FOR_STEP))->width;
     FOR_EACH_OP (op, body_of(loop, 0)) {
-        Values indices = indices_used_by(op);
-        for (size_t d = 0; d < indices.count; d++)
-            if (always_moves(&inductions, indices.items[d]))
+        IndexedAccess access;
+        if (is_element_read(op) || is_element_write(op))
+            access = indexed_access(op);
+        else if (!vector_access_of(op, &access) || access.mask)
+            continue;
+        if (type_of(access.base)->layout && !ancestor_with(loop, OP_LOOP))
+            continue;
+        for (size_t d = 0; d < access.indices.count; d++)
+            if (always_moves(&inductions, access.indices.items[d]))
                 return true;
     }
+    return false;
+}
+
+static bool computes_vectors(const Op *loop) {
+    WALK (op, loop)
+        if (op->results.count && is_vector(type_of(op->results.items[0])))
+            return true;
     return false;
 }
 
@@ -73,38 +80,28 @@ static Polling polling_for(Lowering *l, const Op *loop) {
         return POLL_NEVER;
     if (l->options->opt_level == 0 || work_within(loop) > MAX_STRIP_BODY)
         return POLL_EACH_ITERATION;
-    if (ancestor_with(loop, OP_LOOP) && walks_an_array(loop))
+    if (walks_an_array(loop))
         return POLL_NEVER;
+    if (computes_vectors(loop))
+        return POLL_EACH_ITERATION;
     return type_of(operand(loop, FOR_STEP))->width <= STRIP_BITS + 1 ? POLL_NEVER : POLL_EACH_STRIP;
 }
 
-static LLVMMetadataRef hint(Lowering *l, const char *name, LLVMValueRef value) {
-    LLVMMetadataRef items[] = {metadata_text(l, name), value ? LLVMValueAsMetadata(value) : NULL};
-    return LLVMMDNodeInContext2(l->llvm, items, value ? 2 : 1);
-}
-
-/* The second may be NULL. */
-static void give_hints(Lowering *l, LLVMValueRef back_edge, LLVMMetadataRef first,
-                       LLVMMetadataRef second) {
+static void leave_as_it_is(Lowering *l, LLVMValueRef back_edge) {
     if (l->options->opt_level == 0 || !back_edge)
         return;
-    LLVMMetadataRef self = LLVMTemporaryMDNode(l->llvm, NULL, 0), items[] = {self, first, second};
-    LLVMMetadataRef node = LLVMMDNodeInContext2(l->llvm, items, second ? 3 : 2);
+    LLVMMetadataRef hint = metadata_text(l, "llvm.loop.disable_nonforced");
+    LLVMMetadataRef self = LLVMTemporaryMDNode(l->llvm, NULL, 0);
+    LLVMMetadataRef items[] = {self, LLVMMDNodeInContext2(l->llvm, &hint, 1)};
+    LLVMMetadataRef node = LLVMMDNodeInContext2(l->llvm, items, COUNT_OF(items));
     LLVMMetadataReplaceAllUsesWith(self, node);
     LLVMSetMetadata(back_edge, LLVMGetMDKindIDInContext(l->llvm, "llvm.loop", 9),
                     LLVMMetadataAsValue(l->llvm, node));
 }
 
-static void leave_as_it_is(Lowering *l, LLVMValueRef back_edge) {
-    give_hints(l, back_edge, hint(l, "llvm.loop.disable_nonforced", NULL), NULL);
-}
-
 static void pass_on_attributes(Lowering *l, const Op *loop, LLVMValueRef back_edge) {
-    if (op_attr(loop, SCHEDULED_LOOP))
+    if (op_attr(loop, SCHEDULED_LOOP) || op_attr(loop, SETTLED_LOOP))
         leave_as_it_is(l, back_edge);
-    else if (op_attr(loop, RARE_LOOP))
-        give_hints(l, back_edge, hint(l, "llvm.loop.unroll.disable", NULL),
-                   hint(l, "llvm.loop.interleave.count", const_i32(l, 1)));
 }
 
 /* Whether strength.c takes the loop over from LLVM. Beside loops written by hand, an innermost one

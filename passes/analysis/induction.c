@@ -125,6 +125,22 @@ Value *build_initial(Builder *b, Inductions *inductions, const AffineExpr *expr)
     return expand_affine_expr(b, expr, NO_VALUES, (Values){indices, symbols.count});
 }
 
+bool as_quotient(const Value *value, Quotient *out) {
+    const Op *op = value->op;
+    bool is_shift = op_is(op, ARITH_SHRUI) || op_is(op, ARITH_SHRSI);
+    bool divides = op_is(op, ARITH_DIVUI) || op_is(op, ARITH_DIVSI) || op_is(op, ARITH_FLOORDIVSI);
+    int64_t by;
+    if (!(is_shift || divides) || !constant_i64(operand(op, BINARY_RHS), &by) || by < 1 || by > 64)
+        return false;
+    *out = (Quotient){operand(op, BINARY_LHS), is_shift ? INT64_C(1) << min_i64(by, 7) : by};
+    return out->divisor <= 64;
+}
+
+Value *build_quotient(Builder *b, const Value *quotient, Value *dividend) {
+    Value *by = arith_constant(b, constant_of(operand(quotient->op, BINARY_RHS)));
+    return arith_binary(b, quotient->op->code, dividend, by);
+}
+
 Value *cast_to_index(Builder *b, Value *value) {
     const Type *index = index_type(b->context);
     return type_of(value) == index ? value : arith_cast(b, ARITH_INDEX_CAST, value, index);

@@ -37,5 +37,16 @@ const AffineExpr *stride_of(Inductions *inductions, Value *value, size_t dim);
 bool follows_index(Inductions *inductions, Value *value);
 /* Builds a stride, or an induction variable's first value, as an index. */
 Value *build_initial(Builder *b, Inductions *inductions, const AffineExpr *expr);
+
+/* A division by a constant from 1 to 64, or such a shift, which rounds what is positive down. */
+typedef struct Quotient {
+    Value *dividend;
+    int64_t divisor;
+} Quotient;
+
+bool as_quotient(const Value *value, Quotient *out);
+/* The same op on another dividend. */
+Value *build_quotient(Builder *b, const Value *quotient, Value *dividend);
+
 /* Of an integer, read as signed. */
 Value *cast_to_index(Builder *b, Value *value);

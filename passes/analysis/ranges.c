@@ -71,6 +71,20 @@ Linear exact_form(Ranges *ranges, Value *value) {
     return linear_atom(known->itself);
 }
 
+Interval bounds_of(Value *value) {
+    Ranges ranges = new_ranges(type_of(value)->context);
+    Linear form = exact_form(&ranges, value);
+    return interval_of(&form);
+}
+
+bool constant_difference(Value *a, Value *b, int64_t *out) {
+    Ranges ranges = new_ranges(type_of(a)->context);
+    Linear high = wrapped_form(&ranges, a), low = wrapped_form(&ranges, b);
+    Linear difference = linear_margin(&low, 0, &high);
+    *out = (int32_t)difference.constant;
+    return is_constant(&difference) && difference.constant == *out;
+}
+
 static void define_order(Ranges *ranges, const Linear *low, int64_t gap, const Linear *high) {
     define_fact(&ranges->prover, linear_margin(low, gap, high));
 }
@@ -113,7 +127,10 @@ static Linear form_below_operands(Ranges *ranges, const Op *op, const Linear sid
     bool is_bound[] = {is_at_least(ranges, &sides[0], 0), is_at_least(ranges, &sides[1], 0)};
     if (!is_bound[0] && !is_bound[1])
         return (Linear){.is_lost = true};
-    Linear result = fresh(ranges, (Interval){0, signed_range(result_of(op)).most});
+    Int128 most = signed_range(result_of(op)).most;
+    for (size_t i = 0; i < 2; i++)
+        most = is_bound[i] && is_constant(&sides[i]) ? lesser(most, sides[i].constant) : most;
+    Linear result = fresh(ranges, (Interval){0, most});
     for (size_t i = 0; i < 2; i++)
         if (is_bound[i])
             define_order(ranges, &result, 0, &sides[i]);
@@ -143,13 +160,18 @@ static Linear form_of_quotient(Ranges *ranges, const Op *op, const Linear sides[
         divisor = divisor >= 0 && divisor < 63 && divisor < type_of(result_of(op))->width
                       ? (Int128)1 << divisor
                       : -1;
+    Interval all = signed_range(result_of(op)), dividend = interval_of(&sides[0]);
     if (!takes_negatives && !is_at_least(ranges, &sides[0], 0))
-        return (Linear){.is_lost = true};
+        return op_is(op, ARITH_SHRUI) && divisor > 1
+                   ? fresh(ranges, (Interval){0, (all.most - all.least) / divisor})
+                   : (Linear){.is_lost = true};
     if (divisor <= 0)
         return !is_shift && is_at_least(ranges, &sides[1], 0)
                    ? form_below_operands(ranges, op, (Linear[]){sides[0], linear_constant(-1)})
                    : (Linear){.is_lost = true};
-    Linear result = fresh(ranges, signed_range(result_of(op))), zero = linear_constant(0);
+    if (dividend.least >= 0 && dividend.most <= all.most && !rounds_up)
+        all = (Interval){0, dividend.most / divisor};
+    Linear result = fresh(ranges, all), zero = linear_constant(0);
     Linear rest = linear_sum(&sides[0], rounds_up ? -1 : 1, &result,
                              (int64_t)(rounds_up ? divisor : -divisor));
     Linear limit = linear_constant(divisor);

@@ -27,6 +27,10 @@ Value *size_value(Ranges *ranges, Value *memref, size_t dim);
 Linear wrapped_form(Ranges *ranges, Value *value);
 /* A form that equals `value`, read as signed. */
 Linear exact_form(Ranges *ranges, Value *value);
+/* What the last few ops that compute `value` say of it, without a walk. */
+Interval bounds_of(Value *value);
+/* The same for a - b; false unless that is a constant of 32 bits. */
+bool constant_difference(Value *a, Value *b, int64_t *out);
 
 /* In conditions.c. `condition` is an i1. */
 

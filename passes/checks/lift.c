@@ -5,10 +5,12 @@
  * only where one in the body would have. */
 #include "passes/checks/lift.h"
 
+#include "dialects/affine/affine.h"
 #include "dialects/arith/arith.h"
 #include "dialects/core/interfaces/flow.h"
 #include "dialects/core/ir/effects.h"
 #include "dialects/linalg/linalg.h"
+#include "dialects/memref/slice.h"
 #include "passes/bufferize/bufferize.h"
 
 enum { SHORT_LOOP = 16 }; /* in runs; before a longer one, a check costs next to nothing */
@@ -102,26 +104,59 @@ static void measure_loop(CheckLifter *lifter) {
     }
 }
 
+/* The quotient of such a dividend never falls, so its ends decide too. */
+static bool rises(CheckLifter *lifter, const Span *span, Value *dividend) {
+    return lifter->rank == 1 && !span->below && !span->above &&
+           stride_of(&lifter->wide, dividend, 0) == affine_constant(lifter->b.context, 1);
+}
+
 static bool lift(CheckLifter *lifter, Span *span) {
     Op *loop = lifter->loop->op;
+    Builder *b = &lifter->b;
     if (!make_invariant(loop, span->size) || !make_invariant(loop, span->guard) ||
         !make_invariant(loop, span->below) || !make_invariant(loop, span->above))
         return false;
     Inductions *inductions = inductions_for(lifter, span);
-    if (!inductions)
+    Quotient quotient = {.dividend = span->start};
+    Value *index = span->start;
+    if (!inductions && !(as_quotient(index, &quotient) && rises(lifter, span, quotient.dividend)))
         return false;
+    inductions = inductions ? inductions : &lifter->wide;
     if (!lifter->runs)
         measure_loop(lifter);
     int64_t last;
     if (lifter->rank != 1 || !constant_i64(lifter->last_runs[0], &last) || last >= SHORT_LOOP)
         span->precondition = NULL;
-    const AffineExpr *start = induction_of(inductions, span->start);
-    span->start = build_part(&lifter->b, inductions, start);
+    const AffineExpr *start = induction_of(inductions, quotient.dividend);
+    span->start = build_part(b, inductions, start);
     span->before = loop;
-    guard_span(&lifter->b, span, lifter->runs);
+    guard_span(b, span, lifter->runs);
     for (size_t d = 0; d < lifter->rank; d++)
-        widen_span(&lifter->b, span, build_part(&lifter->b, inductions, affine_stride(start, d)),
+        widen_span(b, span, build_part(b, inductions, affine_stride(start, d)),
                    lifter->last_runs[d]);
+    if (quotient.divisor) {
+        Value *end = span->above ? arith_addi(b, span->start, span->above) : span->start;
+        span->start = build_quotient(b, index, span->start);
+        span->above = arith_subi(b, build_quotient(b, index, end), span->start);
+    }
+    return true;
+}
+
+/* A span that is the loop's own index fits if its two ends do. Each of those is one index, which
+ * the loop around may move in turn, as in a triangle. */
+static bool lift_ends(CheckLifter *lifter, Span span, SpanList *outer) {
+    const Counted *loop = lifter->loop;
+    Builder *b = &lifter->b;
+    if (!is_sequential_loop(loop->op) || span.start != indices_of(loop->op).items[0] ||
+        constant_of(loop->upper.items[0]) || !mixed_is(mixed_of(loop->step.items[0]), 1) ||
+        span.below || span.above || !lift(lifter, &span))
+        return false;
+    span.above = NULL;
+    span.precondition = NULL;
+    if (!prove_fact(&lifter->ranges->prover, exact_form(lifter->ranges, span.start)))
+        PUSH(b->context->scratch, outer, span);
+    span.start = arith_subi(b, loop->upper.items[0], arith_index(b, 1));
+    PUSH(b->context->scratch, outer, span);
     return true;
 }
 
@@ -136,6 +171,8 @@ void lift_spans(Ranges *ranges, const Counted *loop, SpanList inner, SpanList *o
     lifter.narrow = lifter.wide;
     lifter.narrow.width = 32;
     for (size_t i = 0; i < inner.count; i++) {
+        if (lift_ends(&lifter, inner.items[i], outer))
+            continue;
         if (lift(&lifter, &inner.items[i]))
             PUSH(lifter.b.context->scratch, outer, inner.items[i]);
         else

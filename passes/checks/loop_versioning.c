@@ -101,9 +101,12 @@ static void copy_without_checks(Op *loop, const Candidate *candidate) {
         map_put(&needless, candidate->tested.items[i]->check, loop);
     Op *copy = build_clone(&b, loop, &mapping);
     OpList checks = collect_ops(loop, RT_CHECK), copied = collect_ops(copy, RT_CHECK);
-    for (size_t i = 0; i < checks.count; i++)
-        if (map_get(&needless, checks.items[i]))
-            op_erase(copied.items[i]);
+    for (size_t i = 0; i < checks.count; i++) {
+        if (!map_get(&needless, checks.items[i]))
+            continue;
+        op_erase(copied.items[i]);
+        set_attr(ancestor_with(checks.items[i], OP_LOOP), SETTLED_LOOP, unit_attr(b.context));
+    }
     fast_path_end(&b, branch, loop, copy->results);
 }
 

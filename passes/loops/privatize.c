@@ -218,7 +218,7 @@ static bool privatize_loop(const Pass *pass, Op *loop) {
 static Status privatize(Pass *pass, Op *function) {
     for (Op *op = function; op;) {
         bool is_done = is_parallel_loop(op) || is_structured(op) ||
-                       (counts_by_one(op) && privatize_loop(pass, op));
+                       (counts_by_one(op) && !op->results.count && privatize_loop(pass, op));
         op = is_done ? walk_past(function, op) : walk_next(function, op);
     }
     return STATUS_OK;

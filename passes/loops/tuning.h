@@ -4,15 +4,26 @@
 
 enum {
     /* Compile time grows with the code that is copied. These count ops: of a nest that gets a
-     * second version, of one that is widened, and of all the jammed copies of its body. */
+     * second version, of one that is widened, of all the jammed copies of its body, and of a loop
+     * once it is unrolled. */
     MAX_VERSIONED_OPS = 600,
     MAX_WIDENED_OPS = 400,
     MAX_JAMMED_OPS = 240,
+    MAX_UNROLLED_OPS = 300,
+    /* An innermost loop is copied up to this much work, so that counting is a small part of it. */
+    MAX_TIGHT_CYCLES = 24,
     /* Four sums in flight hide the latency of a float addition, and fit in 16 registers. */
     MAX_COPIES = 4,
     /* Each pair of memrefs may need a test of its addresses. */
     MAX_TESTED_MEMREFS = 12,
-    /* LLVM unrolls a loop this short, and may then vectorize the one around it. */
+    /* Past these, loading the elements one by one beats picking lanes from a few loads. */
+    MAX_LANE_STRIDE = 8,
+    LEAST_REPEATS = 8,
+    /* A gather is slower than scalar loads, by about what vectors save on this many ops. */
+    GATHER_OPS = 3,
+    /* A table is seldom as long as a wider index could reach. */
+    MAX_TABLE_INDEX = 1 << 16,
+    /* A loop this short is unrolled, here or by LLVM, so that the one around it can be widened. */
     MAX_UNROLLED_TRIPS = 12,
 
     /* Less work does not repay waking a thread. It holds for a chunk of a reduction too. */

@@ -3,27 +3,45 @@
 #include "dialects/arith/arith.h"
 #include "dialects/core/interfaces/memory.h"
 #include "dialects/core/ir/effects.h"
+#include "dialects/math/math.h"
 #include "dialects/memref/memref.h"
 #include "dialects/scf/scf.h"
 #include "dialects/vector/vector.h"
+#include "passes/analysis/induction.h"
+#include "passes/analysis/ranges.h"
 #include "passes/vector/widening.h"
 
 typedef struct Copier {
     Builder *b;
     const Survey *survey;
     Width width;
-    Map values[MAX_COPIES]; /* a vector for what is VARYING; for what is CONSECUTIVE, the first lane
-                             */
+    Map values[MAX_COPIES]; /* a vector for what is VARYING; for what is LINEAR, the first lane */
     Value *masks[MAX_COPIES];
-    size_t depth; /* in masked blocks, of which each copy has its own */
-    Map held;     /* for a revisited memref, what its element is by now */
+    size_t depth;   /* in masked blocks, of which each copy has its own */
+    Map held;       /* for a revisited memref, what its element is by now */
+    Values carried; /* as the iterations begin */
 } Copier;
 
+/* What an integer is `trips` iterations on. `trips` is an index, or a vector of them. */
+static Value *advance(Builder *b, Value *lanes, Value *step, Value *trips) {
+    const Type *type = type_of(lanes);
+    trips = in_lanes(b, trips, element_count(type));
+    if (type_of(trips) != type)
+        trips = arith_cast(b, ARITH_INDEX_CAST, trips, type);
+    return arith_addi(b, lanes, arith_muli(b, trips, vector_broadcast(b, step, type)));
+}
+
+/* Where it can, one broadcast of a LINEAR value serves all the copies. */
 static Value *lanes_of(Copier *c, size_t copy, Value *value) {
-    Value *result = in_lanes(c->b, mapped(&c->values[copy], value), c->width.lanes);
-    if (c->width.lanes > 1 && variation_of(c->survey, value) == CONSECUTIVE)
-        return arith_addi(c->b, result, vector_step(c->b, c->width.lanes));
-    return result;
+    Builder *b = c->b;
+    int64_t lanes = c->width.lanes;
+    if (lanes == 1 || variation_of(c->survey, value) != LINEAR)
+        return in_lanes(b, mapped(&c->values[copy], value), lanes);
+    Value *stride = arith_int(b, type_of(value), lane_stride(c->survey, value));
+    if (copy && !c->depth)
+        return advance(b, lanes_of(c, 0, value), stride, arith_index(b, (int64_t)copy * lanes));
+    return advance(b, in_lanes(b, mapped(&c->values[copy], value), lanes), stride,
+                   vector_step(b, lanes));
 }
 
 static void push_lanes(Copier *c, size_t copy, Values values, ValueList *list) {
@@ -52,18 +70,109 @@ static Types widened_types(Copier *c, Values values, size_t copies) {
     return (Types){types, count};
 }
 
+/* Loads the run from the first lane to the last, and picks the lanes out. The run takes in the
+ * other fields that the loop reads, so that it is loaded once for them all. */
+static Value *load_strided(Copier *c, const Op *op, Value **at) {
+    Builder *b = c->b;
+    Values own = accessed_indices(op);
+    int64_t lanes = c->width.lanes, stride = element_stride(c->survey, op), low = 0, high = 0;
+    size_t last = own.count - 1;
+    OpList others = traffic_of(c->survey, accessed_memref(op))->accesses;
+    for (size_t i = 0; i < others.count; i++) {
+        Values other = accessed_indices(others.items[i]);
+        int64_t offset;
+        if (others.items[i]->block == op->block &&
+            values_equal(values_slice(own, 0, last), values_slice(other, 0, last)) &&
+            constant_difference(other.items[last], own.items[last], &offset) &&
+            max_i64(high, offset) - min_i64(low, offset) < stride) {
+            low = min_i64(low, offset);
+            high = max_i64(high, offset);
+        }
+    }
+    at[last] = arith_addi(b, at[last], arith_index(b, low));
+    Value *length = arith_index(b, (lanes - 1) * stride + high - low + 1);
+    Value *run = vector_maskedload(b, type_in_lanes(type_of(result_of(op)), lanes * stride),
+                                   accessed_memref(op), (Values){at, own.count},
+                                   vector_create_mask(b, lanes * stride, length), NULL);
+    int64_t *picks = NEW_ARRAY(b->context->scratch, int64_t, (size_t)lanes);
+    for (int64_t lane = 0; lane < lanes; lane++)
+        picks[lane] = lane * stride - low;
+    return vector_shuffle(b, run, run, (Ints){picks, (size_t)lanes});
+}
+
+/* Loads one by one the few elements that the lanes share. `at` is the first lane's indices. */
+static Value *load_repeated(Copier *c, size_t copy, const Op *op, Value **at) {
+    Builder *b = c->b;
+    size_t rank = accessed_indices(op).count;
+    int64_t lanes = c->width.lanes;
+    const Value *index = accessed_indices(op).items[rank - 1];
+    Quotient quotient;
+    as_quotient(index, &quotient);
+    Value *start = mapped(&c->values[copy], quotient.dividend), *result = NULL;
+    Value *first = build_quotient(b, index, start);
+    Value *last = build_quotient(b, index, arith_addi(b, start, arith_index(b, lanes - 1)));
+    Value *skipped = arith_subi(b, start, arith_muli(b, first, arith_index(b, quotient.divisor)));
+    for (int64_t k = 0; (k - 1) * quotient.divisor < lanes - 1; k++) {
+        Value *next = arith_addi(b, first, arith_index(b, k));
+        at[rank - 1] = k ? arith_binary(b, ARITH_MINSI, next, last) : first;
+        Value *element =
+            in_lanes(b, memref_load(b, accessed_memref(op), (Values){at, rank}), lanes);
+        Value *earlier = arith_subi(b, arith_index(b, k * quotient.divisor), skipped);
+        result =
+            k ? arith_select(b, vector_create_mask(b, lanes, earlier), result, element) : element;
+    }
+    return result;
+}
+
+/* What is added to every lane goes into the base, so that the offsets may stay narrow. */
+static Value *load_gathered(Copier *c, size_t copy, const Op *op, Value **at) {
+    size_t rank = accessed_indices(op).count;
+    Value *offsets = accessed_indices(op).items[rank - 1];
+    const Op *sum = defined_by(offsets, ARITH_ADDI);
+    bool is_shifted = sum && variation_of(c->survey, operand(sum, BINARY_RHS)) == UNIFORM;
+    at[rank - 1] =
+        is_shifted ? mapped(&c->values[copy], operand(sum, BINARY_RHS)) : arith_index(c->b, 0);
+    offsets = lanes_of(c, copy, is_shifted ? operand(sum, BINARY_LHS) : offsets);
+    return vector_gather(c->b, accessed_memref(op), (Values){at, rank}, offsets, c->masks[copy],
+                         NULL);
+}
+
+/* Stores side by side the lanes of `mask`, from the counter on. */
+static void append(Copier *c, const Op *store, Value *mask) {
+    Value *at[MAX_RANK], *memref = accessed_memref(store);
+    Values indices = accessed_indices(store);
+    for (size_t d = 0; d < indices.count; d++)
+        at[d] = mapped(&c->values[0], indices.items[d]);
+    size_t slot = traffic_of(c->survey, memref)->counter->index - 1;
+    at[indices.count - 1] = cast_to_index(c->b, c->carried.items[slot]);
+    BUILD(c->b, VECTOR_COMPRESSSTORE,
+          .groups = GROUPS(VALUES(memref), (Values){at, indices.count}, VALUES(mask),
+                           VALUES(lanes_of(c, 0, indexed_access(store).stored))));
+}
+
 static void widen_access(Copier *c, size_t copy, const Op *op) {
     Values written = accessed_indices(op);
-    Value *at[MAX_RANK], *memref = accessed_memref(op), *mask = c->masks[copy];
+    Value *at[MAX_RANK], *memref = accessed_memref(op), *mask = c->masks[copy], *loaded = NULL;
     for (size_t d = 0; d < written.count; d++)
         at[d] = mapped(&c->values[copy], written.items[d]);
     Values indices = {at, written.count};
-    if (op->results.count)
-        map_put(&c->values[copy], result_of(op),
-                widen_load(c->b, result_of(op), memref, indices, c->width.lanes, mask));
-    else
+    Spacing spacing = spacing_of(c->survey, op);
+    if (spacing == STRIDED) {
+        loaded = load_strided(c, op, at);
+    } else if (spacing == REPEATED) {
+        loaded = load_repeated(c, copy, op, at);
+    } else if (spacing == GATHERED) {
+        loaded = load_gathered(c, copy, op, at);
+    } else if (op->results.count) {
+        loaded = widen_load(c->b, result_of(op), memref, indices, c->width.lanes, mask);
+    } else if (spacing == ADJACENT) {
         vector_maskedstore(c->b, lanes_of(c, copy, indexed_access(op).stored), memref, indices,
                            mask);
+    } else if (mask) { /* without one, it waits until the counter's gains are known */
+        append(c, op, mask);
+    }
+    if (loaded)
+        map_put(&c->values[copy], result_of(op), loaded);
 }
 
 static void widen_elementwise(Copier *c, size_t copy, const Op *op) {
@@ -203,10 +312,75 @@ static Values copy_block(Copier *c, const Block *block) {
     }
 }
 
-void build_jammed(Builder *b, const Survey *survey, Width width, Value *first, Value *count) {
+Values spread_carried(Builder *b, const Survey *survey, Width width) {
+    ValueList all = {0};
+    Values initial = initial_values(survey->loop);
+    for (size_t i = 0; i < width.copies * initial.count; i++) {
+        const Carried *carried = &survey->carried[i % initial.count];
+        Value *value = initial.items[i % initial.count];
+        if (carried->role == REDUCTION)
+            value = arith_constant(b, combining_identity(carried->kind, type_of(value)));
+        if (carried->role != COUNTER)
+            value = in_lanes(b, value, width.lanes);
+        if (carried->role == INDUCTION) {
+            value = advance(b, value, carried->step, vector_step(b, width.lanes));
+            value = advance(b, value, carried->step,
+                            arith_index(b, (int64_t)(i / initial.count) * width.lanes));
+        }
+        PUSH(b->context->scratch, &all, value);
+    }
+    return VALUES_OF(all);
+}
+
+Values collect_carried(Builder *b, const Survey *survey, Values carried) {
+    ValueList all = {0};
+    Values initial = initial_values(survey->loop);
+    for (size_t slot = 0; slot < initial.count; slot++) {
+        CombiningKind kind = survey->carried[slot].kind;
+        const Type *type = type_of(initial.items[slot]);
+        Value *last = carried.items[slot];
+        if (survey->carried[slot].role == INDUCTION) {
+            last = vector_extract(b, last, INTS(0));
+        } else if (survey->carried[slot].role == REDUCTION) {
+            for (size_t i = slot + initial.count; i < carried.count; i += initial.count)
+                last = arith_binary(b, combining_op(kind, type), last, carried.items[i]);
+            last = vector_reduction(b, kind, last, initial.items[slot],
+                                    is_float(type) ? FASTMATH_REASSOC : 0);
+        }
+        PUSH(b->context->scratch, &all, last);
+    }
+    return VALUES_OF(all);
+}
+
+/* A store that each iteration makes is overwritten by the next unless the counter gains. So those
+ * that last are the ones that gain, and the last lane's. */
+static Value *advance_counter(Copier *c, size_t slot, Value *gains) {
+    Builder *b = c->b;
+    Value *gained = arith_cmpi(b, CMPI_NE, gains, arith_int(b, type_of(gains), 0));
+    Value *is_last = vector_insert(b, arith_bool(b, true), arith_int(b, type_of(gained), 0),
+                                   INTS(c->width.lanes - 1));
+    OpList stores = c->survey->carried[slot].stores;
+    for (size_t i = 0; i < stores.count; i++)
+        if (parent_of(stores.items[i]) == c->survey->loop)
+            append(c, stores.items[i], arith_binary(b, ARITH_ORI, gained, is_last));
+    const Type *word = int_type(b->context, (uint32_t)c->width.lanes);
+    Value *bits = BUILD_VALUE(b, VECTOR_BITCAST, .operands = VALUES(gained),
+                              .result_types = TYPES(vector_type(INTS(1), word)));
+    Value *gain = BUILD_VALUE(b, MATH_CTPOP, .operands = VALUES(vector_extract(b, bits, INTS(0))));
+    Value *before = c->carried.items[slot];
+    gain = arith_cast(b, ARITH_INDEX_CASTUI, gain, index_type(b->context));
+    if (!is_index(type_of(before)))
+        gain = arith_cast(b, ARITH_INDEX_CAST, gain, type_of(before));
+    return arith_addi(b, before, gain);
+}
+
+/* Within the body a counter starts at 0 in each lane, so what is yielded is that lane's gain. */
+Values build_jammed(Builder *b, const Survey *survey, Width width, Value *first, Value *count,
+                    Values carried) {
     const Block *body = body_of(survey->loop, 0);
+    Values own = carried_by(survey->loop);
     Map empty = {.arena = b->context->scratch};
-    Copier c = {.b = b, .survey = survey, .width = width, .held = empty};
+    Copier c = {.b = b, .survey = survey, .width = width, .held = empty, .carried = carried};
     for (size_t copy = 0; copy < width.copies; copy++) {
         Value *offset = arith_index(b, (int64_t)copy * width.lanes);
         c.values[copy] = empty;
@@ -214,6 +388,22 @@ void build_jammed(Builder *b, const Survey *survey, Width width, Value *first, V
         if (count)
             c.masks[copy] = vector_create_mask(b, width.lanes, arith_subi(b, count, offset));
     }
-    copy_block(&c, body);
+    map_all_copies(&c, own, carried);
+    for (size_t i = 0; i < own.count; i++)
+        if (survey->carried[i].role == COUNTER)
+            map_put(&c.values[0], own.items[i],
+                    in_lanes(b, arith_int(b, type_of(own.items[i]), 0), width.lanes));
+    Value **next = (Value **)copy_block(&c, body).items;
     b->location = survey->loop->location;
+    Value *trips = count ? count : arith_index(b, (int64_t)width.copies * width.lanes);
+    for (size_t i = 0; i < carried.count; i++) {
+        const Carried *slot = &survey->carried[i % own.count];
+        if (slot->role == COUNTER)
+            next[i] = advance_counter(&c, i, next[i]);
+        else if (slot->role == INDUCTION)
+            next[i] = advance(b, carried.items[i], slot->step, trips);
+        else if (count)
+            next[i] = arith_select(b, c.masks[i / own.count], next[i], carried.items[i]);
+    }
+    return (Values){next, carried.count};
 }

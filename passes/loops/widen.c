@@ -1,270 +1,330 @@
 /* Runs several iterations of a hand-written scf.for at once, as the lanes of vectors or as scalar
  * copies that share the inner loops. No operation on any element changes or moves past another.
- * Needs hoisted and merged index arithmetic, and builds only what jit/ takes. Where memrefs might
- * overlap that is tested first, and the loop as written runs if they do. */
+ * Needs hoisted and merged index arithmetic, and builds only what jit/ takes. The loop as written
+ * follows, for the iterations that are left: all of them, if its memrefs turn out to overlap. */
 #include "dialects/arith/arith.h"
+#include "dialects/core/interfaces/cost.h"
+#include "dialects/core/ir/effects.h"
+#include "dialects/kiln/kiln.h"
 #include "dialects/scf/scf.h"
-#include "passes/loops/cost.h"
+#include "passes/analysis/induction.h"
 #include "passes/loops/fast_path.h"
 #include "passes/loops/promote.h"
-#include "passes/loops/split_index_set.h"
 #include "passes/loops/unroll_and_jam.h"
 #include "passes/passes.h"
-#include "passes/vector/widening.h"
-
-typedef struct Widener {
-    const Target *target;
-    Map settled; /* loops that a rewrite built, or left for where it does not apply */
-} Widener;
 
 /* A loop in hand. */
 typedef struct Candidate {
+    const Target *target;
     Survey survey;
     size_t size;
-    bool holds_loops;
-    int64_t trips; /* DYNAMIC unless constant */
+    int64_t trips;   /* DYNAMIC unless constant */
+    bool lies_apart; /* its memrefs need no test */
 } Candidate;
 
-static bool examine(const Widener *w, Op *loop, Candidate *out) {
-    *out = (Candidate){.trips = DYNAMIC};
-    for (const Op *op = loop; op; op = walk_next(loop, op)) {
-        if (++out->size > MAX_WIDENED_OPS || map_get(&w->settled, op))
+/* Which iterations run side by side. */
+typedef enum Coverage { WHOLE_GROUPS, WHOLE_THEN_MASKED, MASKED_GROUPS } Coverage;
+
+static bool examine(const Target *target, Op *loop, Candidate *out) {
+    *out = (Candidate){target, .trips = DYNAMIC};
+    for (const Op *op = loop; op; op = walk_next(loop, op))
+        if (++out->size > MAX_WIDENED_OPS || op_attr(op, SETTLED_LOOP))
             return false;
-        out->holds_loops |= op != loop && is_sequential_loop(op);
-    }
     uint64_t trips;
     if (constant_trip_count(loop, &trips) && trips <= INT64_MAX)
         out->trips = (int64_t)trips;
     return survey_loop(loop, &out->survey);
 }
 
-static void settle(Widener *w, const Op *loop) {
-    for (const Op *op = loop; op; op = walk_next(loop, op))
-        if (is_sequential_loop(op))
-            map_put(&w->settled, op, op);
+static void settle(Op *loop) { set_attr(loop, SETTLED_LOOP, unit_attr(context_of(loop))); }
+
+static bool is_open(const Op *loop) {
+    return !loop->is_erased && !op_attr(loop, SCHEDULED_LOOP) && !op_attr(loop, SETTLED_LOOP);
 }
 
-static void set_aside(Widener *w, Op *loop) {
-    settle(w, loop);
-    for (Op *op = loop; op; op = walk_next(loop, op))
-        if (is_sequential_loop(op))
-            set_attr(op, RARE_LOOP, unit_attr(context_of(op)));
+static bool is_short(const Op *loop) {
+    uint64_t trips;
+    return constant_trip_count(loop, &trips) && trips <= MAX_UNROLLED_TRIPS;
+}
+
+static int64_t cycles_of(const Op *loop) {
+    int64_t cycles = 0;
+    WALK (op, loop)
+        cycles += max_i64(op_cost(op), 1);
+    return cycles;
 }
 
 static bool has_trips(const Candidate *loop, int64_t least) {
     return loop->trips == DYNAMIC || loop->trips >= least;
 }
 
+static bool has_only(const Candidate *loop, unsigned spacings) {
+    return loop->survey.fits_lanes && !(loop->survey.spacings & ~spacings);
+}
+
 /* A loop that is no part of a nest may be too brief to repay a lower clock. */
-static int64_t lanes_for(const Widener *w, const Candidate *loop) {
-    bool is_in_nest = loop->holds_loops || ancestor_with(loop->survey.loop, OP_LOOP);
-    int64_t bytes = is_in_nest ? w->target->vector_bytes : w->target->light_vector_bytes;
+static int64_t lanes_for(const Candidate *loop) {
+    bool is_in_nest = loop->survey.holds_loops || ancestor_with(loop->survey.loop, OP_LOOP);
+    int64_t bytes = is_in_nest ? loop->target->vector_bytes : loop->target->light_vector_bytes;
     return bytes / (int64_t)loop->survey.widest_bytes;
 }
 
-/* What is built between the two runs only if `condition` holds. */
-static Op *begin_if(Builder *b, Value *condition) {
-    return is_true(condition) ? NULL : scf_if_begin(b, condition, NO_TYPES);
-}
-
-static void end_if(Builder *b, Op *branch) {
-    if (branch)
-        scf_if_end(b, branch, NO_VALUES);
-}
-
-static void fall_back_on(Widener *w, Builder *b, Op *branch, Op *loop) {
-    set_aside(w, loop);
-    fast_path_end(b, branch, loop, NO_VALUES);
-}
-
-static Op *copy_of(Builder *b, const Op *loop) {
-    return build_clone(b, loop, &(Map){.arena = b->context->scratch});
-}
-
-/* Where the last whole group of `group` iterations ends; `group` is a power of two. */
-static Value *end_of_groups(Builder *b, const Op *loop, int64_t group) {
-    Value *lower = operand(loop, FOR_LOWER);
-    Value *upper = arith_binary(b, ARITH_MAXSI, operand(loop, FOR_UPPER), lower);
-    Value *trips = arith_subi(b, upper, lower);
-    return arith_subi(b, upper, arith_binary(b, ARITH_ANDI, trips, arith_index(b, group - 1)));
-}
-
-/* A loop over groups of iterations up to `end`, whose last is masked if `is_ragged`. */
-static Op *build_groups(Builder *b, const Survey *survey, Width width, Value *end, bool is_ragged) {
-    Value *step = arith_index(b, (int64_t)width.copies * width.lanes), *count = NULL;
-    Loop groups = scf_for_begin(b, operand(survey->loop, FOR_LOWER), end, step, NO_VALUES);
-    if (is_ragged)
-        count = arith_binary(b, ARITH_MINUI, arith_subi(b, end, groups.index), step);
-    build_jammed(b, survey, width, groups.index, count);
-    scf_for_end(b, groups, NO_VALUES);
-    return groups.op;
-}
-
-/* The same, from a copy of `loop` in which elements that inner loops update stay in registers. */
-static Op *build_promoted_groups(Builder *b, const Op *loop, Width width, Value *end,
-                                 bool is_ragged) {
-    Op *copy = copy_of(b, loop);
-    promote_elements(copy);
-    Survey survey;
-    bool is_still_fit UNUSED = survey_loop(copy, &survey);
-    assert(is_still_fit);
-    Op *groups = build_groups(b, &survey, width, end, is_ragged);
-    op_erase(copy);
-    return groups;
-}
-
-/* Innermost loops */
-
-static bool suits_lanes(const Widener *w, const Candidate *loop) {
-    return !loop->holds_loops && loop->survey.fits_lanes && has_trips(loop, lanes_for(w, loop));
-}
-
-/* The memrefs must lie apart. Loads that are the same each time go before the loop. */
-static void build_innermost(const Widener *w, Builder *b, const Candidate *loop) {
+/* Copies the loop, less the checks that are foreseen, and says whether the copy may run. */
+static Value *copy_loop(Builder *b, const Candidate *loop, Value *trips, Op **copy) {
     const Op *op = loop->survey.loop;
-    Value *upper = operand(op, FOR_UPPER);
-    Op *entered = begin_if(b, arith_cmpi(b, CMPI_SLT, operand(op, FOR_LOWER), upper));
-    Op *copy = copy_of(b, op);
-    Survey survey;
-    (void)survey_loop(copy, &survey);
-    for (Op *inner = body_of(copy, 0)->first, *next; inner->next && !inner->region_count;
-         inner = next) {
-        next = inner->next;
-        if (variation_of_op(&survey, inner) == UNIFORM)
-            op_move_before(inner, copy);
+    Value *holds = loop->lies_apart ? arith_bool(b, true) : build_lie_apart(b, &loop->survey);
+    *copy = build_clone(b, op, &(Map){.arena = b->context->scratch});
+    OpList checks = collect_ops(op, RT_CHECK), copied = collect_ops(*copy, RT_CHECK);
+    for (size_t i = 0; i < checks.count; i++) {
+        if (is_foreseeable(&loop->survey, checks.items[i])) {
+            Value *will_pass = build_will_pass(b, &loop->survey, checks.items[i], trips);
+            holds = arith_binary(b, ARITH_ANDI, holds, will_pass);
+            op_erase(copied.items[i]);
+        }
     }
-    Width width = {1, lanes_for(w, loop)};
-    Value *end = end_of_groups(b, copy, width.lanes);
-    set_attr(build_groups(b, &survey, width, end, false), SCHEDULED_LOOP, unit_attr(b->context));
-    if (loop->trips == DYNAMIC || loop->trips % width.lanes) {
-        Op *has_rest = begin_if(b, arith_cmpi(b, CMPI_NE, end, upper));
-        build_jammed(b, &survey, width, end, arith_subi(b, upper, end));
-        end_if(b, has_rest);
+    return holds;
+}
+
+/* Moves the copy to where it is entered and its memrefs lie apart. There, elements that inner loops
+ * update can stay in registers, and what is the same in each iteration can go before it. */
+static void prepare_copy(Builder *b, Op *copy, Survey *out) {
+    op_insert(copy, b->block, b->before);
+    promote_elements(copy);
+    bool is_still_fit UNUSED = survey_loop(copy, out);
+    assert(is_still_fit);
+    FOR_EACH_OP (op, body_of(copy, 0)) {
+        bool is_uniform = variation_of_op(out, op) == UNIFORM;
+        if (!op->next || op->region_count || (!is_uniform && op_is(op, RT_CHECK)))
+            break;
+        if (is_uniform)
+            op_move_before(op, copy);
     }
-    op_erase(copy);
-    end_if(b, entered);
 }
 
-static void widen_innermost_apart(Widener *w, Op *op) {
-    Candidate loop;
-    if (!w->target->has_cheap_masks || !examine(w, op, &loop) || !suits_lanes(w, &loop))
-        return;
-    Builder b = builder_before(op);
-    build_innermost(w, &b, &loop);
-    op_erase(op);
+static void widen_innermost(Candidate *loop);
+
+/* `carried` may hold more copies than `width` has. The rest stay as they are. */
+static Values build_groups(Builder *b, const Target *target, const Survey *survey, Width width,
+                           Value *start, Value *end, bool is_masked, Values carried) {
+    Values rest = values_from(carried, width.copies * survey->loop->results.count);
+    Value *step = arith_index(b, (int64_t)width.copies * width.lanes), *count = NULL;
+    Loop groups =
+        scf_for_begin(b, start, end, step, values_slice(carried, 0, carried.count - rest.count));
+    if (is_masked)
+        count = arith_binary(b, ARITH_MINUI, arith_subi(b, end, groups.index), step);
+    carried = build_jammed(b, survey, width, groups.index, count, groups.carried);
+    carried = scf_for_end(b, groups, carried);
+    bool needs_no_poll = !survey->holds_loops && survey->walks_memory;
+    set_attr(groups.op, needs_no_poll ? SCHEDULED_LOOP : SETTLED_LOOP, unit_attr(b->context));
+    OpList inner = collect_ops(groups.op, SCF_FOR);
+    for (size_t i = inner.count; i-- > 0;) {
+        Candidate copies;
+        if (width.lanes == 1 && examine(target, inner.items[i], &copies)) {
+            copies.lies_apart = true;
+            widen_innermost(&copies);
+        }
+        if (!inner.items[i]->is_erased && !is_short(inner.items[i]))
+            settle(inner.items[i]);
+    }
+    return values_join(b->context, carried, rest);
 }
 
-/* Whether a branch in the loop holds an op that may raise a floating-point exception. */
-static bool guards_arithmetic(const Op *loop) {
-    WALK (op, loop)
-        if (has_trait(op, OP_ELEMENTWISE) && op->operands.count && parent_of(op) != loop &&
-            may_raise(op->code, type_of(op->operands.items[0])))
-            return true;
-    return false;
-}
-
-/* LLVM does this too, but tests for overlap on each entry, and leaves scalar iterations at the end.
- * That shows only in a loop that is entered often, so no other is worth two versions. It also
- * computes both sides of a branch in every lane, whatever that raises. */
-static void widen_innermost(Widener *w, const Candidate *loop) {
+static void widen(const Candidate *loop, Width width, Coverage coverage) {
     Op *op = loop->survey.loop;
-    bool is_guarded = guards_arithmetic(op);
-    if (!(w->target->has_cheap_masks || is_guarded) || !suits_lanes(w, loop))
-        return;
     Builder b = builder_before(op);
-    Value *lie_apart = build_lie_apart(&b, &loop->survey);
-    if (!is_true(lie_apart) && !ancestor_with(op, OP_LOOP) && !is_guarded)
+    int64_t group = (int64_t)width.copies * width.lanes;
+    if (loop->trips != DYNAMIC && loop->trips % group == 0)
+        coverage = WHOLE_GROUPS;
+    Value *lower = operand(op, FOR_LOWER), *upper = operand(op, FOR_UPPER);
+    Value *trips = arith_subi(&b, upper, lower);
+    Value *left_over = arith_binary(&b, ARITH_ANDI, trips, arith_index(&b, group - 1));
+    Value *whole_end = arith_subi(&b, upper, left_over);
+    Value *end = coverage == WHOLE_GROUPS ? whole_end : upper;
+    Op *clone;
+    Value *is_safe = copy_loop(&b, loop, trips, &clone);
+    Values untouched = values_join(b.context, VALUES(lower), initial_values(op));
+    Value *runs = arith_binary(&b, ARITH_ANDI, is_safe, arith_cmpi(&b, CMPI_SLT, lower, upper));
+    Op *branch = scf_if_begin(&b, runs, types_of(untouched));
+    Survey copy;
+    prepare_copy(&b, clone, &copy);
+    Values carried = spread_carried(&b, &copy, width);
+    bool is_masked = coverage == MASKED_GROUPS;
+    carried = build_groups(&b, loop->target, &copy, width, lower, is_masked ? upper : whole_end,
+                           is_masked, carried);
+    if (coverage == WHOLE_THEN_MASKED)
+        carried = build_groups(&b, loop->target, &copy, (Width){1, width.lanes}, whole_end, upper,
+                               true, carried);
+    scf_else(&b, branch, values_join(b.context, VALUES(end), collect_carried(&b, &copy, carried)));
+    op_erase(copy.loop);
+    Values rest = scf_if_end(&b, branch, untouched);
+    if (is_true(is_safe) &&
+        (coverage != WHOLE_GROUPS || is_true(arith_cmpi(&b, CMPI_EQ, end, upper)))) {
+        op_replace(op, values_from(rest, 1));
         return;
-    Op *apart = fast_path_begin(&b, op, lie_apart);
-    build_innermost(w, &b, loop);
-    fall_back_on(w, &b, apart, op);
+    }
+    set_operand(op, FOR_LOWER, rest.items[0]);
+    set_operands(op, FOR_INITS, values_from(rest, 1));
+    settle(op);
+    OpList inner = sequential_loops(op);
+    for (size_t i = 0; i < inner.count && width.lanes > 1; i++)
+        settle(inner.items[i]);
 }
 
-/* Outer loops */
+/* Index-set splitting: runs the loop twice, so that no group goes on past the iteration that writes
+ * a pivot. If there is no such iteration, one of the runs is empty. */
+static void split_after_pivot(Op *loop, const Traffic *traffic) {
+    Builder b = builder_before(loop);
+    Inductions inductions = inductions_of(counted_for(loop));
+    Value *lower = operand(loop, FOR_LOWER), *upper = operand(loop, FOR_UPPER);
+    Value *zero = arith_index(&b, 0), *one = arith_index(&b, 1);
+    Value *first = build_initial(&b, &inductions, induction_of(&inductions, traffic->moving));
+    Value *middle =
+        arith_addi(&b, arith_addi(&b, lower, one), arith_subi(&b, traffic->pivot, first));
+    middle = arith_binary(&b, ARITH_MAXSI, arith_binary(&b, ARITH_MINSI, middle, upper), lower);
+    Loop runs = scf_for_begin(&b, zero, arith_index(&b, 2), one, NO_VALUES);
+    Value *is_first = arith_cmpi(&b, CMPI_EQ, runs.index, zero);
+    set_operand(loop, FOR_LOWER, arith_select(&b, is_first, lower, middle));
+    set_operand(loop, FOR_UPPER, arith_select(&b, is_first, middle, upper));
+    op_insert(loop, b.block, b.before);
+    scf_for_end(&b, runs, NO_VALUES);
+}
 
-static bool holds_loop_that(const Widener *w, const Op *root,
-                            bool (*test)(const Widener *w, Op *loop)) {
-    WALK (op, root)
-        if (is_sequential_loop(op) && test(w, op))
+/* A loop in a nest may well be short, so it takes fewer iterations at once. */
+static void widen_innermost(Candidate *loop) {
+    const Survey *survey = &loop->survey;
+    bool has_masks = loop->target->has_cheap_masks, appends = survey->spacings & 1 << APPENDED;
+    unsigned cheap = has_masks ? ~0u : ~(1u << GATHERED | 1u << APPENDED);
+    Width width = {appends ? 1 : MAX_COPIES, lanes_for(loop)};
+    if (survey->holds_loops || !has_only(loop, cheap) || !has_trips(loop, width.lanes) ||
+        (survey->vector_gain < 0 && !appends))
+        return;
+    for (size_t i = 0; i < survey->traffic.count; i++) {
+        if (survey->traffic.items[i].pivot) {
+            split_after_pivot(survey->loop, &survey->traffic.items[i]);
+            loop->trips = DYNAMIC;
+        }
+    }
+    bool ends_masked = has_masks && has_only(loop, 1 << ADJACENT | 1 << GATHERED);
+    if (ancestor_with(survey->loop, OP_LOOP))
+        width.copies = survey->loop->results.count && !appends ? 2 : 1;
+    while (width.copies > 1 &&
+           ((int64_t)width.copies * cycles_of(survey->loop) > MAX_TIGHT_CYCLES ||
+            !has_trips(loop, (int64_t)width.copies * width.lanes)))
+        width.copies /= 2;
+    widen(loop, width, ends_masked ? WHOLE_THEN_MASKED : WHOLE_GROUPS);
+}
+
+static bool holds_loop_that(const Candidate *root, bool (*test)(const Target *target, Op *loop)) {
+    WALK (op, root->survey.loop)
+        if (is_sequential_loop(op) && test(root->target, op))
             return true;
     return false;
 }
 
-static bool stays_scalar(const Widener *w, Op *op) {
+static bool stays_scalar(const Target *target, Op *op) {
     Candidate loop;
-    bool is_fit = examine(w, op, &loop);
-    return !loop.holds_loops && !(is_fit && suits_lanes(w, &loop));
+    bool is_fit = examine(target, op, &loop) && has_only(&loop, 1 << ADJACENT) &&
+                  !op->results.count && has_trips(&loop, lanes_for(&loop));
+    return !is_fit && !sequential_loops(op).count;
 }
 
-static bool waits_on_itself(const Widener *w UNUSED, Op *loop) {
-    uint64_t trips;
-    if (constant_trip_count(loop, &trips) && trips <= MAX_UNROLLED_TRIPS)
-        return false;
-    return carries_in_order(loop) || updates_one_element(loop);
+static bool waits_on_itself(const Target *target UNUSED, Op *loop) {
+    return !is_short(loop) && (carries_in_order(loop) || updates_one_element(loop));
 }
 
 /* For a loop around one whose own iterations cannot be lanes, such as a sum of floats. */
-static void widen_outer(Widener *w, const Candidate *loop) {
-    Op *op = loop->survey.loop;
-    Width width = {MAX_COPIES, lanes_for(w, loop)};
-    if (!loop->survey.fits_lanes ||
-        (int64_t)loop->survey.narrowest_bytes < w->target->least_masked_bytes ||
-        !has_trips(loop, width.lanes) || !holds_loop_that(w, op, stays_scalar))
+static void widen_outer(Candidate *loop) {
+    Width width = {MAX_COPIES, lanes_for(loop)};
+    if (!has_only(loop, 1 << ADJACENT) || !has_trips(loop, width.lanes) ||
+        (int64_t)loop->survey.narrowest_bytes < loop->target->least_masked_bytes ||
+        !holds_loop_that(loop, stays_scalar))
         return;
     while (width.copies > 1 && (width.copies * loop->size > MAX_JAMMED_OPS ||
                                 !has_trips(loop, (int64_t)(width.copies - 1) * width.lanes + 1)))
         width.copies--;
-    bool is_ragged = loop->trips == DYNAMIC || loop->trips % ((int64_t)width.copies * width.lanes);
-    Builder b = builder_before(op);
-    Op *apart = fast_path_begin(&b, op, build_lie_apart(&b, &loop->survey));
-    settle(w, build_promoted_groups(&b, op, width, operand(op, FOR_UPPER), is_ragged));
-    fall_back_on(w, &b, apart, op);
+    widen(loop, width, MASKED_GROUPS);
 }
 
-static bool revisits(const Survey *survey) {
-    for (size_t i = 0; i < survey->traffic.count; i++)
-        if (survey->traffic.items[i].is_revisited)
+/* Scalar copies hide each other's latency, and load and store once what they all update. */
+static void jam(Candidate *loop) {
+    bool gains = holds_loop_that(loop, waits_on_itself);
+    for (size_t i = 0; i < loop->survey.traffic.count; i++)
+        gains |= loop->survey.traffic.items[i].is_revisited;
+    if (gains && loop->size * MAX_COPIES <= MAX_JAMMED_OPS && has_trips(loop, 2 * MAX_COPIES))
+        widen(loop, (Width){MAX_COPIES, 1}, WHOLE_GROUPS);
+}
+
+/* Whether LLVM's vectorizer would refuse the loop too. */
+static bool is_sequential(const Op *loop) {
+    FOR_EACH_OP (op, body_of(loop, 0))
+        if (op_is(op, RT_CHECK) && is_defined_within(operand(op, CHECK_HOLDS), loop))
             return true;
-    return false;
+    return carries_in_order(loop);
 }
 
-/* Scalar copies hide each other's latency, and load and store once what they all update. The loop
- * as written does the iterations that are left over. */
-static void jam(Widener *w, const Candidate *loop) {
-    Op *op = loop->survey.loop;
-    if (loop->size * MAX_COPIES > MAX_JAMMED_OPS || !has_trips(loop, 2 * MAX_COPIES) ||
-        !(revisits(&loop->survey) || holds_loop_that(w, op, waits_on_itself)))
+/* Builds `count` iterations in a row, and gives what the last one yields. */
+static Values build_unrolled(Builder *b, const Op *loop, Value *first, int64_t count,
+                             Values carried) {
+    for (int64_t trip = 0; trip < count; trip++) {
+        Value *index = arith_addi(b, first, arith_index(b, trip));
+        carried =
+            build_block_copy(b, body_of(loop, 0), values_join(b->context, VALUES(index), carried),
+                             &(Map){.arena = b->context->scratch});
+    }
+    return carried;
+}
+
+/* For a tight loop that stays scalar. Were its length to vary within a nest, the second loop's
+ * mispredicted exit would cost more than this saves. */
+static void unroll_if_tight(Op *loop) {
+    const Op *outer = ancestor_with(loop, OP_LOOP);
+    Value *lower = operand(loop, FOR_LOWER), *upper = operand(loop, FOR_UPPER);
+    if (!counts_by_one(loop) || carries_in_order(loop) || ops_with(loop, OP_LOOP).count ||
+        (outer && is_defined_within(upper, outer)) || 2 * cycles_of(loop) > MAX_TIGHT_CYCLES)
         return;
-    Builder b = builder_before(op);
-    Value *end = arith_select(&b, build_lie_apart(&b, &loop->survey),
-                              end_of_groups(&b, op, MAX_COPIES), operand(op, FOR_LOWER));
-    Op *groups = build_promoted_groups(&b, op, (Width){MAX_COPIES, 1}, end, false);
-    OpList inner = collect_ops(groups, SCF_FOR);
-    for (size_t i = inner.count; i-- > 0;)
-        widen_innermost_apart(w, inner.items[i]);
-    settle(w, groups);
-    set_aside(w, op);
-    set_operand(op, FOR_LOWER, end);
-    uint64_t left_over;
-    if (constant_trip_count(op, &left_over) && left_over == 0)
-        op_erase(op);
+    Builder b = builder_before(loop);
+    upper = arith_binary(&b, ARITH_MAXSI, upper, lower);
+    Value *left_over =
+        arith_binary(&b, ARITH_ANDI, arith_subi(&b, upper, lower), arith_index(&b, MAX_COPIES - 1));
+    Value *end = arith_subi(&b, upper, left_over);
+    Loop groups = scf_for_begin(&b, lower, end, arith_index(&b, MAX_COPIES), initial_values(loop));
+    Values carried = build_unrolled(&b, loop, groups.index, MAX_COPIES, groups.carried);
+    set_operands(loop, FOR_INITS, scf_for_end(&b, groups, carried));
+    set_operand(loop, FOR_LOWER, end);
+    settle(groups.op);
+}
+
+/* A short loop that only reads, such as that over a filter's taps, joins the one around it. */
+static void unroll_if_short(Op *loop) {
+    uint64_t trips;
+    if (!counts_by_one(loop) || !is_short(loop) || !constant_trip_count(loop, &trips) ||
+        !is_sequential_loop(parent_of(loop)) || ops_with(loop, OP_LOOP).count ||
+        effects_of(loop) & ~EFFECT_READ || trips * collect_ops(loop, 0).count > MAX_UNROLLED_OPS)
+        return;
+    Builder b = builder_before(loop);
+    op_replace(loop, build_unrolled(&b, loop, operand(loop, FOR_LOWER), (int64_t)trips,
+                                    initial_values(loop)));
 }
 
 /* Each rewrite gets to try all loops, from the inside out, before the next one does. */
 static Status widen_loops(Pass *pass, Op *function) {
-    static void (*const rewrites[])(Widener *, const Candidate *) = {widen_outer, jam,
-                                                                     widen_innermost};
-    Widener w = {.target = &pass->options->target, .settled.arena = pass->scratch};
+    static void (*const rewrites[])(Candidate *) = {widen_outer, jam, widen_innermost};
     OpList loops = collect_ops(function, SCF_FOR);
-    for (size_t i = 0; i < loops.count; i++)
-        split_index_set(loops.items[i]);
-    loops = collect_ops(function, SCF_FOR);
+    for (size_t i = loops.count; i-- > 0;)
+        unroll_if_short(loops.items[i]);
     for (size_t r = 0; r < COUNT_OF(rewrites); r++) {
         for (size_t i = loops.count; i-- > 0;) {
             Candidate loop;
             Op *op = loops.items[i];
-            if (!op->is_erased && !op_attr(op, SCHEDULED_LOOP) && examine(&w, op, &loop))
-                rewrites[r](&w, &loop);
+            if (is_open(op) && examine(&pass->options->target, op, &loop))
+                rewrites[r](&loop);
+        }
+    }
+    for (size_t i = 0; i < loops.count; i++) {
+        Op *op = loops.items[i];
+        if (is_open(op) && !is_short(op) && is_sequential(op)) {
+            unroll_if_tight(op);
+            settle(op);
         }
     }
     return STATUS_OK;
