@@ -69,6 +69,18 @@ static const OpDef ops[] = {
             .syntax = "$holds `,` $trap `,` $message (`(` $details^ `)`)? attr-dict",
             .verify = verify_check,
         },
+    [ROW(RT_COMPLEX_PART)] =
+        {
+            .name = "kiln.complex_part",
+            .summary =
+                "One part of what the complex op with that code makes of its operands' parts.",
+            .traits = OP_INTERNAL | OP_NO_EFFECTS | OP_ELEMENTWISE,
+            .operands = "parts: float-like...",
+            .results = "result: float-like",
+            .attributes = "function: i64, part: i64",
+            .syntax = "$parts attr-dict `:` functional-type($parts, $result)",
+            .cost = COST_SLOW,
+        },
     [ROW(RT_ENTER_KERNEL)] =
         {
             .name = "kiln.enter_kernel",

@@ -47,6 +47,7 @@ typedef struct Overloads {
 Status lower_arith(Lowering *l, const Op *op);
 Status lower_math(Lowering *l, const Op *op);
 Status lower_complex(Lowering *l, const Op *op);
+Status lower_complex_part(Lowering *l, const Op *op);
 Status lower_ub(Lowering *l, const Op *op);
 __attribute__((weak)) Status lower_vector(Lowering *l, const Op *op);
 

@@ -115,6 +115,8 @@ static Status lower_other(Lowering *l, const Op *op) {
         return lower_allocation(l, op);
     case RT_BYTE_DOT:
         return lower_byte_dot(l, op);
+    case RT_COMPLEX_PART:
+        return lower_complex_part(l, op);
     case RT_PARTS:
         return lower_vector_type_cast(l, op);
     case RT_ENTER_KERNEL:

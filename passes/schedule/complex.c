@@ -1,7 +1,8 @@
 /* No vector holds complex numbers, so a kernel that has them is rewritten on their real and
- * imaginary parts. The formulas are those of the scalar code, so the results are the same. */
+ * imaginary parts. */
 #include "dialects/complex/complex.h"
 #include "dialects/arith/arith.h"
+#include "dialects/kiln/kiln.h"
 #include "passes/schedule/rewrites.h"
 
 enum { RE, IM };
@@ -39,6 +40,25 @@ static Halves compare(Kernel *split, const Node *node, Halves x, Halves y) {
     size_t both =
         add_op(split, is_equal ? ARITH_ANDI : ARITH_ORI, node->type, holds[RE], holds[IM]);
     return (Halves){{both, both}};
+}
+
+/* A function that jit/ computes a part at a time. */
+static Halves apply(Kernel *split, const Node *node, Halves x, Halves y) {
+    Context *context = split->context;
+    Halves out;
+    for (size_t i = RE; i <= (is_complex(node->type) ? IM : RE); i++) {
+        NamedAttr which[] = {{intern(context, text_of("function")), i64_attr(context, node->code)},
+                             {intern(context, text_of("part")), i64_attr(context, (int64_t)i)}};
+        out.of[i] = out.of[IM] = add_node(
+            split, (Node){NODE_OP,
+                          split->nodes.items[x.of[RE]].type,
+                          2 * node->operand_count,
+                          {x.of[RE], x.of[IM], y.of[RE], y.of[IM]},
+                          .code = RT_COMPLEX_PART,
+                          .attributes = {COPY_ARRAY(context->scratch, NamedAttr, which, 2), 2},
+                          .location = node->location});
+    }
+    return out;
 }
 
 /* The node as it is, on one part of each of its operands. */
@@ -83,8 +103,13 @@ static Halves split_node(Builder *b, Kernel *split, const Node *node, const Halv
     case COMPLEX_EQ:
     case COMPLEX_NEQ:
         return compare(split, node, x, y);
-    default:
+    case COMPLEX_ADD:
+    case COMPLEX_SUB:
+    case COMPLEX_NEG:
         break;
+    default:
+        if (DIALECT_OF(node->code) == DIALECT_COMPLEX)
+            return apply(split, node, x, y);
     }
     bool has_parts = node->type && is_complex(node->type);
     for (size_t i = RE; i <= (has_parts && node->kind != NODE_STORE ? IM : RE); i++) {
@@ -99,14 +124,12 @@ static Halves split_node(Builder *b, Kernel *split, const Node *node, const Halv
     return out;
 }
 
-/* The other ops call the runtime for each element, beside which vectors would gain little. */
 static bool has_formula(const Kernel *kernel, const Node *node) {
-    static const OpCode known[] = {COMPLEX_ADD,  COMPLEX_SUB,    COMPLEX_MUL, COMPLEX_NEG,
-                                   COMPLEX_CONJ, COMPLEX_CREATE, COMPLEX_RE,  COMPLEX_IM,
-                                   COMPLEX_EQ,   COMPLEX_NEQ,    ARITH_SELECT};
-    bool is_known = node->kind != NODE_OP, has_parts = node->type && is_complex(node->type);
-    for (size_t i = 0; i < COUNT_OF(known); i++)
-        is_known |= node->code == known[i];
+    bool is_known = node->kind != NODE_OP || node->code == ARITH_SELECT ||
+                    (DIALECT_OF(node->code) == DIALECT_COMPLEX && node->code != COMPLEX_ATAN2 &&
+                     node->code != COMPLEX_BITCAST && node->code != COMPLEX_POWI &&
+                     node->code != COMPLEX_CONSTANT);
+    bool has_parts = node->type && is_complex(node->type);
     for (size_t i = 0; i < node->operand_count; i++)
         has_parts |= is_complex(node_operand(kernel, node, i)->type);
     return is_known || !has_parts;

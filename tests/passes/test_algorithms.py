@@ -208,3 +208,22 @@ def test_the_size_of_a_complex_number_neither_overflows_nor_vanishes(dtype):
     parts = np.array([0, -3, 4, limits.tiny, limits.max / 2, -np.inf, np.nan], limits.dtype)
     z = np.stack(np.meshgrid(parts, parts), -1).view(dtype).ravel()
     assert np.allclose(run("stablehlo.abs %a", [z], [z.real]), np.hypot(z.real, z.imag), limits.eps, 0, equal_nan=True)
+
+
+@pytest.mark.parametrize("dtype", ["c8", "c16"])
+@pytest.mark.parametrize("name", """cosine divide exponential exponential_minus_one log log_plus_one power rsqrt sign
+                                    sine sqrt tan tanh""".split())
+def test_a_complex_function_in_vectors_agrees_with_the_c_library(name, dtype):
+    limits = np.finfo(dtype)
+    parts = np.array([0, -0.0, 1, -1, 2, 1e-9, 300, -720, limits.tiny, limits.max, np.inf, np.nan], limits.dtype)
+    usual = normal((200,), dtype)
+    z = np.concatenate([np.stack(np.meshgrid(parts, parts), -1).view(dtype).ravel(), usual, usual / abs(usual)])
+    arguments = [z, np.roll(z, 61)] if name in ("divide", "power") else [z]
+    op = f"stablehlo.{name} {', '.join(['%a', '%b'][:len(arguments)])}"
+    got, wanted = (run(op, arguments, [z], level) for level in (2, 0))
+    ulps = 2000 if (name, dtype) == ("power", "c16") else 8  # It magnifies the error of its logarithm.
+    with np.errstate(all="ignore"):
+        for a, b in ((got.real, wanted.real), (got.imag, wanted.imag)):
+            size = abs(b) if name in ("log", "sqrt", "tanh") else np.fmax(abs(wanted.real), abs(wanted.imag))
+            is_near = np.isfinite(b) & (abs(a - b) <= ulps * limits.eps * size)
+            assert list(z[~(is_near | (a == b) | (np.isnan(a) & np.isnan(b)))]) == []

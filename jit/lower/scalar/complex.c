@@ -1,6 +1,6 @@
 /* Lowers the complex dialect. What is more than a few instructions calls the runtime, in f64. */
 #include "dialects/complex/functions.h"
-#include "jit/lower/scalar/numbers.h"
+#include "jit/lower/scalar/approximate/approximate.h"
 
 typedef struct Pair {
     LLVMValueRef re, im;
@@ -77,8 +77,6 @@ static LLVMValueRef bitcast(Lowering *l, const Op *op) {
 
 static Pair operand_in_f64(Lowering *l, const Op *op, size_t position) {
     LLVMValueRef zero = const_float(l, l->f64, 0);
-    if (position == op->operands.count)
-        return (Pair){zero, zero};
     if (!is_complex(type_of(operand(op, position))))
         return (Pair){LLVMBuildSIToFP(l->builder, lowered_operand(l, op, position), l->f64, ""),
                       zero};
@@ -86,23 +84,45 @@ static Pair operand_in_f64(Lowering *l, const Op *op, size_t position) {
     return (Pair){to_f64(l, part_type(op), z.re), to_f64(l, part_type(op), z.im)};
 }
 
-static LLVMValueRef call_function(Lowering *l, const Op *op) {
+/* Takes the parts of one operand or of two. */
+static Pair call_in_f64(Lowering *l, OpCode code, uint32_t width, Args parts) {
     LLVMBuilderRef b = l->builder;
-    Pair lhs = operand_in_f64(l, op, BINARY_LHS), rhs = operand_in_f64(l, op, BINARY_RHS);
-    LLVMValueRef parts[] = {lhs.re, lhs.im, rhs.re, rhs.im}, at[COUNT_OF(parts)];
-    LLVMValueRef slot = stack_temporary(l, LLVMArrayType2(l->f64, COUNT_OF(parts)));
-    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+    LLVMValueRef at[4], slot = stack_temporary(l, LLVMArrayType2(l->f64, COUNT_OF(at)));
+    for (size_t i = 0; i < COUNT_OF(at); i++) {
         at[i] = LLVMBuildGEP2(b, l->f64, slot, ARGS(const_i64(l, i)).items, 1, "");
-        LLVMBuildStore(b, parts[i], at[i]);
+        LLVMBuildStore(b, i < parts.count ? parts.items[i] : const_float(l, l->f64, 0), at[i]);
     }
     call_runtime(l, "rt_complex", l->void_type,
-                 ARGS(const_i32(l, complex_function_of(op->code)),
-                      const_i32(l, (int32_t)part_type(op)->width), slot));
-    LLVMValueRef re = round_to(l, part_type(op), LLVMBuildLoad2(b, l->f64, at[0], ""));
+                 ARGS(const_i32(l, complex_function_of(code)), const_i32(l, (int32_t)width), slot));
+    LLVMValueRef re = LLVMBuildLoad2(b, l->f64, at[0], "");
+    return (Pair){re, LLVMBuildLoad2(b, l->f64, at[1], "")};
+}
+
+static LLVMValueRef call_function(Lowering *l, const Op *op) {
+    Pair a = operand_in_f64(l, op, BINARY_LHS);
+    Pair b = op->operands.count > 1 ? operand_in_f64(l, op, BINARY_RHS) : a;
+    Pair z = call_in_f64(l, op->code, part_type(op)->width, ARGS(a.re, a.im, b.re, b.im));
+    z.re = round_to(l, part_type(op), z.re);
     if (!is_complex(type_of(result_of(op))))
-        return re;
-    return join(l, op,
-                (Pair){re, round_to(l, part_type(op), LLVMBuildLoad2(b, l->f64, at[1], ""))});
+        return z.re;
+    return join(l, op, (Pair){z.re, round_to(l, part_type(op), z.im)});
+}
+
+static LLVMValueRef call_for_part(Lowering *l, Args parts, const void *data) {
+    const ComplexPart *part = data;
+    Pair z = call_in_f64(l, part->code, part->width, parts);
+    return part->is_imaginary ? z.im : z.re;
+}
+
+Status lower_complex_part(Lowering *l, const Op *op) {
+    const Type *element = result_element(op);
+    ComplexPart part = {(OpCode)op_int(op, "function", 0), element->width,
+                        op_int(op, "part", 0) != 0};
+    Args args = {NEW_ARRAY(l->arena, LLVMValueRef, op->operands.count), op->operands.count};
+    for (size_t i = 0; i < args.count; i++)
+        args.items[i] = to_f64(l, element, lowered_operand(l, op, i));
+    return define_result(l, op,
+                         round_to(l, element, approximate_complex(l, &part, args, call_for_part)));
 }
 
 static LLVMValueRef compute(Lowering *l, const Op *op) {

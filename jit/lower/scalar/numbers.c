@@ -154,12 +154,12 @@ LLVMValueRef in_pieces(Lowering *l, size_t lanes, LaneWork work, Args args, cons
     return loosely_aligned(LLVMBuildLoad2(b, whole, slots[0], ""));
 }
 
-static LLVMValueRef call_scalar(Lowering *l, Args args, const void *name) {
+LLVMValueRef call_libm_lane(Lowering *l, Args args, const void *name) {
     LLVMTypeRef type = LLVMTypeOf(args.items[0]);
     return call_libm(l, type == l->f32 ? arena_printf(l->arena, "%sf", (const char *)name) : name,
                      type, args);
 }
 
 LLVMValueRef libm_by_lane(Lowering *l, const char *name, Args args) {
-    return in_pieces(l, 1, call_scalar, args, name);
+    return in_pieces(l, 1, call_libm_lane, args, name);
 }

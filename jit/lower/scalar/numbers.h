@@ -46,7 +46,9 @@ typedef LLVMValueRef (*LaneWork)(Lowering *l, Args args, const void *data);
 
 /* Does `work` in a loop on pieces of `lanes` lanes, or on scalars if that is 1. */
 LLVMValueRef in_pieces(Lowering *l, size_t lanes, LaneWork work, Args args, const void *data);
-/* Calls libm's function of that name, or its f32 form, for each lane. */
+/* Calls libm's function of that name, or its f32 form, on scalars. It is a LaneWork. */
+LLVMValueRef call_libm_lane(Lowering *l, Args args, const void *name);
+/* The same for each lane. */
 LLVMValueRef libm_by_lane(Lowering *l, const char *name, Args args);
 
 /* Defined in integers.c and floats.c; as emit_arith. */

@@ -229,28 +229,6 @@ static Value *in_f64(const Element *e) {
     return convert_to(e->b, e->x, complex_type(float_type(e->b->context, FLOAT_F64)));
 }
 
-/* complex.abs is a call, which would keep a spectrum's loop from becoming vector code. Here the
- * squares stay in range because they are taken in f64, or of parts scaled by a power of two. */
-static Value *absolute(const Element *e) {
-    if (!is_complex(e->type))
-        return e->x;
-    Builder *b = e->b;
-    const Type *wide = float_type(b->context, FLOAT_F64);
-    Value *re = apply_unary(b, MATH_ABSF, convert_to(b, real(e), wide));
-    Value *im = apply_unary(b, MATH_ABSF, convert_to(b, imaginary(e), wide));
-    Value *is_infinite = either(b, is_at(b, re, INFINITY), is_at(b, im, INFINITY));
-    Value *scale = number(b, wide, 1);
-    if (e->type->element == wide) {
-        Value *larger = greater(b, re, im);
-        scale = replaced(b, scale, is_above(b, larger, 0x1p500), 0x1p-600);
-        scale = replaced(b, scale, is_below(b, larger, 0x1p-500), 0x1p600);
-    }
-    re = times(b, re, scale);
-    im = times(b, im, scale);
-    Value *root = apply_unary(b, MATH_SQRT, plus(b, times(b, re, re), times(b, im, im)));
-    return replaced(b, over(b, root, scale), is_infinite, INFINITY);
-}
-
 static Value *complex_cbrt(const Element *e) {
     Value *z = in_f64(e);
     return arith_binary(e->b, COMPLEX_POW, z, number(e->b, type_of(z), 1.0 / 3));
@@ -355,7 +333,8 @@ static Value *lower_map(Legalizer *l, const Op *op, Values in) {
 #define FLOAT(scalar) .on_float = (scalar), .needs_f32 = true
 
 const Legalization elementwise_lowerings[] = {
-    {STABLEHLO_ABS, .on_signed = MATH_ABSI, FLOAT(MATH_ABSF), .element = absolute},
+    {STABLEHLO_ABS, .on_signed = MATH_ABSI, FLOAT(MATH_ABSF), .on_complex = COMPLEX_ABS,
+     .element = itself},
     {STABLEHLO_ADD, .element = add},
     {STABLEHLO_AND, INTEGER(ARITH_ANDI)},
     {STABLEHLO_ATAN2, FLOAT(MATH_ATAN2), .on_complex = COMPLEX_ATAN2},

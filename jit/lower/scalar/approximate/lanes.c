@@ -40,6 +40,22 @@ Real one_where(Lanes *m, Mask mask, Real a) {
     return where(m, mask, build_fence(m->b, number(m, 1)), a);
 }
 
+Real mended_where(Lanes *m, Mask mask, Real result, LaneWork work, Args args, const void *data) {
+    Lowering *l = m->l;
+    LLVMBasicBlockRef from[] = {LLVMGetInsertBlock(m->b), new_block(l)}, done = new_block(l);
+    LLVMBuildCondBr(m->b,
+                    intrinsic(l, "llvm.expect", ARGS(any_lane(l, mask), const_int(l, l->i1, 0))),
+                    from[1], done);
+    LLVMPositionBuilderAtEnd(m->b, from[1]);
+    Real mended = where(m, mask, in_pieces(l, 1, work, args, data), result);
+    from[1] = LLVMGetInsertBlock(m->b);
+    LLVMBuildBr(m->b, done);
+    LLVMPositionBuilderAtEnd(m->b, done);
+    Real either = LLVMBuildPhi(m->b, m->type, "");
+    LLVMAddIncoming(either, ARGS(result, mended).items, from, 2);
+    return either;
+}
+
 /* Every `stride`th coefficient from `first`, in powers[0]. A long chain of dependent steps would
  * leave the CPU waiting, so it is halved into its even and odd terms, in the next power. */
 static Real strided_terms(Lanes *m, Series series, size_t first, size_t stride, Real *powers) {

@@ -59,6 +59,8 @@ Real at_most(Lanes *m, Real a, double limit);
 Real at_least(Lanes *m, Real a, double limit);
 /* `a`, or 1 where `mask` holds. LLVM cannot move what uses this to before the choice. */
 Real one_where(Lanes *m, Mask mask, Real a);
+/* `result`, but where `mask` holds, which is seldom, what `work` makes of that lane of `args`. */
+Real mended_where(Lanes *m, Mask mask, Real result, LaneWork work, Args args, const void *data);
 
 Real polynomial(Lanes *m, Series series, Real x);
 /* x + x^2 P(x), and x + x^3 P(x^2). */

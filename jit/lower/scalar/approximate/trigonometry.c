@@ -48,21 +48,9 @@ static LLVMValueRef as_sign(Lanes *m, LLVMValueRef bits, int position) {
 
 /* libm takes the lanes whose angles are too great, if there are any. */
 static Real unless_huge(Lanes *m, Real x, Real result, const char *name) {
-    Lowering *l = m->l;
     Mask is_huge =
         LLVMBuildFreeze(m->b, is(m, magnitude(m, x), LLVMRealOGT, greatest_angle(m)), "");
-    LLVMBasicBlockRef from[] = {LLVMGetInsertBlock(m->b), new_block(l)}, done = new_block(l);
-    LLVMBuildCondBr(m->b,
-                    intrinsic(l, "llvm.expect", ARGS(any_lane(l, is_huge), const_int(l, l->i1, 0))),
-                    from[1], done);
-    LLVMPositionBuilderAtEnd(m->b, from[1]);
-    Real mended = where(m, is_huge, libm_by_lane(l, name, ARGS(x)), result);
-    from[1] = LLVMGetInsertBlock(m->b);
-    LLVMBuildBr(m->b, done);
-    LLVMPositionBuilderAtEnd(m->b, done);
-    Real either = LLVMBuildPhi(m->b, m->type, "");
-    LLVMAddIncoming(either, ARGS(result, mended).items, from, 2);
-    return either;
+    return mended_where(m, is_huge, result, call_libm_lane, ARGS(x), name);
 }
 
 Real inline_sin(Lanes *m, Real x) {
