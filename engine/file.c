@@ -1,5 +1,7 @@
 #include "engine/file.h"
 
+#include "engine/weights/mapping.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -78,8 +80,20 @@ kiln_error *read_whole_file(const Heap *heap, const char *path, size_t limit, Al
     return get_contents(heap, path, limit, false, out);
 }
 
+Allocation *map_large_file(const char *path, size_t limit) {
+    struct stat status;
+    Allocation *mapping = NULL;
+    if (stat(path, &status) == 0 && status.st_size >= LARGE_FILE_BYTES)
+        error_release(map_file(path, &mapping));
+    if (mapping && is_leased(mapping) && mapping->bytes <= limit)
+        return mapping;
+    allocation_release(mapping);
+    return NULL;
+}
+
 kiln_error *view_whole_file(const Heap *heap, const char *path, size_t limit, Allocation **out) {
-    return get_contents(heap, path, limit, true, out);
+    *out = map_large_file(path, limit);
+    return *out ? NULL : get_contents(heap, path, limit, true, out);
 }
 
 static bool write_and_close(FILE *file, FileWriter write, const void *data) {

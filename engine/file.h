@@ -6,12 +6,17 @@
 
 #include <stdio.h>
 
+/* A file of this size is worth the thread that its mapping needs. */
+enum { LARGE_FILE_BYTES = 64 << 20 };
+
 /* Also reads a pipe. The caller releases `*out`, whose `bytes` is the length. */
 MUST_USE kiln_error *read_whole_file(const Heap *heap, const char *path, size_t limit,
                                      Allocation **out);
 /* The same, but the contents must not be written, since they may be mapped. */
 MUST_USE kiln_error *view_whole_file(const Heap *heap, const char *path, size_t limit,
                                      Allocation **out);
+/* A large file's contents as a mapping that keeps them whatever becomes of the file; else NULL. */
+MUST_USE Allocation *map_large_file(const char *path, size_t limit);
 
 typedef void (*FileWriter)(FILE *out, const void *data);
 /* Replaces the file by what `write` writes, or else leaves it as it was. */

@@ -21,6 +21,11 @@ static bool read_all(FILE *file, size_t limit, Text *out) {
 kiln_error *read_input(const char *path, size_t limit, Input *out) {
     bool is_stdin = strcmp(path, "-") == 0;
     *out = (Input){.name = is_stdin ? "<stdin>" : path};
+    out->mapping = is_stdin ? NULL : map_large_file(path, limit);
+    if (out->mapping) {
+        out->text = (Text){out->mapping->data, out->mapping->bytes};
+        return NULL;
+    }
     FILE *file = is_stdin ? stdin : fopen(path, "rb");
     kiln_error *error =
         file && read_all(file, limit, &out->text) ? NULL : system_error(NULL, "read", out->name);
@@ -32,8 +37,10 @@ kiln_error *read_input(const char *path, size_t limit, Input *out) {
 }
 
 void free_input(Input *input) {
-    free((char *)input->text.data);
-    input->text = (Text){0};
+    if (!input->mapping)
+        free((char *)input->text.data);
+    allocation_release(input->mapping);
+    *input = (Input){.name = input->name};
 }
 
 kiln_error *write_whole_file(const char *path, FileWriter write, const void *data) {

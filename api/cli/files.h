@@ -7,6 +7,7 @@
 typedef struct Input {
     const char *name;
     Text text;
+    Allocation *mapping; /* that holds the text, if the file is large; or NULL */
 } Input;
 
 /* Stops just past `limit` bytes, for the reader of the text to refuse. */

@@ -2,6 +2,7 @@
 
 #include "api/cli/plugins.h"
 #include "api/cli/values/values.h"
+#include "engine/load/load.h"
 #include "engine/weights/weights.h"
 
 #include <stdlib.h>
@@ -69,10 +70,11 @@ kiln_error *create_load_options(Host *host, const char *entry, kiln_load_options
     return entry ? kiln_load_options_expose(*out, entry) : NULL;
 }
 
-kiln_error *load_text(Host *host, const char *name, Text text, const kiln_load_options *options,
-                      kiln_module **out) {
+kiln_error *load_input(Host *host, const Input *input, const kiln_load_options *options,
+                       kiln_module **out) {
+    Source source = {input->name, input->text, options, .holder = input->mapping};
     begin_progress(&host->progress, "compiling");
-    kiln_error *error = kiln_load(host->engine, name, text.data, text.length, options, out);
+    kiln_error *error = load_source(host->engine, &source, out);
     end_progress(&host->progress);
     return error;
 }

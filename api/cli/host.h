@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/cli/cli.h"
+#include "api/cli/files.h"
 #include "api/cli/report.h"
 #include "api/cli/terminal.h"
 
@@ -23,8 +24,8 @@ void stop_host(Host *host);
  * starts as NULL, even after a failure. */
 MUST_USE kiln_error *create_load_options(Host *host, const char *entry, kiln_load_options **out);
 /* Shows its progress on a terminal. */
-MUST_USE kiln_error *load_text(Host *host, const char *name, Text text,
-                               const kiln_load_options *options, kiln_module **out);
+MUST_USE kiln_error *load_input(Host *host, const Input *input, const kiln_load_options *options,
+                                kiln_module **out);
 
 /* A function of one version, with room for its values. Starts as {0}. */
 typedef struct Callable {

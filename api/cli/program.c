@@ -57,8 +57,7 @@ static Status list_functions(Op *module, void *names) {
 
 kiln_error *load_program(LoadedProgram *program) {
     const Input *input = &program->input;
-    kiln_error *error =
-        load_text(&program->host, input->name, input->text, program->options, &program->module);
+    kiln_error *error = load_input(&program->host, input, program->options, &program->module);
     if (kiln_error_code(error) != KILN_NOT_FOUND || strcmp(program->invocation.entry, "main") != 0)
         return error;
     Buffer names = {.arena = program->host.settings.arena};

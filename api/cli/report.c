@@ -2,6 +2,7 @@
 
 #include "api/cli/terminal.h"
 #include "api/cli/values/cursor.h"
+#include "dialects/core/bytecode/bytecode.h"
 
 enum { LONGEST_EXCERPT = 160 };
 
@@ -130,7 +131,7 @@ void report(const Listing *listing, const kiln_error *error) {
 
 void report_in_file(const char *name, Text text, const kiln_error *error) {
     Passage whole = {.text = text, .written = text, .place = {name, 1, 1}};
-    report(text.data ? &(Listing){name, {&whole, 1, 1}} : NULL, error);
+    report(text.data && !is_bytecode(text) ? &(Listing){name, {&whole, 1, 1}} : NULL, error);
 }
 
 kiln_error *reword(kiln_error *error, Place place, const char *what) {

@@ -1,3 +1,4 @@
+subdir('bytecode')
 subdir('edit')
 subdir('interfaces')
 subdir('ir')

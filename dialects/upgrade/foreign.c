@@ -19,7 +19,7 @@ const Foreign foreign_dialects[] = {
     {"tosa.cast_from_block_scaled", .advice = NO_BLOCK_SCALES},
     {"tosa.cast_to_block_scaled", .advice = NO_BLOCK_SCALES},
     {"tosa.matmul_t_block_scaled", .advice = NO_BLOCK_SCALES},
-    {"vhlo", .advice = "turn it into StableHLO with `stablehlo-translate --deserialize`"},
+    {"vhlo", .advice = "it reads VHLO as bytecode, so give it the artifact and not its text"},
     {"mhlo", .advice = "it reads only the ops that StableHLO has too, so convert the rest with "
                        "`mlir-hlo-opt --hlo-legalize-to-stablehlo`"},
     {"torch", .advice = "export it from torch-mlir with the output type linalg-on-tensors"},

@@ -4,6 +4,7 @@
 #include "dialects/cf/cf.h"
 #include "dialects/chlo/chlo.h"
 #include "dialects/complex/complex.h"
+#include "dialects/encodings/encodings.h"
 #include "dialects/func/func.h"
 #include "dialects/linalg/linalg.h"
 #include "dialects/math/math.h"
@@ -327,5 +328,6 @@ const Upgrader older_spellings = {
     .keywords = keywords,
     .renamed = renamed,
     .optional_prefix = "std.",
+    .encodings = encodings,
     .upgrade_attr = upgrade_attr,
 };

@@ -32,7 +32,13 @@ static bool replace_by_copy(const MappedFile *mapped) {
     void *copy = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (copy == MAP_FAILED)
         return false;
-    memcpy(copy, mapped->data, bytes);
+    /* Unlike the mapping, a read cannot fault if a writer is already at work. */
+    for (size_t done = 0; done < bytes;) {
+        ssize_t got = pread(mapped->file, (char *)copy + done, bytes - done, (off_t)done);
+        if (got == 0 || (got < 0 && errno != EINTR))
+            break;
+        done += got > 0 ? (size_t)got : 0;
+    }
     if (mremap(copy, bytes, bytes, MREMAP_MAYMOVE | MREMAP_FIXED, mapped->data) != MAP_FAILED)
         return true;
     munmap(copy, bytes);
@@ -137,6 +143,10 @@ kiln_error *map_file(const char *path, Allocation **out) {
     mapping->user = mapped;
     *out = mapping;
     return NULL;
+}
+
+bool is_leased(const Allocation *mapping) {
+    return ((const MappedFile *)mapping->user)->process != 0;
 }
 
 const char *mapped_path(const Allocation *mapping) {

@@ -39,6 +39,9 @@ static void write_report(const kiln_error *error, char *out, size_t size) {
     if (at.line)
         snprintf(out, size, "%s:%" PRIu32 ":%" PRIu32 ": error: %s\n", at.file, at.line, at.column,
                  error->message);
+    else if (at.column)
+        snprintf(out, size, "%s: byte %" PRIu32 ": error: %s\n", at.file, at.column,
+                 error->message);
     else
         snprintf(out, size, "%s%serror: %s\n", at.file, *at.file ? ": " : "", error->message);
 }

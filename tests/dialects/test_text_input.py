@@ -51,7 +51,6 @@ REFUSED = {
     "utf-16": (PLAIN.encode("utf-16"), "UTF-16"),
     "utf-16 with no mark": (PLAIN.encode("utf-16-be"), "UTF-16"),
     "utf-32": (PLAIN.encode("utf-32"), "UTF-32"),
-    "bytecode": (b"ML\xefR\x0dMLIR22\0", "bytecode"),
     "no-break space": (PLAIN.replace("  %b", "\u00a0%b"), ":3:1: error: unexpected non-ASCII"),
     "short list": (with_attribute("dense<[1]> : tensor<1000000000000xi8>"), "too few"),
 }

@@ -45,6 +45,14 @@ Op *read_module(Context *context, Text text) {
     return is_valid ? module : NULL;
 }
 
+void check_error(Context *context) {
+    char report[1024];
+    const Diagnostic *error = &context->diagnostics.error;
+    render_diagnostic(context, error, report, sizeof report);
+    if (error->status == STATUS_OK || error->status == STATUS_INTERNAL)
+        found("a refusal is not the text's fault: %s", report);
+}
+
 Text module_text(const Op *module, bool is_generic) {
     Buffer text = {.arena = context_of(module)->arena};
     print_ir(&text, module, (PrintOptions){.is_generic = is_generic});

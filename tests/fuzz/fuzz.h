@@ -18,6 +18,8 @@ PRINTF_LIKE(1, 2) _Noreturn void found(const char *format, ...);
 void with_context(void (*work)(Context *context, void *data), void *data);
 /* NULL, with the error in the context, unless the text parses and verifies. */
 Op *read_module(Context *context, Text text);
+/* For a context whose text was refused. */
+void check_error(Context *context);
 Text module_text(const Op *module, bool is_generic);
 
 typedef struct Mutation {

@@ -9,6 +9,7 @@ mutators = static_library('mutators', 'fuzz.c', 'ops.c', 'tokens.c', include_dir
 values = '../../api/cli/values/'
 foreach name, more : {
   'text': [],
+  'bytecode': [],
   'compile': ['mutants.c'],
   'arrays': [values + 'cursor.c', values + 'literal.c', values + 'npy.c', values + 'values.c'],
 }

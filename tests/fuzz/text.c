@@ -4,14 +4,6 @@
 #include "dialects/ids.h"
 #include "tests/fuzz/fuzz.h"
 
-static void check_error(Context *context) {
-    char report[1024];
-    const Diagnostic *error = &context->diagnostics.error;
-    render_diagnostic(context, error, report, sizeof report);
-    if (error->status == STATUS_OK || error->status == STATUS_INTERNAL)
-        found("a refusal is not the text's fault: %s", report);
-}
-
 static void forget_names(Values values) {
     for (size_t i = 0; i < values.count; i++)
         values.items[i]->name = NULL;

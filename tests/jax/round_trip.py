@@ -10,12 +10,20 @@ ROOT = Path(__file__).resolve().parents[2]
 KILN = Path(os.environ.get("KILN_BUILD", ROOT / "build"), "kiln")
 
 
-def opt(text, *options):
-    return subprocess.run([KILN, "opt", *options, "-"], input=text, capture_output=True, text=True)
+def opt(source, *options):
+    data = source.encode() if isinstance(source, str) else source
+    done = subprocess.run([KILN, "opt", *options, "-"], input=data, capture_output=True)
+    return subprocess.CompletedProcess(done.args, done.returncode, done.stdout.decode(), done.stderr.decode())
 
 
-def as_jaxlib_reads(text):
-    with mlir.make_ir_context():
+def any_dialect():
+    context = mlir.make_ir_context()
+    context.allow_unregistered_dialects = True
+    return context
+
+
+def as_jaxlib_reads(text, context=mlir.make_ir_context):
+    with context():
         return mlir.ir.Module.parse(text).operation.get_asm(print_generic_op_form=True)
 
 

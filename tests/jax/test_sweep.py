@@ -1,7 +1,8 @@
 """kiln against XLA, on the functions of sweep_table.py and on models from Flax and Equinox.
 
 Each function becomes two programs. One has static sizes, and gives the function's value, its gradient and
-its value under vmap. The other has symbolic sizes, if JAX allows them. Both run at -O0 and -O2.
+its value under vmap. The other has symbolic sizes, if JAX allows them. Both run at -O0 and -O2,
+and again from the bytes of jax.export.
 A run takes a sample, which KILN_SWEEP=<number> chooses. KILN_SWEEP=all takes everything.
 """
 
@@ -28,6 +29,7 @@ XLA_OPTIONS = {"xla_backend_optimization_level": 0, "xla_cpu_experimental_ynn_fu
 
 class Program(NamedTuple):
     text: str
+    exported: bytes
     arguments: list
     wanted: dict  # XLA's results, by their paths
     slack: float
@@ -67,20 +69,21 @@ def static_arguments(row, function):
     return given
 
 
-def symbolic_text(row, function, forms, names):
+def symbolic_export(row, function, forms, names):
     """Leaves the sizes in `names` open, with a lower bound that lets JAX compare them with small numbers."""
     sizes = jax.export.symbolic_shape(",".join(names), constraints=[f"{name} >= {SIZES[name] - 2}" for name in names])
     sizes = {**SIZES, **dict(zip(names, sizes))}
     given = {"value": [jax.ShapeDtypeStruct(each.shape(sizes), each.dtype) for each in row.arguments]}
     if "grad" in forms:
         given["grad"] = [given["value"], weights_for(function, given["value"])]
-    return jax.export.export(in_forms(function))(given).mlir_module()
+    return jax.export.export(in_forms(function))(given)
 
 
 def programs_of(row):
-    def program(text, forms):
+    def program(exported, forms, text=None):
         results = jax.tree.leaves_with_path({form: wanted[form] for form in forms})
-        return Program(text, jax.tree.leaves({form: given[form] for form in forms}),
+        return Program(text or exported.mlir_module(), bytes(exported.mlir_module_serialized),
+                       jax.tree.leaves({form: given[form] for form in forms}),
                        {jax.tree_util.keystr(path): np.asarray(each) for path, each in results}, row.slack)
 
     with jax.enable_x64(row.needs_x64):
@@ -88,12 +91,12 @@ def programs_of(row):
         given = static_arguments(row, function)
         lowered = in_forms(function).lower(given)
         wanted = lowered.compile(XLA_OPTIONS)(given)
-        programs = {"static": program(lowered.as_text(), given)}
+        programs = {"static": program(jax.export.export(in_forms(function))(given), given, lowered.as_text())}
         names = [name for name in SIZES if any(name in each.sizes for each in row.arguments)]
         forms = {"value", "grad"} & set(given)
         for count in range(len(names), 0, -1):
             with contextlib.suppress(Exception):  # JAX refuses a symbolic size with errors of many types.
-                return {**programs, "symbolic": program(symbolic_text(row, function, forms, names[:count]), forms)}
+                return {**programs, "symbolic": program(symbolic_export(row, function, forms, names[:count]), forms)}
         return programs
 
 
@@ -110,9 +113,9 @@ def assert_agrees(got, wanted, slack, path):
     np.testing.assert_allclose(got, wanted, tolerance, tolerance * typical, err_msg=path)
 
 
-def assert_runs_as_in_xla(program, level):
+def assert_runs_as_in_xla(program, source, level):
     with kiln.Engine(opt_level=level) as engine:
-        results = engine.load(program.text).main(*program.arguments)
+        results = engine.load(source).main(*program.arguments)
     results = results if isinstance(results, tuple) else (results,)
     for got, (path, wanted) in zip(results, program.wanted.items(), strict=True):
         assert_agrees(got, wanted, program.slack, f"{path} at -O{level}")
@@ -128,8 +131,8 @@ def test_a_function_agrees_with_xla(row, record_property):
     for kind, program in programs_of(row).items():
         record_property(kind, sorted({path.split("'")[1] for path in program.wanted}))
         assert_prints_the_same_module(program.text)
-        for level in 0, 2:
-            assert_runs_as_in_xla(program, level)
+        for source, level in (program.text, 0), (program.text, 2), (program.exported, 0):
+            assert_runs_as_in_xla(program, source, level)
 
 
 @pytest.mark.parametrize("routine", REFUSED)

@@ -108,7 +108,7 @@ static kiln_error *load_with_globals(Session *session, Definitions definitions, 
         if (definitions.items[i]->storage.kind)
             CHECK(kiln_load_options_bind(*options, definitions.items[i]->name + 1,
                                          &definitions.items[i]->storage, NULL, NULL));
-    return load_text(&session->host, session->listing.name, text, *options, out);
+    return load_input(&session->host, &(Input){session->listing.name, .text = text}, *options, out);
 }
 
 kiln_error *open_definition(Session *session, Definition *root, Surroundings frame,

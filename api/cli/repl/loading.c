@@ -1,6 +1,9 @@
 /* Takes definitions from files, and again when they change. */
+#include "api/cli/analysis.h"
 #include "api/cli/files.h"
 #include "api/cli/repl/session.h"
+#include "dialects/core/bytecode/bytecode.h"
+#include "dialects/core/verify/verifier.h"
 
 void settle(Session *session, kiln_error *error) {
     if (error)
@@ -12,17 +15,35 @@ void settle(Session *session, kiln_error *error) {
     (void)fflush(stdout);
 }
 
+static Status print_module(Op *module, void *text) {
+    TRY(verify(module));
+    print_ir(text, module, (PrintOptions){0});
+    return STATUS_OK;
+}
+
+/* A session's definitions are text, so bytecode is printed. */
+static kiln_error *keep_text(Session *session, const Input *input, Buffer *out) {
+    if (is_bytecode(input->text))
+        return with_module(&session->host.settings, input->name, input->text, print_module, out);
+    buffer_append(out, input->text);
+    return NULL;
+}
+
 kiln_error *load_file(Session *session, const char *path) {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
     if (is_npy_path(path))
         return bad_value("'%s' holds an array; try :read %%a %s", path, path);
     Input input;
     CHECK(read_input(path, MAX_TEXT_BYTES, &input));
-    const char *kept = arena_string(session->arena, input.text);
-    size_t skipped = starts_with(kept, byte_order_mark) ? strlen(byte_order_mark) : 0;
-    Text text = {kept + skipped, input.text.length - skipped};
-    Passage whole = {text, text, {arena_string(session->arena, text_of(input.name)), 1, 1}, true};
+    Buffer buffer = {.arena = session->arena};
+    kiln_error *error = keep_text(session, &input, &buffer);
+    const char *name = arena_string(session->arena, text_of(input.name));
     free_input(&input);
+    CHECK(error);
+    Text kept = buffer_text(&buffer);
+    size_t skipped = starts_with(kept.data, byte_order_mark) ? strlen(byte_order_mark) : 0;
+    Text text = {kept.data + skipped, kept.length - skipped};
+    Passage whole = {text, text, {name, 1, 1}, true};
     session->may_go_on = false;
     return add_definitions(session, whole, true);
 }

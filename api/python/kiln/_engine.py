@@ -249,7 +249,7 @@ class Engine:
         self, text: str | bytes, name: str | None = None, *, weights: Weights | None = None, keep: bool = False,
         review: Review | None = None, carry: Carry | None = None, **settings: object
     ) -> Module:
-        """Compiles MLIR text, replacing any module of that name.
+        """Compiles MLIR text or bytecode, replacing any module of that name.
 
         Without a name it is a new module, which lasts until nothing refers to it or to its functions.
         `settings` override the engine's opt_level, bounds_checks, strict_fp, cpu, debug_info, perf_map, profile

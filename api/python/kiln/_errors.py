@@ -37,7 +37,9 @@ class Code(enum.IntEnum):
 
 
 class Error(Exception):
-    """Any failure. `file` is empty, and `line` and `column` are 0, if it has no place in the text."""
+    """Any failure. `file` is empty, and `line` and `column` are 0, if it has no place in the text.
+
+    In bytecode that states no location, `line` is 0 and `column` is the byte's offset."""
 
     def __init__(
         self, code: int, message: str, file: str = "", line: int = 0, column: int = 0, report: str = ""
@@ -47,7 +49,7 @@ class Error(Exception):
         self.message, self.file, self.line, self.column = message, file, line, column
 
     def __str__(self) -> str:
-        return str(self.args[-1]).rstrip("\n") if self.line and self.args[-1] else self.message
+        return str(self.args[-1]).rstrip("\n") if (self.line or self.column) and self.args[-1] else self.message
 
 
 class MissingFunction(Error, AttributeError, KeyError):

@@ -4,12 +4,13 @@
     def step(weights, x): ...
 
 JAX traces the function and lowers it to StableHLO, once for each set of shapes and dtypes. kiln compiles
-that text. Arrays cross in both directions with no copy.
+that module. Arrays cross in both directions with no copy.
 """
 
 import contextlib
 import functools
 import inspect
+import io
 import sys
 import threading
 import types
@@ -134,8 +135,9 @@ class _Program:
     def __init__(self, traced: Any, leaves: list[Any], engine: Engine) -> None:
         self.donated = [i for i, info in enumerate(jax.tree.leaves(traced.args_info)) if info.donated]
         opened, weights = _lift_weights(traced, leaves, self.donated)
-        text = opened.lower(lowering_platforms=("cpu",)).as_text(debug_info=True)
-        self.main, self.result_tree = engine.specialize(text, "main", weights), traced.out_tree
+        bytecode = io.BytesIO()  # It is quicker than text both to write and to read.
+        opened.lower(lowering_platforms=("cpu",)).compiler_ir("stablehlo").operation.write_bytecode(bytecode)
+        self.main, self.result_tree = engine.specialize(bytecode.getvalue(), "main", weights), traced.out_tree
         self.readers = [_reader(aval) for aval in traced.jaxpr.in_avals]
         self.writers = [_writer(aval) for aval in traced.jaxpr.out_avals]
         self.written = {i for i, each in enumerate(self.main.signature.arguments) if each.is_written}

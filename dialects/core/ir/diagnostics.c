@@ -79,8 +79,8 @@ Place place_of(const Context *context, Location location) {
     if (!states_a_place(location))
         return (Place){context->source_name, location.line, location.column};
     const Attr *stated = location.stated;
-    return (Place){stated->items.items[0]->text.data, (uint32_t)stated->ints.items[0],
-                   (uint32_t)stated->ints.items[1]};
+    uint32_t line = (uint32_t)stated->ints.items[0], column = (uint32_t)stated->ints.items[1];
+    return (Place){stated->items.items[0]->text.data, line, line ? column : 0};
 }
 
 typedef struct Page {
@@ -134,6 +134,8 @@ static void put_excerpt(Page *page, Text line, uint32_t column) {
 static void put_heading(Page *page, Place place, const char *severity, const char *message) {
     if (place.line)
         put(page, "%s:%" PRIu32 ":%" PRIu32 ": ", place.file, place.line, place.column);
+    else if (place.column)
+        put(page, "%s: byte %" PRIu32 ": ", place.file, place.column);
     else if (place.file)
         put(page, "%s: ", place.file);
     put(page, "%s: %s\n", severity, message);

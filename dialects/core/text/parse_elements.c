@@ -77,47 +77,43 @@ static Status decode_hex(Parser *parser, const char *digits, size_t size, char *
                  : parse_error(parser, "this string has a digit that is not hexadecimal");
 }
 
-static Status decode_packed_bits(Parser *parser, Text digits, size_t count, char *out) {
-    char byte = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (i % 8 == 0)
-            TRY(decode_hex(parser, digits.data + i / 4, 1, &byte));
-        out[i] = (char)(byte >> (i % 8) & 1);
-    }
-    return STATUS_OK;
-}
-
-/* In the text a scalar takes whole bytes, where in memory it takes a power of two. */
-static Status decode_scalars(Parser *parser, Text digits, const Elements *elements, char *out) {
-    uint32_t width = elements->scalar->width;
-    if (width == 8 * elements->scalar_size)
-        return decode_hex(parser, digits.data, digits.length / 2, out);
-    size_t written = (width + 7) / 8;
-    for (size_t i = 0; i < digits.length / 2 / written; i++) {
+/* As MLIR stores them, a scalar takes whole bytes, and those of i1 may be packed into bits. In
+ * memory each takes a power of two. */
+Status unpack_elements(const Type *type, Text stored, Location location, Text *out) {
+    Elements elements = elements_of(type->element);
+    uint32_t width = elements.scalar->width;
+    size_t count = (size_t)element_count(type), parts = elements.is_complex ? 2 : 1;
+    size_t each = (width + 7) / 8;
+    bool is_packed = is_bool(type->element) && stored.length == (count + 7) / 8;
+    if (!is_packed && stored.length == each * parts)
+        count = min_i64((int64_t)count, 1);
+    else if (!is_packed && stored.length != count * each * parts)
+        return error_at(type->context, STATUS_SYNTAX, location,
+                        "this string has %zu bytes, but '%s' takes %zu", stored.length,
+                        type_text(type), count * each * parts);
+    *out = (Text){stored.data, count * elements.size};
+    if (width == 8 * elements.scalar_size)
+        return STATUS_OK;
+    char *data = arena_allocate_raw(type->context->arena, out->length);
+    for (size_t i = 0; i < count * parts; i++) {
         Uint128 bits = 0;
-        TRY(decode_hex(parser, digits.data + 2 * i * written, written, (char *)&bits));
+        if (is_packed)
+            bits = (unsigned char)stored.data[i / 8] >> i % 8;
+        else
+            memcpy(&bits, stored.data + i * each, each);
         bits = truncate_bits(bits, width);
-        memcpy(out + i * elements->scalar_size, &bits, elements->scalar_size);
+        memcpy(data + i * elements.scalar_size, &bits, elements.scalar_size);
     }
+    out->data = data;
     return STATUS_OK;
 }
 
 static Status parse_hex_elements(Parser *parser, const Type *type, Text *out) {
-    Elements elements = elements_of(type->element);
     Text digits = {0};
     TRY(hex_digits(parser, &digits));
-    size_t given = digits.length / 2, count = (size_t)element_count(type);
-    size_t each = (size_t)(elements.scalar->width + 7) / 8 * (elements.is_complex ? 2 : 1);
-    bool is_packed = is_bool(type->element) && given == (count + 7) / 8;
-    if (!is_packed && given == each)
-        count = 1;
-    if (!is_packed && given != count * each)
-        return parse_error(parser, "this string has %zu bytes, but '%s' takes %zu", given,
-                           type_text(type), count * each);
-    char *data = arena_allocate_raw(parser->context->arena, count * elements.size);
-    TRY(is_packed ? decode_packed_bits(parser, digits, count, data)
-                  : decode_scalars(parser, digits, &elements, data));
-    *out = (Text){data, count * elements.size};
+    char *stored = arena_allocate_raw(parser->context->arena, digits.length / 2);
+    TRY(decode_hex(parser, digits.data, digits.length / 2, stored));
+    TRY(unpack_elements(type, (Text){stored, digits.length / 2}, parser_location(parser), out));
     take_token(parser);
     return STATUS_OK;
 }
@@ -158,17 +154,21 @@ static Status parse_literal(Parser *parser, const Type *type, const char *limit,
                                         : parse_error(parser, "there are too few elements");
 }
 
+Status check_elements_type(const Type *type, Location location) {
+    const Type *element = element_of(type);
+    if (!is_ranked(type) || !has_static_shape(type) ||
+        !(is_int_or_index(element) || is_float(element) || is_complex(element)))
+        return error_at(type->context, STATUS_INVALID, location,
+                        "elements need a type of static shape that holds numbers, not '%s'",
+                        type_text(type));
+    return STATUS_OK;
+}
+
 static Status parse_elements_type(Parser *parser, const Type **type) {
     Location location = parser_location(parser);
     if (!*type)
         TRY(parse_colon_type(parser, type));
-    const Type *element = element_of(*type);
-    if (!is_ranked(*type) || !has_static_shape(*type) ||
-        !(is_int_or_index(element) || is_float(element) || is_complex(element)))
-        return error_at(parser->context, STATUS_INVALID, location,
-                        "elements need a type of static shape that holds numbers, not '%s'",
-                        type_text(*type));
-    return STATUS_OK;
+    return check_elements_type(*type, location);
 }
 
 /* The type follows the elements but is needed to read them. This reads it, leaves the parser after
@@ -304,6 +304,19 @@ typedef struct DenseArray {
     IntList values;
 } DenseArray;
 
+Status check_array_element(const Type *type, Location location) {
+    if (!(is_integer(type) || is_float(type)) || type->width > 64)
+        return error_at(type->context, STATUS_INVALID, location,
+                        "an array holds integers or floats of up to 64 bits, not '%s'",
+                        type_text(type));
+    return STATUS_OK;
+}
+
+int64_t array_element(const Type *type, Uint128 bits) {
+    bool is_signed = !is_float(type) && !is_bool(type) && type->signedness != UNSIGNED;
+    return is_signed ? (int64_t)sign_extend(bits, type->width) : (int64_t)bits;
+}
+
 static Status push_array_element(Parser *parser, void *data) {
     DenseArray *array = data;
     const Type *type = array->element;
@@ -311,9 +324,7 @@ static Status push_array_element(Parser *parser, void *data) {
     Uint128 bits;
     TRY(parse_number(parser, &number));
     TRY(number_bits(parser, number, type, &bits));
-    bool is_signed = !is_float(type) && !is_bool(type) && type->signedness != UNSIGNED;
-    PUSH(parser->scratch, &array->values,
-         is_signed ? (int64_t)sign_extend(bits, type->width) : (int64_t)bits);
+    PUSH(parser->scratch, &array->values, array_element(type, bits));
     return STATUS_OK;
 }
 
@@ -330,14 +341,17 @@ Status parse_dense_array(Parser *parser, const Attr **out) {
     TRY(expect(parser, "<"));
     Location location = parser_location(parser);
     TRY(parse_type(parser, &array.element));
-    if (!(is_integer(array.element) || is_float(array.element)) || array.element->width > 64)
-        return error_at(parser->context, STATUS_INVALID, location,
-                        "an array holds integers or floats of up to 64 bits, not '%s'",
-                        type_text(array.element));
+    TRY(check_array_element(array.element, location));
     if (consume(parser, ":"))
         TRY(parse_list(parser, BARE, push_array_element, &array));
     *out = dense_array_attr(array.element, INTS_OF(array.values));
     return expect(parser, ">");
+}
+
+void add_resource(Context *context, const char *key, Text bytes, uint32_t alignment) {
+    Text *blob = COPY_ARRAY(context->arena, Text, &bytes, 1);
+    map_put(&context->resources, key, blob);
+    map_put(&context->resources, blob, COPY_ARRAY(context->arena, uint32_t, &alignment, 1));
 }
 
 /* key: "0x...", whose first four bytes are an alignment. What the host has bound stays. */
@@ -357,9 +371,7 @@ static Status parse_blob(Parser *parser, UNUSED void *data) {
         size_t size = digits.length / 2 - sizeof alignment;
         char *bytes = arena_allocate_raw(context->arena, size);
         TRY(decode_hex(parser, digits.data + 2 * sizeof alignment, size, bytes));
-        Text *blob = COPY_ARRAY(context->arena, Text, &((Text){bytes, size}), 1);
-        map_put(&context->resources, name, blob);
-        map_put(&context->resources, blob, COPY_ARRAY(context->arena, uint32_t, &alignment, 1));
+        add_resource(context, name, (Text){bytes, size}, alignment);
     }
     take_token(parser);
     return STATUS_OK;

@@ -3,26 +3,42 @@
  * is not. */
 #include "dialects/core/text/reader.h"
 
-/* A longer one is cut down to its first place, so that chains of aliases stay small. */
-enum { MAX_LOCATION_TEXT = 512 };
-
-typedef struct Stated {
-    Buffer text;
-    const Attr *file;
-    int64_t line_and_column[2];
-} Stated;
-
 static Status parse_inner(Parser *parser, void *data);
 
 static bool is_in_package(const Attr *file) {
     return strstr(file->text.data, "/site-packages/") || strstr(file->text.data, "/dist-packages/");
 }
 
-static void note_place(Stated *stated, const Attr *file, const int64_t *line_and_column) {
+void note_place(Stated *stated, const Attr *file, const int64_t *line_and_column) {
     if (stated->file && (!is_in_package(stated->file) || is_in_package(file)))
         return;
     stated->file = file;
     memcpy(stated->line_and_column, line_and_column, sizeof stated->line_and_column);
+}
+
+void add_location(Stated *stated, const Attr *location) {
+    if (stated->text.length <= MAX_LOCATION_TEXT)
+        buffer_append(&stated->text, location->text);
+    if (location->items.count)
+        note_place(stated, location->items.items[0], location->ints.items);
+}
+
+const Attr *location_attr(Context *context, Stated stated) {
+    if (stated.text.length > MAX_LOCATION_TEXT) {
+        stated.text.length = 0;
+        if (stated.file && stated.file->text.length < MAX_LOCATION_TEXT) {
+            print_type_or_attr(&stated.text, NULL, stated.file);
+            buffer_printf(&stated.text, ":%" PRId64 ":%" PRId64, stated.line_and_column[0],
+                          stated.line_and_column[1]);
+        } else {
+            buffer_puts(&stated.text, "unknown");
+        }
+    }
+    return attr_get(&(Attr){.context = context,
+                            .kind = ATTR_LOCATION,
+                            .text = buffer_text(&stated.text),
+                            .items = {&stated.file, stated.file != NULL},
+                            .ints = {stated.line_and_column, stated.file ? 2 : 0}});
 }
 
 static void copy_token(Parser *parser, Stated *stated) {
@@ -111,9 +127,7 @@ static Status parse_aliased(Parser *parser, Stated *stated) {
     if (!alias || !attr_is(alias->attr, ATTR_LOCATION))
         return parse_error(parser, "'%.*s' is not a location defined above", TEXT_ARG(name));
     take_token(parser);
-    buffer_append(&stated->text, alias->attr->text);
-    if (alias->attr->items.count)
-        note_place(stated, alias->attr->items.items[0], alias->attr->ints.items);
+    add_location(stated, alias->attr);
     return STATUS_OK;
 }
 
@@ -142,21 +156,7 @@ Status parse_location(Parser *parser, const Attr **out) {
     TRY(expect(parser, "("));
     TRY(parse_inner(parser, &stated));
     TRY(expect(parser, ")"));
-    if (stated.text.length > MAX_LOCATION_TEXT) {
-        stated.text.length = 0;
-        if (stated.file && stated.file->text.length < MAX_LOCATION_TEXT) {
-            print_type_or_attr(&stated.text, NULL, stated.file);
-            buffer_printf(&stated.text, ":%" PRId64 ":%" PRId64, stated.line_and_column[0],
-                          stated.line_and_column[1]);
-        } else {
-            buffer_puts(&stated.text, "unknown");
-        }
-    }
-    *out = attr_get(&(Attr){.context = parser->context,
-                            .kind = ATTR_LOCATION,
-                            .text = buffer_text(&stated.text),
-                            .items = {&stated.file, stated.file != NULL},
-                            .ints = {stated.line_and_column, stated.file ? 2 : 0}});
+    *out = location_attr(parser->context, stated);
     return STATUS_OK;
 }
 
@@ -184,7 +184,7 @@ Status skip_location(Parser *parser) { return parse_trailing_location(parser, NU
 
 /* JAX gives an op in one of its own functions just a name, and gives the function the place of a
  * call. The op takes that place. */
-static void inherit_place(Op *op) {
+void inherit_place(Op *op) {
     const Attr *own = op->location.stated;
     if (!own || own->items.count || own->text.data[0] != '"')
         return;

@@ -325,11 +325,15 @@ static bool next_may_start_op(const Parser *parser) {
            token.kind == TOKEN_BANG || token.kind == TOKEN_BLOCK || next_is(parser, "{-#");
 }
 
-/* Its syntax is unknown, so it ends with its block or where a line starts as an op would. */
-static Status skip_script(Parser *parser, Text name) {
-    warning_at(parser->context, parser_location(parser),
+void warn_of_script(Parser *parser, Location location, Text name) {
+    warning_at(parser->context, location,
                "skipping '%.*s': kiln schedules code itself, and runs no transform script",
                TEXT_ARG(name));
+}
+
+/* Its syntax is unknown, so it ends with its block or where a line starts as an op would. */
+static Status skip_script(Parser *parser, Text name) {
+    warn_of_script(parser, parser_location(parser), name);
     for (size_t depth = 0;;) {
         take_token(parser);
         const Lexer *lexer = &parser->lexer;
@@ -352,6 +356,50 @@ static bool admits_unregistered(const Parser *parser, Text name) {
              find_dialect(parser->context->registry, (Text){name.data, (size_t)(dot - name.data)}));
 }
 
+bool is_script(Parser *parser, Text name, bool is_generic) {
+    const Foreign *foreign = find_foreign(parser, name);
+    return foreign && foreign->kind == FOREIGN_SCRIPT &&
+           !(is_generic && admits_unregistered(parser, name));
+}
+
+static const Spelling *generic_spelling(const OpName *name) {
+    return name->info || !name->spellings.count ? NULL : name->spellings.items[0];
+}
+
+Status generic_op_info(Parser *parser, Text text, const OpName **name, const OpInfo **out) {
+    *name = look_up_op(parser, text);
+    if (!(*name)->info && !(*name)->spellings.count && !admits_unregistered(parser, text))
+        return refuse_unknown_op(parser, text);
+    *out = info_of(parser, *name, generic_spelling(*name));
+    return STATUS_OK;
+}
+
+Status make_generic_op(Parser *parser, const OpState *state, Op **out) {
+    Draft *draft = parser->draft;
+    begin_draft(parser, state->info, state->location, false);
+    draft->state.properties = state->properties;
+    draft->state.successors = state->successors;
+    draft->state.successor_count = state->successor_count;
+    draft->state.result_types = state->result_types;
+    push_values(parser->scratch, &draft->groups[0], state->operands);
+    for (size_t i = 0; i < state->attributes.count; i++)
+        PUSH(parser->scratch, &draft->attributes, state->attributes.items[i]);
+    if (state->region_count)
+        region_at(parser, state->region_count - 1);
+    if (state->info->has_segments)
+        TRY(split_segments(parser));
+    *out = make_op(parser);
+    return STATUS_OK;
+}
+
+void finish_op(Parser *parser, Op *op, const OpName *name, const Spelling *spelling) {
+    warn_of_near_misses(op);
+    spelling = spelling ? spelling : generic_spelling(name);
+    PendingRewrite pending = {op, spelling ? spelling : name->today};
+    if (pending.spelling && pending.spelling->rewrite)
+        PUSH(parser->scratch, &parser->pending_rewrites, pending);
+}
+
 static Status parse_named_op(Parser *parser, Block *block) {
     Token token = parser->lexer.token;
     bool is_generic = token.kind == TOKEN_STRING;
@@ -362,13 +410,12 @@ static Status parse_named_op(Parser *parser, Block *block) {
     Text text = is_generic ? unquote(parser, token.text) : token.text;
     const OpName *name = look_up_op(parser, text);
     bool is_foreign = !name->info && !name->spellings.count;
-    if (is_foreign && !(is_generic && admits_unregistered(parser, text))) {
-        const Foreign *foreign = find_foreign(parser, text);
-        return foreign && foreign->kind == FOREIGN_SCRIPT ? skip_script(parser, text)
-                                                          : refuse_unknown_op(parser, text);
-    }
+    if (is_foreign && is_script(parser, text, is_generic))
+        return skip_script(parser, text);
+    if (is_foreign && !(is_generic && admits_unregistered(parser, text)))
+        return refuse_unknown_op(parser, text);
     Location location = parser_location(parser);
-    const Spelling *spelling = name->info || is_foreign ? NULL : name->spellings.items[0];
+    const Spelling *spelling = generic_spelling(name);
     take_token(parser);
     if (is_generic) {
         begin_draft(parser, info_of(parser, name, spelling), location, false);
@@ -378,10 +425,7 @@ static Status parse_named_op(Parser *parser, Block *block) {
     }
     Op *op = make_op(parser);
     op_insert(op, block, NULL);
-    warn_of_near_misses(op);
-    PendingRewrite pending = {op, spelling ? spelling : name->today};
-    if (pending.spelling && pending.spelling->rewrite)
-        PUSH(parser->scratch, &parser->pending_rewrites, pending);
+    finish_op(parser, op, name, spelling);
     TRY(parse_trailing_location(parser, op));
     return name_results(parser, op);
 }

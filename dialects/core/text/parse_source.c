@@ -1,8 +1,6 @@
 /* Reads a whole file: its aliases, ops and resources. */
+#include "dialects/core/bytecode/bytecode.h"
 #include "dialects/core/text/reader.h"
-
-/* What the aliases within one alias may stand for, beyond the size of the text itself. */
-enum { MAX_ALIAS_EXPANSION = 1 << 20 };
 
 static bool has_prefix(Text text, const char *prefix, size_t length) {
     return text.length >= length && memcmp(text.data, prefix, length) == 0;
@@ -10,13 +8,6 @@ static bool has_prefix(Text text, const char *prefix, size_t length) {
 
 static Status check_encoding(Context *context, Text text) {
     Location nowhere = {0};
-    if (text.length > MAX_TEXT_BYTES)
-        return error_at(context, STATUS_LIMIT, nowhere,
-                        "the text is longer than %zu bytes, which is kiln's limit", MAX_TEXT_BYTES);
-    if (has_prefix(text, "ML\xefR", 4))
-        return error_at(context, STATUS_UNSUPPORTED, nowhere,
-                        "this is MLIR bytecode, and kiln reads text; convert it with `mlir-opt "
-                        "FILE -o FILE.mlir`");
     if (has_prefix(text, "\xff\xfe\0\0", 4) || has_prefix(text, "\0\0\xfe\xff", 4))
         return error_at(context, STATUS_UNSUPPORTED, nowhere, "this is UTF-32; save it as UTF-8");
     bool has_wide_letters = text.length >= 4 && !text.data[0] != !text.data[1] &&
@@ -53,7 +44,16 @@ static Status parse_alias_definition(Parser *parser) {
     return STATUS_OK;
 }
 
-static Status parse_top_level(Parser *parser, Block *block) {
+static Status parse_text(Parser *parser, Block *block) {
+    Text text = parser->context->source;
+    TRY(check_encoding(parser->context, text));
+    if (has_prefix(text, "\xef\xbb\xbf", 3))
+        text = (Text){text.data + 3, text.length - 3};
+    while (text.length &&
+           (text.data[text.length - 1] == '\0' || text.data[text.length - 1] == 0x1a))
+        text.length--; /* a C string's end, or a DOS file's */
+    parser->lexer = parser_for(parser->context, text).lexer;
+    parser->is_source = true;
     open_names(parser, NEW(parser->scratch, NameScope), true);
     while (next_kind(parser) != TOKEN_END) {
         if (next_kind(parser) == TOKEN_HASH || next_kind(parser) == TOKEN_BANG)
@@ -64,7 +64,10 @@ static Status parse_top_level(Parser *parser, Block *block) {
             TRY(parse_op(parser, block));
     }
     TRY(close_names(parser));
-    TRY(resolve_pending_locations(parser));
+    return resolve_pending_locations(parser);
+}
+
+static Status run_pending_rewrites(Parser *parser) {
     for (size_t i = 0; i < parser->pending_rewrites.count; i++) {
         PendingRewrite pending = parser->pending_rewrites.items[i];
         if (!pending.op->is_erased)
@@ -74,22 +77,20 @@ static Status parse_top_level(Parser *parser, Block *block) {
 }
 
 Status parse_source(Context *context, const Upgrader *upgrader, Op **module) {
-    Text text = context->source;
-    TRY(check_encoding(context, text));
-    if (has_prefix(text, "\xef\xbb\xbf", 3))
-        text = (Text){text.data + 3, text.length - 3};
-    while (text.length &&
-           (text.data[text.length - 1] == '\0' || text.data[text.length - 1] == 0x1a))
-        text.length--; /* a C string's end, or a DOS file's */
-    Parser parser = parser_for(context, text);
-    parser.is_source = true;
+    if (context->source.length > MAX_TEXT_BYTES)
+        return error_at(context, STATUS_LIMIT, (Location){0},
+                        "the text is longer than %zu bytes, which is kiln's limit", MAX_TEXT_BYTES);
+    bool is_text = !is_bytecode(context->source);
+    Parser parser = parser_for(context, text_of(""));
     parser.upgrader = upgrader;
     parser.draft = NEW(context->scratch, Draft);
 
     const OpInfo *info = find_op_info(context, text_of("builtin.module"));
-    Op *wrapper = op_create(&(OpState){.info = info, .location = {1, 1, NULL}, .region_count = 1});
+    Location start = {is_text, is_text, NULL};
+    Op *wrapper = op_create(&(OpState){.info = info, .location = start, .region_count = 1});
     Block *block = add_block(&wrapper->regions[0], NO_TYPES);
-    TRY(parse_top_level(&parser, block));
+    TRY(is_text ? parse_text(&parser, block) : read_bytecode(&parser, block));
+    TRY(run_pending_rewrites(&parser));
     *module = wrapper;
     if (block->first && block->first == block->last && block->first->info == info) {
         *module = block->first;

@@ -7,6 +7,9 @@
 
 enum { MAX_PARTS = 16 }; /* of one kind, in a row */
 
+/* What the aliases within one alias may stand for, beyond the size of the text itself. */
+enum { MAX_ALIAS_EXPANSION = 1 << 20 };
+
 typedef struct Token {
     TokenKind kind;
     Text text;
@@ -160,12 +163,33 @@ MUST_USE Status parse_dense_array(Parser *parser, const Attr **out);
 MUST_USE Status parse_bare_dense_array(Parser *parser, const Type *element, const Attr **out);
 /* {-# ... #-} */
 MUST_USE Status parse_file_metadata(Parser *parser);
+/* These serve bytecode too. What unpack_elements gives is in `stored`, if that has machine form. */
+MUST_USE Status check_elements_type(const Type *type, Location location);
+MUST_USE Status unpack_elements(const Type *type, Text stored, Location location, Text *out);
+MUST_USE Status check_array_element(const Type *type, Location location);
+int64_t array_element(const Type *type, Uint128 bits);
+/* `key` is interned, and `bytes` outlives the context. */
+void add_resource(Context *context, const char *key, Text bytes, uint32_t alignment);
 
 /* parse_affine.c: each starts at its keyword. */
 MUST_USE Status parse_affine_map(Parser *parser, const Attr **out);
 MUST_USE Status parse_integer_set(Parser *parser, const Attr **out);
 
 /* parse_locations.c */
+/* A longer one is cut down to its first place, so that chains of aliases stay small. */
+enum { MAX_LOCATION_TEXT = 512 };
+
+/* A location in the making. */
+typedef struct Stated {
+    Buffer text;
+    const Attr *file;
+    int64_t line_and_column[2];
+} Stated;
+
+void note_place(Stated *stated, const Attr *file, const int64_t *line_and_column);
+void add_location(Stated *stated, const Attr *location);
+const Attr *location_attr(Context *context, Stated stated);
+void inherit_place(Op *op);
 MUST_USE Status parse_location(Parser *parser, const Attr **out);
 MUST_USE Status parse_trailing_location(Parser *parser, Op *op);
 MUST_USE Status resolve_pending_locations(Parser *parser);
@@ -180,9 +204,6 @@ Value *defined_value(Value *value);
 /* parse_regions.c */
 MUST_USE Status parse_block_body(Parser *parser, Block *block);
 
-/* parse_ops.c */
-MUST_USE Status parse_op(Parser *parser, Block *block);
-
 /* op_names.c */
 typedef struct OpName {
     const char *spelt;
@@ -196,6 +217,19 @@ const OpName *look_up_op(Parser *parser, Text text);
 Status refuse_unknown_op(Parser *parser, Text name);
 /* The name that passes for the op's segment sizes in the generic form. */
 #define SEGMENT_SIZES "operandSegmentSizes"
+
+/* parse_ops.c */
+MUST_USE Status parse_op(Parser *parser, Block *block);
+/* Whether the op is part of a transform script, and so to be skipped. */
+bool is_script(Parser *parser, Text name, bool is_generic);
+void warn_of_script(Parser *parser, Location location, Text name);
+/* What an op of that name is read as in the generic form, or why it is refused. */
+MUST_USE Status generic_op_info(Parser *parser, Text text, const OpName **name, const OpInfo **out);
+/* A detached op with empty regions. `state` has the operands as one list, and any segment sizes
+ * among the attributes. */
+MUST_USE Status make_generic_op(Parser *parser, const OpState *state, Op **out);
+/* Once its regions are read. `spelling` is the older custom form that it had, or NULL. */
+void finish_op(Parser *parser, Op *op, const OpName *name, const Spelling *spelling);
 
 /* syntax_parse.c */
 /* As its rule suggests; see syntax.h. */

@@ -45,11 +45,12 @@ typedef struct Foreign {
 } Foreign;
 
 struct Upgrader {
-    const Spelling *spellings;     /* ends with a NULL name */
-    const Foreign *foreign;        /* likewise */
-    const OlderKeyword *keywords;  /* likewise */
-    const RenamedDialect *renamed; /* likewise */
-    const char *optional_prefix;   /* of the names of spellings */
+    const Spelling *spellings;               /* ends with a NULL name */
+    const Foreign *foreign;                  /* likewise */
+    const OlderKeyword *keywords;            /* likewise */
+    const RenamedDialect *renamed;           /* likewise */
+    const char *optional_prefix;             /* of the names of spellings */
+    const struct Encoding *const *encodings; /* in bytecode; ends with NULL */
     /* Today's form of an attribute that a row names; often the attribute itself. */
     const Attr *(*upgrade_attr)(const OpInfo *info, const Part *part, const Attr *attr);
 };

@@ -1,0 +1,2 @@
+sources += files('builtin.c', 'entries.c', 'forms.c', 'ops.c', 'primitives.c', 'properties.c',
+  'sections.c')
