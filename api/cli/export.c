@@ -1,6 +1,8 @@
 /* kiln export: compiles a module ahead of time. */
 #include "api/cli/program.h"
 
+#include <sys/stat.h>
+
 typedef struct Exporting {
     LoadedProgram program;
     const char *output;
@@ -58,6 +60,12 @@ static int take_option(void *data, int option, char **argv) {
     }
 }
 
+static bool is_same_file(const char *one, const char *other) {
+    struct stat a, b;
+    return stat(one, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
 static int run(Arena *arena, int argc, char **argv) {
     Exporting exporting = {0};
     LoadedProgram *program = &exporting.program;
@@ -67,6 +75,9 @@ static int run(Arena *arena, int argc, char **argv) {
         status = take_file_argument(&export_command, argc, argv, &program->path);
     if (status == GO_ON && (!exporting.output || strcmp(exporting.output, "-") == 0))
         status = usage_error(&export_command, "expected -o NAME.so or -o NAME.o");
+    if (status == GO_ON && is_same_file(program->path, exporting.output))
+        status =
+            usage_error(&export_command, "'%s' is the input, and would be lost", exporting.output);
     return status == GO_ON ? close_program(program, export_program(&exporting)) : status;
 }
 

@@ -349,3 +349,29 @@ Test(starvation, the_cache_is_written_and_read) {
     nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
     finish();
 }
+
+static char exported_path[sizeof folder + 8];
+static kiln_load_options *export_options;
+
+static kiln_error *export_library(void) {
+    return kiln_export(engine, "library", library_text, strlen(library_text), export_options,
+                       exported_path);
+}
+
+static kiln_error *load_exported_library(void) {
+    return kiln_load_file(engine, exported_path, NULL, &library);
+}
+
+Test(starvation, a_module_is_exported_and_loaded) {
+    (void)snprintf(exported_path, sizeof exported_path, "%s/m.so", mkdtemp(folder));
+    must(kiln_load_options_create(&export_options));
+    must(kiln_load_options_set(export_options, KILN_OPT_LEVEL, 0));
+    must(create_engine());
+    sweep(export_library, NULL);
+    sweep(load_exported_library, NULL);
+    must(load_model());
+    sweep(load_exported_library, call);
+    kiln_load_options_destroy(export_options);
+    nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+    finish();
+}

@@ -10,6 +10,7 @@ values = '../../api/cli/values/'
 foreach name, more : {
   'text': [],
   'bytecode': [],
+  'exported': [],
   'compile': ['mutants.c'],
   'arrays': [values + 'cursor.c', values + 'literal.c', values + 'npy.c', values + 'values.c'],
 }

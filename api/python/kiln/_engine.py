@@ -63,6 +63,13 @@ def _found_anywhere(path: Path) -> str:
     return os.path.abspath(name) if "/" in name else name
 
 
+def _with_fixed(source: Source, function: str, arguments: Sequence[object], keep: bool) -> Source:
+    if not isinstance(arguments, (list, tuple)) or isinstance(arguments, _fixed.Sizes):
+        raise Error(Code.BAD_ARGUMENT, f"fixing needs a list of arguments, got {type(arguments).__name__}")
+    fixed = {i: _fixed.Lent(given, keep) for i, given in enumerate(arguments) if given is not None}
+    return dataclasses.replace(source, function=text_of(c_string(function)), fixed=fixed)
+
+
 def _check_callable(given: object) -> None:
     if not callable(given):
         raise Error(Code.BAD_ARGUMENT, f"a callable is needed, got {type(given).__name__}")
@@ -270,16 +277,31 @@ class Engine:
         Each of `arguments` is a value, which must not change afterwards; a Sizes; or None. The function
         takes those of the last two kinds, and those after the end of the list. `weights` are fixed too.
         """
-        if not isinstance(arguments, (list, tuple)) or isinstance(arguments, _fixed.Sizes):
-            raise Error(Code.BAD_ARGUMENT, f"specialize needs a list of arguments, got {type(arguments).__name__}")
-        fixed = {i: _fixed.Lent(given, keep) for i, given in enumerate(arguments) if given is not None}
         source = self._source(self._name_for(name), _encode(text), weights, keep, settings)
-        source = dataclasses.replace(source, function=text_of(c_string(function)), fixed=fixed)
+        source = _with_fixed(source, function, arguments, keep)
         result = self._loaded(source, self._compile(lib.kiln_load, source))[function]
         count = len(result.signature.arguments) + sum(_fixed.is_value(given) for given in arguments)
         if len(arguments) > count:
             raise Error(Code.BAD_ARGUMENT, f"'{function}' takes {count} arguments, got {len(arguments)}")
         return result
+
+    def export(
+        self, text: str | bytes, path: Path, name: str = "<module>", *, function: str | None = None,
+        arguments: Sequence[object] = (), weights: Weights | None = None, **settings: object
+    ) -> None:
+        """Compiles the text into a file that any load takes in its place, and that needs no compiler.
+
+        A `path` that ends in ".o" gets an object to link in, with a header beside it. Traps give `name` as their
+        file. `function` and `arguments` are as for `specialize`. The setting `cpu` may list several, with commas.
+        """
+        encoded = _encode(text)
+        source = self._source(name, encoded, weights, True, settings)
+        if function is not None:
+            source = _with_fixed(source, function, arguments, True)
+        elif len(arguments):
+            raise Error(Code.BAD_ARGUMENT, "arguments to fix need a function")
+        with self._loading(source, Reviewer(), depth=4) as (engine, options):
+            check(lib.kiln_export(engine, c_string(name), encoded, len(encoded), options, c_string(path)))
 
     def load_file(
         self, path: Path, *, weights: Weights | None = None, keep: bool = False,

@@ -8,6 +8,9 @@ static bool has_prefix(Text text, const char *prefix, size_t length) {
 
 static Status check_encoding(Context *context, Text text) {
     Location nowhere = {0};
+    if (has_prefix(text, "\177ELF", 4))
+        return error_at(context, STATUS_UNSUPPORTED, nowhere,
+                        "this is already compiled, so it can be run, but it has no IR");
     if (has_prefix(text, "\xff\xfe\0\0", 4) || has_prefix(text, "\0\0\xfe\xff", 4))
         return error_at(context, STATUS_UNSUPPORTED, nowhere, "this is UTF-32; save it as UTF-8");
     bool has_wide_letters = text.length >= 4 && !text.data[0] != !text.data[1] &&

@@ -150,6 +150,10 @@ def test_mistakes_are_explained_and_leave_the_old_file(kiln):
     kiln("export", "-", "-o", "m.so")
     before = Path("m.so").read_bytes()
     assert "<stdin>:1:1: error:" in kiln("export", "-", "-o", "m.so", text="nonsense", status=1).stderr
-    assert "already compiled" in kiln("export", "m.so", "-o", "m.so", status=1).stderr
+    assert "already compiled" in kiln("export", "m.so", "-o", "n.so", status=1).stderr
+    assert "already compiled" in kiln("opt", "m.so", status=1).stderr
+    Path("m.mlir").touch()
+    assert "is the input" in kiln("export", "m.mlir", "-o", "./m.mlir", status=2).stderr
+    os.remove("m.mlir")
     assert "cannot write" in kiln("export", "-", "-o", "absent/m.o", status=1).stderr
     assert Path("m.so").read_bytes() == before and os.listdir() == ["m.so"]
