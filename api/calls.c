@@ -1,6 +1,7 @@
 #include "api/require.h"
 #include "engine/call/call.h"
 #include "engine/call/contexts.h"
+#include "engine/link/pointers.h"
 #include "jit/runtime/buffers.h"
 
 kiln_error *kiln_call_in(kiln_context *context, kiln_function *function,
@@ -108,6 +109,11 @@ void kiln_context_resume(kiln_context *context) { set_must_stop(context, false);
 kiln_error *kiln_context_error(kiln_context *context) {
     REQUIRE(context != NULL);
     return take_error(context);
+}
+
+kiln_error *kiln_pointer_error(kiln_engine *engine) {
+    REQUIRE(engine != NULL);
+    return take_pointer_error(engine);
 }
 
 kiln_error *kiln_allocate(kiln_context *context, kiln_element element, int rank,

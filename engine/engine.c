@@ -50,6 +50,7 @@ void engine_destroy(kiln_engine *engine) {
     runtime_finish(&engine->runtime);
     destroy_modules(engine);
     destroy_hosts(engine);
+    error_release(engine->pointer_error);
     if (compiler)
         compiler->finish(engine);
     if (engine->libm)

@@ -20,6 +20,7 @@ struct kiln_module {
     Timeline versions; /* NULL while it is unloaded */
     _Atomic uint64_t generation;
     Table handles; /* of kiln_function */
+    Table targets; /* of PointerTarget */
     bool is_changing;
     LIST_ENTRY(kiln_module) link; /* once it is released */
 };
@@ -45,6 +46,7 @@ struct kiln_engine {
     Cache cache;
 
     _Atomic(struct CallSlot *) lent[LENT_CONTEXTS];
+    _Atomic(kiln_error *) pointer_error; /* see take_pointer_error */
 
     /* A call takes this only to make a context, and nothing slow happens under it. */
     pthread_mutex_t contexts_lock;

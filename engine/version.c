@@ -3,6 +3,7 @@
 #include "engine/call/plain_call.h"
 #include "engine/compiler.h"
 #include "engine/link/imports.h"
+#include "engine/link/pointers.h"
 #include "engine/link/symbols.h"
 #include "engine/load/globals.h"
 #include "engine/load/precomputed.h"
@@ -16,7 +17,8 @@ Version *create_version(kiln_engine *engine, const char *name, Settings settings
     version->engine = engine;
     version->settings = settings;
     version->arena = (Arena){.heap = engine->heap, .guard = &version->guard};
-    version->exports_by_name = version->globals_by_name = (Table){.heap = engine->heap};
+    version->exports_by_name = version->globals_by_name = version->pointees_by_key =
+        (Table){.heap = engine->heap};
     pthread_mutex_lock(&engine->lock);
     LIST_INSERT_HEAD(&engine->drafts, version, link);
     pthread_mutex_unlock(&engine->lock);
@@ -41,6 +43,7 @@ static void free_version(Version *version) {
     allocation_release(version->previous_recipe);
     table_free(&version->exports_by_name, NULL);
     table_free(&version->globals_by_name, NULL);
+    table_free(&version->pointees_by_key, NULL);
     arena_free(&version->arena);
     heap_release(version->engine->heap, version);
 }
@@ -129,6 +132,11 @@ static Status index_version(void *data) {
     Version *version = data;
     index_globals(version);
     index_exports(version);
+    for (size_t i = 0; i < version->pointees.count; i++) {
+        Pointee *pointee = &version->pointees.items[i];
+        pointee->key = named(pointee->key.name);
+        table_add(&version->pointees_by_key, &pointee->key);
+    }
     for (size_t i = 0; i < version->imports.count; i++) {
         Import *import = &version->imports.items[i];
         import->version = version;
@@ -170,11 +178,27 @@ typedef struct Linking {
     Arena arena;
     LinkRequest request;
     const char **entries;
+    bool is_for_thunks;
 } Linking;
 
 static void give(Linking *linking, const char *prefix, Text name, void *address) {
     LinkSymbol symbol = {object_symbol(&linking->arena, prefix, name), address};
     PUSH(&linking->arena, &linking->request.given, symbol);
+}
+
+static void list_pointees(Linking *linking) {
+    Version *version = linking->version;
+    give(linking, HOME_SYMBOL, text_of(""), version);
+    for (size_t i = 0; i < version->pointees.count; i++) {
+        Pointee *pointee = &version->pointees.items[i];
+        PointerTarget *target = pointee->target;
+        give(linking, TARGET_PREFIX, pointee->name, &target->hooks);
+        /* Thunks use no pointer, so until there is one any address will do. */
+        give(linking, POINTER_PREFIX, pointee->name, target->thunk ? target->thunk : target);
+        pointee->symbol = object_symbol(
+            &linking->arena, linking->is_for_thunks ? THUNK_PREFIX : POINTEE_PREFIX, pointee->name);
+        PUSH(&linking->arena, &linking->request.wanted, (LinkSymbol){.name = pointee->symbol});
+    }
 }
 
 static Status list_symbols(void *data) {
@@ -194,6 +218,7 @@ static Status list_symbols(void *data) {
         if (import->bridge)
             PUSH(&linking->arena, &linking->request.wanted, (LinkSymbol){.name = import->bridge});
     }
+    list_pointees(linking);
     linking->entries = NEW_ARRAY(&linking->arena, const char *, version->exports.count);
     for (size_t i = 0; i < version->exports.count; i++) {
         Text name = version->exports.items[i].key.name;
@@ -203,18 +228,45 @@ static Status list_symbols(void *data) {
     return STATUS_OK;
 }
 
+static kiln_error *list_and_link(Linking *linking, LinkedCode *out) {
+    Version *version = linking->version;
+    linking->arena = (Arena){.heap = version->engine->heap, .guard = &version->guard};
+    if (arena_guard(&version->guard, list_symbols, linking) != STATUS_OK)
+        return out_of_memory();
+    return link_code(version, &version->code, &linking->request, out);
+}
+
+static kiln_error *link_new_thunks(Version *version) {
+    size_t first = 0;
+    while (first < version->pointees.count && version->pointees.items[first].target->thunk)
+        first++;
+    if (first == version->pointees.count)
+        return NULL;
+    Linking linking = {.version = version, .is_for_thunks = true};
+    kiln_error *error = list_and_link(&linking, &version->pointees.items[first].target->keeper);
+    for (size_t i = first; !error && i < version->pointees.count; i++) {
+        const Pointee *pointee = &version->pointees.items[i];
+        if (!pointee->target->thunk)
+            pointee->target->thunk = linked_address(&linking.request, pointee->symbol);
+    }
+    arena_free(&linking.arena);
+    return error;
+}
+
 kiln_error *link_version(Version *version, const Version *previous) {
     if (previous)
         inherit_globals(version, previous);
+    CHECK(link_new_thunks(version));
     Linking linking = {
         .version = version,
-        .arena = {.heap = version->engine->heap, .guard = &version->guard},
         .request = {.for_debugger = version->settings.debug_info,
                     .for_profiler = version->settings.perf_map},
     };
-    kiln_error *error = arena_guard(&version->guard, list_symbols, &linking) == STATUS_OK
-                            ? link_code(version, &version->code, &linking.request, &version->linked)
-                            : out_of_memory();
+    kiln_error *error = list_and_link(&linking, &version->linked);
+    for (size_t i = 0; !error && i < version->pointees.count; i++) {
+        Pointee *pointee = &version->pointees.items[i];
+        pointee->code = linked_address(&linking.request, pointee->symbol);
+    }
     for (size_t i = 0; !error && i < version->exports.count; i++)
         version->exports.items[i].info.entry =
             (kiln_c_function)linked_address(&linking.request, linking.entries[i]);

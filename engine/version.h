@@ -65,6 +65,16 @@ typedef struct Import {
     LIST_ENTRY(Import) link;
 } Import;
 
+/* A function whose address is taken. The key is its name and all that C must know to call it. */
+typedef struct Pointee {
+    Named key;
+    Text name;
+
+    struct PointerTarget *target;
+    const char *symbol; /* the one that is wanted of the linker */
+    void *code;
+} Pointee;
+
 typedef enum Contents {
     CONTENTS_ZERO,
     CONTENTS_SPLAT,    /* `initial` is one element */
@@ -112,6 +122,7 @@ struct kiln_draft {
     LIST(Export) exports;
     LIST(Import) imports;
     LIST(Global) globals;
+    LIST(Pointee) pointees;
     bool is_exported;
     CompiledCode code, load_code; /* see precomputed.h for the second */
     LIST(Warning) warnings;
@@ -121,7 +132,7 @@ struct kiln_draft {
     Arena arena;
     Settings settings;
     Fingerprint text_print;
-    Table exports_by_name, globals_by_name;
+    Table exports_by_name, globals_by_name, pointees_by_key;
     LIST(const Global *) mutable_globals;
     bool names_nothing; /* why it failed: an option names what the text lacks */
     bool keeps_handles; /* see Source */

@@ -25,6 +25,15 @@ enum { ABI_VERSION = 1 };
 #define DIRECT_PREFIX "direct." /* the C function bound to a declaration marked DIRECT_CALL */
 #define BRIDGE_PREFIX "bridge." /* defined: what calls a declaration in place of libffi */
 
+/* Any other function whose address is taken has these four: see engine/link/pointers.h. */
+#define POINTER_PREFIX                                                                             \
+    "pointer."                    /* that address, which is of this or an earlier version's thunk  \
+                                   */
+#define THUNK_PREFIX "thunk."     /* defined: the C function that stands for it */
+#define TARGET_PREFIX "target."   /* what the thunk gives to rt_enter_pointer */
+#define POINTEE_PREFIX "pointee." /* defined: takes a context, a result's place, C's arguments */
+#define HOME_SYMBOL "home."       /* what the engine knows of this version */
+
 /* One of those prefixes, then the name, with each byte that a linker might read spelt as $XX. */
 const char *object_symbol(Arena *arena, const char *prefix, Text name);
 

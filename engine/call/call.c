@@ -1,6 +1,7 @@
 #include "engine/call/call.h"
 
 #include "engine/call/plain_call.h"
+#include "engine/link/pointers.h"
 #include "engine/load/globals.h"
 #include "jit/runtime/buffers.h"
 
@@ -318,10 +319,17 @@ static int find_check_and_call(kiln_context *context, const kiln_function *handl
     return call_export(context, NULL, function, operands);
 }
 
+/* A function that C called through a pointer has nobody to give its error to. So that fails the
+ * next call to begin or end, which for a thread that a call starts and joins is that call. */
 kiln_error *call_function(kiln_context *context, const kiln_function *handle,
                           const Operands *operands) {
-    if (rt_enter(context) == 0 &&
-        rt_leave(context, find_check_and_call(context, handle, operands)) == 0)
-        return NULL;
-    return take_error(context);
+    CHECK(take_pointer_error(engine_of(context)));
+    if (rt_enter(context) != 0 ||
+        rt_leave(context, find_check_and_call(context, handle, operands)) != 0)
+        return take_error(context);
+    kiln_error *error = take_pointer_error(engine_of(context));
+    for (size_t i = 0; error && i < operands->result_count; i++)
+        if (!(operands->results[i].flags & (KILN_SUPPLIED | KILN_OFFERED)))
+            release_value(&operands->results[i]);
+    return error;
 }

@@ -2,6 +2,7 @@
 
 #include "engine/call/contexts.h"
 #include "engine/link/pause.h"
+#include "engine/link/pointers.h"
 #include "engine/link/state.h"
 #include "engine/link/symbols.h"
 
@@ -17,6 +18,7 @@ typedef struct Changes {
 
 static void free_module(const Heap *heap, void *item) {
     kiln_module *module = item;
+    free_targets(module);
     timeline_free(&module->versions, heap);
     table_free(&module->handles, heap_release);
     heap_release(heap, module);
@@ -158,7 +160,7 @@ static void publish(kiln_engine *engine, Changes changes) {
 static kiln_error *apply(kiln_engine *engine, Changes changes) {
     for (Change *change = changes.first; change != changes.end; change++)
         if (!timeline_reserve(&change->module->versions, engine->heap) ||
-            (change->new && !acquire_symbols(change->new)))
+            (change->new && (!acquire_symbols(change->new) || !acquire_targets(change->new))))
             return out_of_memory();
     for (Change *change = changes.first; change != changes.end; change++) {
         withdraw_exports(change->old);
@@ -178,7 +180,7 @@ static kiln_module *module_named(kiln_engine *engine, Text name) {
     kiln_module *module = table_find_text(&engine->modules, name);
     if (!module && (module = new_named(engine->heap, sizeof *module, name))) {
         module->engine = engine;
-        module->handles.heap = engine->heap;
+        module->handles.heap = module->targets.heap = engine->heap;
         table_add(&engine->modules, &module->key);
     }
     return module;

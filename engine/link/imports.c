@@ -243,10 +243,11 @@ static int call_c(kiln_context *context, const Site *site, const Callee *callee,
     if (count)
         RT_TRY(gather(&call));
     /* Code that was exported before the function was known leaves this to the engine. */
-    kiln_context *outer = rt_begin_c_call(context);
+    CCall record;
+    rt_begin_c_call(context, &record, call.import->version);
     int status = call_c_function(context, site, call.import->interface,
                                  call.import->provider.function, slots + count, returned);
-    RT_TRY(rt_end_c_call(context, outer) | status);
+    RT_TRY(rt_end_c_call(context, &record) | status);
     for (size_t i = 0; i < count; i++)
         status |= read_c_result(&call, i, returned[i]);
     return accept_results(&call, status);

@@ -4,6 +4,7 @@ runtime_sources += files(
   'imports.c',
   'lookup.c',
   'pause.c',
+  'pointers.c',
   'state.c',
   'symbols.c',
 )

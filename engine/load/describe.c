@@ -3,6 +3,7 @@
 #include "dialects/core/ir/symbols.h"
 #include "dialects/func/func.h"
 #include "dialects/memref/memref.h"
+#include "jit/link/elf.h"
 #include "passes/load/load_function.h"
 
 enum { SMALLEST_DETACHED = 1 << 20 };
@@ -15,6 +16,7 @@ typedef struct Describer {
     Map used; /* the interned names that ops refer to */
     Map used_at_load;
     Map detached; /* from a constant's bytes to the Allocation that now holds them */
+    Map thunks;   /* the interned symbols of those that the objects define */
 } Describer;
 
 const char *spell_type(Arena *arena, const Type *type) {
@@ -149,8 +151,28 @@ static const char **copy_argument_names(const Describer *d, const Op *function) 
     return names;
 }
 
+static void describe_pointee(const Describer *d, const Op *function) {
+    const Type *type = signature_of(function);
+    Buffer key = {.arena = d->context->scratch};
+    buffer_printf(&key, "'@%s' : %s", symbol_name(function).data, spell_type(key.arena, type));
+    static const char *const ways[] = {"llvm.byval", "llvm.sret"};
+    for (size_t i = 0; i < type->inputs.count; i++)
+        for (size_t w = 0; w < COUNT_OF(ways); w++) {
+            const Attr *pointee = argument_attr(function, i, ways[w]);
+            if (attr_is(pointee, ATTR_TYPE))
+                buffer_printf(&key, " {%zu: %s = %s}", i, ways[w],
+                              spell_type(key.arena, pointee->type));
+        }
+    PUSH(d->arena, &d->draft->pointees,
+         (Pointee){.key.name = copy_text(d, buffer_text(&key)),
+                   .name = copy_text(d, symbol_name(function))});
+}
+
 static void describe_function(const Describer *d, const Op *function) {
     Text name = symbol_name(function);
+    const char *thunk = object_symbol(d->context->scratch, THUNK_PREFIX, name);
+    if (map_get(&d->thunks, intern(d->context, text_of(thunk))))
+        describe_pointee(d, function);
     if (is_declaration(function) && map_get(&d->used, name.data)) {
         const Written *written = written_of(d, function);
         PUSH(d->arena, &d->draft->imports,
@@ -251,6 +273,17 @@ static Map names_used_in(Context *context, const Op *module) {
     return used;
 }
 
+static Map thunks_in(Context *context, CompiledPieces objects) {
+    Map thunks = {.arena = context->scratch};
+    for (size_t i = 0; i < objects.count; i++) {
+        ElfSymbols symbols = elf_symbols(objects.items[i]);
+        for (size_t s = 0; s < symbols.count; s++)
+            if (strncmp(elf_name(symbols, s), THUNK_PREFIX, strlen(THUNK_PREFIX)) == 0)
+                map_put(&thunks, intern(context, text_of(elf_name(symbols, s))), context);
+    }
+    return thunks;
+}
+
 Status describe_module(Version *draft, const Op *module, const Op *at_load, const Map *written) {
     Context *context = context_of(module);
     Describer d = {draft,
@@ -259,7 +292,8 @@ Status describe_module(Version *draft, const Op *module, const Op *at_load, cons
                    written,
                    names_used_in(context, module),
                    names_used_in(context, at_load),
-                   .detached.arena = context->scratch};
+                   .detached.arena = context->scratch,
+                   .thunks = thunks_in(context, draft->code.objects)};
     FOR_EACH_OP (op, body_of(module, 0)) {
         if (op->code == FUNC_FUNC)
             describe_function(&d, op);

@@ -106,10 +106,16 @@ static void move_global(Archive *archive, Global *global) {
     move_contents(archive, global);
 }
 
+static void move_pointee(Archive *archive, Pointee *pointee) {
+    move_text(archive, &pointee->key.name);
+    move_text(archive, &pointee->name);
+}
+
 void move_description(Archive *archive, Version *draft) {
     MOVE_LIST(archive, draft->exports, move_export);
     MOVE_LIST(archive, draft->imports, move_import);
     MOVE_LIST(archive, draft->globals, move_global);
+    MOVE_LIST(archive, draft->pointees, move_pointee);
 }
 
 static void move_fixup(Archive *archive, Fixup *fixup) {

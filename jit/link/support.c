@@ -11,8 +11,8 @@
     X(rt_leave) X(rt_parallel) X(rt_print_float) X(rt_print_signed) X(rt_print_text) \
     X(rt_print_unsigned) X(rt_print_wide) X(rt_release) X(rt_retain) X(rt_scratch) \
     X(rt_scratch_mark) X(rt_scratch_restore) X(rt_allocate_local) X(rt_trap) X(rt_in_buffer) X(rt_is_writable) \
-    X(rt_report_buffer) X(rt_begin_c_call) X(rt_end_c_call) X(rt_callback_context) \
-    X(rt_callback_trapped) X(rt_printf) X(rt_trap_with_list) X(rt_unwind) X(rt_enter_kernel) X(rt_leave_kernel)
+    X(rt_report_buffer) X(rt_begin_c_call) X(rt_end_c_call) X(rt_enter_pointer) \
+    X(rt_leave_pointer) X(rt_printf) X(rt_trap_with_list) X(rt_unwind) X(rt_enter_kernel) X(rt_leave_kernel)
 
 #define COMPILER_ROUTINES(X) \
     X(__divti3) X(__udivti3) X(__modti3) X(__umodti3) X(__multi3) \

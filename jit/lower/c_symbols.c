@@ -4,6 +4,7 @@
 #include "dialects/memref/memref.h"
 #include "jit/abi.h"
 #include "jit/lower/raw.h"
+#include "jit/runtime/c_calls.h"
 
 enum { MAX_CALLBACK_ARGUMENTS = 32, MAX_OPEN_GLOBALS = 64, MAX_BYVAL_BYTES = 16 << 10 };
 
@@ -128,37 +129,60 @@ static LLVMValueRef declare_c_function(Lowering *l, const Op *declaration, LLVMT
     return function;
 }
 
-/* The body of the C function that stands for `routine`. It gives zero if that cannot run or traps.
- */
-static void emit_callback(Lowering *l, LLVMValueRef callback, const Routine *routine) {
-    Types results = signature_of(routine->op)->results;
+static LLVMValueRef begin_function(Lowering *l, const char *prefix, const Op *op,
+                                   LLVMTypeRef type) {
+    LLVMValueRef function =
+        declare_function(l, object_symbol(l->arena, prefix, symbol_name(op)), type);
+    LLVMPositionBuilderAtEnd(l->builder, LLVMAppendBasicBlockInContext(l->llvm, function, ""));
+    return function;
+}
+
+static void push_parameters(Lowering *l, PartList *list, LLVMValueRef function) {
+    for (unsigned i = 0; i < LLVMCountParams(function); i++)
+        PUSH(l->arena, list, LLVMGetParam(function, i));
+}
+
+/* It gives zero if the function cannot run or traps. Returns the type of what it calls. */
+static LLVMTypeRef emit_thunk(Lowering *l, const Op *function, LLVMTypeRef c_type) {
+    Types results = signature_of(function)->results;
     LLVMBuilderRef b = l->builder;
-    LLVMBasicBlockRef blocks[5];
-    enum { START, RUN, DONE, TRAPPED, REFUSED };
+    LLVMValueRef thunk = begin_function(l, THUNK_PREFIX, function, c_type);
+    pass_structs_as_c(l, function, signature_of(function)->inputs, thunk);
+    LLVMBasicBlockRef blocks[3];
+    enum { RUN, DONE, FAILED };
     for (size_t i = 0; i < COUNT_OF(blocks); i++)
-        blocks[i] = LLVMAppendBasicBlockInContext(l->llvm, callback, "");
-    LLVMPositionBuilderAtEnd(b, blocks[START]);
+        blocks[i] = LLVMAppendBasicBlockInContext(l->llvm, thunk, "");
     LLVMTypeRef result = results.count ? lower_type(l, results.items[0]) : NULL;
     LLVMValueRef slot = result ? LLVMBuildAlloca(b, result, "") : NULL;
-    PartList args = {0};
-    PUSH(l->arena, &args, call_symbol(l, "rt_callback_context", l->ptr, NO_ARGS));
-    LLVMBuildCondBr(b, LLVMBuildIsNull(b, args.items[0], ""), blocks[REFUSED], blocks[RUN]);
+    LLVMValueRef call =
+        LLVMBuildAlloca(b, LLVMArrayType2(l->ptr, sizeof(PointerCall) / sizeof(void *)), "");
+    LLVMValueRef target = outside_address(l, TARGET_PREFIX, function);
+    LLVMValueRef pointee = call_symbol(l, "rt_enter_pointer", l->ptr, ARGS(target, call));
+    LLVMBuildCondBr(b, LLVMBuildIsNull(b, pointee, ""), blocks[FAILED], blocks[RUN]);
 
     LLVMPositionBuilderAtEnd(b, blocks[RUN]);
+    PartList args = {0};
+    PUSH(l->arena, &args, LLVMBuildLoad2(b, l->ptr, call, ""));
     if (slot)
         PUSH(l->arena, &args, slot);
-    for (unsigned i = 0; i < LLVMCountParams(callback); i++)
-        PUSH(l->arena, &args, LLVMGetParam(callback, i));
-    LLVMValueRef status = call_pointer(l, routine_address(l, routine), l->i32, ARGS_OF(args));
-    LLVMBuildCondBr(b, LLVMBuildIsNull(b, status, ""), blocks[DONE], blocks[TRAPPED]);
+    push_parameters(l, &args, thunk);
+    LLVMValueRef status = call_pointer(l, pointee, l->i32, ARGS_OF(args));
+    call_symbol(l, "rt_leave_pointer", l->void_type, ARGS(target, call, status));
+    LLVMBuildCondBr(b, LLVMBuildIsNull(b, status, ""), blocks[DONE], blocks[FAILED]);
 
     LLVMPositionBuilderAtEnd(b, blocks[DONE]);
     LLVMBuildRet(b, slot ? load_value(l, results.items[0], slot) : NULL);
-    LLVMPositionBuilderAtEnd(b, blocks[TRAPPED]);
-    call_symbol(l, "rt_callback_trapped", l->void_type, NO_ARGS);
-    LLVMBuildBr(b, blocks[REFUSED]);
-    LLVMPositionBuilderAtEnd(b, blocks[REFUSED]);
+    LLVMPositionBuilderAtEnd(b, blocks[FAILED]);
     LLVMBuildRet(b, result ? LLVMConstNull(result) : NULL);
+    return LLVMGetCalledFunctionType(status);
+}
+
+/* A thunk may be older than the routine, whose own convention is free to change. */
+static void emit_pointee(Lowering *l, const Op *function, LLVMTypeRef type) {
+    PartList args = {0};
+    push_parameters(l, &args, begin_function(l, POINTEE_PREFIX, function, type));
+    const Routine *routine = map_get(&l->unit->plan->functions, function);
+    LLVMBuildRet(l->builder, call_pointer(l, routine_address(l, routine), l->i32, ARGS_OF(args)));
 }
 
 static Status define_callback(Lowering *l, const Op *function, LLVMValueRef *out) {
@@ -174,13 +198,13 @@ static Status define_callback(Lowering *l, const Op *function, LLVMValueRef *out
     }
     if (op_attr(function, VARIADIC))
         return cannot_lower(l, "needs a variadic function to be one of C's");
-    *out = declare_function(l, object_symbol(l->arena, "callback.", symbol_name(function)), c_type);
-    LLVMSetLinkage(*out, LLVMInternalLinkage);
-    pass_structs_as_c(l, function, type->inputs, *out);
+    *out = outside_address(l, POINTER_PREFIX, function);
     map_put(&l->unit->constants, function, *out);
     LLVMBasicBlockRef block = LLVMGetInsertBlock(l->builder);
+    LLVMMetadataRef location = LLVMGetCurrentDebugLocation2(l->builder);
     LLVMSetCurrentDebugLocation2(l->builder, NULL);
-    emit_callback(l, *out, map_get(&l->unit->plan->functions, function));
+    emit_pointee(l, function, emit_thunk(l, function, c_type));
+    LLVMSetCurrentDebugLocation2(l->builder, location);
     LLVMPositionBuilderAtEnd(l->builder, block);
     return STATUS_OK;
 }
@@ -197,11 +221,16 @@ Status lower_address(Lowering *l, const Op *op) {
 
 LLVMValueRef call_c(Lowering *l, LLVMTypeRef type, LLVMValueRef function, Args args,
                     bool may_call_back) {
-    LLVMValueRef outer = may_call_back ? call_runtime(l, "rt_begin_c_call", l->ptr, NO_ARGS) : NULL;
+    LLVMValueRef record = may_call_back ? temporary_bytes(l, sizeof(CCall), _Alignof(CCall)) : NULL;
+    if (record) {
+        LLVMValueRef home =
+            declare_function(l, HOME_SYMBOL, LLVMFunctionType(l->void_type, NULL, 0, false));
+        call_runtime(l, "rt_begin_c_call", l->void_type, ARGS(record, home));
+    }
     LLVMValueRef call =
         LLVMBuildCall2(l->builder, type, function, args.items, (unsigned)args.count, "");
-    if (outer)
-        propagate_trap(l, call_runtime(l, "rt_end_c_call", l->i32, ARGS(outer)));
+    if (record)
+        propagate_trap(l, call_runtime(l, "rt_end_c_call", l->i32, ARGS(record)));
     return call;
 }
 

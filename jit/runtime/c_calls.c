@@ -2,21 +2,26 @@
  * remembers that of the call which went out to C. */
 #include "jit/runtime/c_calls.h"
 
-/* NULL outside such a call, and once a callback has trapped. */
-static _Thread_local kiln_context *calling;
+#include "jit/runtime/context.h"
 
-kiln_context *rt_begin_c_call(kiln_context *context) {
-    kiln_context *outer = calling;
-    calling = context;
-    return outer;
+static _Thread_local CCall *innermost;
+
+void rt_begin_c_call(kiln_context *context, CCall *call, const void *home) {
+    *call = (CCall){context, home, innermost, NULL};
+    innermost = call;
 }
 
-int rt_end_c_call(kiln_context *context, kiln_context *outer) {
-    int status = calling == context ? 0 : STATUS_TRAPPED;
-    calling = outer;
-    return status;
+int rt_end_c_call(kiln_context *context, CCall *call) {
+    innermost = call->outer;
+    return call->error ? fail_call_with(context, NULL, call->error) : 0;
 }
 
-kiln_context *rt_callback_context(void) { return calling; }
+CCall *current_c_call(void) { return innermost; }
 
-void rt_callback_trapped(void) { calling = NULL; }
+void *rt_enter_pointer(const PointerHooks *target, PointerCall *call) {
+    return target->enter(target, call);
+}
+
+void rt_leave_pointer(const PointerHooks *target, PointerCall *call, int status) {
+    target->leave(target, call, status);
+}

@@ -3,13 +3,35 @@
 
 #include "jit/abi.h"
 
-/* These two stand around a call of C that may call the module back. The first returns what the
- * second takes, and the second returns a status. A callback asks for its context, and gets NULL if
- * it must not run. */
-kiln_context *rt_begin_c_call(kiln_context *context);
-int rt_end_c_call(kiln_context *context, kiln_context *outer);
-kiln_context *rt_callback_context(void);
-void rt_callback_trapped(void);
+/* A call of C that may call a module back. Compiled code only gives it room. */
+typedef struct CCall {
+    kiln_context *context;
+    const void *home; /* the HOME_SYMBOL of the code that made it */
+    struct CCall *outer;
+    struct kiln_error *error; /* of the first function that C called and that failed */
+} CCall;
+
+/* These stand around such a call. The second returns a status. */
+void rt_begin_c_call(kiln_context *context, CCall *call, const void *home);
+int rt_end_c_call(kiln_context *context, CCall *call);
+/* This thread's innermost one, or NULL. */
+CCall *current_c_call(void);
+
+/* A call that C makes through a pointer. Compiled code reads only the context. */
+typedef struct PointerCall {
+    kiln_context *context;
+    CCall *within; /* or NULL if it has borrowed its context */
+} PointerCall;
+
+/* The start of what a TARGET_PREFIX symbol points at. Its members are as the routines below. */
+typedef struct PointerHooks {
+    void *(*enter)(const struct PointerHooks *target, PointerCall *call);
+    void (*leave)(const struct PointerHooks *target, PointerCall *call, int status);
+} PointerHooks;
+
+/* Gives the POINTEE_PREFIX function that is to run, or NULL once it has recorded why none can. */
+void *rt_enter_pointer(const PointerHooks *target, PointerCall *call);
+void rt_leave_pointer(const PointerHooks *target, PointerCall *call, int status);
 
 /* C's printf, to the engine's output. */
 int rt_printf(kiln_context *context, const char *format, ...);

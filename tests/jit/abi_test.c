@@ -21,6 +21,7 @@ FIELD(Descriptor, offset, 16, 8);
 FIELD(Descriptor, shape[0], 24, 8);
 FIELD(UnrankedDescriptor, rank, 0, 8);
 FIELD(UnrankedDescriptor, ranked, 8, 8);
+FIELD(PointerCall, context, 0, 8);
 FIELD(Site, file, 0, 8);
 FIELD(Site, message, 8, 8);
 FIELD(Site, line, 16, 4);
@@ -37,6 +38,7 @@ FIELD(KernelSite, line, 36, 4);
 static_assert(sizeof(Site) == 40 && sizeof(KernelSite) == 40 && MAX_RANK == 12 &&
                   STATUS_TRAPPED == 1,
               "exported code holds these");
+static_assert(sizeof(CCall) == 32 && sizeof(PointerCall) == 16, "exported code gives these room");
 static_assert(TRAP_ASSERTION == 1 && TRAP_UNREACHABLE == 2 && TRAP_OUT_OF_BOUNDS == 3 &&
                   TRAP_SHAPE_MISMATCH == 4 && TRAP_DIVISION == 5 && TRAP_LOOP_STEP == 6 &&
                   TRAP_MISALIGNED == 7 && TRAP_ALLOCATION == 8 && TRAP_BAD_FREE == 9 &&
@@ -87,10 +89,10 @@ typedef int64_t I;
     X(void, rt_print_wide, C, uint64_t, uint64_t, int) \
     X(void, rt_print_float, C, double) \
     X(void, rt_complex, C, ComplexFunction, uint32_t, double *) \
-    X(C, rt_begin_c_call, C) \
-    X(int, rt_end_c_call, C, C) \
-    X(C, rt_callback_context, void) \
-    X(void, rt_callback_trapped, void) \
+    X(void, rt_begin_c_call, C, CCall *, const void *) \
+    X(int, rt_end_c_call, C, CCall *) \
+    X(void *, rt_enter_pointer, const PointerHooks *, PointerCall *) \
+    X(void, rt_leave_pointer, const PointerHooks *, PointerCall *, int) \
     X(int, rt_printf, C, const char *, ...)
 /* clang-format on */
 
@@ -109,6 +111,8 @@ Test(abi, symbols_are_spelt_as_they_were) {
     cr_assert_str_eq(object_symbol(&arena, ENTRY_PREFIX, text_of("a_1.\xe9")), "entry.a_1$2E$E9");
     cr_assert_str_eq(GLOBAL_PREFIX IMPORT_PREFIX DIRECT_PREFIX BRIDGE_PREFIX,
                      "global.import.direct.bridge.");
+    cr_assert_str_eq(POINTER_PREFIX THUNK_PREFIX TARGET_PREFIX POINTEE_PREFIX HOME_SYMBOL,
+                     "pointer.thunk.target.pointee.home.");
     cr_assert_eq((uintptr_t)CONSTANT_OWNER, 0xdeadbeef);
     arena_free(&arena);
 }

@@ -481,10 +481,10 @@ KILN_API void kiln_watch_stop(kiln_watch *watch);
  * Failure: another module imports from it. */
 KILN_API KILN_MUST_USE kiln_error *kiln_unload(kiln_module *module);
 
-/* Unloads the module, and frees its handle and those of its functions. Running calls finish, and
- * pins and results stay valid. A later load of its name gives a new handle. Since 0.2.
- * Threads: no other thread may be passing one of those handles to kiln.
- * Failure: another module imports from it. */
+/* Unloads the module, and frees its handle, those of its functions, and the pointers to them that
+ * C was given. Running calls finish, and pins and results stay valid. A later load of its name
+ * gives a new handle. Since 0.2. Threads: no other thread may be passing one of those handles to
+ * kiln. Failure: another module imports from it. */
 KILN_API KILN_MUST_USE kiln_error *kiln_module_release(kiln_module *module);
 
 /* Frees the replaced code that no call or pin still uses, as every load does, and the spare memory.
@@ -507,6 +507,12 @@ KILN_API KILN_MUST_USE kiln_error *kiln_call(kiln_function *function, const kiln
 KILN_API KILN_MUST_USE kiln_error *kiln_call_in(kiln_context *context, kiln_function *function,
                                                 const kiln_value *arguments, size_t argument_count,
                                                 kiln_value *results, size_t result_count);
+
+/* A module's function that C calls through a pointer, and not within a call of the engine's on the
+ * same thread, gives C zero if it fails. The engine keeps the first such error, and the next
+ * kiln_call or kiln_call_in to begin or end fails with it, unless this takes it first. NULL if
+ * there is none. Since 0.2. */
+KILN_API KILN_MUST_USE kiln_error *kiln_pointer_error(kiln_engine *engine);
 
 /* A view of a global's contents, through which a mutable one can be written. Nothing orders its use
  * with calls on other threads.
