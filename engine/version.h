@@ -137,7 +137,9 @@ struct kiln_draft {
     bool names_nothing; /* why it failed: an option names what the text lacks */
     bool keeps_handles; /* see Source */
     bool is_revert;
-    bool is_heeded; /* the host listens to what the load says of its state */
+    Allocation
+        *source_holder; /* of bytes that its constants may stay in; borrowed while it compiles */
+    bool is_heeded;     /* the host listens to what the load says of its state */
     Reviewer reviewer;
     Allocation *recipe, *previous_recipe; /* see recipe.h; either may be NULL */
     LinkedCode linked;

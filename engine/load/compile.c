@@ -1,4 +1,5 @@
 #include "engine/load/compile.h"
+#include "engine/file.h"
 
 #include "dialects/core/edit/transplant.h"
 #include "dialects/upgrade/upgrade.h"
@@ -88,6 +89,8 @@ static kiln_error *compile_source(Load *load) {
         return out_of_memory();
     context->diagnostics.warn = keep_warning;
     context->diagnostics.user = draft;
+    draft->source_holder =
+        load->source->text.length >= LARGE_FILE_BYTES ? load->source->holder : NULL;
 
     /* Folding must not depend on the host's rounding, nor raise its exceptions. */
     fenv_t hosts;

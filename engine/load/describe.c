@@ -215,6 +215,21 @@ static Status keep_bytes(Describer *d, Global *global, Text bytes) {
     return STATUS_OK;
 }
 
+/* A constant resource of a large file of bytecode stays there. Like memory that a host binds, it
+ * may be aligned no further than its elements are, unless the text asks for more. */
+static bool keep_in_source(Describer *d, const Op *op, Global *global, Text bytes) {
+    Allocation *holder = d->draft->source_holder;
+    int64_t alignment =
+        max_i64(global->is_listed ? op_int(op, "alignment", 0) : 0, global->type.alignment);
+    if (!holder || (uintptr_t)bytes.data - (uintptr_t)holder->data >= holder->bytes ||
+        !op_attr(op, "constant") || (uintptr_t)bytes.data % (uintptr_t)alignment)
+        return false;
+    global->storage = allocation_retain(holder);
+    global->initial = bytes;
+    global->alignment = alignment;
+    return true;
+}
+
 static Status describe_contents(Describer *d, const Op *op, Global *global) {
     const Attr *value = op_attr(op, "initial_value");
     bool is_resource = attr_is(value, ATTR_RESOURCE);
@@ -234,7 +249,7 @@ static Status describe_contents(Describer *d, const Op *op, Global *global) {
         return op_error(op, "needs %" PRId64 " bytes, but its contents have %zu", global->bytes,
                         bytes->length);
     global->contents = is_whole ? CONTENTS_GIVEN : CONTENTS_SPLAT;
-    return keep_bytes(d, global, *bytes);
+    return keep_in_source(d, op, global, *bytes) ? STATUS_OK : keep_bytes(d, global, *bytes);
 }
 
 static Status describe_global(Describer *d, const Op *op) {
