@@ -26,9 +26,7 @@ enum { ABI_VERSION = 1 };
 #define BRIDGE_PREFIX "bridge." /* defined: what calls a declaration in place of libffi */
 
 /* Any other function whose address is taken has these four: see engine/link/pointers.h. */
-#define POINTER_PREFIX                                                                             \
-    "pointer."                    /* that address, which is of this or an earlier version's thunk  \
-                                   */
+#define POINTER_PREFIX "pointer." /* that address: of a thunk of this or an earlier version */
 #define THUNK_PREFIX "thunk."     /* defined: the C function that stands for it */
 #define TARGET_PREFIX "target."   /* what the thunk gives to rt_enter_pointer */
 #define POINTEE_PREFIX "pointee." /* defined: takes a context, a result's place, C's arguments */

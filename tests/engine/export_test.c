@@ -15,11 +15,13 @@ HOST_SUITE(export);
 #define KEPT_FILE "version-1-x86-64.kiln"
 #define FOREIGN_FILE "version-1-aarch64.kiln"
 #define LEAST_CPU "x86-64"
+#define BETTER_CPUS "x86-64-v3", "x86-64-v4"
 #define FOREIGN_CPU "neoverse-n1"
 #else
 #define KEPT_FILE "version-1-aarch64.kiln"
 #define FOREIGN_FILE "version-1-x86-64.kiln"
 #define LEAST_CPU "armv8-a"
+#define BETTER_CPUS "neoverse-n1"
 #define FOREIGN_CPU "x86-64"
 #endif
 
@@ -67,8 +69,11 @@ static void mend_checksum(Allocation *file) {
 
 static int32_t add_one(int32_t x) { return x + 1; }
 
-static void define_from_host(void) {
+static int32_t apply_to_four(int32_t (*function)(int32_t)) { return function(4); }
+
+static void define_kept_files_imports(void) {
     SUCCEEDS(kiln_define_function(engine, "from_host", "(i32) -> i32", (kiln_c_function)add_one));
+    SUCCEEDS(kiln_define_function(engine, "apply", NULL, (kiln_c_function)apply_to_four));
 }
 
 static void keep_output(void *output, const char *text, size_t length) {
@@ -91,10 +96,11 @@ Test(export, a_file_of_version_1_still_runs) {
     SUCCEEDS(kiln_engine_options_create(&options));
     kiln_engine_options_on_print(options, keep_output, output);
     restart_engine(options);
-    define_from_host();
+    define_kept_files_imports();
     Allocation *file = kept_file(KEPT_FILE);
     SUCCEEDS(try_bytes(file, file->bytes));
     cr_assert_eq(i32_of(function_in(module, "next")), 41);
+    cr_assert_eq(i32_of(function_in(module, "call_back")), 16);
     check_product();
     kiln_value x = kiln_array(KILN_F32, (float[]){1, 2}, SHAPE(2));
     FAILS(try_call(function_in(module, "pick"), ARGUMENTS(x, kiln_index(2))),
@@ -108,6 +114,35 @@ Test(export, a_file_of_version_1_still_runs) {
     SUCCEEDS(try_bytes(file, file->bytes));
     cr_assert_eq(i32_of(function_in(module, "next")), 42);
     check_product();
+    allocation_release(file);
+}
+
+/* Of the code that is now loaded. */
+static Fingerprint start_of_product(void) {
+    const kiln_version *version;
+    SUCCEEDS(kiln_pin(module, &version));
+    Text code = {(const char *)kiln_find_function(version, "product")->entry, 400};
+    Fingerprint print = fingerprint_of(code);
+    kiln_unpin(version);
+    return print;
+}
+
+Test(export, a_load_takes_the_best_level_that_can_run) {
+    static const char *const levels[] = {LEAST_CPU, BETTER_CPUS};
+    define_kept_files_imports();
+    Allocation *file = kept_file(KEPT_FILE);
+    SUCCEEDS(try_bytes(file, file->bytes));
+    Fingerprint chosen = start_of_product(), best = {0};
+    for (size_t i = 0; i < COUNT_OF(levels); i++) {
+        SUCCEEDS(kiln_load_options_set_cpu(load_options, levels[i]));
+        kiln_error *error = try_bytes(file, file->bytes);
+        if (!error) {
+            cr_assert_not(same_fingerprint(best, start_of_product()));
+            best = start_of_product();
+        }
+        kiln_error_free(error);
+    }
+    cr_assert(same_fingerprint(chosen, best));
     allocation_release(file);
 }
 
@@ -262,22 +297,6 @@ Test(export, an_import_binds_at_load_to_whatever_is_there) {
     SUCCEEDS(try_file("m.so"));
     cr_assert_eq(i32_of(function_in(module, "f")), 9);
     FAILS(try_file("direct.so"), KILN_LINK_ERROR, "was exported as a call of a C function");
-}
-
-static int32_t apply_to_four(int32_t (*function)(int32_t)) { return function(4); }
-
-Test(export, a_c_function_that_was_unknown_to_the_export_can_call_back) {
-    SUCCEEDS(try_export("llvm.func @apply(!llvm.ptr) -> i32\n"
-                        "llvm.func @square(%x: i32) -> i32 {\n"
-                        "  %y = llvm.mul %x, %x : i32\n  llvm.return %y : i32\n}\n"
-                        "llvm.func @f() -> i32 {\n"
-                        "  %p = llvm.mlir.addressof @square : !llvm.ptr\n"
-                        "  %y = llvm.call @apply(%p) : (!llvm.ptr) -> i32\n"
-                        "  llvm.return %y : i32\n}",
-                        "m.so"));
-    SUCCEEDS(kiln_define_function(engine, "apply", NULL, (kiln_c_function)apply_to_four));
-    SUCCEEDS(try_file("m.so"));
-    cr_assert_eq(i32_of(function_in(module, "f")), 16);
 }
 
 static const char sum_text[] = "func.func @f(%w: tensor<?xf32>, %by: f32) -> tensor<2xf32> {\n"

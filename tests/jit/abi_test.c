@@ -113,6 +113,6 @@ Test(abi, symbols_are_spelt_as_they_were) {
                      "global.import.direct.bridge.");
     cr_assert_str_eq(POINTER_PREFIX THUNK_PREFIX TARGET_PREFIX POINTEE_PREFIX HOME_SYMBOL,
                      "pointer.thunk.target.pointee.home.");
-    cr_assert_eq((uintptr_t)CONSTANT_OWNER, 0xdeadbeef);
+    cr_assert_eq(CONSTANT_OWNER, (void *)0xdeadbeef);
     arena_free(&arena);
 }

@@ -42,3 +42,16 @@ func.func @show(%n: i64) {
   vector.print %n : i64
   return
 }
+
+llvm.func @apply(!llvm.ptr) -> i32
+
+llvm.func @square(%x: i32) -> i32 {
+  %y = llvm.mul %x, %x : i32
+  llvm.return %y : i32
+}
+
+llvm.func @call_back() -> i32 {
+  %square = llvm.mlir.addressof @square : !llvm.ptr
+  %y = llvm.call @apply(%square) : (!llvm.ptr) -> i32
+  llvm.return %y : i32
+}
