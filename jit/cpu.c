@@ -131,6 +131,8 @@ static Target target_with(const char *name, const char *features) {
         .has_cheap_masks = unit->has_cheap_masks,
         .multiplies_by_lane = has_neon,
         .has_byte_dot = has_feature(features, text_of("+dotprod")),
+        .has_mixed_dot =
+            has_feature(features, text_of(unit->bytes == 64 ? "+avx512vnni" : "+avxvnni")),
         .has_pair_dot = has_feature(features, text_of(V1)),
     };
 }

@@ -16,5 +16,6 @@ typedef struct Target {
     bool has_cheap_masks;    /* a masked load or store costs what a plain one does */
     bool multiplies_by_lane; /* a vector times one lane of another is one instruction */
     bool has_byte_dot;       /* and so is kiln.byte_dot */
+    bool has_mixed_dot;      /* or that of unsigned bytes with signed ones */
     bool has_pair_dot;       /* or the same on pairs of i16 */
 } Target;

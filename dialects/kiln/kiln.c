@@ -51,13 +51,13 @@ static const OpDef ops[] = {
     [ROW(RT_BYTE_DOT)] =
         {
             .name = "kiln.byte_dot",
-            .summary =
-                "Multiplies the four bytes of each i32 by those of another, and adds the products.",
+            .summary = "Multiplies the four bytes of each i32 by those of another, and adds them "
+                       "to a third.",
             .traits = OP_INTERNAL | OP_NO_EFFECTS | OP_ELEMENTWISE,
-            .operands = "lhs: vector, rhs: same(lhs)",
+            .operands = "lhs: vector, rhs: same(lhs), addend: same(lhs)",
             .results = "sums: same(lhs)",
-            .attributes = "is_signed: bool",
-            .syntax = "$lhs `,` $rhs attr-dict `:` type($lhs)",
+            .attributes = "lhs_is_signed: bool, rhs_is_signed: bool",
+            .syntax = "$lhs `,` $rhs `,` $addend attr-dict `:` type($lhs)",
         },
     [ROW(RT_CHECK)] =
         {

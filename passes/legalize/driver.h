@@ -13,10 +13,12 @@
 #include "dialects/core/ir/symbols.h"
 #include "dialects/tosa/tosa.h"
 #include "passes/legalize/reductions.h"
+#include "passes/target.h"
 
 typedef struct Legalizer {
     Builder *b; /* where the new ops go */
     Op *module;
+    const Target *target;
     Symbols symbols;
     Map rows;          /* by OpInfo, and by a custom call's interned target */
     Map values;        /* from a value as written to what it has become */

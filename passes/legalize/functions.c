@@ -175,8 +175,12 @@ static Status legalize_stablehlo(Pass *pass, Op *module) {
         return STATUS_OK;
     Builder b = {.context = pass->context};
     Map empty = {.arena = pass->scratch};
-    Legalizer l = {
-        .b = &b, .module = module, .rows = empty, .rng_counters = empty, .functions = empty};
+    Legalizer l = {.b = &b,
+                   .module = module,
+                   .target = &pass->options->target,
+                   .rows = empty,
+                   .rng_counters = empty,
+                   .functions = empty};
     OpList symbols = {0}, variables = {0};
     TRY(prepare_tosa(module, &variables));
     TRY(survey(&l, &symbols));

@@ -210,7 +210,7 @@ static Value *convolve(Builder *b, Value *input, Value *kernel, const Convolutio
             phase_count(w, d) <= phases_left)
             return convolve_in_phases(b, input, kernel, c, sizes, s, phases_left);
     }
-    input = pad_array(b, input, number(b, c->types.lhs, 0), &w->padding);
+    input = pad_array(b, input, c->filler ? c->filler : number(b, c->types.lhs, 0), &w->padding);
     return convolve_padded(b, input, kernel, c, *sizes);
 }
 

@@ -28,6 +28,7 @@ typedef struct Convolution {
     ProductTypes types;
     ConvolutionLayout input, kernel, output;
     Sliding window;  /* over the input; its sizes are ignored, since the kernel gives them */
+    Value *filler;   /* of the edges of an input that has no steps; NULL for 0 */
     DimSet reversed; /* among the kernel's dimensions */
     int64_t feature_groups, batch_groups; /* one of them is 1 */
 } Convolution;

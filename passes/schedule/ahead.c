@@ -90,7 +90,12 @@ static Op *global_of(const Kernel *kernel, const Node *load) {
     return resolve_symbol(kernel->symbols, base->op, op_attr(base->op, "name"));
 }
 
-static int64_t size_of_base(const Node *load) { return element_count(type_of(load->access->base)); }
+/* A load of words from a buffer of bytes cannot start in the last three. */
+static int64_t size_of_base(const Node *load) {
+    const Type *buffer = type_of(load->access->base);
+    return element_count(buffer) + 1 -
+           (int64_t)(storage_size(load->type) / storage_size(buffer->element));
+}
 
 static bool find_turns(const Kernel *kernel, const Node *load, Turns *turns) {
     const Op *global = load->kind == NODE_LOAD && !is_lookup(load) ? global_of(kernel, load) : NULL;

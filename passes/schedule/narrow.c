@@ -2,8 +2,11 @@
  * time, or failing that as floats, in blocks short enough to be exact. */
 #include "dialects/arith/arith.h"
 #include "dialects/kiln/kiln.h"
+#include "dialects/memref/memref.h"
 #include "passes/schedule/rewrites.h"
+#include "passes/schedule/tile.h"
 
+enum { WORD = 4 }; /* bytes */
 enum { EXACT_IN_F32 = 1 << 24, SHORTEST_BLOCK = 128, ROWS_WORTH_GATHERING = 32 };
 
 /* A bound on the absolute value; EXACT_IN_F32 if none is known. */
@@ -148,31 +151,75 @@ static bool sum_in_pairs(Builder *b, const Kernel *kernel, const Plan *plan, con
     return true;
 }
 
-static bool extends_byte(const Kernel *kernel, const Node *node, OpCode extension) {
-    return node->code == extension && node_operand(kernel, node, 0)->type->width <= 8;
+static bool extends_byte(const Kernel *kernel, const Node *node) {
+    return (node->code == ARITH_EXTSI || node->code == ARITH_EXTUI) &&
+           node_operand(kernel, node, 0)->type->width <= 8;
 }
 
-/* The instruction takes bytes that are all signed or all unsigned. */
-static bool sum_in_fours(Builder *b, const Kernel *kernel, const Plan *plan, const Node *total,
-                         Kernel *joined) {
+/* Whether a factor's four steps along the loop are one word of memory. */
+static bool lies_in_words(const Kernel *kernel, const Node *factor, size_t loop) {
+    const Node *load = node_operand(kernel, factor, 0);
+    if (load->kind != NODE_LOAD || is_lookup(load) || load->type->width != 8 ||
+        !mixed_is(load->access->strides[loop], 1))
+        return false;
+    FOR_EACH_LOOP (other, load->loops & ~only_loop(loop)) {
+        Mixed stride = load->access->strides[other];
+        if (!is_static(stride) || stride.constant < 0 || stride.constant % WORD)
+            return false;
+    }
+    return true;
+}
+
+/* Its access still counts in bytes. */
+static size_t add_word_load(Kernel *joined, const Kernel *kernel, const Node *factor, size_t loop) {
+    size_t word = add_node(joined, *node_operand(kernel, factor, 0));
+    joined->nodes.items[word].type = factor->type;
+    joined->nodes.items[word].access->strides[loop] = mixed_int(WORD);
+    return word;
+}
+
+void count_in_words(Builder *b, Node *load) {
+    Access *access = load->access;
+    if (load->kind != NODE_LOAD || type_of(access->base)->element == load->type)
+        return;
+    access->base = BUILD_VALUE(
+        b, MEMREF_VIEW, .operands = VALUES(flat_view(b, access), mixed_value(b, access->offset)),
+        .result_types = TYPES(memref_type(INTS(INT64_C(1) << 40), load->type)));
+    access->offset = mixed_int(0);
+    for (size_t loop = 0; loop < MAX_KERNEL_LOOPS; loop++)
+        access->strides[loop].constant /= WORD;
+}
+
+/* One CPU's instruction takes bytes that are all signed or all unsigned, and another's takes
+ * unsigned ones first and signed ones second. */
+static bool sum_in_fours(Builder *b, const Target *target, const Kernel *kernel, const Plan *plan,
+                         const Node *total, Kernel *joined) {
     const Node *product = reduced_term(kernel, total);
-    OpCode extension =
-        node_operand(kernel, product, 0)->code == ARITH_EXTSI ? ARITH_EXTSI : ARITH_EXTUI;
-    size_t loop = loop_to_join(kernel, 4), factors[] = {product->operands[0], product->operands[1]};
+    const Node *x[] = {node_operand(kernel, product, 0), node_operand(kernel, product, 1)};
+    size_t loop = loop_to_join(kernel, WORD),
+           factors[] = {product->operands[0], product->operands[1]};
+    bool is_mixed = x[0]->code != x[1]->code;
     if (loop == NO_LOOP || !has_loop(product->loops, plan->lane_loop) ||
-        (packs_across(kernel, plan) &&
-         estimated_extent(kernel, plan->row_loops) < ROWS_WORTH_GATHERING) ||
-        !extends_byte(kernel, node_operand(kernel, product, 0), extension) ||
-        !extends_byte(kernel, node_operand(kernel, product, 1), extension))
+        !extends_byte(kernel, x[0]) || !extends_byte(kernel, x[1]) ||
+        !(is_mixed ? target->has_mixed_dot && plan->lanes >= WORD : target->has_byte_dot))
+        return false;
+    bool are_words[] = {lies_in_words(kernel, x[0], loop), lies_in_words(kernel, x[1], loop)};
+    size_t wide = !has_loop(x[0]->loops, plan->lane_loop);
+    if (!are_words[wide] &&
+        (!plan->packs || (packs_across(kernel, plan) &&
+                          estimated_extent(kernel, plan->row_loops) < ROWS_WORTH_GATHERING)))
         return false;
     join_steps(b, joined, loop, 8, factors);
     join_steps(b, joined, loop, 16, factors);
+    for (size_t i = 0; i < 2; i++)
+        factors[i] = are_words[i] ? add_word_load(joined, kernel, x[i], loop) : factors[i];
     /* Only the second operand can be one lane of a register. */
-    size_t wide = !has_loop(joined->nodes.items[factors[0]].loops, plan->lane_loop);
-    size_t term = add_op(joined, RT_BYTE_DOT, total->type, factors[wide], factors[!wide]);
-    NamedAttr sign = {"is_signed", bool_attr(b->context, extension == ARITH_EXTSI)};
+    size_t first = is_mixed ? x[0]->code == ARITH_EXTSI : wide;
+    size_t term = add_op(joined, RT_BYTE_DOT, total->type, factors[first], factors[!first]);
+    NamedAttr signs[] = {{"lhs_is_signed", bool_attr(b->context, x[first]->code == ARITH_EXTSI)},
+                         {"rhs_is_signed", bool_attr(b->context, x[!first]->code == ARITH_EXTSI)}};
     joined->nodes.items[term].attributes =
-        (NamedAttrs){COPY_ARRAY(b->context->scratch, NamedAttr, &sign, 1), 1};
+        (NamedAttrs){COPY_ARRAY(b->context->scratch, NamedAttr, signs, 2), 2};
     end_with_sum(joined, kernel, total, ARITH_ADDI, term);
     return true;
 }
@@ -185,7 +232,7 @@ static Kernel nodes_before(const Kernel *kernel, const Node *node) {
 
 static bool adopt(const Target *target, Kernel *kernel, Plan *plan, const Kernel *rebuilt) {
     Plan replanned = plan_kernel(target, rebuilt);
-    if (!replanned.packs || replanned.lane_loop != plan->lane_loop)
+    if (!(replanned.packs || replanned.streams_weights) || replanned.lane_loop != plan->lane_loop)
         return false;
     *kernel = *rebuilt;
     *plan = replanned;
@@ -194,14 +241,16 @@ static bool adopt(const Target *target, Kernel *kernel, Plan *plan, const Kernel
 
 void speed_narrow_products(Builder *b, const Target *target, Kernel *kernel, Plan *plan) {
     const Node *total = only_total(kernel);
-    const Node *product = total && plan->packs ? reduced_term(kernel, total) : NULL;
+    const Node *product =
+        total && (plan->packs || plan->streams_weights) ? reduced_term(kernel, total) : NULL;
     if (!product || product->code != ARITH_MULI || total->type->width != 32 ||
         node_operand(kernel, total, TOTAL_NEXT)->code != ARITH_ADDI)
         return;
     Kernel fours = nodes_before(kernel, total), pairs = nodes_before(kernel, total);
     Kernel floats = nodes_before(kernel, total);
-    if (target->has_byte_dot && sum_in_fours(b, kernel, plan, total, &fours) &&
-        adopt(target, kernel, plan, &fours))
+    if ((sum_in_fours(b, target, kernel, plan, total, &fours) &&
+         adopt(target, kernel, plan, &fours)) ||
+        !plan->packs)
         return;
     bool has_floats = sum_as_floats(kernel, total, &floats);
     if ((target->has_pair_dot || !has_floats) && sum_in_pairs(b, kernel, plan, total, &pairs) &&

@@ -314,6 +314,9 @@ Plan build_kernel(Builder *b, const Target *target, const Kernel *kernel, bool m
         mark_borders(&simple, &plan);
         prefetch_streams(b, &simple, &plan);
         pack_constants(b, &simple, &plan);
+        FOR_EACH_NODE (node, &simple) {
+            count_in_words(b, node);
+        }
         stage_row_operands(b, target, &simple, &plan, may_use_threads);
         build_planned(b, &simple, &plan, may_use_threads);
         if (is_staged)

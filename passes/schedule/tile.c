@@ -1,6 +1,7 @@
 #include "passes/schedule/tile.h"
 
 #include "dialects/arith/arith.h"
+#include "dialects/kiln/kiln.h"
 #include "dialects/math/math.h"
 #include "dialects/vector/vector.h"
 #include "passes/schedule/interior.h"
@@ -57,12 +58,13 @@ static bool may_trap(const Tile *tile, const Node *node) {
 
 /* The product that a reduction's last op adds, if the two may be fused. */
 static const Node *fused_product(const Tile *tile, const Node *sum) {
-    if (sum->code != ARITH_ADDF || !sum->uses_partial || !tile->plan->has_fma)
+    if (!sum->uses_partial ||
+        !(sum->code == ARITH_ADDF ? tile->plan->has_fma : sum->code == ARITH_ADDI))
         return NULL;
     FOR_EACH_NODE (total, tile->kernel) {
         if (total->kind == NODE_TOTAL && node_operand(tile->kernel, total, TOTAL_NEXT) == sum) {
             const Node *term = reduced_term(tile->kernel, total);
-            return term && term->code == ARITH_MULF ? term : NULL;
+            return term && (term->code == ARITH_MULF || term->code == RT_BYTE_DOT) ? term : NULL;
         }
     }
     return NULL;
@@ -73,7 +75,9 @@ static Value *build_fma(const Tile *tile, const Node *sum, const Node *product, 
     const Node *partial = node_operand(kernel, sum, node_operand(kernel, sum, 0) == product);
     Value *lhs = value_like(tile, node_operand(kernel, product, 0), sum, cell);
     Value *rhs = value_like(tile, node_operand(kernel, product, 1), sum, cell);
-    return BUILD_VALUE(tile->b, MATH_FMA,
+    return BUILD_VALUE(tile->b, product->code == RT_BYTE_DOT ? RT_BYTE_DOT : MATH_FMA,
+                       .attributes =
+                           product->code == RT_BYTE_DOT ? product->attributes : (NamedAttrs){0},
                        .operands = VALUES(lhs, rhs, value_like(tile, partial, sum, cell)));
 }
 
@@ -155,7 +159,7 @@ static void build_node(const Tile *tile, const Node *node, Cell cell) {
         *slot = build_load(tile, node, cell);
     else if (node->kind == NODE_PREFETCH)
         *slot = build_prefetch(tile, node, cell);
-    else if (node->kind == NODE_OP)
+    else if (node->kind == NODE_OP && node->code != RT_BYTE_DOT) /* which its sum builds */
         *slot = build_node_op(tile, node, cell);
 }
 

@@ -46,6 +46,8 @@ void build_phase(const Tile *tile, Phase phase);
 void build_invariants(const Tile *tile);
 
 /* tile_memory.c */
+/* All of a buffer's memory as one row, so that any offset is an index. */
+Value *flat_view(Builder *b, const Access *access);
 Value *build_index(const Tile *tile, const Node *node, Cell cell);
 /* Gives the buffer, to mark the slot as done. */
 Value *build_prefetch(const Tile *tile, const Node *node, Cell cell);

@@ -25,8 +25,7 @@ static bool is_flat_view(const Op *cast, UNUSED const void *data) {
     return !type->layout && ints_equal(type->shape, INTS(UNBOUNDED));
 }
 
-/* All of a buffer's memory as one row, so that any offset is an index. */
-static Value *flat_view(Builder *b, const Access *access) {
+Value *flat_view(Builder *b, const Access *access) {
     Op *earlier = earlier_user(b, access->base, MEMREF_REINTERPRET_CAST, is_flat_view, NULL);
     return earlier ? result_of(earlier) : view_from(b, access, mixed_int(0), mixed_int(1));
 }

@@ -24,7 +24,8 @@ static int64_t lay_out(const Kernel *kernel, const Plan *plan, LoopSet loops, Ac
 }
 
 static void build_copy(Ahead *ahead, const Plan *user, Access to) {
-    const Node *load = ahead->kernel.nodes.items;
+    Node *load = ahead->kernel.nodes.items;
+    count_in_words(&ahead->b, load);
     Kernel copy = packing_kernel(&ahead->b, &ahead->kernel, user, load, load->loops, &to);
     Plan plan = plan_packing(&copy, user);
     plan.prefetches_streams = false;

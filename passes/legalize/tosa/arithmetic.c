@@ -120,25 +120,112 @@ static Value *lower_apply_scale(Legalizer *l, const Op *op, Values in) {
     return map_elements(l->b, in, result_element(op), (ScalarBody){scale_element, op});
 }
 
+/* A rescale. Where its shifts are constants that suit, it is done in 32-bit lanes. */
+typedef struct Rescale {
+    const Op *op;
+    bool from_unsigned, to_unsigned;
+    bool is_narrow; /* then each shift is given less LEAST_NARROW_SHIFT */
+    int64_t raised; /* bits by which a small input is shifted left, to make its shift suit */
+    bool rounds_twice;
+    bool drops_negatives; /* each negative input saturates, however it is rounded */
+} Rescale;
+
+/* From here on, the rounding term's high bit lies in the high half of the product. */
+enum { LEAST_NARROW_SHIFT = 33 };
+
+/* Twice the scaled value, rounded down. The first of two roundings adds 2^30 to the product's
+ * magnitude, which shows in its high half as a carry or a borrow. */
+static Value *scale_narrowly(Builder *b, const Rescale *r, Value *x, Value *multiplier,
+                             Value *shift) {
+    x = arith_binary(b, ARITH_SHLI, x, integer_like(b, x, r->raised));
+    Value *wide = times(b, resized(b, x, 64, false), resized(b, multiplier, 64, false));
+    Value *high = resized(b, arith_binary(b, ARITH_SHRUI, wide, like(b, wide, 32)), 32, false);
+    if (r->rounds_twice) {
+        Value *low = times(b, x, multiplier), *quarter = like(b, x, 1 << 30);
+        Value *carries = arith_cmpi(b, CMPI_UGE, low, like(b, x, -(1 << 30)));
+        Value *up = arith_select(b, carries, shifted(b, high, 1), high);
+        Value *down =
+            arith_select(b, arith_cmpi(b, CMPI_ULT, low, quarter), shifted(b, high, -1), high);
+        high = r->drops_negatives ? up : arith_select(b, is_below(b, x, 0), down, up);
+    }
+    return arith_binary(b, ARITH_SHRSI, high, shift);
+}
+
 /* The specification requires the scaled value to fit in 32 bits. */
 static Values rescale_element(const void *data, Builder *b, Values in) {
-    const Op *op = data;
+    const Rescale *r = data;
+    const Type *to = result_element(r->op);
+    uint32_t width = type_of(in.items[TOSA_INPUT])->width + r->from_unsigned > 32 ? 64 : 32;
+    Value *x = minus(b, resized(b, in.items[TOSA_INPUT], width, r->from_unsigned),
+                     resized(b, in.items[TOSA_INPUT_ZP], width, r->from_unsigned));
+    Value *multiplier = in.items[TOSA_MULTIPLIER], *shift = in.items[TOSA_SHIFT];
+    width = to->width + r->to_unsigned > 32 ? 64 : 32;
+    Value *zero = resized(b, in.items[TOSA_OUTPUT_ZP], width, r->to_unsigned);
+    if (r->is_narrow)
+        x = arith_binary(
+            b, ARITH_SHRSI,
+            plus(b, scale_narrowly(b, r, x, multiplier, shift), shifted(b, scaled(b, zero, 2), 1)),
+            like(b, x, 1));
+    else
+        x = plus(b, resized(b, apply_scale(b, x, multiplier, shift, r->rounds_twice), width, false),
+                 zero);
+    return one_value(b, saturated(b, x, to, r->to_unsigned));
+}
+
+typedef struct Extremes {
+    int64_t least, most;
+} Extremes;
+
+/* Those of a tosa.const; for any other operand, those of all i32s. */
+static Extremes extremes_of(const Op *op, size_t index) {
+    const Op *constant = defined_by(op->operands.items[index], TOSA_CONST);
+    const Attr *values = constant ? op_attr(constant, "values") : NULL;
+    if (!attr_is(values, ATTR_DENSE))
+        return (Extremes){INT32_MIN, INT32_MAX};
+    Ints all =
+        is_splat(values) ? INTS((int64_t)attr_int(dense_element(values, 0))) : attr_ints(values);
+    Extremes found = {INT64_MAX, INT64_MIN};
+    for (size_t i = 0; i < all.count; i++)
+        found = (Extremes){min_i64(found.least, all.items[i]), max_i64(found.most, all.items[i])};
+    return found;
+}
+
+static Rescale plan_rescale(const Op *op) {
     const Type *from = operand_element(op, TOSA_INPUT), *to = result_element(op);
-    bool from_unsigned = op_int(op, "input_unsigned", 0) || is_unsigned(from);
-    bool to_unsigned = op_int(op, "output_unsigned", 0) || is_unsigned(to);
-    uint32_t width = from->width + from_unsigned > 32 ? 64 : 32;
-    Value *x = minus(b, resized(b, in.items[TOSA_INPUT], width, from_unsigned),
-                     resized(b, in.items[TOSA_INPUT_ZP], width, from_unsigned));
-    x = apply_scale(b, x, in.items[TOSA_MULTIPLIER], in.items[TOSA_SHIFT], rounds_twice(op));
-    width = to->width + to_unsigned > 32 ? 64 : 32;
-    x = plus(b, resized(b, x, width, false),
-             resized(b, in.items[TOSA_OUTPUT_ZP], width, to_unsigned));
-    return one_value(b, saturated(b, x, to, to_unsigned));
+    Extremes shift = extremes_of(op, TOSA_SHIFT), zero = extremes_of(op, TOSA_OUTPUT_ZP);
+    Rescale r = {op, op_int(op, "input_unsigned", 0) || is_unsigned(from),
+                 op_int(op, "output_unsigned", 0) || is_unsigned(to),
+                 .rounds_twice = rounds_twice(op) && shift.most > 31};
+    int64_t raised = max_i64(LEAST_NARROW_SHIFT - shift.least, 0);
+    int64_t bits = max_i64(from->width, operand_element(op, TOSA_INPUT_ZP)->width);
+    r.is_narrow =
+        op_int(op, "scale32", 0) && shift.most + raised <= 63 &&
+        from->width + r.from_unsigned <= 32 && to->width + r.to_unsigned <= 32 &&
+        (operand_element(op, TOSA_OUTPUT_ZP)->width <= 16 || (!zero.least && !zero.most)) &&
+        (!raised || (!r.rounds_twice && bits + 1 + raised <= 32));
+    r.raised = raised;
+    r.drops_negatives = extremes_of(op, TOSA_MULTIPLIER).least >= 0 && to->width < 32 &&
+                        zero.least == zero.most &&
+                        zero.most == (r.to_unsigned ? 0 : -(INT64_C(1) << (to->width - 1)));
+    return r;
+}
+
+static Value *narrow_shifts(Builder *b, const Rescale *r) {
+    const Attr *written = op_attr(operand(r->op, TOSA_SHIFT)->op, "values");
+    const Type *i32 = int_type(b->context, 32);
+    AttrList shifts = {0};
+    for (int64_t i = 0; i < (is_splat(written) ? 1 : element_count(written->type)); i++)
+        PUSH(b->context->scratch, &shifts,
+             int_attr(i32, attr_int(dense_element(written, (size_t)i)) + r->raised -
+                               LEAST_NARROW_SHIFT));
+    return constant_array(b, dense_attr_of(with_element(written->type, i32), ATTRS_OF(shifts)));
 }
 
 static Value *lower_rescale(Legalizer *l, const Op *op, Values in) {
     Builder *b = l->b;
+    Rescale r = plan_rescale(op);
     Value **all = COPY_ARRAY(b->context->scratch, Value *, in.items, in.count);
+    all[TOSA_SHIFT] = r.is_narrow ? narrow_shifts(b, &r) : all[TOSA_SHIFT];
     for (size_t i = TOSA_MULTIPLIER; i < in.count; i++) {
         if (i > TOSA_SHIFT || !op_int(op, "per_channel", 0)) {
             const Type *type = type_of(all[i]);
@@ -151,7 +238,7 @@ static Value *lower_rescale(Legalizer *l, const Op *op, Values in) {
         all[i] = broadcast_array(b, all[i], INTS((int64_t)sizes.count - 1), &sizes);
     }
     return map_elements(b, (Values){all, in.count}, result_element(op),
-                        (ScalarBody){rescale_element, op});
+                        (ScalarBody){rescale_element, &r});
 }
 
 /* Of 16 bits, the high 9 pick an entry, and the low 7 lie between it and the next. */

@@ -78,8 +78,43 @@ static void transpose_window(Builder *b, Convolution *c, Value *kernel) {
 }
 
 static Values add_bias(const void *op, Builder *b, Values in) {
-    Value *bias = convert_number(b, in.items[1], operand_element(op, TOSA_BIAS), sum_type(op));
-    return one_value(b, convert_to(b, plus(b, in.items[0], bias), result_element(op)));
+    return one_value(b, convert_to(b, plus(b, in.items[0], in.items[1]), result_element(op)));
+}
+
+static Values flip_sign(UNUSED const void *data, Builder *b, Values in) {
+    return one_value(b, differ(b, in.items[0], like(b, in.items[0], INT8_MIN)));
+}
+
+static Values subtract_product(UNUSED const void *data, Builder *b, Values in) {
+    return one_value(b, minus(b, in.items[0], times(b, in.items[1], in.items[2])));
+}
+
+/* Bytes are multiplied as they are, with the sign that the CPU's dot product wants, and padded
+ * with their zero point. */
+static Value *as_raw_bytes(Legalizer *l, Values in, Convolution *c) {
+    Builder *b = l->b;
+    Value *input = in.items[TOSA_INPUT];
+    c->filler = only_element(b, in.items[TOSA_INPUT_ZP]);
+    if (is_unsigned(c->types.lhs) == l->target->has_mixed_dot)
+        return input;
+    c->types.lhs =
+        int_type_with_sign(b->context, 8, l->target->has_mixed_dot ? UNSIGNED : SIGNLESS);
+    c->filler = flip_sign(NULL, b, VALUES(c->filler)).items[0];
+    return map_elements(b, VALUES(input), c->types.lhs, (ScalarBody){.build = flip_sign});
+}
+
+/* What that zero point adds to each sum is taken from the bias. */
+static Value *less_zero_point(Builder *b, const Convolution *c, Value *bias, Value *kernel) {
+    const Type *type = c->types.result;
+    Value *zero = resized(b, c->filler, type->width, is_unsigned(c->types.lhs));
+    int64_t known;
+    if (constant_i64(zero, &known) && !known)
+        return bias;
+    DimSet summed = all_loops(rank_of(type_of(kernel))) & ~(1U << c->kernel.batch);
+    kernel = convert_array(b, kernel, c->types.rhs, type);
+    Value *sums = build_reduction(b, VALUES(kernel), summed, sum_reducer(b, type)).items[0];
+    return map_elements(b, broadcast_together(b, VALUES(bias, sums, zero)), type,
+                        (ScalarBody){.build = subtract_product});
 }
 
 static Value *lower_convolution(Legalizer *l, const Op *op, Values in) {
@@ -94,8 +129,14 @@ static Value *lower_convolution(Legalizer *l, const Op *op, Values in) {
                      .feature_groups = 1,
                      .batch_groups = 1};
     ConvolutionLayout by_channel = {2, 3, INTS(0, 1)};
-    Value *input = centered(b, op, in, TOSA_INPUT, TOSA_INPUT_ZP, &c.types.lhs);
     Value *kernel = centered(b, op, in, TOSA_WEIGHT, TOSA_WEIGHT_ZP, &c.types.rhs);
+    c.types.lhs = operand_element(op, TOSA_INPUT);
+    const Type *byte = int_type(b->context, 8);
+    bool has_bytes = c.types.rhs == byte && signless(c.types.lhs) == byte &&
+                     signless(operand_element(op, TOSA_INPUT_ZP)) == byte &&
+                     !op_is(op, TOSA_TRANSPOSE_CONV2D);
+    Value *input = has_bytes ? as_raw_bytes(l, in, &c)
+                             : centered(b, op, in, TOSA_INPUT, TOSA_INPUT_ZP, &c.types.lhs);
     if (op_is(op, TOSA_TRANSPOSE_CONV2D))
         transpose_window(b, &c, kernel);
     if (op_is(op, TOSA_DEPTHWISE_CONV2D)) {
@@ -112,8 +153,11 @@ static Value *lower_convolution(Legalizer *l, const Op *op, Values in) {
         kernel = reshape_array(b, kernel, &sizes);
     }
     Value *sums = build_convolution(b, input, kernel, &c);
-    return map_elements(b, broadcast_together(b, VALUES(sums, in.items[TOSA_BIAS])),
-                        result_element(op), (ScalarBody){add_bias, op});
+    Value *bias =
+        convert_array(b, in.items[TOSA_BIAS], operand_element(op, TOSA_BIAS), sum_type(op));
+    bias = has_bytes ? less_zero_point(b, &c, bias, kernel) : bias;
+    return map_elements(b, broadcast_together(b, VALUES(sums, bias)), result_element(op),
+                        (ScalarBody){add_bias, op});
 }
 
 /* Reductions. */
