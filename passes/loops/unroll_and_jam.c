@@ -318,7 +318,10 @@ Values spread_carried(Builder *b, const Survey *survey, Width width) {
     for (size_t i = 0; i < width.copies * initial.count; i++) {
         const Carried *carried = &survey->carried[i % initial.count];
         Value *value = initial.items[i % initial.count];
-        if (carried->role == REDUCTION)
+        /* An extremum starts at its first value, since fastmath may forbid its identity. */
+        if (carried->role == REDUCTION &&
+            (carried->kind == COMBINE_ADD || carried->kind == COMBINE_MUL ||
+             carried->kind == COMBINE_XOR))
             value = arith_constant(b, combining_identity(carried->kind, type_of(value)));
         if (carried->role != COUNTER)
             value = in_lanes(b, value, width.lanes);

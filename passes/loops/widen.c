@@ -1,15 +1,15 @@
 /* Runs several iterations of a hand-written scf.for at once, as the lanes of vectors or as scalar
- * copies that share the inner loops. No operation on any element changes or moves past another.
+ * copies that share the inner loops. No operation on any element changes or moves past another,
+ * but in a reduction whose result does not depend on that, or that allows it.
  * Needs hoisted and merged index arithmetic, and builds only what jit/ takes. The loop as written
  * follows, for the iterations that are left: all of them, if its memrefs turn out to overlap. */
 #include "dialects/arith/arith.h"
-#include "dialects/core/interfaces/cost.h"
-#include "dialects/core/ir/effects.h"
 #include "dialects/kiln/kiln.h"
 #include "dialects/scf/scf.h"
 #include "passes/analysis/induction.h"
 #include "passes/loops/fast_path.h"
 #include "passes/loops/promote.h"
+#include "passes/loops/unroll.h"
 #include "passes/loops/unroll_and_jam.h"
 #include "passes/passes.h"
 
@@ -40,18 +40,6 @@ static void settle(Op *loop) { set_attr(loop, SETTLED_LOOP, unit_attr(context_of
 
 static bool is_open(const Op *loop) {
     return !loop->is_erased && !op_attr(loop, SCHEDULED_LOOP) && !op_attr(loop, SETTLED_LOOP);
-}
-
-static bool is_short(const Op *loop) {
-    uint64_t trips;
-    return constant_trip_count(loop, &trips) && trips <= MAX_UNROLLED_TRIPS;
-}
-
-static int64_t cycles_of(const Op *loop) {
-    int64_t cycles = 0;
-    WALK (op, loop)
-        cycles += max_i64(op_cost(op), 1);
-    return cycles;
 }
 
 static bool has_trips(const Candidate *loop, int64_t least) {
@@ -123,7 +111,7 @@ static Values build_groups(Builder *b, const Target *target, const Survey *surve
             copies.lies_apart = true;
             widen_innermost(&copies);
         }
-        if (!inner.items[i]->is_erased && !is_short(inner.items[i]))
+        if (!inner.items[i]->is_erased && !is_short_loop(inner.items[i]))
             settle(inner.items[i]);
     }
     return values_join(b->context, carried, rest);
@@ -208,7 +196,7 @@ static void widen_innermost(Candidate *loop) {
     if (ancestor_with(survey->loop, OP_LOOP))
         width.copies = survey->loop->results.count && !appends ? 2 : 1;
     while (width.copies > 1 &&
-           ((int64_t)width.copies * cycles_of(survey->loop) > MAX_TIGHT_CYCLES ||
+           ((int64_t)width.copies * iteration_cycles(survey->loop) > MAX_TIGHT_CYCLES ||
             !has_trips(loop, (int64_t)width.copies * width.lanes)))
         width.copies /= 2;
     widen(loop, width, ends_masked ? WHOLE_THEN_MASKED : WHOLE_GROUPS);
@@ -229,7 +217,7 @@ static bool stays_scalar(const Target *target, Op *op) {
 }
 
 static bool waits_on_itself(const Target *target UNUSED, Op *loop) {
-    return !is_short(loop) && (carries_in_order(loop) || updates_one_element(loop));
+    return !is_short_loop(loop) && (carries_in_order(loop) || updates_one_element(loop));
 }
 
 /* For a loop around one whose own iterations cannot be lanes, such as a sum of floats. */
@@ -262,50 +250,6 @@ static bool is_sequential(const Op *loop) {
     return carries_in_order(loop);
 }
 
-/* Builds `count` iterations in a row, and gives what the last one yields. */
-static Values build_unrolled(Builder *b, const Op *loop, Value *first, int64_t count,
-                             Values carried) {
-    for (int64_t trip = 0; trip < count; trip++) {
-        Value *index = arith_addi(b, first, arith_index(b, trip));
-        carried =
-            build_block_copy(b, body_of(loop, 0), values_join(b->context, VALUES(index), carried),
-                             &(Map){.arena = b->context->scratch});
-    }
-    return carried;
-}
-
-/* For a tight loop that stays scalar. Were its length to vary within a nest, the second loop's
- * mispredicted exit would cost more than this saves. */
-static void unroll_if_tight(Op *loop) {
-    const Op *outer = ancestor_with(loop, OP_LOOP);
-    Value *lower = operand(loop, FOR_LOWER), *upper = operand(loop, FOR_UPPER);
-    if (!counts_by_one(loop) || carries_in_order(loop) || ops_with(loop, OP_LOOP).count ||
-        (outer && is_defined_within(upper, outer)) || 2 * cycles_of(loop) > MAX_TIGHT_CYCLES)
-        return;
-    Builder b = builder_before(loop);
-    upper = arith_binary(&b, ARITH_MAXSI, upper, lower);
-    Value *left_over =
-        arith_binary(&b, ARITH_ANDI, arith_subi(&b, upper, lower), arith_index(&b, MAX_COPIES - 1));
-    Value *end = arith_subi(&b, upper, left_over);
-    Loop groups = scf_for_begin(&b, lower, end, arith_index(&b, MAX_COPIES), initial_values(loop));
-    Values carried = build_unrolled(&b, loop, groups.index, MAX_COPIES, groups.carried);
-    set_operands(loop, FOR_INITS, scf_for_end(&b, groups, carried));
-    set_operand(loop, FOR_LOWER, end);
-    settle(groups.op);
-}
-
-/* A short loop that only reads, such as that over a filter's taps, joins the one around it. */
-static void unroll_if_short(Op *loop) {
-    uint64_t trips;
-    if (!counts_by_one(loop) || !is_short(loop) || !constant_trip_count(loop, &trips) ||
-        !is_sequential_loop(parent_of(loop)) || ops_with(loop, OP_LOOP).count ||
-        effects_of(loop) & ~EFFECT_READ || trips * collect_ops(loop, 0).count > MAX_UNROLLED_OPS)
-        return;
-    Builder b = builder_before(loop);
-    op_replace(loop, build_unrolled(&b, loop, operand(loop, FOR_LOWER), (int64_t)trips,
-                                    initial_values(loop)));
-}
-
 /* Each rewrite gets to try all loops, from the inside out, before the next one does. */
 static Status widen_loops(Pass *pass, Op *function) {
     static void (*const rewrites[])(Candidate *) = {widen_outer, jam, widen_innermost};
@@ -322,7 +266,7 @@ static Status widen_loops(Pass *pass, Op *function) {
     }
     for (size_t i = 0; i < loops.count; i++) {
         Op *op = loops.items[i];
-        if (is_open(op) && !is_short(op) && is_sequential(op)) {
+        if (is_open(op) && !is_short_loop(op) && is_sequential(op)) {
             unroll_if_tight(op);
             settle(op);
         }

@@ -167,3 +167,33 @@ def test_widened_scans_agree_and_trap_alike(cpu):
                              (n, 2 * n, n, 0, 0, n, 1, -1)]:
                     expected, actual = (run(scan, f, *case) for f in functions)
                     assert actual == expected, f"{case}\n{scan.text}"
+
+
+@pytest.mark.parametrize("op, type", [
+    ("maxnumf %s, %x fastmath<fast>", "f32"), ("minimumf %s, %x fastmath<fast>", "f64"),
+    ("addf %s, %x fastmath<reassoc>", "f16"), ("maximumf %s, %x", "bf16"), ("xori %s, %x", "i1"),
+    ("andi %s, %x", "i1"), ("minsi %s, %x", "index"), ("muli %s, %x", "i8")])
+def test_each_type_of_reduction_is_right(op, type):
+    load, keep = {"f": ("sitofp", "fptosi"), "b": ("sitofp", "fptosi"), "i": ("trunci", "extui")}[type[0]]
+    if type == "index":
+        load = keep = "index_cast"
+    text = f"""
+func.func @f(%a: memref<?xi32>, %start: i32) -> i32 {{
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %n = memref.dim %a, %c0 : memref<?xi32>
+  %first = arith.{load} %start : i32 to {type}
+  %r = scf.for %i = %c0 to %n step %c1 iter_args(%s = %first) -> {type} {{
+    %whole = memref.load %a[%i] : memref<?xi32>
+    %x = arith.{load} %whole : i32 to {type}
+    %next = arith.{op} : {type}
+    scf.yield %next : {type}
+  }}
+  %result = arith.{keep} %r : {type} to i32
+  return %result : i32
+}}"""
+    with kiln.Engine(opt_level=0) as plain, kiln.Engine() as tuned:
+        functions = [engine.load(text).f for engine in (plain, tuned)]
+        for n in 0, 3, 16, 131:
+            items = 2 * np.random.default_rng(n).integers(-4, 5, n, "i4") + 1
+            assert functions[1](items, 3) == functions[0](items, 3)
