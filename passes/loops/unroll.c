@@ -55,11 +55,9 @@ void unroll_if_short(Op *loop) {
     uint64_t trips;
     if (!counts_by_one(loop) || !is_short_loop(loop) || !constant_trip_count(loop, &trips) ||
         !is_sequential_loop(parent_of(loop)) || ops_with(loop, OP_LOOP).count ||
+        effects_of(loop) & ~(EFFECT_READ | EFFECT_TRAP) ||
         trips * collect_ops(loop, 0).count > MAX_UNROLLED_OPS)
         return;
-    FOR_EACH_OP (op, body_of(loop, 0))
-        if (op->next && effects_of(op) & ~EFFECT_READ)
-            return;
     Builder b = builder_before(loop);
     op_replace(loop, build_unrolled(&b, loop, operand(loop, FOR_LOWER), (int64_t)trips,
                                     initial_values(loop)));
