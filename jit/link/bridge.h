@@ -12,8 +12,14 @@
 /* As ffi_call, for the one type that it was compiled for. */
 typedef void (*Bridge)(void (*function)(void), void *result, void **words);
 
+/* AArch64's C returns up to this many floats of one type in a register each. */
+enum { MOST_FLOATS_RETURNED = 4 };
+
+/* A struct's member of 16 bits, for which libffi has no type. */
+extern const ffi_type half_member;
+
 static inline bool is_ffi_float(const ffi_type *type) {
-    return type->type == FFI_TYPE_FLOAT || type->type == FFI_TYPE_DOUBLE;
+    return type == &half_member || type->type == FFI_TYPE_FLOAT || type->type == FFI_TYPE_DOUBLE;
 }
 
 /* Whether LLVM's rules and C's may pass a function of that type something in different places. */

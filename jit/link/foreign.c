@@ -1,5 +1,6 @@
 #include "jit/link/foreign.h"
 
+#include "jit/cpu.h"
 #include "jit/runtime/context.h"
 
 struct Interface {
@@ -93,12 +94,21 @@ static ffi_type *struct_of(Arena *arena, FfiTypes members) {
     return type;
 }
 
-/* libffi has no 16-bit float, but picks a member's register by its kind, and its place by its size.
- */
-static ffi_type *member_type(Arena *arena, const ValueType *type) {
-    static const ffi_type half = {.size = 2, .alignment = 2, .type = FFI_TYPE_FLOAT};
+/* Each is then in the low bits of a register of its own, as a lone one is. */
+static bool returns_halves_apart(const Interface *interface) {
+    const Signature *signature = interface->signature;
+    bool does = HOST_ARCHITECTURE == ARCH_AARCH64 && !interface->returns_through_pointer &&
+                signature->result_count <= MOST_FLOATS_RETURNED;
+    for (size_t i = 0; i < signature->result_count; i++)
+        does &= is_half(&signature->results[i]);
+    return does;
+}
+
+static ffi_type *member_type(Arena *arena, const Interface *interface, const ValueType *type) {
+    if (is_half(type) && !returns_halves_apart(interface))
+        return (ffi_type *)&half_member;
     if (!is_array_type(type))
-        return is_half(type) ? (ffi_type *)&half : c_scalar_type(type);
+        return c_scalar_type(type);
     FfiTypes fields = {0};
     push_fields(arena, &fields, type);
     return struct_of(arena, fields);
@@ -119,7 +129,7 @@ static ffi_type *lay_out_results(Arena *arena, Interface *interface) {
 
     FfiTypes members = {0};
     for (size_t i = 0; i < signature->result_count; i++)
-        PUSH(arena, &members, member_type(arena, &signature->results[i]));
+        PUSH(arena, &members, member_type(arena, interface, &signature->results[i]));
     ffi_type *all = struct_of(arena, members);
     ffi_get_struct_offsets(FFI_DEFAULT_ABI, all, interface->result_offsets);
     interface->result_bytes += all->size;

@@ -15,12 +15,16 @@ C_TYPES = {
     "memref<f32>": "Cell",
 }
 # Each function returns its arguments, the last first. The two ABIs pass the first group alike.
-ALIKE = ["i64 i64", "f64 f64", "i32 f64", "i8 i64 i16 i64 i32", "complex<f64>", "f64 f64 f64 f64 f64"]
+ALIKE = ["i64 i64", "f64 f64", "complex<f64>", "i8 i64 i16 i64 i32 i64 i64 i64 i64", "f64 " * 9]
 UNLIKE = [
-    "i32 i32", "f32 f32", "f16 f16", "f16 f16 f16", "i32 f32", "i1 i8 i16", "i8 i8 i8 i8", "i64 i64 i64",
-    "f64 f64 f64", "f32 f32 f32 f32", "i64 f64 i64 f32", "complex<f32>", "i32 complex<f32>", "memref<f32>",
-    "f64 " * 7 + "complex<f64> f64",
+    "i32 i32", "i32 f32", "i1 i8 i16", "i8 i8 i8 i8", "i64 i64 i64", "i64 f64 i64 f32", "i32 complex<f32>",
+    "memref<f32>", "f64 " * 7 + "complex<f64> f64", "f64 " * 8 + "complex<f32> f64", "f16 f32",
 ]
+ALIKE_ON_X86 = ["i32 f64", "i8 i64 i16 i64 i32", "f64 " * 5, "f32 f64"]
+ALIKE_ON_ARM = ["f32 f32", "f16 f16", "f16 f16 f16", "f64 f64 f64", "f32 f32 f32 f32", "complex<f32>"]
+IS_ARM = os.uname().machine == "aarch64"
+ALIKE += ALIKE_ON_ARM if IS_ARM else ALIKE_ON_X86
+UNLIKE += ALIKE_ON_X86 if IS_ARM else ALIKE_ON_ARM
 SHAPES = {f"g{i}": words.split() for i, words in enumerate(ALIKE + UNLIKE)}
 
 
