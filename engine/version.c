@@ -120,14 +120,17 @@ static void index_globals(Version *version) {
     version->info.global_count = list.count;
 }
 
-bool prepare_c_call(Version *draft, Import *import, kiln_abi abi) {
-    import->interface = c_interface(&draft->arena, &import->signature, import->convention, abi);
-    if (import->interface && abi == KILN_ABI_MLIR && needs_bridge(ffi_type_of(import->interface)))
-        import->bridge = object_symbol(&draft->arena, BRIDGE_PREFIX, import->name);
-    return import->bridge != NULL;
+/* An exported module already holds each bridge that it might need. */
+static Status prepare_c_call(Version *version, Import *import) {
+    kiln_abi abi = import->provider.abi;
+    import->interface = c_interface(&version->arena, &import->signature, import->convention, abi);
+    if (!import->interface || abi != KILN_ABI_MLIR || !needs_bridge(ffi_type_of(import->interface)))
+        return STATUS_OK;
+    import->bridge = object_symbol(&version->arena, BRIDGE_PREFIX, import->name);
+    return version->is_exported ? STATUS_OK
+                                : compiler->add_bridge(version, &version->engine->cpu, import);
 }
 
-/* An exported module already holds each bridge that it might need. */
 static Status index_version(void *data) {
     Version *version = data;
     index_globals(version);
@@ -140,9 +143,8 @@ static Status index_version(void *data) {
     for (size_t i = 0; i < version->imports.count; i++) {
         Import *import = &version->imports.items[i];
         import->version = version;
-        if (import->provider.kind == PROVIDER_C_FUNCTION &&
-            prepare_c_call(version, import, import->provider.abi) && !version->is_exported)
-            TRY(compiler->add_bridge(version, &version->engine->cpu, import));
+        if (import->provider.kind == PROVIDER_C_FUNCTION)
+            TRY(prepare_c_call(version, import));
     }
     return STATUS_OK;
 }

@@ -153,8 +153,6 @@ struct kiln_draft {
 MUST_USE Version *create_version(kiln_engine *engine, const char *name, Settings settings);
 /* Takes an artifact as far as it can go without the engine's other modules. */
 MUST_USE kiln_error *complete_draft(Version *draft, const kiln_load_options *options);
-/* Readies an import for calls of a C function. True if those need its `bridge` to be compiled. */
-bool prepare_c_call(Version *draft, Import *import, kiln_abi abi);
 void destroy_draft(Version *draft);
 
 /* These need the engine's lock. `previous` may be NULL. */

@@ -38,12 +38,25 @@ static void keep_warning(void *data, Context *context, const Diagnostic *diagnos
          (Warning){place, arena_string(arena, text_of(diagnostic->message)), report});
 }
 
-/* A host may bind any import to a library of upstream's, so each that would need a bridge has one.
+/* Wider than needs_bridge, whose answer depends on the architecture and the release that ask. */
+static bool passes_aggregate(const ffi_cif *type) {
+    bool does = type->rtype->elements != NULL;
+    for (unsigned i = 0; i < type->nargs; i++)
+        does |= type->arg_types[i]->elements != NULL;
+    return does;
+}
+
+/* A host may bind any import to a library of upstream's, so each that might need a bridge has one.
  */
 static Status prelink_draft(Context *context, Version *draft, const Cpu *cpu) {
-    for (size_t i = 0; i < draft->imports.count; i++)
-        if (prepare_c_call(draft, &draft->imports.items[i], KILN_ABI_MLIR))
-            TRY(compiler->add_bridge(draft, cpu, &draft->imports.items[i]));
+    for (size_t i = 0; i < draft->imports.count; i++) {
+        Import *import = &draft->imports.items[i];
+        import->interface =
+            c_interface(&draft->arena, &import->signature, import->convention, KILN_ABI_MLIR);
+        import->bridge = object_symbol(&draft->arena, BRIDGE_PREFIX, import->name);
+        if (import->interface && passes_aggregate(ffi_type_of(import->interface)))
+            TRY(compiler->add_bridge(draft, cpu, import));
+    }
     TRY(prelink(context, &draft->arena, cpu->architecture, draft->code.objects,
                 draft->settings.debug_info, &draft->code.prelinked));
     return prelink(context, &draft->arena, cpu->architecture, draft->load_code.objects, false,
