@@ -78,8 +78,12 @@ def libraries(tmp_path_factory):
     return {abi: folder / f"{abi}.so" for abi in ("c", "mlir")}
 
 
-def check_calls(engine, names):
-    module = engine.load("".join(caller(name, SHAPES[name]) for name in names))
+def callers(names):
+    return "".join(caller(name, SHAPES[name]) for name in names)
+
+
+def check_calls(engine, names, source=None):
+    module = engine.load(source or callers(names))
     for name in names:
         values = [value_of(type, i) for i, type in enumerate(SHAPES[name])]
         results = module["call_" + name](*values)
@@ -96,6 +100,13 @@ def test_a_library_is_called_by_its_abi_and_never_by_a_guess(engine, libraries, 
             engine.load(caller(name, SHAPES[name]))
     engine.add_library(libraries[abi], abi=abi)
     check_calls(engine, names)
+
+
+@pytest.mark.parametrize("abi", ["c", "mlir"])
+def test_an_exported_module_calls_a_library_that_the_export_never_saw(engine, libraries, abi, tmp_path):
+    engine.export(callers(SHAPES), tmp_path / "m.so", cpu="native")
+    engine.add_library(libraries[abi], abi=abi)
+    check_calls(engine, SHAPES, (tmp_path / "m.so").read_bytes())
 
 
 @pytest.mark.parametrize("abi, option", [("c", "--c-libs"), ("mlir", "-shared-libs")])
