@@ -1,7 +1,5 @@
 #include "jit/link/announce.h"
 
-#include "jit/link/jitdump.h"
-
 #include <fcntl.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -55,18 +53,18 @@ void withdraw_from_debugger(const Heap *heap, DebugObject *list) {
     }
 }
 
-kiln_error *tell_profiler(const Heap *heap, const char *module_name, const char *symbol,
-                          const void *code, size_t bytes) {
+kiln_error *tell_profiler(const Heap *heap, const ProfiledFunction *function) {
     char path[32], name[512];
     snprintf(path, sizeof path, "/tmp/perf-%d.map", (int)getpid());
     int map = open(path, O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
     if (map < 0)
         return system_error(heap, "open", path);
-    snprintf(name, sizeof name, "%s [%s]", symbol, module_name);
+    snprintf(name, sizeof name, "%s [%s]", function->symbol, function->module_name);
     for (char *c = name; *c; c++)
         if ((unsigned char)*c < ' ')
             *c = '?';
-    dprintf(map, "%" PRIxPTR " %zx %s\n", (uintptr_t)code, bytes, name);
+    dprintf(map, "%" PRIxPTR " %zx %s\n", (uintptr_t)function->section + function->offset,
+            function->bytes, name);
     close(map);
-    return dump_function(heap, name, code, bytes);
+    return dump_function(heap, name, function);
 }

@@ -1,7 +1,7 @@
 /* Tells gdb and perf about linked code. */
 #pragma once
 
-#include "jit/runtime/error.h"
+#include "jit/link/jitdump.h"
 
 /* The objects that gdb knows of one image. NULL is an empty list. */
 typedef struct DebugObject DebugObject;
@@ -20,6 +20,4 @@ void __jit_debug_register_code(void);
 MUST_USE kiln_error *tell_debugger(const Heap *heap, Text object, size_t address_at,
                                    const void *code, DebugObject **list);
 void withdraw_from_debugger(const Heap *heap, DebugObject *list);
-/* Of one function. */
-MUST_USE kiln_error *tell_profiler(const Heap *heap, const char *module_name, const char *symbol,
-                                   const void *code, size_t bytes);
+MUST_USE kiln_error *tell_profiler(const Heap *heap, const ProfiledFunction *function);

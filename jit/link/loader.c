@@ -74,8 +74,9 @@ static kiln_error *announce(const Heap *heap, const LinkRequest *request, const 
     }
     for (size_t i = 0; request->for_profiler && i < code->functions.count; i++) {
         const PlacedFunction *function = &code->functions.items[i];
-        CHECK(tell_profiler(heap, request->name, function->symbol, loaded->start + function->at,
-                            (size_t)function->bytes));
+        CHECK(tell_profiler(heap, &(ProfiledFunction){request->name, function->symbol,
+                                                      loaded->start, (size_t)function->at,
+                                                      .bytes = (size_t)function->bytes}));
     }
     return NULL;
 }

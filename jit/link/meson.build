@@ -10,6 +10,7 @@ runtime_sources += files(
 sources += files(
   'bridge.c',
   'elf.c',
+  'lines.c',
   'orc.c',
   'prelink.c',
   'relocations.c',

@@ -128,6 +128,7 @@ typedef struct Link {
     LinkSymbols outside, sought;
     LLVMOrcCSymbolMapPair *definitions;
     LLVMOrcCLookupSetElement *lookups;
+    LineRows *lines; /* of each object */
     LLVMErrorRef failure;
 } Link;
 
@@ -171,6 +172,9 @@ static Status plan_link(void *data) {
             PUSH(&link->arena, &link->outside, symbol);
     }
     link->definitions = NEW_ARRAY(&link->arena, LLVMOrcCSymbolMapPair, link->outside.count);
+    link->lines = NEW_ARRAY(&link->arena, LineRows, link->object_count);
+    for (size_t i = 0; link->request->for_profiler && i < link->object_count; i++)
+        link->lines[i] = read_lines(&link->arena, link->objects[i]);
     list_sought(link);
     return STATUS_OK;
 }
@@ -213,7 +217,7 @@ static kiln_error *look_up_sought(Link *link) {
     return orc_error(link->linker, link->failure);
 }
 
-static kiln_error *announce(Link *link, Text object) {
+static kiln_error *announce(Link *link, Text object, LineRows lines) {
     const LinkRequest *request = link->request;
     const Heap *heap = link->linker->heap;
     ElfSymbols symbols = elf_symbols(object);
@@ -229,8 +233,9 @@ static kiln_error *announce(Link *link, Text object) {
     for (size_t i = 0; request->for_profiler && i < symbols.count; i++) {
         const Elf64_Sym *symbol = &symbols.items[i];
         if (defines_function(symbol) && symbol->st_shndx == landmark->st_shndx)
-            CHECK(tell_profiler(heap, request->name, elf_name(symbols, i), code + symbol->st_value,
-                                symbol->st_size));
+            CHECK(
+                tell_profiler(heap, &(ProfiledFunction){request->name, elf_name(symbols, i), code,
+                                                        symbol->st_value, symbol->st_size, lines}));
     }
     return NULL;
 }
@@ -251,7 +256,7 @@ static kiln_error *run_link(Link *link) {
     for (size_t i = 0; i < wanted.count; i++)
         wanted.items[i] = *find_sorted(link->sought, wanted.items[i].name);
     for (size_t i = 0; is_announced(link->request) && i < link->object_count; i++)
-        CHECK(announce(link, link->objects[i]));
+        CHECK(announce(link, link->objects[i], link->lines[i]));
     return NULL;
 }
 

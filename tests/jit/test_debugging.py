@@ -62,10 +62,10 @@ func.func @main(%x: tensor<512x512xf32>) -> tensor<512x512xf32> {
 """
 
 
-def test_perf_is_given_each_functions_name_and_code(tmp_path):
+def test_perf_is_given_each_functions_name_code_and_lines(tmp_path):
     name = "a\n1 1 $(b).mlir"
     (tmp_path / name).write_text(EXP)
-    run = [KILN, "run", name, "--perf-map", "--arg", "random", "--out", "y.npy"]
+    run = [KILN, "run", name, "--perf-map", "-g", "--arg", "random", "--out", "y.npy"]
     with subprocess.Popen(run, cwd=tmp_path) as process:
         assert process.wait(60) == 0
     paths = Path(f"/tmp/perf-{process.pid}.map"), Path(f"/tmp/jit-{process.pid}.dump")
@@ -74,12 +74,22 @@ def test_perf_is_given_each_functions_name_and_code(tmp_path):
         path.unlink()
     magic, version, at = struct.unpack_from("III", dump)
     assert (magic, version) == (0x4A695444, 1)
-    dumped = []
+    dumped, lines = [], set()
     while at < len(dump):
+        kind, size, _, start, count = struct.unpack_from("IIQQQ", dump, at)
+        if kind == 2:
+            entries = list(struct.iter_unpack(f"<QII{len(name) + 1}s", dump[at + 32:at + size]))
+            at += size
+            code_size = struct.unpack_from("Q", dump, at + 40)[0]
+            assert len(entries) == count and {entry[3] for entry in entries} == {name.encode() + b"\0"}
+            addresses = [start] + [entry[0] for entry in entries]
+            assert addresses == sorted(addresses) and addresses[-1] == start + code_size
+            lines |= {EXP.splitlines()[entry[1] - 1] for entry in entries}
         kind, size, _, pid, _, _, address, code_size, _ = struct.unpack_from("IIQIIQQQQ", dump, at)
         symbol, _, code = dump[at + 56:at + size].partition(b"\0")
         assert (kind, pid, len(code)) == (0, process.pid, code_size)
         dumped.append(b"%x %x %s" % (address, code_size, symbol))
         at += size
+    assert any("linalg.exp" in line for line in lines)
     assert dumped == listed.splitlines()
     assert b" entry.main [a?1 1 $(b).mlir]" in listed
