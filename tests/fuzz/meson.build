@@ -11,6 +11,7 @@ foreach name, more : {
   'text': [],
   'bytecode': [],
   'exported': [],
+  'safetensors': [],
   'compile': ['mutants.c'],
   'arrays': [values + 'cursor.c', values + 'literal.c', values + 'npy.c', values + 'values.c'],
 }

@@ -31,7 +31,7 @@ static kiln_error *keep_text(Session *session, const Input *input, Buffer *out) 
 
 kiln_error *load_file(Session *session, const char *path) {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
-    if (is_npy_path(path))
+    if (is_value_path(path))
         return bad_value("'%s' holds an array; try :read %%a %s", path, path);
     Input input;
     CHECK(read_input(path, MAX_TEXT_BYTES, &input));

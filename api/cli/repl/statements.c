@@ -201,7 +201,7 @@ static bool is_op(const Parser *tokens, const char *value) {
         if (next_is(tokens, words[i]))
             return false;
     return (next_kind(tokens) == TOKEN_KEYWORD || next_kind(tokens) == TOKEN_STRING) &&
-           !is_npy_path(value);
+           !is_value_path(value);
 }
 
 const char *unquoted(const Session *session, Text text) {
@@ -226,7 +226,7 @@ kiln_error *run_statement(Session *session, Passage passage) {
     if (is_op(&tokens, value))
         return run_op(session, &statement);
     bool is_word = next_kind(&tokens) == TOKEN_KEYWORD || next_kind(&tokens) == TOKEN_VALUE;
-    if (!is_word && !is_npy_path(value) && !strchr("[(+-.0123456789", rest.text.data[0]))
+    if (!is_word && !is_value_path(value) && !strchr("[(+-.0123456789", rest.text.data[0]))
         return refuse_at(session, passage, rest.text.data,
                          "expected an op, a call, a value or a command; :help has examples");
     if ((session->wants_more = colon + 1 == end))

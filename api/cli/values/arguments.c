@@ -201,7 +201,7 @@ kiln_error *read_value_file(const char *path, const kiln_type *wanted, kiln_valu
     return error ? error : conform("the file", wanted, out);
 }
 
-bool is_npy_path(const char *text) {
+bool is_value_path(const char *text) {
     return has_extension(text, ".npy") || has_extension(text, ".npz") || is_safetensors_path(text);
 }
 
@@ -226,7 +226,7 @@ kiln_error *make_value(const char *text, const kiln_type *wanted, Random *random
                    ? make_pointer(text, random, out)
                    : bad_value("a value of type %s cannot be given as text", wanted->text);
     Cursor cursor = cursor_over(text_of(text));
-    if (is_npy_path(text))
+    if (is_value_path(text))
         return read_value_file(text, wanted, out);
     kiln_error *error = take_word(&cursor, "random") ? make_random(cursor, wanted, random, out)
                                                      : make_literal(text, wanted, out);

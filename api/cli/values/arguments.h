@@ -15,7 +15,7 @@ typedef struct Random {
 MUST_USE kiln_error *make_value(const char *text, const kiln_type *wanted, Random *random,
                                 kiln_value *out);
 MUST_USE kiln_error *read_value_file(const char *path, const kiln_type *wanted, kiln_value *out);
-bool is_npy_path(const char *text);
+bool is_value_path(const char *text);
 /* As a .npy file, whole or not at all. */
 MUST_USE kiln_error *write_value_file(const char *path, const kiln_value *value);
 

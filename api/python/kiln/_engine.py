@@ -20,11 +20,11 @@ from ._host import callback_for
 from ._library import KernelInfo, PrintCallback, WarningCallback, lib, text_of
 from ._module import Definition, Function, Handle, Module, Origin, Session, SoleHandle
 from ._reload import Carry, Review, Reviewer
-from ._source import UNNAMED, File, Source, set_numbers
+from ._source import UNNAMED, File, Source, WeightsFile, set_numbers
 from ._watch import OnLoad, Watch
 
 Path = str | os.PathLike[str]
-Weights = Mapping[str, object]
+Weights = Mapping[str, object] | Path | list[Path] | tuple[Path, ...]
 
 _THREADS, _WATCH_MAY_BREAK = 1, 7
 _ABIS = {None: 0, "c": 1, "mlir": 2}
@@ -218,8 +218,13 @@ class Engine:
     def _source(
         self, name: str, text: bytes | File, weights: Weights | None, keep: bool, settings: Mapping[str, object]
     ) -> Source:
-        lent = {name: _fixed.Lent(array, keep) for name, array in (weights or {}).items()}
-        return Source(name, text, {**self._settings, **settings}, lent)
+        source = Source(name, text, {**self._settings, **settings})
+        if weights is None or isinstance(weights, Mapping):
+            lent = {name: _fixed.Lent(array, keep) for name, array in (weights or {}).items()}
+            return dataclasses.replace(source, weights=lent)
+        paths = weights if isinstance(weights, (list, tuple)) else [weights]
+        files = tuple(WeightsFile(os.fsdecode(c_string(path))) for path in paths)
+        return dataclasses.replace(source, weight_files=files)
 
     @contextlib.contextmanager
     def _loading(self, source: Source, reviewer: Reviewer, depth: int) -> Iterator[tuple[int, int]]:
@@ -261,6 +266,7 @@ class Engine:
         Without a name it is a new module, which lasts until nothing refers to it or to its functions.
         `settings` override the engine's opt_level, bounds_checks, strict_fp, cpu, debug_info, perf_map, profile
         and refuse_raw_accesses.
+        `weights` gives arrays by name, or is a .safetensors file or a list of them.
         `keep` holds on to the weights even if calls do not read them, so that the module can be pickled.
         `review(draft)` may refuse the load by raising. `carry(name, old, new)` fills in each global whose
         type changes; calls wait for it, and it must not use the engine.
