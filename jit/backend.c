@@ -10,9 +10,7 @@
 #include <llvm-c/Analysis.h>
 #include <llvm-c/TargetMachine.h>
 #include <llvm-c/Transforms/PassBuilder.h>
-#include <stdatomic.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #define COMBINE "instcombine<no-verify-fixpoint>"
 
@@ -27,8 +25,6 @@ static const char loop_passes[] =
     "sroa,gvn,correlated-propagation,dse,loop-mssa(licm),simplifycfg," COMBINE ","
     "loop-vectorize,loop-load-elim," COMBINE ",simplifycfg,slp-vectorizer,vector-combine,"
     "loop-unroll<O3>," COMBINE ",loop-mssa(licm),div-rem-pairs,simplifycfg)";
-
-enum { MAX_HELPERS = 31 };
 
 /* Keeps the first, and frees `message`. */
 static void fail(CompileJob *job, char *message, void (*dispose)(char *)) {
@@ -134,26 +130,31 @@ static void run_job(CompileJob *job, LLVMTargetMachineRef machine, const CodeOpt
     dispose_module(job);
 }
 
-typedef struct Queue {
-    CompileJob **jobs;
-    size_t count;
-    const CodeOptions *options;
-    atomic_size_t next;
-} Queue;
+/* The longest goes first, so that the threads end together. NULL once there will be no more, or if
+ * there is none now and `waits` is false. */
+static CompileJob *take_job(JobQueue *queue, bool waits) {
+    pthread_mutex_lock(&queue->lock);
+    while (waits && !queue->waiting && !queue->is_closed)
+        pthread_cond_wait(&queue->changed, &queue->lock);
+    CompileJob *job = queue->waiting;
+    if (job)
+        queue->waiting = job->next;
+    pthread_mutex_unlock(&queue->lock);
+    return job;
+}
 
-static void *work_through(void *data) {
-    Queue *queue = data;
+static void work_through(JobQueue *queue, bool waits) {
     const CodeOptions *options = queue->options;
-    LLVMTargetMachineRef machines[2] = {0}; /* by whether they optimize */
-    for (size_t i; (i = atomic_fetch_add(&queue->next, 1)) < queue->count;) {
-        bool optimizes = queue->jobs[i]->optimizes;
-        if (!machines[optimizes])
-            machines[optimizes] = borrow_machine(options->machines, &options->cpu, optimizes);
-        run_job(queue->jobs[i], machines[optimizes], options);
+    for (CompileJob *job; (job = take_job(queue, waits));) {
+        LLVMTargetMachineRef machine =
+            borrow_machine(options->machines, &options->cpu, job->optimizes);
+        run_job(job, machine, options);
+        return_machine(options->machines, machine, job->optimizes);
     }
-    for (size_t optimizes = 0; optimizes < COUNT_OF(machines); optimizes++)
-        if (machines[optimizes])
-            return_machine(options->machines, machines[optimizes], optimizes);
+}
+
+static void *help(void *queue) {
+    work_through(queue, true);
     return NULL;
 }
 
@@ -163,25 +164,40 @@ static bool has_stack_for_llvm(void) {
     return (uintptr_t)__builtin_frame_address(0) >= (uintptr_t)find_stack_limit(0) + WANTED;
 }
 
-static int heaviest_first(const void *a, const void *b) {
-    size_t x = (*(CompileJob *const *)a)->weight, y = (*(CompileJob *const *)b)->weight;
-    return (x < y) - (x > y);
+void open_queue(JobQueue *queue, const CodeOptions *options, size_t threads) {
+    *queue = (JobQueue){.options = options,
+                        .lock = PTHREAD_MUTEX_INITIALIZER,
+                        .changed = PTHREAD_COND_INITIALIZER,
+                        .joins_in = has_stack_for_llvm()};
+    queue->wanted = (size_t)min_i64((int64_t)threads - queue->joins_in, MAX_HELPERS);
 }
 
-/* Long jobs go first, so that the threads end together. If one cannot be started, the others do its
- * share. */
-void run_jobs(CompileJob **jobs, size_t count, const CodeOptions *options) {
-    qsort(jobs, count, sizeof(CompileJob *), heaviest_first);
-    Queue queue = {.jobs = jobs, .count = count, .options = options};
-    pthread_t helpers[MAX_HELPERS];
-    bool joins_in = has_stack_for_llvm();
-    int64_t wanted = min_i64(min_i64(options->threads, (int64_t)count) - joins_in, MAX_HELPERS);
-    int64_t started = 0;
-    while (started < wanted &&
-           start_thread(&helpers[started], "kiln-compiler", work_through, &queue))
-        started++;
-    if (joins_in || !started)
-        work_through(&queue);
-    while (started > 0)
-        pthread_join(helpers[--started], NULL);
+/* If a thread cannot be started, the others do its share. */
+void submit_job(JobQueue *queue, CompileJob *job) {
+    pthread_mutex_lock(&queue->lock);
+    CompileJob **place = &queue->waiting;
+    while (*place && (*place)->effort >= job->effort)
+        place = &(*place)->next;
+    job->next = *place;
+    *place = job;
+    pthread_cond_signal(&queue->changed);
+    pthread_mutex_unlock(&queue->lock);
+    if (queue->started < queue->wanted)
+        queue->started +=
+            start_thread(&queue->helpers[queue->started], "kiln-compiler", help, queue);
+    if (!queue->started)
+        work_through(queue, false);
+}
+
+void close_queue(JobQueue *queue, bool abandons) {
+    pthread_mutex_lock(&queue->lock);
+    queue->is_closed = true;
+    if (abandons)
+        queue->waiting = NULL;
+    pthread_cond_broadcast(&queue->changed);
+    pthread_mutex_unlock(&queue->lock);
+    if (queue->joins_in)
+        work_through(queue, false);
+    while (queue->started)
+        pthread_join(queue->helpers[--queue->started], NULL);
 }

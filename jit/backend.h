@@ -4,6 +4,7 @@
 #include "jit/compile.h"
 
 #include <llvm-c/Core.h>
+#include <pthread.h>
 
 /* The attribute of a function that is to be optimized, and its values. */
 #define PASS_LIST "kiln-passes"
@@ -16,13 +17,33 @@ typedef enum CompileStage { STAGE_VERIFY, STAGE_OPTIMIZE, STAGE_EMIT, STAGE_COUN
 typedef struct CompileJob {
     LLVMModuleRef module;
     bool optimizes; /* or else it goes to the quick back end */
-    size_t weight;  /* how long it may take, beside the others */
+    size_t effort;  /* how long it may take, beside the others */
+    struct CompileJob *next;
     LLVMMemoryBufferRef output;
     char error[400]; /* empty unless it failed */
     double seconds[STAGE_COUNT];
 } CompileJob;
 
-/* Leaves each job with its output or an error, and without its module. It sorts `jobs`. */
-void run_jobs(CompileJob **jobs, size_t count, const CodeOptions *options);
-/* Right at any time. */
+enum { MAX_HELPERS = 31 };
+
+/* Helper threads compile jobs while the caller makes more. */
+typedef struct JobQueue {
+    const CodeOptions *options;
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    CompileJob *waiting; /* the longest first */
+    bool is_closed;
+    bool joins_in; /* the caller does, once it has closed the queue */
+    pthread_t helpers[MAX_HELPERS];
+    size_t wanted, started;
+} JobQueue;
+
+/* At most `threads` will compile at once. */
+void open_queue(JobQueue *queue, const CodeOptions *options, size_t threads);
+/* With no helpers, it runs the job before it returns. */
+void submit_job(JobQueue *queue, CompileJob *job);
+/* Leaves each job with its output or an error, and without its module. It `abandons` those that
+ * have not begun, if told to. */
+void close_queue(JobQueue *queue, bool abandons);
+/* Right whenever no open queue has it. */
 void dispose_job(CompileJob *job);

@@ -63,31 +63,48 @@ static Status describe_target(Compilation *c) {
     return STATUS_OK;
 }
 
-static void hand_over_units(Compilation *c) {
-    for (size_t i = 0; i < c->plan.unit_count; i++) {
-        Unit *unit = &c->units[i];
-        if (!unit->lowering.module)
-            continue;
-        close_unit(unit);
-        c->jobs[i] =
-            (CompileJob){.module = unit->lowering.module,
-                         .optimizes = c->options->opt_level && i < c->plan.first_quick_unit};
-        unit->lowering.module = NULL;
-    }
+static void hand_over(Compilation *c, size_t index) {
+    Unit *unit = &c->units[index];
+    if (!unit->lowering.module)
+        return;
+    close_unit(unit);
+    c->jobs[index] =
+        (CompileJob){.module = unit->lowering.module,
+                     .optimizes = c->options->opt_level && index < c->plan.first_quick_unit,
+                     .effort = c->plan.units[index].effort};
+    unit->lowering.module = NULL;
 }
 
-static Status lower_units(Compilation *c) {
-    ModulePlan *plan = &c->plan;
-    double start = seconds_now();
+/* A launch needs the trap sites of its kernel, which are known once that is lowered. */
+static Status lower_once(Compilation *c, Routine *routine) {
+    if (routine->is_lowered)
+        return STATUS_OK;
+    routine->is_lowered = true;
+    for (size_t i = 0; i < routine->kernels.count; i++)
+        if (routine->kernels.items[i]->is_shared)
+            TRY(lower_once(c, routine->kernels.items[i]));
+    Unit *unit = &c->units[routine->unit];
+    if (!unit->lowering.module)
+        open_unit(unit, c->context, &c->plan, c->triple, c->layout);
+    return lower_routine(unit, routine);
+}
+
+/* Each unit goes to LLVM as soon as it is whole. */
+static Status lower_units(Compilation *c, JobQueue *queue) {
+    double seconds = 0;
     TRY(describe_target(c));
-    for (size_t i = 0; i < plan->unit_count; i++)
-        open_unit(&c->units[i], c->context, plan, c->triple, c->layout);
-    for (size_t i = 0; i < plan->routines.count; i++)
-        TRY(lower_routine(&c->units[plan->routines.items[i]->unit], plan->routines.items[i]));
-    hand_over_units(c);
-    for (size_t i = 0; i < plan->routines.count; i++)
-        c->jobs[plan->routines.items[i]->unit].weight += plan->routines.items[i]->weight;
-    report(c->options, "lower-to-llvm", seconds_now() - start);
+    for (size_t i = 0; i < c->plan.unit_count; i++) {
+        double start = seconds_now();
+        const UnitPlan *planned = &c->plan.units[i];
+        if (!planned->routines.count)
+            open_unit(&c->units[i], c->context, &c->plan, c->triple, c->layout);
+        for (size_t r = 0; r < planned->routines.count; r++)
+            TRY(lower_once(c, planned->routines.items[r]));
+        hand_over(c, i);
+        seconds += seconds_now() - start;
+        submit_job(queue, &c->jobs[i]);
+    }
+    report(c->options, "lower-to-llvm", seconds);
     return STATUS_OK;
 }
 
@@ -108,17 +125,18 @@ static Status take_outputs(Compilation *c) {
 typedef struct Compilations {
     Compilation *items;
     size_t count;
+    JobQueue queue;
 } Compilations;
 
-static Status compile_units(void *data) {
+static Status lower_all(void *data) {
     Compilations *all = data;
-    LIST(CompileJob *) queue = {0};
-    for (Compilation *c = all->items; c < all->items + all->count; c++) {
-        TRY(lower_units(c));
-        for (size_t i = 0; i < c->plan.unit_count; i++)
-            PUSH(c->plan.arena, &queue, &c->jobs[i]);
-    }
-    run_jobs(queue.items, queue.count, all->items->options);
+    for (size_t i = 0; i < all->count; i++)
+        TRY(lower_units(&all->items[i], &all->queue));
+    return STATUS_OK;
+}
+
+static Status take_all(void *data) {
+    Compilations *all = data;
     for (size_t i = 0; i < all->count; i++)
         TRY(take_outputs(&all->items[i]));
     return STATUS_OK;
@@ -141,19 +159,27 @@ static Status plan_compilation(CodeRequest *request, Compilation *c) {
 }
 
 static void dispose_compilation(Compilation *c) {
-    hand_over_units(c);
-    for (size_t i = 0; i < c->plan.unit_count; i++)
+    for (size_t i = 0; i < c->plan.unit_count; i++) {
+        hand_over(c, i);
         dispose_job(&c->jobs[i]);
+    }
     LLVMDisposeMessage(c->triple);
     LLVMDisposeMessage(c->layout);
 }
 
 Status compile_modules(CodeRequest *requests, size_t count) {
     Context *context = context_of(requests->module);
-    Compilations all = {NEW_ARRAY(context->scratch, Compilation, count), count};
-    for (size_t i = 0; i < count; i++)
+    Compilations all = {NEW_ARRAY(context->scratch, Compilation, count), .count = count};
+    int64_t units = 0;
+    for (size_t i = 0; i < count; i++) {
         TRY(plan_compilation(&requests[i], &all.items[i]));
-    Status status = context_guard(context, compile_units, &all);
+        units += (int64_t)all.items[i].plan.unit_count;
+    }
+    int64_t threads = max_i64(min_i64(requests->options.threads, units), 1);
+    open_queue(&all.queue, &requests->options, (size_t)threads);
+    Status status = context_guard(context, lower_all, &all);
+    close_queue(&all.queue, status != STATUS_OK);
+    status = status ? status : context_guard(context, take_all, &all);
     for (size_t i = 0; i < count; i++)
         dispose_compilation(&all.items[i]);
     return status;

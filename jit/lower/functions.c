@@ -140,7 +140,7 @@ Status lower_function(Lowering *l, Routine *routine) {
     frame.results = passed;
 
     /* A function that calls nothing cannot be what makes a call deep or endless. */
-    if (routine->has_calls || routine->has_kernels) {
+    if (routine->has_calls || routine->kernels.count) {
         check_stack(l, 0);
         poll_for_cancellation(l);
     }

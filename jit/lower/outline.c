@@ -170,7 +170,7 @@ static void outline_stray_loops(Op *function, KernelTest is_kernel) {
     size_t spared = 0;
     for (Op *op = walk_next(function, function); op; spared++) {
         bool is_loop = op->code == SCF_FOR || op->code == SCF_WHILE;
-        bool is_written = is_loop && !op_attr(op, SCHEDULED_LOOP) && !holds_scheduled_loop(op);
+        bool is_written = is_written_loop(op);
         if ((is_written && !is_stray(op)) || (is_loop && is_kernel(op)))
             return;
         if (is_written)

@@ -1,6 +1,7 @@
 #include "jit/lower/plan.h"
 
 #include "dialects/arith/arith.h"
+#include "dialects/core/interfaces/cost.h"
 #include "dialects/core/ir/origins.h"
 #include "dialects/core/text/printer.h"
 #include "dialects/func/func.h"
@@ -10,11 +11,16 @@
 #include "jit/lower/outline.h"
 #include "jit/lower/pressure.h"
 
-/* In ops. An object costs about as much as a small one's code; LLVM slows on a large one. */
-enum { MIN_UNIT_WEIGHT = 300, MAX_UNIT_WEIGHT = 4000, UNITS_PER_THREAD = 4 };
+#include <stdlib.h>
+
+/* Efforts are in plain ops. An object costs a third of the smallest unit; LLVM slows on a large
+ * one. */
+enum { SMALLEST_UNIT = 150, FAIR_UNIT = 1500, LARGEST_UNIT = 5000, UNITS_PER_THREAD = 4 };
+enum { LOOP_EFFORT = 15, WRITTEN_LOOP_EFFORT = 70, QUICK_SPEEDUP = 3 };
 enum { MIN_QUICK_WEIGHT = 60 }; /* of glue that is worth an object of its own */
 /* LLVM's analyses are quadratic in a function's loops, so past this many they become kernels. */
 enum { MAX_LOOPS_TOGETHER = 64 };
+enum { LONG_VECTOR_BODY = 48, LONG_VECTOR_LOOP = 600 }; /* in ops that give vectors */
 enum { MAX_AGGREGATE_BYTES = 16 << 10 };
 enum { SPILL_BYTES_PER_OP = 2, WIDE_VECTOR_BYTES = 256 };
 
@@ -104,6 +110,20 @@ bool holds_scheduled_loop(const Op *loop) {
     return false;
 }
 
+/* LLVM can neither vectorize nor unroll a long loop that works on vectors already. */
+static bool is_long_vector_loop(const Op *loop) {
+    uint64_t count = 0, trips;
+    WALK (op, loop)
+        count += op->results.count && is_vector(type_of(op->results.items[0]));
+    bool is_counted = loop->code == SCF_FOR && constant_trip_count(loop, &trips);
+    return count >= LONG_VECTOR_BODY && (!is_counted || trips > LONG_VECTOR_LOOP / count);
+}
+
+bool is_written_loop(const Op *op) {
+    return is_loop(op) && !op_attr(op, SCHEDULED_LOOP) && !holds_scheduled_loop(op) &&
+           !is_long_vector_loop(op);
+}
+
 static bool has_many_loops(const Op *root) {
     size_t count = 0;
     for (const Op *op = root; op && count <= MAX_LOOPS_TOGETHER;
@@ -122,8 +142,12 @@ static bool can_stand_alone(const Op *loop) {
 static Status scan_op(Routine *routine, const Op *op) {
     if (is_loop(op)) {
         routine->has_loops = true;
-        routine->has_written_loops |= !op_attr(op, SCHEDULED_LOOP) && !holds_scheduled_loop(op);
+        bool is_written = is_written_loop(op);
+        routine->has_written_loops |= is_written;
+        routine->expansion += is_written ? WRITTEN_LOOP_EFFORT : LOOP_EFFORT;
     }
+    if (op->info->def->cost == COST_SLOW)
+        routine->expansion += SLOW_OP_CYCLES;
     routine->has_calls |= is_call(op) || op->code == LLVM_CALL;
     TRY(scan_values(routine, op, op->results));
     return scan_blocks(routine, op);
@@ -144,8 +168,9 @@ static Status scan_body(ModulePlan *plan, Routine *routine, KernelTest is_kernel
         routine->weight++;
         routine->spill_bytes += SPILL_BYTES_PER_OP;
         if (is_kernel(op)) {
-            routine->has_kernels = true;
             TRY(plan_launch(plan, op, is_piece(op) ? is_kernel : is_always_kernel));
+            const Launch *launch = map_get(&plan->launches, op);
+            PUSH(plan->arena, &routine->kernels, launch->kernel);
             op = walk_past(root, op);
         } else {
             TRY(scan_op(routine, op));
@@ -210,7 +235,7 @@ static Status plan_launch(ModulePlan *plan, const Op *op, KernelTest is_kernel) 
     key.routine = launch->kernel = new_routine(plan, ROUTINE_KERNEL, op, kernel_symbol(plan, op));
     TRY(scan_body(plan, key.routine, key.routine->is_wide ? can_be_kernel : is_kernel));
     PUSH(plan->arena, &plan->routines, key.routine);
-    if (!key.routine->has_kernels && !plan->options->debug_info)
+    if (!key.routine->kernels.count && !plan->options->debug_info)
         set_add(&plan->kernels, hash, COPY_ARRAY(plan->arena, KnownKernel, &key, 1));
     return STATUS_OK;
 }
@@ -265,7 +290,7 @@ static bool is_glue(const ModulePlan *plan, const Routine *routine) {
     bool runs_once = routine->kind == ROUTINE_ENTRY ||
                      (is_piece(routine->op) && !ancestor_with(routine->op, OP_LOOP));
     return runs_once && !routine->has_loops &&
-           (routine->has_kernels || map_get(&plan->functions, routine->op));
+           (routine->kernels.count || map_get(&plan->functions, routine->op));
 }
 
 static bool takes_quick_back_end(const ModulePlan *plan, const Routine *routine) {
@@ -273,33 +298,54 @@ static bool takes_quick_back_end(const ModulePlan *plan, const Routine *routine)
            (routine->is_wide || (routine->is_glue && routine->weight >= MIN_QUICK_WEIGHT));
 }
 
-static size_t unit_weight(const ModulePlan *plan) {
-    if (plan->options->form != CODE_OBJECT || plan->has_c_symbols)
-        return SIZE_MAX;
-    if (plan->options->threads <= 1)
-        return MAX_UNIT_WEIGHT;
-    size_t total = 0;
-    for (size_t i = 0; i < plan->routines.count; i++)
-        total += plan->routines.items[i]->weight;
-    int64_t share = (int64_t)(total / UNITS_PER_THREAD / (size_t)plan->options->threads);
-    return (size_t)min_i64(max_i64(share, MIN_UNIT_WEIGHT), MAX_UNIT_WEIGHT);
+/* LLVM's loop passes make more code of each written loop, and take long over the rest. */
+static size_t effort_of(const ModulePlan *plan, const Routine *routine) {
+    size_t effort = routine->weight + routine->expansion;
+    if (!plan->options->opt_level || takes_quick_back_end(plan, routine))
+        return effort / QUICK_SPEEDUP;
+    return routine->has_written_loops ? effort * 3 / 2 : effort;
 }
 
-/* Deals the routines that are for one of the two back ends into new units. Text is not dealt, since
- * it is shown as one module. */
+/* Text is shown as one module. Otherwise every thread gets as many units as the others. */
+static size_t units_for(const ModulePlan *plan, size_t effort) {
+    if (plan->options->form != CODE_OBJECT || plan->has_c_symbols)
+        return 1;
+    int64_t total = (int64_t)effort, threads = max_i64(plan->options->threads, 1);
+    int64_t each = threads > 1 ? min_i64(total / threads / FAIR_UNIT + 1, UNITS_PER_THREAD) : 1;
+    int64_t wanted = min_i64(each * threads, total / SMALLEST_UNIT);
+    return (size_t)max_i64(wanted, total / LARGEST_UNIT + 1);
+}
+
+static int hardest_first(const void *a, const void *b) {
+    const Routine *x = *(Routine *const *)a, *y = *(Routine *const *)b;
+    return x->effort != y->effort ? (x->effort < y->effort ? 1 : -1) : strcmp(x->symbol, y->symbol);
+}
+
+/* Deals the routines that are for one of the two back ends into new units: the hardest first, each
+ * to the unit that has least. */
 static void assign_units(ModulePlan *plan, bool is_quick) {
-    size_t limit = unit_weight(plan), filled = limit;
+    LIST(Routine *) dealt = {0};
+    size_t total = 0;
     for (size_t i = 0; i < plan->routines.count; i++) {
         Routine *routine = plan->routines.items[i];
         if (is_quick != (takes_quick_back_end(plan, routine) && !plan->has_c_symbols))
             continue;
-        if (filled >= limit || (routine->weight >= limit && filled >= MIN_UNIT_WEIGHT / 4)) {
-            plan->unit_count++;
-            filled = 0;
-        }
-        routine->unit = plan->unit_count - 1;
-        filled += routine->weight;
+        total += routine->effort = effort_of(plan, routine);
+        PUSH(plan->arena, &dealt, routine);
     }
+    if (!dealt.count)
+        return;
+    qsort(dealt.items, dealt.count, sizeof(Routine *), hardest_first);
+    size_t count = (size_t)min_i64((int64_t)units_for(plan, total), (int64_t)dealt.count);
+    UnitPlan *units = plan->units + plan->unit_count;
+    for (size_t i = 0; i < dealt.count; i++) {
+        size_t least = 0;
+        for (size_t unit = 1; unit < count; unit++)
+            least = units[unit].effort < units[least].effort ? unit : least;
+        dealt.items[i]->unit = plan->unit_count + least;
+        units[least].effort += dealt.items[i]->effort;
+    }
+    plan->unit_count += count;
 }
 
 Status plan_module(Op *module, const CodeOptions *options, ModulePlan *out) {
@@ -315,9 +361,12 @@ Status plan_module(Op *module, const CodeOptions *options, ModulePlan *out) {
             TRY(plan_function(out, op, map_get(&callees, op) != NULL));
     for (size_t i = 0; i < out->routines.count; i++)
         out->routines.items[i]->is_glue = is_glue(out, out->routines.items[i]);
+    out->units = NEW_ARRAY(arena, UnitPlan, out->routines.count + 1);
     assign_units(out, false);
     out->first_quick_unit = out->unit_count;
     assign_units(out, true);
     out->unit_count += !out->unit_count; /* a module of no code is one empty unit */
+    for (size_t i = 0; i < out->routines.count; i++)
+        PUSH(arena, &out->units[out->routines.items[i]->unit].routines, out->routines.items[i]);
     return STATUS_OK;
 }

@@ -24,13 +24,17 @@ typedef struct Routine {
     const char *symbol;
     size_t unit;
     size_t weight;      /* its ops, without those of its kernels */
+    size_t expansion;   /* what its loops and slow ops add to that, for LLVM */
+    size_t effort;      /* how long LLVM may take over it, beside the others */
     size_t spill_bytes; /* a generous guess at what its values take of the stack */
-    bool has_loops, has_calls, has_kernels;
+    bool has_loops, has_calls;
     bool has_written_loops; /* that LLVM might vectorize */
     bool is_wide;           /* so it is not optimized, and its loops are kernels that are */
     bool is_glue;   /* runs once and hands the work on, so optimizing it would gain nothing */
     bool is_shared; /* so each launch passes it a table of `sites` */
+    bool is_lowered;
     LIST(TrapSite) sites;
+    LIST(struct Routine *) kernels; /* that it launches */
 } Routine;
 
 /* An op that runs as a kernel. */
@@ -38,6 +42,11 @@ typedef struct Launch {
     Routine *kernel;
     Values captures; /* without the constants */
 } Launch;
+
+typedef struct UnitPlan {
+    LIST(Routine *) routines;
+    size_t effort;
+} UnitPlan;
 
 typedef struct ModulePlan {
     Arena *arena;
@@ -49,6 +58,7 @@ typedef struct ModulePlan {
     HashSet kernels;
     IntList line_starts; /* of the text, once a kernel has been named */
     bool has_c_symbols;  /* as c_symbols.c defines them, so it is one unit */
+    UnitPlan *units;
     size_t unit_count;
     size_t first_quick_unit; /* it and those after it are for the quick back end */
 } ModulePlan;
@@ -59,6 +69,8 @@ enum { UNCHECKED_SPILL_BYTES = 16 << 10, FRAME_ALLOCA_BYTES = 16 << 10 };
 MUST_USE Status plan_module(Op *module, const CodeOptions *options, ModulePlan *out);
 
 bool holds_scheduled_loop(const Op *loop);
+/* Whether it is a loop that LLVM's loop passes may improve. */
+bool is_written_loop(const Op *op);
 
 /* Equal for two ops whose kernels can be the same code. */
 Ints kernel_fingerprint(const Op *op, Values captures);

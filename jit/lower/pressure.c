@@ -42,9 +42,15 @@ static void pass_op(Liveness *liveness, const Op *op) {
     set_live(liveness, op->operands, true);
 }
 
+/* The body of a kiln.parallel is a routine of its own. */
 static void pass_block(Liveness *liveness, const Block *block) {
-    for (const Op *op = block->last; op && !liveness->is_wide; op = op->previous)
-        pass_op(liveness, op);
+    for (const Op *op = block->last; op && !liveness->is_wide; op = op->previous) {
+        if (op->code == RT_PARALLEL)
+            set_live(liveness, values_join(context_of(op), op->operands, captured_values(op)),
+                     true);
+        else
+            pass_op(liveness, op);
+    }
     pass_definitions(liveness, arguments_of(block));
 }
 
