@@ -34,12 +34,10 @@ static void *allocate_plainly(void *heap, size_t size, size_t alignment) {
 
 static void release_plainly(void *heap, void *block) { heap_release(heap, block); }
 
-enum { SMALL_PAGE = 4096, SHARE = 2 << 20 }; /* the second is a huge page */
-
 static int touch_pages(kiln_context *context UNUSED, const void *captures, int64_t first,
                        int64_t end) {
     const Global *global = captures;
-    for (int64_t at = first * SHARE; at < min_i64(end * SHARE, global->bytes); at += SMALL_PAGE)
+    for (int64_t at = first * HUGE_PAGE; at < min_i64(end * HUGE_PAGE, global->bytes); at += PAGE)
         global->data[at] = 0;
     return 0;
 }
@@ -47,14 +45,16 @@ static int touch_pages(kiln_context *context UNUSED, const void *captures, int64
 /* The system takes longer to supply fresh memory than the load function takes to fill it, so all
  * the threads ask for their share first. */
 static int touch_globals(kiln_context *context, const Version *draft) {
+    if (draft->engine->runtime.threads == 1)
+        return 0;
     int status = rt_enter(context);
     if (status)
         return status;
     for (const Global *global = draft->globals.items;
          !status && global < draft->globals.items + draft->globals.count; global++)
         if (global->contents == CONTENTS_COMPUTED)
-            status = rt_parallel(context, touch_pages, global, ceil_div_i64(global->bytes, SHARE),
-                                 SHARE);
+            status = rt_parallel(context, touch_pages, global,
+                                 ceil_div_i64(global->bytes, HUGE_PAGE), HUGE_PAGE);
     return rt_leave(context, status);
 }
 

@@ -8,8 +8,6 @@
 #include <sys/mman.h>
 
 enum {
-    PAGE = 4096,
-    HUGE_PAGE = 2 << 20,
     SMALLEST_KEPT_LOG2 = 14,
     CLASSES_PER_DOUBLING = 4,
     CLASS_COUNT = (64 - SMALLEST_KEPT_LOG2) * CLASSES_PER_DOUBLING,

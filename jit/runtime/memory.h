@@ -6,7 +6,7 @@
 
 #include <stdatomic.h>
 
-enum { CACHE_LINE = 64 };
+enum { CACHE_LINE = 64, PAGE = 4096, HUGE_PAGE = 2 << 20 };
 
 /* A heap held by value: all zeros is the C library's. */
 static inline Heap heap_copy(const Heap *heap) { return heap ? *heap : (Heap){0}; }
