@@ -12,13 +12,33 @@ static Value *without_sign(Builder *b, Value *value) {
                            with_element(type, int_type(b->context, element_of(type)->width)));
 }
 
+static Value *new_constant(Builder *b, const Attr *value) {
+    return result_of(BUILD(b, ARITH_CONSTANT, .result_types = TYPES(value->type),
+                           .attributes = NAMED({"value", value})));
+}
+
+static Value *shared_constant(Builder *b, const Attr *value, Map *constants) {
+    const Op *function = b->block->parent ? owner_of(b->block) : NULL;
+    while (function && !has_trait(function, OP_ISOLATED))
+        function = parent_of(function);
+    if (!function)
+        return new_constant(b, value);
+    Value *constant = map_get(constants, value);
+    if (!constant || constant->op->block != body_of(function, 0)) {
+        Builder start = builder_at_start(b->context, body_of(function, 0), b->location);
+        constant = new_constant(&start, value);
+        map_put(constants, value, constant);
+    }
+    return constant;
+}
+
 Value *arith_constant(Builder *b, const Attr *value) {
     if (value->kind == ATTR_INTEGER && has_sign(value->type))
         return unrealized_cast(
             b, arith_int(b, int_type(b->context, value->type->width), (Int128)value->bits),
             value->type);
-    return result_of(BUILD(b, ARITH_CONSTANT, .result_types = TYPES(value->type),
-                           .attributes = NAMED({"value", value})));
+    Map *constants = b->context->shared_constants;
+    return constants ? shared_constant(b, value, constants) : new_constant(b, value);
 }
 
 Value *arith_index(Builder *b, int64_t value) {

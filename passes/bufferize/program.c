@@ -119,6 +119,8 @@ static void connect_op(Flow *flow, const Op *op) {
             connect(flow, updated_use(result) ? updated_tensor(result) : viewed_by(result), result);
     }
     for (size_t i = 0; i < op->operands.count; i++) {
+        if (!is_array(type_of(op->operands.items[i])))
+            continue;
         Targets targets = targets_of(&op->uses[i]);
         for (size_t t = 0; t < targets.count; t++)
             connect(flow, op->operands.items[i], targets.items[t]);

@@ -144,7 +144,8 @@ static Status schedule(Pass *pass, Op *module) {
         distribute(generics.items[i]);
     generics = collect_ops(module, LINALG_GENERIC);
     Scheduler scheduler = {.pass = pass, .reports.arena = pass->scratch};
-    Map is_done = {.arena = pass->scratch};
+    Map is_done = {.arena = pass->scratch}, constants = {.arena = pass->scratch};
+    pass->context->shared_constants = &constants;
     for (size_t i = 0; i < generics.count; i++) {
         Block *block = generics.items[i]->block;
         if (!block || map_get(&is_done, block))
@@ -152,6 +153,7 @@ static Status schedule(Pass *pass, Op *module) {
         map_put(&is_done, block, block);
         schedule_block(&scheduler, block);
     }
+    pass->context->shared_constants = NULL;
     for (size_t i = 0; i < generics.count; i++)
         if (map_get(&scheduler.reports, generics.items[i]))
             buffer_append(pass->options->kernel_report,

@@ -34,6 +34,8 @@ struct Context {
     const char *running_pattern;
     struct Trace *trace;       /* NULL unless rewriting is being traced */
     struct kiln_ir *host_view; /* what the host's hooks are handed; made for the first of them */
+    /* While a pass sets it, builders keep one of each constant, at the start of its function. */
+    Map *shared_constants;
     size_t host_edits;
     size_t searches;          /* through blocks, so far */
     bool allows_unregistered; /* ops of unknown dialects */
