@@ -115,7 +115,7 @@ static bool is_long_vector_loop(const Op *loop) {
     uint64_t count = 0, trips;
     WALK (op, loop)
         count += op->results.count && is_vector(type_of(op->results.items[0]));
-    bool is_counted = loop->code == SCF_FOR && constant_trip_count(loop, &trips);
+    bool is_counted = is_sequential_loop(loop) && constant_trip_count(loop, &trips);
     return count >= LONG_VECTOR_BODY && (!is_counted || trips > LONG_VECTOR_LOOP / count);
 }
 
