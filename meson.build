@@ -4,6 +4,9 @@ project('kiln', 'c', version: '0.1.0', meson_version: '>=1.0',
 cc = meson.get_compiler('c')
 add_project_arguments('-D_GNU_SOURCE', '-DKILN_BUILD_VERSION="@0@"'.format(meson.project_version()),
   language: 'c')
+if host_machine.cpu_family() != 'x86_64'
+  add_project_arguments('-fsigned-char', language: 'c')  # as where kiln is most tested
+endif
 
 runtime_libraries = [
   dependency('jansson'),

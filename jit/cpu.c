@@ -8,7 +8,6 @@
 #include <llvm-c/Core.h>
 #include <llvm-c/TargetMachine.h>
 #include <llvm/Config/llvm-config.h>
-#include <sys/auxv.h>
 #include <unistd.h>
 
 #define V1 "+sse2"
@@ -169,10 +168,13 @@ static const char *ask_llvm(Context *context, char *(*ask)(void)) {
 /* LLVM's answer leaves out some that kiln uses, and holds SVE, which kiln's code is not made for.
  */
 static const char *find_host_features(Context *context) {
-    unsigned long has = getauxval(AT_HWCAP);
-    return arena_printf(context->arena, ARMV8 "%s%s%s", has & HWCAP_ATOMICS ? ",+lse" : "",
-                        has & HWCAP_ASIMDHP ? ",+fullfp16" : "",
-                        has & HWCAP_ASIMDDP ? ",+dotprod" : "");
+    Buffer found = {.arena = context->arena};
+    for (const char *rest = ARMV8_2; *rest;) {
+        const char *feature = arena_string(context->arena, take_feature(&rest));
+        if (!cpu_lacks(feature).data)
+            buffer_printf(&found, "%s%s", found.length ? "," : "", feature);
+    }
+    return buffer_text(&found).data;
 }
 #else
 static const char *find_host_features(Context *context) {

@@ -2,7 +2,7 @@
 binding_python = import('python').find_installation(
   import('fs').exists('/usr/bin/python3') ? '/usr/bin/python3' : 'python3', required: false)
 if not (binding_python.found() and binding_python.language_version().version_compare('>=3.11') and
-        import('fs').exists(binding_python.get_path('include') / 'Python.h'))
+        cc.check_header('Python.h', args: ['-isystem', binding_python.get_path('include')]))
   lack = 'The Python binding needs Python 3.11 or later, with its headers'
   assert(not get_option('wheel'), lack)
   message(lack + ', so it is not built')
