@@ -36,6 +36,15 @@ static bool is_piece(const Stage *stage) {
     return false;
 }
 
+/* Integers are rescaled by many cheap ops, and their totals are wider than what that gives. */
+static int64_t dearest_epilogue(const Stage *product) {
+    FOR_EACH_LOAD(load, product->exprs) {
+        if (load->demand.moment == AT_STEP && !is_integer(type_of(load->array->value)->element))
+            return DEAREST_EPILOGUE;
+    }
+    return 2 * (int64_t)DEAREST_EPILOGUE;
+}
+
 static bool can_share_loops(const Stage *first, const Stage *second) {
     if ((is_piece(first) && is_piece(second)) || first->size + second->size > MAX_STAGE_OPS ||
         first->load_count + second->load_count > MAX_STAGE_LOADS ||
@@ -43,7 +52,8 @@ static bool can_share_loops(const Stage *first, const Stage *second) {
         (has_reductions(first) && has_reductions(second) && !reduce_alike(first, second)))
         return false;
     if (has_reuse_at_step(first) || has_reuse_at_step(second))
-        return first->costs[AT_FINISH] + second->costs[AT_FINISH] <= DEAREST_EPILOGUE &&
+        return first->costs[AT_FINISH] + second->costs[AT_FINISH] <=
+                   dearest_epilogue(has_reuse_at_step(first) ? first : second) &&
                first->may_trap == second->may_trap;
     return true;
 }

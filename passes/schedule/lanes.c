@@ -75,6 +75,13 @@ bool has_dense_groups(const Plan *plan, const Access *access) {
            mixed_is(group_stride(plan, access), 1);
 }
 
+/* Whether narrow.c is likely to make one instruction of four steps. */
+static bool takes_fours(const Kernel *kernel, const Plan *plan) {
+    return (plan->target->has_byte_dot || plan->target->has_mixed_dot) &&
+           !has_loop(kernel->reductions, plan->lane_loop) && sums_byte_products(kernel) &&
+           kernel->extents[last_loop(kernel->reductions)].constant % 4 == 0;
+}
+
 /* For one register of elements. */
 static double access_cycles(const Kernel *kernel, const Node *node, const Plan *plan) {
     int64_t lanes = plan->lanes, group = node->loops & plan->group_loop ? plan->group : 1;
@@ -85,7 +92,8 @@ static double access_cycles(const Kernel *kernel, const Node *node, const Plan *
         return scattered;
     if (has_dense_groups(plan, node->access) || mixed_is(stride, 0))
         return 1;
-    if (mixed_is(stride, 1) || lanes == 1 || (has_reuse(kernel) && is_known_constant(kernel, node)))
+    bool is_packed = has_reuse(kernel) || takes_fours(kernel, plan);
+    if (mixed_is(stride, 1) || lanes == 1 || (is_packed && is_known_constant(kernel, node)))
         return (double)group;
     if (node->kind == NODE_STORE && mixed_is(stride, (int64_t)node->operand_count))
         return 3;
@@ -113,8 +121,10 @@ static double cycles_along(const Kernel *kernel, const Plan *plan) {
     double rows = is_across || plan->group_loop
                       ? 1
                       : (double)estimated_extent(kernel, shared_rows(kernel, loop));
-    double cycles = 0.25 + (double)cycles_in(kernel, PHASE_STEP) / (2 * PORTS) +
-                    (double)cycles_in(kernel, PHASE_FINISH) / PORTS / depth;
+    double step = takes_fours(kernel, plan)
+                      ? 0.25 / PORTS
+                      : 0.25 + (double)cycles_in(kernel, PHASE_STEP) / (2 * PORTS);
+    double cycles = step + (double)cycles_in(kernel, PHASE_FINISH) / PORTS / depth;
     if (is_across && !is_associative(kernel))
         cycles += 1 + SEARCH_CYCLES * (double)lanes / depth; /* the tiles that it cannot skip */
     FOR_EACH_NODE (node, kernel) {

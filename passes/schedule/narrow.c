@@ -156,6 +156,14 @@ static bool extends_byte(const Kernel *kernel, const Node *node) {
            node_operand(kernel, node, 0)->type->width <= 8;
 }
 
+bool sums_byte_products(const Kernel *kernel) {
+    const Node *total = only_total(kernel);
+    const Node *product = total ? reduced_term(kernel, total) : NULL;
+    return product && product->code == ARITH_MULI && total->type->width == 32 &&
+           extends_byte(kernel, node_operand(kernel, product, 0)) &&
+           extends_byte(kernel, node_operand(kernel, product, 1));
+}
+
 /* Whether a factor's four steps along the loop are one word of memory. */
 static bool lies_in_words(const Kernel *kernel, const Node *factor, size_t loop) {
     const Node *load = node_operand(kernel, factor, 0);
@@ -200,7 +208,7 @@ static bool sum_in_fours(Builder *b, const Target *target, const Kernel *kernel,
            factors[] = {product->operands[0], product->operands[1]};
     bool is_mixed = x[0]->code != x[1]->code;
     if (loop == NO_LOOP || !has_loop(product->loops, plan->lane_loop) ||
-        !extends_byte(kernel, x[0]) || !extends_byte(kernel, x[1]) ||
+        !sums_byte_products(kernel) ||
         !(is_mixed ? target->has_mixed_dot && plan->lanes >= WORD : target->has_byte_dot))
         return false;
     bool are_words[] = {lies_in_words(kernel, x[0], loop), lies_in_words(kernel, x[1], loop)};

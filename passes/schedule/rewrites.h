@@ -10,7 +10,8 @@ void split_complex(Builder *b, Kernel *kernel);
 /* narrow.c: sums products of small integers by a faster way than 32-bit multiplies. Changes both
  * the kernel and its plan, or neither. */
 void speed_narrow_products(Builder *b, const Target *target, Kernel *kernel, Plan *plan);
-/* That may leave loads of words from buffers of bytes, whose accesses count in bytes so that
+bool sums_byte_products(const Kernel *kernel);
+/* Speeding them may leave loads of words from buffers of bytes, whose accesses count in bytes so that
  * weights are still known for what they are. This makes such a node an ordinary load. */
 void count_in_words(Builder *b, Node *load);
 

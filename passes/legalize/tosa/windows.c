@@ -103,6 +103,17 @@ static Value *as_raw_bytes(Legalizer *l, Values in, Convolution *c) {
     return map_elements(b, VALUES(input), c->types.lhs, (ScalarBody){.build = flip_sign});
 }
 
+/* A dot product takes four channels, so a few more with weights of 0 pay, as for three colours. */
+static Value *round_up_channels(Legalizer *l, Convolution *c, Value *kernel) {
+    size_t last = c->kernel.feature;
+    int64_t channels = size_of_dim(type_of(kernel), last);
+    if (channels < 2 || !(l->target->has_byte_dot || l->target->has_mixed_dot))
+        return kernel;
+    Padding more = unit_window(last + 1).padding;
+    c->window.padding.high.items[last] = more.high.items[last] = mixed_int(-channels & 3);
+    return pad_array(l->b, kernel, number(l->b, c->types.rhs, 0), &more);
+}
+
 /* What that zero point adds to each sum is taken from the bias. */
 static Value *less_zero_point(Builder *b, const Convolution *c, Value *bias, Value *kernel) {
     const Type *type = c->types.result;
@@ -152,6 +163,8 @@ static Value *lower_convolution(Legalizer *l, const Op *op, Values in) {
         sizes.items[3] = mixed_int(1);
         kernel = reshape_array(b, kernel, &sizes);
     }
+    if (has_bytes && !op_is(op, TOSA_DEPTHWISE_CONV2D))
+        kernel = round_up_channels(l, &c, kernel);
     Value *sums = build_convolution(b, input, kernel, &c);
     Value *bias =
         convert_array(b, in.items[TOSA_BIAS], operand_element(op, TOSA_BIAS), sum_type(op));
