@@ -310,6 +310,8 @@ static const Spelling spellings[] = {
     {"tosa.variable", TOSA_VARIABLE, .rewrite = rename_attribute, .detail = "name=sym_name"},
     {"tosa.variable.read", .code = TOSA_VARIABLE_READ},
     {"tosa.variable.write", .code = TOSA_VARIABLE_WRITE},
+    {"quant.scast", TOSA_IDENTITY,
+     .syntax = "$input1 attr-dict `:` type($input1) `to` type($output)"},
     {"tosa.fully_connected", .parse = parse_tosa_op, .rewrite = upgrade_fully_connected},
     {0},
 };

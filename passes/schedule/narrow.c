@@ -72,11 +72,12 @@ static bool fits_half(const Kernel *kernel, const Node *node) {
     return magnitude(kernel, node, 2) <= INT16_MAX + (node->code == ARITH_EXTSI);
 }
 
-/* Whether the panels are filled by transposing, which joined steps would turn into gathers. */
+/* Whether each call fills the panels by transposing, which joined steps would turn into gathers. */
 static bool packs_across(const Kernel *kernel, const Plan *plan) {
     FOR_EACH_NODE (node, kernel) {
         if (node->kind == NODE_LOAD && is_packable(kernel, plan, node) &&
-            !mixed_is(node->access->strides[plan->lane_loop], 1))
+            !mixed_is(node->access->strides[plan->lane_loop], 1) &&
+            !is_known_constant(kernel, node))
             return true;
     }
     return false;
