@@ -89,6 +89,22 @@ static void fold_if_splat(LLVMValueRef shuffle) {
             LLVMConstShuffleVector(first, first, LLVMConstNull(LLVMVectorType(i32, lanes))));
 }
 
+/* It finds the high half of a product only if both factors are widened in the same block. */
+static void sink_widening(LLVMBuilderRef builder, LLVMValueRef product) {
+    LLVMValueRef factors[] = {LLVMGetOperand(product, 0), LLVMGetOperand(product, 1)};
+    if (LLVMGetTypeKind(LLVMTypeOf(product)) != LLVMVectorTypeKind ||
+        !LLVMIsASExtInst(factors[0]) || !LLVMIsASExtInst(factors[1]) || !LLVMGetFirstUse(product))
+        return;
+    LLVMValueRef user = LLVMGetUser(LLVMGetFirstUse(product));
+    LLVMOpcode code = LLVMGetInstructionOpcode(user);
+    LLVMPositionBuilderBefore(builder, product);
+    for (unsigned i = 0; i < 2 && (code == LLVMLShr || code == LLVMAShr); i++)
+        if (LLVMGetInstructionParent(factors[i]) != LLVMGetInstructionParent(product))
+            LLVMSetOperand(
+                product, i,
+                LLVMBuildSExt(builder, LLVMGetOperand(factors[i], 0), LLVMTypeOf(product), ""));
+}
+
 static bool calls(LLVMValueRef instruction, const char *intrinsic) {
     size_t length;
     return LLVMIsAIntrinsicInst(instruction) &&
@@ -105,6 +121,8 @@ static void repair_block(LLVMBuilderRef builder, LLVMBasicBlockRef block) {
             store_if_lone(builder, at);
         else if (calls(at, "llvm.arithmetic.fence") && is_on_constants(at))
             replace(at, LLVMGetOperand(at, 0)); /* it picks instructions by seeing constants */
+        else if (LLVMGetInstructionOpcode(at) == LLVMMul)
+            sink_widening(builder, at);
         else if (LLVMIsAShuffleVectorInst(at))
             fold_if_splat(at);
         else
