@@ -11,8 +11,8 @@ void split_complex(Builder *b, Kernel *kernel);
  * the kernel and its plan, or neither. */
 void speed_narrow_products(Builder *b, const Target *target, Kernel *kernel, Plan *plan);
 bool sums_byte_products(const Kernel *kernel);
-/* Speeding them may leave loads of words from buffers of bytes, whose accesses count in bytes so that
- * weights are still known for what they are. This makes such a node an ordinary load. */
+/* Speeding them may leave loads of words from buffers of bytes, whose accesses count in bytes so
+ * that weights are still known for what they are. This makes such a node an ordinary load. */
 void count_in_words(Builder *b, Node *load);
 
 /* A range of the points of some loops, counted as one. */

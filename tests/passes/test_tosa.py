@@ -1,8 +1,10 @@
 """Each op of TOSA agrees with upstream's lowering of it. KILN_SEEDS sets the number of cases of each."""
 
 import os
+import re
 import shutil
 import subprocess
+from pathlib import Path
 
 import kiln
 import numpy as np
@@ -129,3 +131,19 @@ def test_products_of_unsigned_and_signed_bytes_are_exact(engines, unsigned_side,
     wanted = x.astype("i4") @ (w.T if is_transposed else w)
     np.testing.assert_array_equal(engines[1].load(text, name="case").main(w, x), wanted)
     np.testing.assert_array_equal(engines[1].specialize(text, "main", [w, None])(x), wanted)
+
+
+@pytest.mark.parametrize("cpu, way", [("znver4", "in fours"), ("neoverse-n1", "in fours"), ("haswell", "in pairs")])
+def test_a_quantized_layer_is_one_kernel_of_dot_products(cpu, way):
+    weights = np.random.default_rng(0).bytes(64 * 96).hex()
+    text = f"""func.func @main(%x: tensor<1x14x14x96xi8>, %bias: tensor<64xi32>) -> tensor<*xi8> {{
+      %w = "tosa.const"() <{{values = dense<"0x{weights}"> : tensor<64x1x1x96xi8>}}> : () -> tensor<64x1x1x96xi8>
+      %sums = tosa.conv2d %x, %w, %bias {{pad = array<i64: 0, 0, 0, 0>, stride = array<i64: 1, 1>,
+        dilation = array<i64: 1, 1>, quantization_info = #tosa.conv_quant<input_zp = 7, weight_zp = 0>}}
+        : (tensor<1x14x14x96xi8>, tensor<64x1x1x96xi8>, tensor<64xi32>) -> tensor<*xi32>
+      %y = tosa.rescale %sums {{multiplier = array<i32: 1234567890>, shift = array<i8: 40>, output_zp = -128 : i32,
+        scale32 = true, double_round = true, per_channel = false}} : (tensor<*xi32>) -> tensor<*xi8>
+      return %y : tensor<*xi8> }}"""
+    command = [Path(os.environ["KILN_BUILD"], "kiln"), "opt", "-", "--cpu", cpu, "--emit=kernels"]
+    report = subprocess.run(command, input=text, text=True, capture_output=True, check=True).stdout
+    assert re.search(rf"loops 14x14x64, reducing 96\n.*1x14x14x64xi8.*\n.*{way}", report), report

@@ -1,4 +1,5 @@
 // RUN: kiln run %s %O | FileCheck %s --match-full-lines
+// RUN: kiln opt %s | mlir-opt | kiln run - -O0 | FileCheck %s --match-full-lines
 // Arithmetic on shapes, which leave a function as tensors of index.
 
 !pair = !tosa.shape<2>
