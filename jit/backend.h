@@ -24,7 +24,7 @@ typedef struct CompileJob {
     double seconds[STAGE_COUNT];
 } CompileJob;
 
-enum { MAX_HELPERS = 31 };
+enum { MAX_HELPERS = 32, WAITING_PER_THREAD = 4 };
 
 /* Helper threads compile jobs while the caller makes more. */
 typedef struct JobQueue {
@@ -32,15 +32,26 @@ typedef struct JobQueue {
     pthread_mutex_t lock;
     pthread_cond_t changed;
     CompileJob *waiting; /* the longest first */
+    size_t length;
     bool is_closed;
     bool joins_in; /* the caller does, once it has closed the queue */
     pthread_t helpers[MAX_HELPERS];
     size_t wanted, started;
 } JobQueue;
 
-/* At most `threads` will compile at once. */
-void open_queue(JobQueue *queue, const CodeOptions *options, size_t threads);
-/* With no helpers, it runs the job before it returns. */
+typedef struct Workload {
+    int64_t jobs, ops, largest; /* the last is one job's ops */
+} Workload;
+
+/* In bytes; all zeros if there is enough. */
+typedef struct Shortfall {
+    int64_t needed, left;
+} Shortfall;
+
+/* LLVM ends the process if it runs out of memory. So this takes only as many threads as there is
+ * room for, and leaves the queue unopened if there is no room for one. */
+MUST_USE Shortfall open_queue(JobQueue *queue, const CodeOptions *options, Workload work);
+/* With no helpers, it runs the job before it returns. If many are waiting, it lets one go first. */
 void submit_job(JobQueue *queue, CompileJob *job);
 /* Leaves each job with its output or an error, and without its module. It `abandons` those that
  * have not begun, if told to. */

@@ -167,16 +167,39 @@ static void dispose_compilation(Compilation *c) {
     LLVMDisposeMessage(c->layout);
 }
 
+/* A wide vector counts once for each register, and its routine's spill_bytes tell how many. */
+static int64_t ops_in(const UnitPlan *unit) {
+    enum { SPILL_PER_REGISTER = 32 };
+    size_t ops = 0;
+    for (size_t i = 0; i < unit->routines.count; i++) {
+        const Routine *routine = unit->routines.items[i];
+        ops += routine->weight + routine->expansion + routine->spill_bytes / SPILL_PER_REGISTER;
+    }
+    return (int64_t)ops;
+}
+
+static Workload workload_of(const Compilations *all) {
+    Workload work = {0};
+    for (const Compilation *c = all->items; c < all->items + all->count; c++) {
+        for (size_t i = 0; i < c->plan.unit_count; i++) {
+            int64_t ops = ops_in(&c->plan.units[i]);
+            work = (Workload){work.jobs + 1, work.ops + ops, max_i64(work.largest, ops)};
+        }
+    }
+    return work;
+}
+
 Status compile_modules(CodeRequest *requests, size_t count) {
     Context *context = context_of(requests->module);
     Compilations all = {NEW_ARRAY(context->scratch, Compilation, count), .count = count};
-    int64_t units = 0;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         TRY(plan_compilation(&requests[i], &all.items[i]));
-        units += (int64_t)all.items[i].plan.unit_count;
-    }
-    int64_t threads = max_i64(min_i64(requests->options.threads, units), 1);
-    open_queue(&all.queue, &requests->options, (size_t)threads);
+    Shortfall lack = open_queue(&all.queue, &requests->options, workload_of(&all));
+    if (lack.needed)
+        return error_at(context, STATUS_NO_MEMORY, (Location){0},
+                        "compiling this module may take %" PRId64 " MB, and the process's memory "
+                        "limit leaves %" PRId64 " MB",
+                        ceil_div_i64(lack.needed, 1 << 20), max_i64(lack.left, 0) >> 20);
     Status status = context_guard(context, lower_all, &all);
     close_queue(&all.queue, status != STATUS_OK);
     status = status ? status : context_guard(context, take_all, &all);

@@ -41,6 +41,19 @@ Test(threads, a_container_of_the_first_version_finds_its_quota_at_the_top) {
     cr_assert_eq(cpu_quota("."), 2);
 }
 
+Test(threads, a_cgroup_leaves_its_limit_less_what_the_process_cannot_drop) {
+    int64_t page = sysconf(_SC_PAGESIZE);
+    write_within("proc/self/statm", "9000 700 200 10 0 800 0\n");
+    write_within("proc/self/cgroup", "0::/pods/one\n");
+    write_within("sys/fs/cgroup/pods/one/memory.max", "max\n");
+    cr_assert_gt(memory_room(".", true).bytes, 900000000);
+    write_within("sys/fs/cgroup/pods/memory.max", "90000000\n");
+    cr_assert_eq(memory_room(".", true).bytes, 90000000 - 500 * page);
+    write_within("proc/self/cgroup", "4:memory:/docker/abc\n");
+    write_within("sys/fs/cgroup/memory/memory.limit_in_bytes", "70000000\n");
+    cr_assert_eq(memory_room(".", true).bytes, 70000000 - 500 * page);
+}
+
 /* Counts the workers, and those among them that are placed as the main thread is. */
 static int count_workers(int *alike) {
     cpu_set_t wanted, cores;
