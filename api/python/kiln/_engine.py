@@ -219,8 +219,10 @@ class Engine:
         self, name: str, text: bytes | File, weights: Weights | None, keep: bool, settings: Mapping[str, object]
     ) -> Source:
         source = Source(name, text, {**self._settings, **settings})
-        if weights is None or isinstance(weights, Mapping):
-            lent = {name: _fixed.Lent(array, keep) for name, array in (weights or {}).items()}
+        if weights is None:
+            return source
+        if isinstance(weights, Mapping):
+            lent = {name: _fixed.Lent(array, keep) for name, array in weights.items()}
             return dataclasses.replace(source, weights=lent)
         paths = weights if isinstance(weights, (list, tuple)) else [weights]
         files = tuple(WeightsFile(os.fsdecode(c_string(path))) for path in paths)
