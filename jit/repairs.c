@@ -1,12 +1,13 @@
 #include "jit/repairs.h"
 
+#include "dialects/core/support/limits.h"
 #include "jit/fences.h"
 
 #include <limits.h>
 #include <stdbool.h>
 #include <string.h>
 
-enum { NOT_ONE = -1 };
+enum { NOT_ONE = -1, SAFE_BYTES = 32 };
 
 static int only_lane(LLVMValueRef mask) {
     int found = NOT_ONE;
@@ -105,6 +106,48 @@ static void sink_widening(LLVMBuilderRef builder, LLVMValueRef product) {
                 LLVMBuildSExt(builder, LLVMGetOperand(factors[i], 0), LLVMTypeOf(product), ""));
 }
 
+static bool has_many_bytes(LLVMValueRef vector) {
+    LLVMTypeRef type = LLVMTypeOf(vector);
+    return LLVMGetElementType(type) == LLVMInt8TypeInContext(LLVMGetTypeContext(type)) &&
+           LLVMGetVectorSize(type) > SAFE_BYTES;
+}
+
+/* Whether it does more than splat a lane, or join or cut vectors. */
+static bool permutes(LLVMValueRef shuffle) {
+    bool is_run = true, is_splat = true;
+    int first = LLVMGetMaskValue(shuffle, 0);
+    for (unsigned i = 1; i < LLVMGetNumMaskElements(shuffle); i++) {
+        int lane = LLVMGetMaskValue(shuffle, i);
+        is_run &= lane < 0 || lane == first + (int)i;
+        is_splat &= lane < 0 || lane == first;
+    }
+    return !is_run && !is_splat;
+}
+
+/* Its lowerings of a shuffle of 64 bytes can undo each other for ever, when it knows that some
+ * lanes are zero or unused. So the shuffle is fenced off from what is around it, and picks every
+ * lane. */
+static void isolate_shuffle(LLVMBuilderRef builder, LLVMValueRef shuffle) {
+    unsigned lanes = LLVMGetNumMaskElements(shuffle);
+    if (lanes > MAX_WHOLE_LANES)
+        return;
+    LLVMTypeRef i32 = LLVMInt32TypeInContext(LLVMGetTypeContext(LLVMTypeOf(shuffle)));
+    LLVMValueRef picks[MAX_WHOLE_LANES], sides[2];
+    int lane = 0;
+    for (unsigned i = 0; i < lanes; i++) {
+        lane = LLVMGetMaskValue(shuffle, i) < 0 ? lane : LLVMGetMaskValue(shuffle, i);
+        picks[i] = LLVMConstInt(i32, lane, false);
+    }
+    LLVMPositionBuilderBefore(builder, shuffle);
+    for (unsigned i = 0; i < 2; i++) {
+        LLVMValueRef side = LLVMGetOperand(shuffle, i);
+        sides[i] = LLVMIsUndef(side) ? side : build_fence(builder, side);
+    }
+    LLVMValueRef mask = LLVMConstVector(picks, lanes);
+    replace(shuffle,
+            build_fence(builder, LLVMBuildShuffleVector(builder, sides[0], sides[1], mask, "")));
+}
+
 static bool calls(LLVMValueRef instruction, const char *intrinsic) {
     size_t length;
     return LLVMIsAIntrinsicInst(instruction) &&
@@ -123,6 +166,8 @@ static void repair_block(LLVMBuilderRef builder, LLVMBasicBlockRef block) {
             replace(at, LLVMGetOperand(at, 0)); /* it picks instructions by seeing constants */
         else if (LLVMGetInstructionOpcode(at) == LLVMMul)
             sink_widening(builder, at);
+        else if (LLVMIsAShuffleVectorInst(at) && has_many_bytes(at) && permutes(at))
+            isolate_shuffle(builder, at);
         else if (LLVMIsAShuffleVectorInst(at))
             fold_if_splat(at);
         else
