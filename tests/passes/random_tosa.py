@@ -261,11 +261,12 @@ def _(c):
     element, mode, sizes = c.pick("i8", "f32"), c.pick("BILINEAR", "NEAREST_NEIGHBOR"), c.ints(2, 6, 2)
     c.argument([c.ints(1, 2), *sizes, c.pick(1, 3, 16)], element)
     up, down = c.ints(2, 6, 2), c.ints(1, 3, 2)
-    offset = [c.ints(-n + 1, 0) for n in up]
+    is_exact = (element, mode) == ("i8", "BILINEAR")  # and then upstream is wrong before the first pixel
+    offset = [c.ints(0 if is_exact else 1 - n, 1) for n in up]
     c.sizes([up[0], down[0], up[1], down[1]]), c.sizes(offset)
     c.sizes([-(((size - 1) * n - o) % d) for size, n, d, o in zip(sizes, up, down, offset)])
     c.attributes["mode"] = mode
-    return "i32" if (element, mode) == ("i8", "BILINEAR") else element
+    return "i32" if is_exact else element
 
 
 @makes("gather scatter")
