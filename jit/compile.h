@@ -12,6 +12,7 @@ typedef struct CodeOptions {
     Cpu cpu;
     CodeForm form;
     bool debug_info;
+    bool has_lines;     /* even without `debug_info`, which changes the code */
     int threads;        /* that the compiler may use */
     Machines *machines; /* may be NULL */
     /* If set, called after each stage. */

@@ -83,12 +83,10 @@ bool find_cache_key(const Version *draft, const kiln_load_options *options, Regi
     const kiln_engine *engine = draft->engine;
     if (!engine->cache.folder || options->trace.print)
         return false;
-    Settings settings = options->settings;
-    settings.perf_map = false; /* a matter for the linker */
     *out = draft->text_print;
     /* The code holds that name, for its traps. */
     add_to_fingerprint(out, text_of(source_name_of(options, draft->info.name)));
-    add_to_fingerprint(out, BYTES_OF(settings));
+    add_to_fingerprint(out, BYTES_OF(options->settings));
     add_to_fingerprint(out, text_of(options->cpu ? options->cpu : "native"));
     add_names(out, options->exposed);
     add_names(out, options->bindings);

@@ -167,6 +167,7 @@ static CodeOptions code_options(const Build *build, int opt_level, CodeForm form
                          .cpu = *build->cpu,
                          .form = form,
                          .debug_info = draft->settings.debug_info,
+                         .has_lines = draft->settings.perf_map,
                          .threads = draft->engine->runtime.threads,
                          .machines = draft->engine->machines};
 }

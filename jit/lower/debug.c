@@ -13,7 +13,7 @@ static void add_flag(Lowering *l, const char *name, unsigned value) {
 }
 
 void describe_unit(Lowering *l) {
-    if (!l->options->debug_info)
+    if (!l->options->debug_info && !l->options->has_lines)
         return;
     Unit *unit = l->unit;
     const char *file = unit->context->source_name;
@@ -26,13 +26,13 @@ void describe_unit(Lowering *l) {
     add_flag(l, "Dwarf Version", DWARF_VERSION);
 }
 
-/* An entry point has no lines, so that a breakpoint on a function is hit once. */
+/* For a debugger an entry point has no lines, so that a breakpoint on a function is hit once. */
 void describe_routine(Lowering *l) {
     Unit *unit = l->unit;
     Frame *frame = l->frame;
     const Routine *routine = frame->routine;
     LLVMSetCurrentDebugLocation2(l->builder, NULL);
-    if (!unit->debug || routine->kind == ROUTINE_ENTRY)
+    if (!unit->debug || (routine->kind == ROUTINE_ENTRY && l->options->debug_info))
         return;
     Text name =
         routine->kind == ROUTINE_FUNCTION ? symbol_name(routine->op) : text_of(routine->symbol);
@@ -131,6 +131,8 @@ static void store_memref(Lowering *l, const Memref *memref, LLVMValueRef home) {
 /* Each gets a home in the frame, where the debugger finds it for the rest of the function. */
 void describe_values(Lowering *l, Values values) {
     Unit *unit = l->unit;
+    if (!l->options->debug_info)
+        return;
     for (size_t i = 0; l->frame->debug_scope && i < values.count; i++) {
         const Value *value = values.items[i];
         const Type *type = type_of(value);

@@ -198,7 +198,7 @@ Status lower_atomic(Lowering *l, const Op *op);
 
 Status lower_profile_mark(Lowering *l, const Op *op);
 
-/* debug.c: all do nothing without `debug_info`. */
+/* debug.c: all do nothing without `debug_info` or `has_lines`. */
 
 void describe_unit(Lowering *l);
 void describe_routine(Lowering *l);

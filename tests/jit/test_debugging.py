@@ -65,7 +65,7 @@ func.func @main(%x: tensor<512x512xf32>) -> tensor<512x512xf32> {
 def test_perf_is_given_each_functions_name_code_and_lines(tmp_path):
     name = "a\n1 1 $(b).mlir"
     (tmp_path / name).write_text(EXP)
-    run = [KILN, "run", name, "--perf-map", "-g", "--arg", "random", "--out", "y.npy"]
+    run = [KILN, "run", name, "--perf-map", "--arg", "random", "--out", "y.npy"]
     with subprocess.Popen(run, cwd=tmp_path) as process:
         assert process.wait(60) == 0
     paths = Path(f"/tmp/perf-{process.pid}.map"), Path(f"/tmp/jit-{process.pid}.dump")
