@@ -84,6 +84,7 @@ KILN_API kiln_code kiln_error_code(const kiln_error *error);
 KILN_API const char *kiln_error_message(const kiln_error *error);
 KILN_API const char *kiln_error_file(const kiln_error *error);
 KILN_API uint32_t kiln_error_line(const kiln_error *error);
+/* Where bytecode states no location, the line is 0 and this is the offset of the byte. */
 KILN_API uint32_t kiln_error_column(const kiln_error *error);
 /* "file:line:col: error: message" and a newline; for a fault found while compiling, also the line
  * with a caret, and any notes; for a trap, a note for each call that led to it. */
@@ -408,20 +409,20 @@ KILN_API KILN_MUST_USE kiln_error *kiln_load_options_fix_sizes(kiln_load_options
                                                                const char *function, size_t index,
                                                                int rank, const int64_t *sizes);
 
-/* Compiles `length` bytes of text as the module `name`, atomically replacing any module of that
- * name. `options` and `out` may be NULL.
+/* Compiles `length` bytes of text or bytecode as the module `name`, atomically replacing any
+ * module of that name. `options` and `out` may be NULL.
  * Ownership: `*out` belongs to the engine, and is the same handle for every load of one name.
  * Failure: the previous version keeps running. */
 KILN_API KILN_MUST_USE kiln_error *kiln_load(kiln_engine *engine, const char *name,
                                              const char *text, size_t length,
                                              const kiln_load_options *options, kiln_module **out);
-/* The same for a file's text, with `path` as the name. */
+/* The same for a file's contents, with `path` as the name. */
 KILN_API KILN_MUST_USE kiln_error *kiln_load_file(kiln_engine *engine, const char *path,
                                                   const kiln_load_options *options,
                                                   kiln_module **out);
 
-/* As kiln_load, for bytes that never change or go, so that an exported module's constants are used
- * where they lie. Since 0.2. */
+/* As kiln_load, for bytes that never change or go, so that an exported module's constants, and the
+ * resources of large bytecode, are used where they lie. Since 0.2. */
 KILN_API KILN_MUST_USE kiln_error *kiln_load_static(kiln_engine *engine, const char *name,
                                                     const char *bytes, size_t length,
                                                     const kiln_load_options *options,
