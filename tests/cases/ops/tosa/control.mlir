@@ -36,8 +36,8 @@ func.func @main() -> (!n, !n, !n, !q, i32, i32) {
   ^bb0(%a: !n):
     tosa.yield %a : !n
   }
-  %stored = "tosa.const"() <{values = dense<[3, 250]> : tensor<2xui8>}> : () -> tensor<2xui8>
-  %bytes = quant.scast %stored : tensor<2xui8> to !q
+  %stored = "tosa.const"() <{values = dense<[3, -6]> : tensor<2xi8>}> : () -> tensor<2xi8>
+  %bytes = quant.scast %stored : tensor<2xi8> to !q
   // CHECK-NEXT: [10, 200]
   %clamped = tosa.clamp %bytes {min_val = 10 : ui8, max_val = 200 : ui8} : (!q) -> !q
   %x = arith.constant -3 : i32
