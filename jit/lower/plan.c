@@ -119,9 +119,17 @@ static bool is_long_vector_loop(const Op *loop) {
     return count >= LONG_VECTOR_BODY && (!is_counted || trips > LONG_VECTOR_LOOP / count);
 }
 
+/* LLVM vectorizes only an innermost loop, and never one that polls each time, as a while does. */
+static bool has_open_loop(const Op *root) {
+    for (const Op *op = root; op; op = walk_next(root, op))
+        if (is_sequential_loop(op) && !op_attr(op, SETTLED_LOOP) && !ops_with(op, OP_LOOP).count)
+            return true;
+    return false;
+}
+
 bool is_written_loop(const Op *op) {
     return is_loop(op) && !op_attr(op, SCHEDULED_LOOP) && !holds_scheduled_loop(op) &&
-           !is_long_vector_loop(op);
+           has_open_loop(op) && !is_long_vector_loop(op);
 }
 
 static bool has_many_loops(const Op *root) {

@@ -12,6 +12,8 @@ enum {
     MAX_UNROLLED_OPS = 300,
     /* An innermost loop is copied up to this much work, so that counting is a small part of it. */
     MAX_TIGHT_CYCLES = 24,
+    /* A longer body is worth the time that LLVM takes to search it for vectors. */
+    MAX_SEQUENTIAL_CYCLES = 64,
     /* Four sums in flight hide the latency of a float addition, and fit in 16 registers. */
     MAX_COPIES = 4,
     /* Each pair of memrefs may need a test of its addresses. */

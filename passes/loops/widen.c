@@ -242,8 +242,11 @@ static void jam(Candidate *loop) {
         widen(loop, (Width){MAX_COPIES, 1}, WHOLE_GROUPS);
 }
 
-/* Whether LLVM's vectorizer would refuse the loop too. */
+/* Whether LLVM would find no vectors either. In a long body, or among many carried values, it might
+ * find them within one iteration. */
 static bool is_sequential(const Op *loop) {
+    if (loop->results.count >= MAX_COPIES || iteration_cycles(loop) > MAX_SEQUENTIAL_CYCLES)
+        return false;
     FOR_EACH_OP (op, body_of(loop, 0))
         if (op_is(op, RT_CHECK) && is_defined_within(operand(op, CHECK_HOLDS), loop))
             return true;
