@@ -68,13 +68,6 @@ static bool walks_an_array(const Op *loop) {
     return false;
 }
 
-static bool computes_vectors(const Op *loop) {
-    WALK (op, loop)
-        if (op->results.count && is_vector(type_of(op->results.items[0])))
-            return true;
-    return false;
-}
-
 static Polling polling_for(Lowering *l, const Op *loop) {
     if (op_attr(loop, SCHEDULED_LOOP) || work_of(loop) <= MAX_UNPOLLED_WORK)
         return POLL_NEVER;
@@ -82,7 +75,7 @@ static Polling polling_for(Lowering *l, const Op *loop) {
         return POLL_EACH_ITERATION;
     if (walks_an_array(loop))
         return POLL_NEVER;
-    if (computes_vectors(loop))
+    if (op_attr(loop, SETTLED_LOOP) && ops_with(loop, OP_LOOP).count)
         return POLL_EACH_ITERATION;
     return type_of(operand(loop, FOR_STEP))->width <= STRIP_BITS + 1 ? POLL_NEVER : POLL_EACH_STRIP;
 }
