@@ -1,7 +1,8 @@
 // RUN: kiln opt %s --emit=llvm --cpu x86-64-v3 | FileCheck %s --check-prefix=CODE
 // RUN: kiln run %s --cpu x86-64-v3 | FileCheck %s
 
-// The running sum is compiled apart from the products, and hands its result back.
+// The running sum, which LLVM may vectorize, is compiled apart from the products, and hands its
+// result back.
 // CODE:     define {{.*}}@kernel.{{.*}} #[[LOOPS:[0-9]+]]
 // CODE:     define {{.*}}@entry.main({{.*}} #[[SHORT:[0-9]+]]
 // CODE-DAG: attributes #[[LOOPS]] = {{.*}}"kiln-passes"="loops"
@@ -25,7 +26,7 @@ func.func @main() -> f32 {
   linalg.matmul ins(%a, %b : memref<192x8xf32>, memref<8x16xf32>) outs(%c : memref<192x16xf32>)
   %sum = scf.for %i = %c0 to %rows step %c1 iter_args(%so_far = %zero) -> f32 {
     %x = memref.load %c[%i, %c1] : memref<192x16xf32>
-    %next = arith.addf %so_far, %x : f32
+    %next = arith.addf %so_far, %x fastmath<reassoc> : f32
     scf.yield %next : f32
   }
   return %sum : f32
