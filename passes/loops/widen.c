@@ -125,7 +125,7 @@ static void widen(const Candidate *loop, Width width, Coverage coverage) {
         coverage = WHOLE_GROUPS;
     Value *lower = operand(op, FOR_LOWER), *upper = operand(op, FOR_UPPER);
     Value *trips = arith_subi(&b, upper, lower);
-    Value *left_over = arith_binary(&b, ARITH_ANDI, trips, arith_index(&b, group - 1));
+    Value *left_over = arith_binary(&b, ARITH_REMUI, trips, arith_index(&b, group));
     Value *whole_end = arith_subi(&b, upper, left_over);
     Value *end = coverage == WHOLE_GROUPS ? whole_end : upper;
     Op *clone;
