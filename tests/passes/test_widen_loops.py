@@ -20,7 +20,7 @@ class Nest:
     def __init__(self, seed):
         self.random = random.Random(seed)
         self.element = self.random.choice(list(ELEMENTS))
-        self.side = self.random.choice([None, None, 8, 21, 32, 70])
+        self.side = self.random.choice([None, None, None, 8, 21, 24, 32, 48, 70])
         self.is_strided = self.random.random() < 0.25
         layout = ", strided<[?, 1], offset: ?>" if self.is_strided else ""
         self.type = f"memref<?x?x{self.element}{layout}>"
@@ -163,3 +163,19 @@ def test_a_pivot_changes_for_the_iterations_after_its_own():
                 expected[j + shift] += expected[k]
             function(actual, k, lower, upper, shift)
             np.testing.assert_array_equal(actual, expected)
+
+
+@pytest.mark.parametrize("cpu, columns", [("x86-64-v3", 12), (None, 24), (None, 48)])
+def test_three_vectors_at_a_time_leave_no_column_to_be_done_again(cpu, columns):
+    m = f"memref<4x{columns}xf64>"
+    function = kiln.Engine(cpu=cpu).load(f"""func.func @f(%y: {m}, %x: {m}) {{
+      affine.for %i = 0 to 4 {{ affine.for %j = 0 to {columns} {{
+        %old = affine.load %y[%i, %j] : {m}  %twice = arith.addf %old, %old : f64
+        affine.store %twice, %y[%i, %j] : {m}
+        affine.for %k = 0 to 20 {{
+          %a = affine.load %x[%k mod 4, %j] : {m}  %b = affine.load %y[%i, %j] : {m}
+          %sum = arith.addf %a, %b : f64  affine.store %sum, %y[%i, %j] : {m} }} }} }}
+      return }}""").f
+    y, x = np.ones((2, 4, columns))
+    function(y, x)
+    assert (y == 22).all()
