@@ -1,6 +1,5 @@
 #include "passes/flops.h"
 
-#include "dialects/linalg/linalg.h"
 #include "dialects/vector/vector.h"
 
 #include <math.h>
@@ -11,13 +10,10 @@ static double lanes(const Value *value) {
 }
 
 static double contraction_steps(const Op *op) {
-    Attrs maps = op_attr(op, "indexing_maps")->items;
-    uint32_t counted = loops_used_by(maps.items[VPRODUCT_LHS]->map);
-    AffineMap rhs = maps.items[VPRODUCT_RHS]->map;
-    double steps = lanes(operand(op, VPRODUCT_LHS));
-    for (size_t d = 0; d < rhs.count; d++)
-        if (!(counted >> rhs.results[d]->value & 1))
-            steps *= (double)size_of_dim(type_of(operand(op, VPRODUCT_RHS)), d);
+    Ints sizes = contraction_sizes(op);
+    double steps = 1;
+    for (size_t loop = 0; loop < sizes.count; loop++)
+        steps *= (double)sizes.items[loop];
     return steps;
 }
 

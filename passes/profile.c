@@ -30,22 +30,8 @@ typedef struct Work {
 
 static bool is_loop(const Op *op) { return has_trait(op, OP_LOOP) || op_is(op, LINALG_GENERIC); }
 
-static bool holds(const Op *root, bool (*test)(const Op *op)) {
-    WALK (op, root)
-        if (test(op))
-            return true;
-    return false;
-}
-
 static bool is_generic(const Op *op) { return op_is(op, LINALG_GENERIC); }
 static bool does_work(const Op *op) { return is_loop(op) || own_flops(op) != 0; }
-
-static bool is_known_before(const Marker *m, const Value *value) {
-    const Op *op = value->op ? value->op : owner_of(value->block);
-    while (op && op != m->kernel)
-        op = parent_of(op);
-    return !op;
-}
 
 /* How often the op runs its body; NULL if that is not known before the kernel. */
 static Value *count_trips(Marker *m, Op *op) {
@@ -55,7 +41,7 @@ static Value *count_trips(Marker *m, Op *op) {
     if (op == m->kernel && as_structured(op, &nest)) {
         Value *trips = arith_index(b, 1);
         for (size_t loop = 0; loop < nest.loop_count; loop++)
-            trips = arith_binary(b, ARITH_MULI, trips, loop_extent(b, &nest, loop));
+            trips = arith_muli(b, trips, loop_extent(b, &nest, loop));
         return trips;
     }
     if (!op_is(op, SCF_FOR) || !constant_i64(operand(op, FOR_STEP), &step) || step <= 0)
@@ -65,12 +51,12 @@ static Value *count_trips(Marker *m, Op *op) {
         int64_t number;
         if (constant_i64(bounds[i], &number))
             bounds[i] = arith_index(b, number);
-        else if (!is_known_before(m, bounds[i]))
+        else if (is_defined_within(bounds[i], m->kernel))
             return NULL;
-        else if (is_integer(type_of(bounds[i])))
-            bounds[i] = arith_cast(b, ARITH_INDEX_CAST, bounds[i], index_type(b->context));
+        else
+            bounds[i] = cast_to_index(b, bounds[i]);
     }
-    Value *span = arith_binary(b, ARITH_SUBI, bounds[1], bounds[0]);
+    Value *span = arith_subi(b, bounds[1], bounds[0]);
     span = arith_binary(b, ARITH_MAXSI, span, arith_index(b, 0));
     return arith_binary(b, ARITH_CEILDIVUI, span, arith_index(b, step));
 }
@@ -81,9 +67,9 @@ static bool add_work(Marker *m, Op *op, Work *total) {
     Work work = {arith_index(b, 0), arith_index(b, 0)};
     if (!is_loop(op)) {
         double flops = own_flops(op);
-        if (isnan(flops) || is_call(op) || holds(op, does_work))
+        if (isnan(flops) || is_call(op) || holds_op(op, does_work))
             return false;
-        total->flops = arith_binary(b, ARITH_ADDI, total->flops, arith_index(b, (int64_t)flops));
+        total->flops = arith_addi(b, total->flops, arith_index(b, (int64_t)flops));
         return true;
     }
     Value *trips = count_trips(m, op);
@@ -93,10 +79,8 @@ static bool add_work(Marker *m, Op *op, Work *total) {
         if (!add_work(m, inner, &work))
             return false;
     work.iterations = arith_binary(b, ARITH_MAXSI, work.iterations, arith_index(b, 1));
-    total->flops =
-        arith_binary(b, ARITH_ADDI, total->flops, arith_binary(b, ARITH_MULI, trips, work.flops));
-    total->iterations = arith_binary(b, ARITH_ADDI, total->iterations,
-                                     arith_binary(b, ARITH_MULI, trips, work.iterations));
+    total->flops = arith_addi(b, total->flops, arith_muli(b, trips, work.flops));
+    total->iterations = arith_addi(b, total->iterations, arith_muli(b, trips, work.iterations));
     return true;
 }
 
@@ -149,8 +133,8 @@ static void leave(Builder b, Value *outer) {
 static bool has_parts(const Op *loop) {
     size_t nests = 0;
     FOR_EACH_OP (op, body_of(loop, 0))
-        nests += holds(op, is_loop);
-    return !is_generic(loop) && (nests > 1 || holds(loop, is_generic));
+        nests += holds_op(op, is_loop);
+    return !is_generic(loop) && (nests > 1 || holds_op(loop, is_generic));
 }
 
 static bool calls_host(Marker *m, const Op *op) {

@@ -79,17 +79,13 @@ GENERAL_PASSES = [
 # The ops that a file or folder looks for by name, because it makes, rewrites or lowers them, or
 # because no interface says what it needs of them.
 OWN_OPS = {
-    "passes/bufferize/": r"BUFFERIZATION_\w+|MEMREF_ALLOC|TENSOR_EMPTY",
+    "passes/bufferize/": r"BUFFERIZATION_\w+|MEMREF_ALLOC",
     "passes/bufferize/prepare.c": "VECTOR_MASK",
-    "passes/bufferize/program.c": "FUNC_CONSTANT",
     "passes/checks/hold_buffers.c": "MEMREF_ALLOC|MEMREF_GET_GLOBAL",
-    "passes/checks/zero_unwritten.c": "BUFFERIZATION_ALLOC_TENSOR|TENSOR_EMPTY",
-    "passes/graph/": "TENSOR_EMPTY",
     "passes/loops/lower_affine.c": r"AFFINE_\w+|SCF_FOR|SCF_IF|SCF_PARALLEL",
     "passes/loops/promote.c": "SCF_FOR",
     "passes/loops/unroll_and_jam.c": "SCF_FOR",
     "passes/loops/widen.c": "SCF_FOR",
-    "passes/schedule/lift.c": "UB_POISON",
     "passes/schedule/tile_memory.c": "MEMREF_REINTERPRET_CAST|VECTOR_BROADCAST",
     "jit/lower/plan.c": "FUNC_CONSTANT",
 }

@@ -152,3 +152,17 @@ static inline Value *arith_subi(Builder *b, Value *lhs, Value *rhs) {
 static inline Value *arith_muli(Builder *b, Value *lhs, Value *rhs) {
     return arith_binary(b, ARITH_MULI, lhs, rhs);
 }
+
+/* Of an integer or a vector of them, read as signed. */
+static inline Value *cast_to_index(Builder *b, Value *value) {
+    const Type *type = with_element(type_of(value), index_type(b->context));
+    return arith_cast(b, ARITH_INDEX_CAST, value, type);
+}
+
+/* For conditions. Either may be NULL, which stands for no condition. */
+static inline Value *all_of(Builder *b, Value *lhs, Value *rhs) {
+    return lhs && rhs ? arith_binary(b, ARITH_ANDI, lhs, rhs) : lhs ? lhs : rhs;
+}
+static inline Value *any_of(Builder *b, Value *lhs, Value *rhs) {
+    return lhs && rhs ? arith_binary(b, ARITH_ORI, lhs, rhs) : lhs ? lhs : rhs;
+}

@@ -1,7 +1,7 @@
 /* The bufferization dialect: bridges between tensors and buffers. */
 #pragma once
 
-#include "dialects/core/edit/builder.h"
+#include "dialects/core/interfaces/bufferizable.h"
 #include "dialects/ids.h"
 
 extern const Dialect bufferization_dialect;
@@ -23,3 +23,9 @@ enum { DEALLOC_MEMREFS, DEALLOC_CONDITIONS, DEALLOC_RETAINED };
 
 /* A boolean in a function's `arg_attrs`: whether it may update that tensor in place. */
 #define WRITABLE_ARGUMENT "bufferization.writable"
+
+/* Whether it is a new tensor that nothing has written. */
+static inline bool is_unwritten(const Value *tensor) {
+    const Op *allocation = defined_by(tensor, BUFFERIZATION_ALLOC_TENSOR);
+    return allocation ? !operand(allocation, ALLOC_TENSOR_COPY) : defined_as_empty(tensor) != NULL;
+}

@@ -99,7 +99,7 @@ static const OpDef ops[] = {
         {
             .name = "func.constant",
             .summary = "A function as a value.",
-            .traits = OP_NO_EFFECTS,
+            .traits = OP_NO_EFFECTS | OP_TAKES_ADDRESS,
             .results = "result: function",
             .attributes = "value: symbol",
             .syntax = "attr-dict $value `:` type($result)",

@@ -135,7 +135,8 @@ static inline AffineMap output_map(const Structured *nest, size_t output) {
     return nest->maps[nest->inputs.count + output];
 }
 
-/* Bit d is set if the map depends on loop d; or, for the second, has it as a result by itself. */
+/* Bit d is set if it depends on loop d; or, for the last, has that as a result by itself. */
+uint32_t loops_in(const AffineExpr *expr);
 uint32_t loops_used_by(AffineMap map);
 uint32_t loops_spanned_by(AffineMap map);
 static inline uint32_t all_loops(size_t count) { return (uint32_t)((UINT64_C(1) << count) - 1); }
@@ -159,6 +160,8 @@ uint32_t unit_loops(const Structured *nest);
 bool spans_loops_without(const Structured *nest, size_t position);
 /* Whether no static size contradicts the maps. */
 bool static_shapes_agree(const Structured *nest);
+/* Whether each result of the map is a different loop, or the only index of its dimension. */
+bool projects_loops(AffineMap map, const Type *type);
 /* Whether each element of the output is written exactly once. */
 bool covers_output(const Structured *nest, size_t output);
 /* Whether it is also never read, so that its old contents do not matter. */

@@ -142,7 +142,7 @@ bool as_structured(Op *op, Structured *out) {
     return true;
 }
 
-static uint32_t loops_in(const AffineExpr *expr) {
+uint32_t loops_in(const AffineExpr *expr) {
     if (expr->kind == AFFINE_DIM)
         return UINT32_C(1) << expr->value;
     return expr->has_dims ? loops_in(expr->lhs) | loops_in(expr->rhs) : 0;
@@ -197,9 +197,7 @@ uint32_t unit_loops(const Structured *nest) {
     return loops;
 }
 
-bool covers_output(const Structured *nest, size_t output) {
-    AffineMap map = output_map(nest, output);
-    const Type *type = type_of(nest->outputs.items[output]);
+bool projects_loops(AffineMap map, const Type *type) {
     uint32_t seen = 0;
     for (size_t dim = 0; dim < map.count; dim++) {
         const AffineExpr *expr = map.results[dim];
@@ -209,8 +207,14 @@ bool covers_output(const Structured *nest, size_t output) {
             return false;
         seen |= loops_in(expr);
     }
-    uint32_t all = all_loops(nest->loop_count);
-    return seen == all || (seen | unit_loops(nest)) == all;
+    return true;
+}
+
+bool covers_output(const Structured *nest, size_t output) {
+    AffineMap map = output_map(nest, output);
+    uint32_t used = loops_used_by(map), all = all_loops(nest->loop_count);
+    return projects_loops(map, type_of(nest->outputs.items[output])) &&
+           (used == all || (used | unit_loops(nest)) == all);
 }
 
 bool overwrites_output(const Structured *nest, size_t output) {

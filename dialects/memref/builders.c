@@ -18,6 +18,11 @@ Value *memref_alloc(Builder *b, const Type *type, Values dynamic_sizes) {
                        .result_types = TYPES(type));
 }
 
+Value *memref_alloc_of(Builder *b, const MixedList *sizes, const Type *element) {
+    return memref_alloc(b, memref_type(static_part(b->context, sizes), element),
+                        dynamic_part(b->context, sizes));
+}
+
 Value *memref_alloca(Builder *b, const Type *type, Values dynamic_sizes) {
     return BUILD_VALUE(b, MEMREF_ALLOCA, .groups = GROUPS(dynamic_sizes, NO_VALUES),
                        .result_types = TYPES(type));
@@ -29,6 +34,24 @@ void memref_copy(Builder *b, Value *source, Value *target) {
 
 Value *memref_cast(Builder *b, Value *buffer, const Type *type) {
     return cast_array(b, buffer, type);
+}
+
+Op *memref_constant(const Builder *b, Symbols *symbols, const char *stem, const Type *type,
+                    const Attr *contents) {
+    Context *context = b->context;
+    Op *top = b->before ? b->before : owner_of(b->block);
+    while (!has_trait(parent_of(top), OP_SYMBOL_TABLE))
+        top = parent_of(top);
+    Builder outside = {context, top->block, top, b->location};
+    Text name = unused_symbol_name(symbols, parent_of(top), text_of(stem));
+    Op *global =
+        BUILD(&outside, MEMREF_GLOBAL,
+              .attributes = NAMED({"sym_name", string_attr(context, name)},
+                                  {"sym_visibility", string_attr(context, text_of("private"))},
+                                  {"type", type_attr(type)}, {"constant", unit_attr(context)},
+                                  {"initial_value", contents}));
+    add_symbol(symbols, global);
+    return global;
 }
 
 Value *memref_get_global(Builder *b, const Op *global) {

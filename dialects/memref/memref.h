@@ -1,6 +1,7 @@
 /* The memref dialect: buffers and views of them. */
 #pragma once
 
+#include "dialects/core/ir/symbols.h"
 #include "dialects/ids.h"
 #include "dialects/memref/reassociation.h"
 
@@ -85,10 +86,14 @@ Value *memref_dim(Builder *b, Value *buffer, size_t dim);
 Value *memref_load(Builder *b, Value *buffer, Values indices);
 void memref_store(Builder *b, Value *item, Value *buffer, Values indices);
 Value *memref_alloc(Builder *b, const Type *type, Values dynamic_sizes);
+Value *memref_alloc_of(Builder *b, const MixedList *sizes, const Type *element);
 Value *memref_alloca(Builder *b, const Type *type, Values dynamic_sizes);
 void memref_copy(Builder *b, Value *source, Value *target);
 /* `buffer` itself if it has that type. */
 Value *memref_cast(Builder *b, Value *buffer, const Type *type);
+/* A private constant, named after `stem`. It goes before the function that the cursor is in. */
+Op *memref_constant(const Builder *b, Symbols *symbols, const char *stem, const Type *type,
+                    const Attr *contents);
 Value *memref_get_global(Builder *b, const Op *global);
 
 /* These work out the result's type. */

@@ -79,7 +79,7 @@ bool rearrange_expansion(const Op *op, Rearrangement *out) {
                                   affine_dim(d->context, dim));
     }
     add_origin(d, source, index, (ExprList){0});
-    return d->out->is_reshape = true;
+    return true;
 }
 
 bool rearrange_collapse(const Op *op, Rearrangement *out) {
@@ -104,7 +104,7 @@ bool rearrange_collapse(const Op *op, Rearrangement *out) {
         index[first] = rest;
     }
     add_origin(d, source, index, (ExprList){0});
-    return d->out->is_reshape = true;
+    return true;
 }
 
 /* An origin that has all of `source`, starting at `offsets`, which are NULL where it fills the
@@ -129,7 +129,7 @@ static void place(const Describer *d, Value *source, const AffineExpr *const *of
 bool rearrange_cast(const Op *op, Rearrangement *out) {
     const Describer *d = describer_for(op, out);
     place(d, d->op->operands.items[0], (const AffineExpr *[MAX_RANK]){0});
-    return d->out->is_reshape = true;
+    return true;
 }
 
 bool rearrange_pad(const Op *op, Rearrangement *out) {

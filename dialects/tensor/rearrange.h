@@ -22,8 +22,7 @@ typedef struct Rearrangement {
     ParameterList symbols;
     const AffineExpr *sizes[MAX_RANK]; /* of the result */
     LIST(Origin) origins;
-    Value *outside;  /* the scalar where no guard holds; NULL if one always does */
-    bool is_reshape; /* it shows all of its source, in order */
+    Value *outside; /* the scalar where no guard holds; NULL if one always does */
 } Rearrangement;
 
 /* In scratch memory. False for any other op, and where a type is not a ranked tensor. */

@@ -73,7 +73,8 @@ static const OpDef ops[] = {
         .name = "tensor.empty", .summary = "Makes a tensor whose contents are unspecified.",
         .traits = CHECKED, .operands = "sizes: index...", .results = "result: ranked-tensor",
         .syntax = "`(` $sizes `)` attr-dict `:` type($result)", .verify = verify_empty,
-        .bufferize = BUFFERIZABLE(.replace = bufferize_empty), .check_shapes = check_new_tensor,
+        .bufferize = BUFFERIZABLE(.is_empty = true, .replace = bufferize_empty),
+        .check_shapes = check_new_tensor,
     },
     [ROW(TENSOR_EXPAND_SHAPE)] = {
         .name = "tensor.expand_shape", .summary = "Splits each dimension into a group of them.",

@@ -47,7 +47,7 @@ static const OpDef ops[] = {
         {
             .name = "ub.poison",
             .summary = "A value that must not matter.",
-            .traits = OP_NO_EFFECTS,
+            .traits = OP_NO_EFFECTS | OP_UNDEFINED,
             .results = "result: any",
             .attributes = "value: any = #ub.poison",
             .syntax = "attr-dict (`<` $value^ `>`)? `:` type($result)",

@@ -35,8 +35,7 @@ Footprint footprint_of(Builder *b, Value *memref) {
 
 Value *build_disjoint(Builder *b, const Footprint *x, const Footprint *y) {
     Value *is_below = arith_cmpi(b, CMPI_ULE, arith_addi(b, x->low, x->length), y->low);
-    return arith_binary(b, ARITH_ORI, is_below,
-                        arith_cmpi(b, CMPI_ULE, arith_addi(b, y->low, y->length), x->low));
+    return any_of(b, is_below, arith_cmpi(b, CMPI_ULE, arith_addi(b, y->low, y->length), x->low));
 }
 
 /* The length that is covered by the loops whose steps compare with `pitch` in that way. */
@@ -59,7 +58,7 @@ Value *build_interleaved(Builder *b, const Footprint *x, const Footprint *y) {
     shift = arith_binary(b, ARITH_MINUI, shift, arith_addi(b, shift, pitch));
     Value *end = arith_addi(b, shift, row_length(b, y, pitch, CMPI_NE));
     Value *starts_after = arith_cmpi(b, CMPI_SLE, row_length(b, x, pitch, CMPI_NE), shift);
-    return arith_binary(b, ARITH_ANDI, starts_after, arith_cmpi(b, CMPI_SLE, end, pitch));
+    return all_of(b, starts_after, arith_cmpi(b, CMPI_SLE, end, pitch));
 }
 
 Value *build_never_repeats(Builder *b, const Footprint *x) {
@@ -68,8 +67,7 @@ Value *build_never_repeats(Builder *b, const Footprint *x) {
         Value *others = arith_subi(b, row_length(b, x, x->steps[loop], CMPI_SLE), x->reaches[loop]);
         Value *runs_once = arith_cmpi(b, CMPI_SLE, x->extents[loop], arith_index(b, 1));
         Value *steps_over = arith_cmpi(b, CMPI_SLE, others, x->steps[loop]);
-        holds =
-            arith_binary(b, ARITH_ANDI, holds, arith_binary(b, ARITH_ORI, steps_over, runs_once));
+        holds = all_of(b, holds, any_of(b, steps_over, runs_once));
     }
     return holds;
 }

@@ -140,8 +140,3 @@ Value *build_quotient(Builder *b, const Value *quotient, Value *dividend) {
     Value *by = arith_constant(b, constant_of(operand(quotient->op, BINARY_RHS)));
     return arith_binary(b, quotient->op->code, dividend, by);
 }
-
-Value *cast_to_index(Builder *b, Value *value) {
-    const Type *index = index_type(b->context);
-    return type_of(value) == index ? value : arith_cast(b, ARITH_INDEX_CAST, value, index);
-}

@@ -47,6 +47,3 @@ typedef struct Quotient {
 bool as_quotient(const Value *value, Quotient *out);
 /* The same op on another dividend. */
 Value *build_quotient(Builder *b, const Value *quotient, Value *dividend);
-
-/* Of an integer, read as signed. */
-Value *cast_to_index(Builder *b, Value *value);

@@ -1,1 +1,10 @@
-sources += files('aliases.c', 'conditions.c', 'footprints.c', 'induction.c', 'prover.c', 'ranges.c')
+sources += files(
+  'aliases.c',
+  'conditions.c',
+  'footprints.c',
+  'hoisting.c',
+  'induction.c',
+  'program.c',
+  'prover.c',
+  'ranges.c',
+)

@@ -6,25 +6,22 @@
 enum { CONFLICT_BUDGET = 512, MAX_INSERTION_CHAIN = 32 };
 
 Tensor *tensor_of(Aliases *aliases, Value *value) {
-    Tensor *tensor = map_get(&aliases->tensors, value);
-    if (!tensor) {
-        tensor = NEW(aliases->arena, Tensor);
-        tensor->value = value;
-        map_put(&aliases->tensors, value, tensor);
-    }
+    Tensor *tensor = MAP_ENTRY(&aliases->tensors, value, Tensor);
+    tensor->value = value;
     return tensor;
 }
 
-typedef struct AliasWalk {
-    Aliases *aliases;
-    IsRead is_read;
-    void *data;
-} AliasWalk;
+bool reads_contents(Program *program, const Use *use) {
+    const Function *callee = function_called_by(program, use->user);
+    if (callee)
+        return callee_reads(callee, use_index(use));
+    TensorAccess access = access_of(use);
+    return access == ACCESS_READ || access == ACCESS_UPDATE;
+}
 
-static void note_use(const AliasWalk *survey, const Use *use) {
-    Aliases *aliases = survey->aliases;
+static void note_use(Aliases *aliases, const Use *use) {
     Tensor *tensor = tensor_of(aliases, used_value(use));
-    if (survey->is_read(survey->data, use)) {
+    if (reads_contents(aliases->program, use)) {
         PUSH(aliases->arena, &tensor->reads, (Read){aliases->now, use});
         tensor->last_read = aliases->now;
     }
@@ -40,42 +37,39 @@ static void note_use(const AliasWalk *survey, const Use *use) {
 }
 
 static void set_span(Aliases *aliases, const void *key, Time start) {
-    TimeSpan *span = NEW(aliases->arena, TimeSpan);
-    *span = (TimeSpan){start, aliases->now};
-    map_put(&aliases->spans, key, span);
+    *MAP_ENTRY(&aliases->spans, key, TimeSpan) = (TimeSpan){start, aliases->now};
 }
 
-static void survey_regions(const AliasWalk *survey, const Op *parent);
+static void survey_regions(Aliases *aliases, const Op *parent);
 
-static void survey_block(const AliasWalk *survey, const Block *block) {
-    Aliases *aliases = survey->aliases;
+static void survey_block(Aliases *aliases, const Block *block) {
     Time block_start = ++aliases->now;
     FOR_EACH_OP (op, block) {
         Time start = ++aliases->now;
         bool has_tensors = false;
         for (size_t i = 0; i < op->operands.count; i++)
             if (is_tensor(type_of(op->operands.items[i]))) {
-                note_use(survey, &op->uses[i]);
+                note_use(aliases, &op->uses[i]);
                 has_tensors = true;
             }
         if (!has_trait(op, OP_ISOLATED))
-            survey_regions(survey, op);
+            survey_regions(aliases, op);
         if (has_tensors || op->region_count)
             set_span(aliases, op, start);
     }
     set_span(aliases, block, block_start);
 }
 
-static void survey_regions(const AliasWalk *survey, const Op *parent) {
+static void survey_regions(Aliases *aliases, const Op *parent) {
     for (size_t r = 0; r < parent->region_count; r++) {
         BlockList blocks = blocks_in_order(&parent->regions[r]);
         for (size_t i = 0; i < blocks.count; i++)
-            survey_block(survey, blocks.items[i]);
+            survey_block(aliases, blocks.items[i]);
     }
 }
 
-void survey(Aliases *aliases, const Op *function, IsRead is_read, void *data) {
-    survey_regions(&(AliasWalk){aliases, is_read, data}, function);
+void survey(Aliases *aliases, const Op *function) {
+    survey_regions(aliases, function);
     set_span(aliases, function, 0);
     aliases->now = 0;
 }

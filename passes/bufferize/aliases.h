@@ -9,6 +9,7 @@
  * from outside a loop is never written within it. */
 #pragma once
 
+#include "passes/analysis/program.h"
 #include "passes/bufferize/blocks.h"
 #include "passes/bufferize/model.h"
 
@@ -74,16 +75,19 @@ typedef struct OpenBlock {
 
 typedef struct Aliases {
     Arena *arena;
+    Program *program;
     Map tensors, spans;
     Edges edges;
     Time now;
     const OpenBlock *frame;
 } Aliases;
 
-typedef bool (*IsRead)(void *data, const Use *use);
+/* Whether the op needs the contents of a tensor operand. For a call, calls.c knows. */
+bool reads_contents(Program *program, const Use *use);
+bool callee_reads(const Function *callee, size_t parameter);
 
 /* Numbers the ops of a function, and lists the reads of each tensor. */
-void survey(Aliases *aliases, const Op *function, IsRead is_read, void *data);
+void survey(Aliases *aliases, const Op *function);
 /* For a block, or an op that has regions or tensors. */
 TimeSpan span_of(const Aliases *aliases, const void *op_or_block);
 Tensor *tensor_of(Aliases *aliases, Value *value);

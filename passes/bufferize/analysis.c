@@ -87,7 +87,7 @@ static void analyse_insertion(Analysis *analysis, Op *op) {
             set_source_aside(analysis, op);
     }
     if (is_done)
-        map_put(&analysis->plan->is_done, op, op);
+        map_add(&analysis->plan->is_done, op);
     hold(aliases, result_of(op), dest->window, &dest->storages);
 }
 
@@ -95,7 +95,7 @@ static void analyse_parallel_insertion(Analysis *analysis, Op *op) {
     const Tensor *source = tensor_at(analysis, op->uses);
     const Tensor *dest = tensor_at(analysis, &op->uses[INSERT_SLICE_DEST]);
     if (same_window(source->window, slice_window(&analysis->aliases, op, dest->window))) {
-        map_put(&analysis->plan->is_done, op, op);
+        map_add(&analysis->plan->is_done, op);
         return;
     }
     for (size_t i = 0; i < source->storages.count; i++)
@@ -278,12 +278,12 @@ static void analyse_modelled(Analysis *analysis, Op *op) {
 
 static void analyse_op(Analysis *analysis, Op *op) {
     protect_loans(analysis, op);
-    if (!any_tensor(op->operands) && !any_tensor(op->results)) {
+    if (!has_value_that(op, is_tensor)) {
         analyse_regions(analysis, op);
     } else if (has_model(op)) {
         analyse_modelled(analysis, op);
     } else {
-        map_put(&analysis->plan->is_opaque, op, op);
+        map_add(&analysis->plan->is_opaque, op);
         analyse_opaque(analysis, op);
     }
 }
@@ -315,7 +315,7 @@ static void find_headers(Analysis *analysis, BlockList blocks) {
         Time start = span_of(&analysis->aliases, blocks.items[i]).start;
         for (size_t s = 0; last && s < last->successor_count; s++)
             if (span_of(&analysis->aliases, last->successors[s]).start <= start)
-                map_put(&analysis->is_header, last->successors[s], last->successors[s]);
+                map_add(&analysis->is_header, last->successors[s]);
     }
 }
 
@@ -349,14 +349,14 @@ static void analyse_regions(Analysis *analysis, Op *parent) {
 }
 
 void analyse(Program *program, BufferPlan *plan) {
-    Map empty = {.arena = program->pass->scratch};
+    Map empty = {.arena = program->scratch};
     summarize_reentered(program);
     for (size_t i = 0; i < program->functions.count; i++) {
         Function *function = program->functions.items[i];
         if (!function->has_tensors)
             continue;
         Analysis analysis = {
-            .aliases = {.arena = empty.arena, .tensors = empty, .spans = empty, .edges = {empty}},
+            .aliases = {empty.arena, program, .tensors = empty, .spans = empty, .edges = {empty}},
             .program = program,
             .plan = plan,
             .function = function,
@@ -364,7 +364,7 @@ void analyse(Program *program, BufferPlan *plan) {
             .is_header = empty,
             .restricted = empty,
         };
-        survey(&analysis.aliases, function->op, reads_contents, &analysis);
+        survey(&analysis.aliases, function->op);
         analysis.constants = new_storage(&analysis.aliases, "it is a constant");
         analyse_regions(&analysis, function->op);
         leave_function(&analysis);

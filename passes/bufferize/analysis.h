@@ -26,9 +26,6 @@ static inline bool takes_tensor(const Use *use) { return is_tensor(type_of(used_
 
 /* claims.c */
 
-/* Whether the op needs the contents of a tensor operand. `analysis` is an Analysis. */
-bool reads_contents(void *analysis, const Use *use);
-
 /* Makes the operand a tensor whose `window` may be written, by a copy if it must, and returns it.
  * If `lent` is NULL the buffer is wanted outright. Otherwise it may be one that someone else still
  * has a claim on, and then its storages are added to `lent`. */
@@ -56,7 +53,6 @@ void enter_function(Analysis *analysis);
 void analyse_return(Analysis *analysis, Op *op);
 void leave_function(Analysis *analysis);
 void analyse_call(Analysis *analysis, Op *op);
-bool callee_reads(const Function *callee, size_t parameter);
 
 /* loans.c */
 void analyse_to_tensor(Analysis *analysis, Op *op);

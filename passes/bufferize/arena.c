@@ -1,5 +1,4 @@
-/* The largest buffer is placed first, which leaves the arena close to the most that is ever live.
- */
+/* Placing the largest buffer first leaves the arena close to the most that is ever live. */
 #include "passes/bufferize/arena.h"
 
 #include "passes/bufferize/bufferize.h"
@@ -35,8 +34,7 @@ static int64_t first_fit(const Container *host, const Tenant *tenant, int64_t of
     return offset;
 }
 
-/* Where the last buffer to die before it lay, which the cache still holds; or else the lowest gap.
- */
+/* Where the last buffer to die before it lay, which is still in cache; or else the lowest gap. */
 static int64_t best_offset(const Container *host, const Tenant *tenant) {
     const Tenant *last = NULL;
     for (size_t i = 0; i < host->placed.count; i++) {

@@ -36,12 +36,10 @@ static size_t successor_count(const Block *block) {
 BlockList predecessors_of(Edges *edges, const Block *block) {
     Map *lists = &edges->predecessors;
     if (!map_get(lists, block)) {
-        FOR_EACH_BLOCK (each, block->parent) {
-            map_put(lists, each, NEW(lists->arena, BlockList));
-        }
         FOR_EACH_BLOCK (from, block->parent) {
+            MAP_ENTRY(lists, from, BlockList);
             for (size_t s = 0; s < successor_count(from); s++) {
-                BlockList *list = map_get(lists, from->last->successors[s]);
+                BlockList *list = MAP_ENTRY(lists, from->last->successors[s], BlockList);
                 PUSH(lists->arena, list, from);
             }
         }
@@ -50,10 +48,8 @@ BlockList predecessors_of(Edges *edges, const Block *block) {
 }
 
 static void enter(LiveRange *range, const Block *home, Block *block) {
-    if (block == home || is_live_into(range, block))
-        return;
-    map_put(&range->is_entered, block, block);
-    PUSH(range->is_entered.arena, &range->entered, block);
+    if (block != home && map_add(&range->is_entered, block))
+        PUSH(range->is_entered.arena, &range->entered, block);
 }
 
 void extend_range(Edges *edges, LiveRange *range, const Block *home, Block *block) {

@@ -36,11 +36,10 @@ void mark_written_arguments(Program *program) {
         Op *function = program->functions.items[f]->op;
         Values arguments =
             is_declaration(function) ? NO_VALUES : arguments_of(body_of(function, 0));
-        bool *is_written = NEW_ARRAY(program->pass->scratch, bool, arguments.count);
+        bool *is_written = NEW_ARRAY(program->scratch, bool, arguments.count);
         for (size_t i = 0; i < arguments.count; i++) {
             is_written[i] = map_get(&written, arguments.items[i]) != NULL;
-            /* Flow ignores which path is taken, and the analysis has kept the rest from any write.
-             */
+            /* Flow ignores which path is taken. The analysis has kept other tensors from writes. */
             if (argument_attr(function, i, WAS_TENSOR) && is_public(function))
                 is_written[i] = is_marked_writable(program->functions.items[f], i) &&
                                 (is_written[i] || map_get(&returned, arguments.items[i]));
@@ -156,8 +155,7 @@ static bool find_result(size_t position, Value *value, const Block *block) {
     return is_found;
 }
 
-/* The buffer that a loop which only permutes its buffers leaves in `slot`; NULL if it is not known.
- */
+/* The buffer left in `slot` by a loop that only permutes its buffers; NULL if it is not known. */
 static Value *buffer_left_in(const Op *loop, size_t slot) {
     uint64_t trips;
     if (!is_sequential_loop(loop) || !constant_trip_count(loop, &trips))

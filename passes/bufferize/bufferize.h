@@ -3,7 +3,10 @@
 
 #include "dialects/kiln/kiln.h"
 #include "dialects/memref/copies.h"
-#include "passes/bufferize/program.h"
+#include "passes/analysis/hoisting.h"
+#include "passes/analysis/program.h"
+#include "passes/bufferize/model.h"
+#include "passes/pass.h"
 
 /* The positions of the results of a func.call_indirect that were tensors. */
 #define TENSOR_RESULTS "kiln.tensors"
@@ -12,10 +15,11 @@
 
 /* What the analysis has decided, beyond the copies that it has put in the IR. */
 typedef struct BufferPlan {
-    Map same_as;   /* a tensor to an earlier one of its type that has the very same buffer */
-    Map is_done;   /* insertions whose source is already where it belongs */
-    Map is_opaque; /* ops that have no model, and keep their tensors */
-    Map snapshots; /* to_tensor ops that must copy */
+    Map same_as;    /* a tensor to an earlier one of its type that has the very same buffer */
+    Map is_done;    /* insertions whose source is already where it belongs */
+    Map is_opaque;  /* ops that have no model, and keep their tensors */
+    Map snapshots;  /* to_tensor ops that must copy */
+    Buffer *report; /* NULL unless the copies are to be explained */
     LIST(struct Explanation) explanations;
     IntList line_starts; /* in the source, if there is to be a report */
 } BufferPlan;
@@ -28,7 +32,7 @@ void read_vector_resources(Op *module);
 /* Its global holds one element, which is read with strides of 0. */
 bool is_huge_splat(const Op *op);
 /* A constant memref.global that holds the value of `constant`. `known` keeps those made so far. */
-Op *global_for(Program *program, Map *known, const Op *constant);
+Op *global_for(Program *program, Map *known, Op *constant);
 
 /* prepare.c: leaves fewer kinds of tensor op, and gives each writer of a cheap tensor its own. */
 MUST_USE Status prepare(Pass *pass, Function *function);
@@ -37,15 +41,7 @@ void classify_to_buffer(Program *program);
 
 /* destinations.c: has a tensor computed where it will be inserted. */
 void compute_in_destinations(Op *function);
-/* Whether no op between two of one block may touch memory. */
-bool is_quiet_between(const Op *first, const Op *last);
 void check_same_size(Builder *b, Mixed size, Mixed room);
-/* Moves what computes `values` before `anchor`, if that takes only a few ops that `may_move`. */
-bool hoist_before(Values values, Op *anchor, bool (*may_move)(const Op *op));
-bool is_speculatable_scalar(const Op *op);
-/* Moves an op with no effects, and what it needs, before an earlier one of its block. False if a
- * trap of its would then overtake something that the user could see. */
-bool move_ahead(Op *op, Op *anchor);
 
 /* analysis.c: adds the copies after which every op may work in place. */
 void analyse(Program *program, BufferPlan *plan);
@@ -80,10 +76,10 @@ void use_result_buffers(Op *function);
 void pass_results_in(const Function *function, bool takes_only_tensors);
 
 /* report.c: --explain-copies. */
-void start_report(Pass *pass, BufferPlan *plan);
-PRINTF_LIKE(4, 5) void explain(Pass *pass, BufferPlan *plan, const Op *op, const char *format, ...);
+PRINTF_LIKE(4, 5)
+void explain(BufferPlan *plan, const Op *op, const Value *copied, const char *format, ...);
 /* "%name", or words that stand for it. */
 const char *value_text(const BufferPlan *plan, const Value *value);
 /* "'name' at line 3". */
 const char *op_text(const BufferPlan *plan, const Op *op);
-void write_report(Pass *pass, BufferPlan *plan);
+void write_report(const Context *context, BufferPlan *plan);

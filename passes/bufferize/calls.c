@@ -58,7 +58,7 @@ void summarize_reentered(Program *program) {
             Flow flow = flow_across(program);
             wanted = spread(&flow, operands_where(program, wants_own_buffer), BACKWARD);
         }
-        function->summary = new_summary(program->pass->scratch, function);
+        function->summary = new_summary(program->scratch, function);
         Values arguments = arguments_of(body_of(function->op, 0));
         for (size_t i = 0; i < arguments.count; i++)
             function->summary->parameters[i] = (ParameterUse){
@@ -89,9 +89,7 @@ static bool is_slice(const Window *window) {
     return window != NULL;
 }
 
-/* The copies that are made as results reach a host. A slice has been copied already, for its
- * layout.
- */
+/* The copies that results need on their way to a host. A slice has had one, for its layout. */
 static void explain_deliveries(Analysis *analysis, const Op *op) {
     Map is_taken = {.arena = analysis->aliases.arena};
     for (size_t i = 0; i < op->operands.count; i++) {
@@ -106,17 +104,14 @@ static void explain_deliveries(Analysis *analysis, const Op *op) {
             map_put(&is_taken, storage, storage);
         }
         if (obstacle)
-            explain(analysis->program->pass, analysis->plan, op,
-                    "%s: %s must return a buffer of its own, but %s",
-                    value_text(analysis->plan, tensor->value), op_text(analysis->plan, op),
-                    obstacle);
+            explain(analysis->plan, op, tensor->value, "%s must return a buffer of its own, but %s",
+                    op_text(analysis->plan, op), obstacle);
     }
 }
 
 void analyse_return(Analysis *analysis, Op *op) {
     const Function *function = analysis->function;
-    if (analysis->program->pass->options->copy_report && is_public(function->op) &&
-        !function->summary)
+    if (analysis->plan->report && is_public(function->op) && !function->summary)
         explain_deliveries(analysis, op);
     for (size_t i = 0; i < op->operands.count; i++) {
         if (!takes_tensor(&op->uses[i]))

@@ -2,20 +2,12 @@
 #include "dialects/bufferization/bufferization.h"
 #include "passes/bufferize/analysis.h"
 
-bool reads_contents(void *analysis, const Use *use) {
-    const Function *callee = function_called_by(((Analysis *)analysis)->program, use->user);
-    if (callee)
-        return callee_reads(callee, use_index(use));
-    TensorAccess access = access_of(use);
-    return access == ACCESS_READ || access == ACCESS_UPDATE;
-}
-
 /* Someone who is no holder knows this memory, so it cannot take a new name. */
 static bool is_pinned(const Storage *storage) { return storage->loan || storage->is_shared; }
 
 Conflict conflict_of(Analysis *analysis, const Use *use, const Window *window) {
     const Storages *storages = &tensor_at(analysis, use)->storages;
-    bool reads = reads_contents(analysis, use), is_lent = false;
+    bool reads = reads_contents(analysis->program, use), is_lent = false;
     for (size_t i = 0; i < storages->count; i++) {
         Conflict conflict =
             find_conflict(&analysis->aliases, storages->items[i], use, window, reads);
@@ -29,16 +21,14 @@ Conflict conflict_of(Analysis *analysis, const Use *use, const Window *window) {
 Tensor *copy_operand(Analysis *analysis, Use *use, const char *reason) {
     Value *old = used_value(use), *own;
     Builder b = builder_for(use->user);
-    if (is_ranked(type_of(old)) && !reads_contents(analysis, use)) {
+    if (is_ranked(type_of(old)) && !reads_contents(analysis->program, use)) {
         own = tensor_empty_like(&b, old);
     } else if (is_cheap(old)) {
         own = remake(&b, old);
     } else {
         own = BUILD_VALUE(&b, BUFFERIZATION_ALLOC_TENSOR, .result_types = TYPES(type_of(old)),
                           .groups = GROUPS(NO_VALUES, VALUES(old), NO_VALUES));
-        if (analysis->program->pass->options->copy_report)
-            explain(analysis->program->pass, analysis->plan, use->user, "%s: %s",
-                    value_text(analysis->plan, old), reason);
+        explain(analysis->plan, use->user, old, "%s", reason);
     }
     set_operand(use->user, use_index(use), own);
     return hold_new(&analysis->aliases, own, NULL);
@@ -56,7 +46,7 @@ static const char *need_text(const Op *op) {
 
 static const char *reason_for(Analysis *analysis, const Use *write, Conflict conflict) {
     Arena *arena = analysis->aliases.arena;
-    if (!analysis->program->pass->options->copy_report)
+    if (!analysis->plan->report)
         return NULL;
     const char *obstacle = "its buffer may have another owner";
     if (conflict.obstacle == OBSTACLE_READ_ONLY)
@@ -84,7 +74,7 @@ Tensor *claim(Analysis *analysis, Use *use, const Window *window, Storages *lent
         Storage *storage = tensor->storages.items[i];
         storage->is_written = true;
         storage->last_read = end > storage->last_read ? end : storage->last_read;
-        if (!reads_contents(analysis, use))
+        if (!reads_contents(analysis->program, use))
             storage->overwriter = use->user;
     }
     return tensor;
@@ -118,12 +108,8 @@ typedef struct TensorJoin {
 void arrive_at_join(Analysis *analysis, const Use *use, Value *target) {
     Aliases *aliases = &analysis->aliases;
     const Tensor *tensor = tensor_at(analysis, use);
-    TensorJoin *join = map_get(&analysis->joins, target);
-    if (!join) {
-        join = NEW(aliases->arena, TensorJoin);
-        join->first = tensor;
-        map_put(&analysis->joins, target, join);
-    }
+    TensorJoin *join = MAP_ENTRY(&analysis->joins, target, TensorJoin);
+    join->first = join->first ? join->first : tensor;
     join->windows_differ |= tensor->window != join->first->window;
     for (size_t i = 0; i < tensor->storages.count; i++) {
         Storage *storage = tensor->storages.items[i];

@@ -29,9 +29,7 @@ static Value *is_among(Builder *b, Value *address, Values others, Values conditi
     Value *found = arith_bool(b, false);
     for (size_t i = 0; i < others.count; i++) {
         Value *is_it = arith_cmpi(b, CMPI_EQ, address, others.items[i]);
-        if (conditions.count)
-            is_it = arith_binary(b, ARITH_ANDI, is_it, conditions.items[i]);
-        found = arith_binary(b, ARITH_ORI, found, is_it);
+        found = any_of(b, found, all_of(b, is_it, conditions.count ? conditions.items[i] : NULL));
     }
     return found;
 }
@@ -44,7 +42,7 @@ static void lower_dealloc(Op *op) {
     for (size_t i = 0; i < freed.count; i++) {
         Value *is_retained = is_among(&b, freed.items[i], retained, NO_VALUES);
         Value *is_gone = is_among(&b, freed.items[i], values_slice(freed, 0, i), conditions);
-        Value *is_spared = arith_binary(&b, ARITH_ORI, is_retained, is_gone);
+        Value *is_spared = any_of(&b, is_retained, is_gone);
         Op *branch = scf_if_begin(
             &b, arith_select(&b, is_spared, arith_bool(&b, false), conditions.items[i]), NO_TYPES);
         BUILD(&b, MEMREF_DEALLOC, .operands = VALUES(buffers.items[i]));

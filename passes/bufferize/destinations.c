@@ -4,136 +4,15 @@
  * a buffer. */
 #include "dialects/arith/arith.h"
 #include "dialects/bufferization/bufferization.h"
-#include "dialects/core/ir/effects.h"
 #include "dialects/kiln/kiln.h"
 #include "passes/bufferize/aliases.h"
 #include "passes/bufferize/blocks.h"
 #include "passes/bufferize/bufferize.h"
 
-/* How many ops one search may visit, which keeps the pass linear. */
-enum { SEARCH_BUDGET = 64, QUIET_BUDGET = 256 };
-
-bool is_quiet_between(const Op *first, const Op *last) {
-    const Op *op = first->next;
-    for (size_t steps = 0; op && op != last && steps < QUIET_BUDGET; op = op->next, steps++)
-        if (!op_is(op, RT_CHECK) && (effects_of(op) & (EFFECT_READ | EFFECT_WRITE)))
-            return false;
-    return op == last;
-}
-
-typedef struct Hoisting {
-    Op *anchor;
-    bool (*may_move)(const Op *op);
-    OpList moved; /* each after those that it uses */
-    size_t steps;
-} Hoisting;
-
-/* For a value that is used at some point that `anchor` dominates. If that is in another block of
- * its region, `anchor` must be in the entry block. */
-static bool is_available(const Value *value, const Op *anchor) {
-    const Block *home = block_of(value), *entry = anchor->block->parent->first;
-    if (anchor->block == entry && home != entry && home->parent == entry->parent)
-        return false;
-    const Op *definer = value->op ? value->op : owner_of(value->block);
-    const Op *top = value->block == anchor->block ? NULL : ancestor_in(definer, anchor->block);
-    return !top || is_before(top, anchor);
-}
-
-static bool plan_hoisting(Hoisting *hoisting, Values values) {
-    for (size_t i = 0; i < values.count; i++) {
-        Op *op = values.items[i]->op;
-        bool is_planned = false;
-        for (size_t m = 0; m < hoisting->moved.count; m++)
-            is_planned |= hoisting->moved.items[m] == op;
-        if (is_planned || is_available(values.items[i], hoisting->anchor))
-            continue;
-        if (!op || op == hoisting->anchor || op->region_count || !hoisting->may_move(op) ||
-            ++hoisting->steps > SEARCH_BUDGET || !plan_hoisting(hoisting, op->operands))
-            return false;
-        PUSH(context_of(op)->scratch, &hoisting->moved, op);
-    }
-    return true;
-}
-
-static bool hoist(Hoisting *hoisting, Values values) {
-    if (!plan_hoisting(hoisting, values))
-        return false;
-    for (size_t i = 0; i < hoisting->moved.count; i++)
-        op_move_before(hoisting->moved.items[i], hoisting->anchor);
-    return true;
-}
-
-bool hoist_before(Values values, Op *anchor, bool (*may_move)(const Op *op)) {
-    return hoist(&(Hoisting){.anchor = anchor, .may_move = may_move}, values);
-}
-
-/* Whether it works on arrays with sizes or offsets that only a check ahead of it makes safe. */
-static bool may_rely_on_checks(const Op *op) {
-    bool has_arrays = false, is_dynamic = false;
-    for (size_t i = 0; i < op->operands.count && !is_size_query(op); i++) {
-        const Value *value = op->operands.items[i];
-        has_arrays |= is_array(type_of(value));
-        is_dynamic |= is_array(type_of(value)) ? !has_static_shape(type_of(value))
-                                               : is_index(type_of(value)) && !constant_of(value);
-    }
-    return has_arrays && is_dynamic;
-}
-
-/* Hoists what `user` needs of `values`, so that its work can begin at `anchor`. The checks between
- * the two go first, if that work or what is hoisted may rely on them. */
-static bool hoist_with_checks(const Op *user, Values values, Op *anchor,
-                              bool (*may_move)(const Op *op)) {
-    Hoisting plain = {.anchor = anchor, .may_move = may_move}, checked = plain;
-    if (!plan_hoisting(&plain, values))
-        return false;
-    bool relies = may_rely_on_checks(user);
-    for (size_t i = 0; i < plain.moved.count; i++)
-        relies |= may_rely_on_checks(plain.moved.items[i]);
-    const Op *last = ancestor_in(user, anchor->block);
-    size_t steps = 0;
-    for (Op *op = anchor->next; relies && op != last; op = op->next) {
-        bool is_check = op_is(op, RT_CHECK) || has_trait(op, OP_ASSERTS);
-        if (++steps > QUIET_BUDGET || (is_check && !plan_hoisting(&checked, op->operands)))
-            return false;
-        if (is_check)
-            PUSH(context_of(op)->scratch, &checked.moved, op);
-    }
-    return hoist(&checked, values);
-}
-
-/* Whether a dimension exists may depend on a test that comes before the question. */
-static bool asks_size_of_unranked(const Op *op) {
-    return is_size_query(op) && !is_ranked(type_of(op->operands.items[0]));
-}
-
-bool is_speculatable_scalar(const Op *op) {
-    return has_trait(op, OP_NO_EFFECTS) && !can_trap(op) && !is_array(type_of(result_of(op))) &&
-           !asks_size_of_unranked(op);
-}
-
-/* Within one block, an op that may trap would have run anyway. */
-static bool is_pure(const Op *op) { return has_trait(op, OP_NO_EFFECTS); }
-
-static bool is_pure_scalar(const Op *op) {
-    return is_pure(op) && !is_array(type_of(result_of(op)));
-}
-
-bool move_ahead(Op *op, Op *anchor) {
-    size_t steps = 0;
-    for (const Op *it = anchor; it != op; it = walk_next(parent_of(op), it)) {
-        bool is_silent = op_is(it, RT_CHECK) || control_of(it) != CONTROL_OTHER ||
-                         !(effects_of(it) & (EFFECT_WRITE | EFFECT_OTHER));
-        if (++steps > QUIET_BUDGET || !is_silent)
-            return false;
-    }
-    if (!hoist_with_checks(op, op->operands, anchor, is_pure_scalar))
-        return false;
-    op_move_before(op, anchor);
-    return true;
-}
+enum { LONGEST_CHAIN = 64 }; /* of updates that one search follows, which keeps the pass linear */
 
 static Value *first_version(Value *tensor) {
-    for (size_t steps = 0; earlier_version(tensor) && steps < SEARCH_BUDGET; steps++)
+    for (size_t steps = 0; earlier_version(tensor) && steps < LONGEST_CHAIN; steps++)
         tensor = used_value(earlier_version(tensor));
     return tensor;
 }
@@ -141,14 +20,7 @@ static Value *first_version(Value *tensor) {
 /* The tensor.empty in `block` that `tensor` is a series of updates of; or NULL. */
 static Op *starting_empty(Value *tensor, const Block *block) {
     Value *first = first_version(tensor);
-    return first != tensor && block_of(first) == block ? defined_by(first, TENSOR_EMPTY) : NULL;
-}
-
-/* How deep the slices go that have been put in a tensor. */
-static size_t *nesting_in(Map *nestings, const Value *tensor) {
-    if (!map_get(nestings, tensor))
-        map_put(nestings, tensor, NEW(nestings->arena, size_t));
-    return map_get(nestings, tensor);
+    return first != tensor && block_of(first) == block ? defined_as_empty(first) : NULL;
 }
 
 /* The producer was checked against the empty's sizes, so the slice must have those very ones. */
@@ -170,8 +42,8 @@ static bool adds_only_unit_dims(const Op *expand) {
     return kept == from.count;
 }
 
-/* Slices nest no deeper than the analysis sees, with room for one that the producer takes itself.
- */
+/* `nestings` has, for a tensor, how deep the slices go that are computed in it. They go no deeper
+ * than the analysis sees, with room for one that the producer takes itself. */
 static void compute_in_slice(Op *insert, Map *nestings) {
     Op *expand = defined_by_view(operand(insert, INSERT_SLICE_SOURCE), VIEW_EXPAND);
     if (expand && adds_only_unit_dims(expand))
@@ -183,7 +55,7 @@ static void compute_in_slice(Op *insert, Map *nestings) {
     if (!empty || (collapse && !(has_static_shape(type_of(source)) && !empty->operands.count)))
         return;
     Slice slice = slice_of(insert);
-    size_t nesting = *nesting_in(nestings, result_of(empty)) + 1;
+    size_t nesting = *MAP_ENTRY(nestings, result_of(empty), size_t) + 1;
     if (nesting >= MAX_WINDOW_DEPTH || !has_sizes_of(empty, &slice) ||
         !hoist_with_checks(insert, values_from(insert->operands, INSERT_SLICE_DEST), empty,
                            is_pure))
@@ -191,7 +63,7 @@ static void compute_in_slice(Op *insert, Map *nestings) {
     Builder b = builder_before(empty);
     b.location = insert->location;
     Value *dest = operand(insert, INSERT_SLICE_DEST);
-    size_t *deepest = nesting_in(nestings, first_version(dest));
+    size_t *deepest = MAP_ENTRY(nestings, first_version(dest), size_t);
     *deepest = nesting > *deepest ? nesting : *deepest;
     Value *part = build_value(&b, TENSOR_EXTRACT_SLICE,
                               slice_state(b.context, VALUES(dest), &slice, type_of(source)));
@@ -243,13 +115,13 @@ static void compute_in_whole(Op *op, bool has_loans) {
 static bool compute_over(const Value *tensor, const Value *old, size_t *steps) {
     Use *output = NULL;
     for (; tensor != old && earlier_version(tensor); tensor = used_value(output)) {
-        if (++*steps > SEARCH_BUDGET)
+        if (++*steps > LONGEST_CHAIN)
             return false;
         output = earlier_version(tensor);
     }
     if (tensor == old)
         return true;
-    if (!output || !defined_by(tensor, TENSOR_EMPTY) || access_of(output) != ACCESS_OVERWRITE)
+    if (!output || !defined_as_empty(tensor) || access_of(output) != ACCESS_OVERWRITE)
         return false;
     Op *op = output->user;
     bool reads_old = false; /* in which case no earlier op can have overwritten it */

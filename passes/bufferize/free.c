@@ -23,7 +23,7 @@ typedef struct Freeing {
 /* The root is live at some point of `block`, but not after it. */
 static void end_in_block(Freeing *freeing, Value *root, Block *block, const Stay *stay) {
     if (stay && stay->handover && !stay->is_needed) {
-        map_put(&freeing->is_moved, stay->handover, stay->handover);
+        map_add(&freeing->is_moved, stay->handover);
         return;
     }
     Op *definer = block == block_of(root) ? root->op : NULL;

@@ -9,17 +9,6 @@
 #include "passes/bufferize/bufferize.h"
 #include "passes/load/load_function.h"
 
-static Op *build_global(Builder *b, Text name, const Attr *visibility, const Type *type,
-                        const Attr *contents, bool is_constant) {
-    Context *context = b->context;
-    return BUILD(b, MEMREF_GLOBAL,
-                 .attributes = NAMED({"sym_name", string_attr(context, name)},
-                                     {"sym_visibility", visibility}, {"type", type_attr(type)},
-                                     {"initial_value", contents ? contents : unit_attr(context)},
-                                     {"constant", is_constant ? unit_attr(context) : NULL},
-                                     {"alignment", i64_attr(context, 64)}));
-}
-
 bool is_huge_splat(const Op *op) {
     enum { MAX_EXPANDED_BYTES = 64 << 20 };
     const Attr *contents = op_is(op, ARITH_CONSTANT) ? op_attr(op, "value") : NULL;
@@ -27,7 +16,7 @@ bool is_huge_splat(const Op *op) {
            element_count(contents->type) > MAX_EXPANDED_BYTES / (int64_t)contents->data.length;
 }
 
-Op *global_for(Program *program, Map *known, const Op *constant) {
+Op *global_for(Program *program, Map *known, Op *constant) {
     Context *context = context_of(constant);
     const Attr *contents = op_attr(constant, "value");
     if (is_huge_splat(constant))
@@ -40,13 +29,10 @@ Op *global_for(Program *program, Map *known, const Op *constant) {
                  : NULL;
     if (global && op_attr(global, COMPUTED))
         return global;
-    const Type *type = contents->type;
-    Builder b = builder_before(ancestor_in(constant, body_of(table, 0)));
-    b.location = constant->location;
-    global = build_global(&b, unused_symbol_name(&program->symbols, table, text_of("__constant")),
-                          string_attr(context, text_of("private")),
-                          memref_type(type->shape, type->element), contents, true);
-    add_symbol(&program->symbols, global);
+    Builder b = builder_before(constant);
+    global = memref_constant(&b, &program->symbols, "__constant", dense_memref(contents->type),
+                             contents);
+    set_attr(global, "alignment", i64_attr(context, 64));
     map_put(known, contents, global);
     return global;
 }
@@ -65,9 +51,15 @@ static Status lower_global(Op *op, Op **out) {
     if (!is_tensor(held) && value)
         value = splat_attr(tensor_type((Ints){0}, held), value);
     Builder b = builder_before(op);
+    const Attr *unit = unit_attr(b.context);
     *out =
-        build_global(&b, symbol_name(op), op_attr(op, "sym_visibility"),
-                     memref_type(held->shape, element_of(held)), value, !op_attr(op, "is_mutable"));
+        BUILD(&b, MEMREF_GLOBAL,
+              .attributes = NAMED({"sym_name", op_attr(op, "sym_name")},
+                                  {"sym_visibility", op_attr(op, "sym_visibility")},
+                                  {"type", type_attr(memref_type(held->shape, element_of(held)))},
+                                  {"initial_value", value ? value : unit},
+                                  {"constant", op_attr(op, "is_mutable") ? NULL : unit},
+                                  {"alignment", i64_attr(b.context, 64)}));
     return STATUS_OK;
 }
 

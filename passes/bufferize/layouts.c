@@ -36,8 +36,7 @@ static void seed_loan(Seeds *seeds, const Op *op) {
 }
 
 static void seed_op(Seeds *seeds, Program *program, const BufferPlan *plan, const Op *op) {
-    const Function *callee = function_called_by(program, op);
-    ViewKind kind = any_tensor(op->results) ? view_kind(op) : VIEW_NONE;
+    ViewKind kind = any_value_is(op->results, is_tensor) ? view_kind(op) : VIEW_NONE;
     if (kind == VIEW_SLICE)
         seed_slice(seeds, op);
     else if (is_huge_splat(op))
@@ -46,12 +45,12 @@ static void seed_op(Seeds *seeds, Program *program, const BufferPlan *plan, cons
         PUSH(seeds->arena, &seeds->collapsed, result_of(op));
     else if (op_is(op, BUFFERIZATION_TO_TENSOR) && !map_get(&plan->snapshots, op))
         seed_loan(seeds, op);
-    else if (callee ? is_declaration(callee->op) : has_trait(op, OP_INDIRECT_CALL))
+    else if (may_call_import(program, op))
         add_unranked(seeds, op->results);
 }
 
 Layouts infer_layouts(Program *program, const BufferPlan *plan) {
-    Seeds seeds = {.arena = program->pass->scratch};
+    Seeds seeds = {.arena = program->scratch};
     for (size_t i = 0; i < program->functions.count; i++) {
         const Function *function = program->functions.items[i];
         if (!function->has_tensors)

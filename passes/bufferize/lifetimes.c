@@ -24,10 +24,8 @@ bool comes_with_reference(Symbols *symbols, const Value *result) {
 static void follow_use(const Use *use, Map *counted, ValueList *pending) {
     Targets targets = used_targets_of(use);
     for (size_t t = 0; t < targets.count; t++)
-        if (!map_get(counted, targets.items[t])) {
-            map_put(counted, targets.items[t], use);
+        if (map_add(counted, targets.items[t]))
             PUSH(counted->arena, pending, targets.items[t]);
-        }
     Values results = use->user->results;
     size_t index = use_index(use);
     if (index < results.count && viewed_by(results.items[index]) == used_value(use))
@@ -44,7 +42,7 @@ static Map counted_values(const Op *function, OpList ops, Symbols *symbols) {
             if (is_memref(type_of(results.items[r])) &&
                 comes_with_reference(symbols, results.items[r])) {
                 PUSH(counted.arena, &pending, results.items[r]);
-                map_put(&counted, results.items[r], ops.items[i]);
+                map_add(&counted, results.items[r]);
             }
     }
     while (pending.count) {

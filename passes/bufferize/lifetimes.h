@@ -4,8 +4,9 @@
  * argument or result that one of those may flow to. A view holds none, and keeps its root alive. */
 #pragma once
 
+#include "dialects/core/interfaces/bufferizable.h"
+#include "passes/analysis/program.h"
 #include "passes/bufferize/blocks.h"
-#include "passes/bufferize/program.h"
 
 /* What a root needs of one block of its own region. */
 typedef struct Stay {

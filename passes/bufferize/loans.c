@@ -5,11 +5,8 @@
 #include "passes/bufferize/analysis.h"
 
 static void take_snapshot(Analysis *analysis, const Storage *storage, const char *reason) {
-    if (map_get(&analysis->plan->snapshots, storage->loan))
-        return;
-    map_put(&analysis->plan->snapshots, storage->loan, storage->loan);
-    explain(analysis->program->pass, analysis->plan, storage->loan, "%s: %s",
-            value_text(analysis->plan, operand(storage->loan, 0)), reason);
+    if (map_add(&analysis->plan->snapshots, storage->loan))
+        explain(analysis->plan, storage->loan, operand(storage->loan, 0), "%s", reason);
 }
 
 void analyse_to_tensor(Analysis *analysis, Op *op) {
@@ -23,12 +20,9 @@ void analyse_to_tensor(Analysis *analysis, Op *op) {
     Value *buffer = operand(op, 0);
     if (is_ranked(type_of(buffer)) && !strides_of(type_of(buffer), &(Strides){0}))
         take_snapshot(analysis, storage, "its layout has no strides");
-    StorageList *list = &analysis->open_loans;
-    if (op_attr(op, "restrict")) {
-        list = map_get(&analysis->restricted, underlying_buffer(buffer));
-        list = list ? list : NEW(arena, StorageList);
-        map_put(&analysis->restricted, underlying_buffer(buffer), list);
-    }
+    StorageList *list = op_attr(op, "restrict") ? MAP_ENTRY(&analysis->restricted,
+                                                            underlying_buffer(buffer), StorageList)
+                                                : &analysis->open_loans;
     PUSH(arena, list, storage);
 }
 

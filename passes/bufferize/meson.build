@@ -9,7 +9,6 @@ sources += files(
   'claims.c',
   'clones.c',
   'convert.c',
-  'convert_ops.c',
   'destinations.c',
   'free.c',
   'globals.c',
@@ -20,7 +19,6 @@ sources += files(
   'out_params.c',
   'place.c',
   'prepare.c',
-  'program.c',
   'report.c',
   'rotate.c',
 )

@@ -48,7 +48,7 @@ bool has_model(const Op *op) {
 bool is_undefined(const Value *tensor) {
     /* A few steps find what frontends write, and keep a long chain of views linear. */
     for (int steps = 0; tensor && is_tensor(type_of(tensor)) && steps < 4; steps++) {
-        if (defined_by(tensor, TENSOR_EMPTY))
+        if (defined_as_empty(tensor))
             return true;
         tensor = viewed_by(tensor);
     }
@@ -58,11 +58,8 @@ bool is_undefined(const Value *tensor) {
 static bool is_fill(const Value *tensor) {
     Structured nest;
     if (!tensor->op || !as_structured(tensor->op, &nest) || nest.outputs.count != 1 ||
-        !overwrites_output(&nest, 0))
+        !overwrites_output(&nest, 0) || any_value_is(nest.inputs, is_array))
         return false;
-    for (size_t i = 0; i < nest.inputs.count; i++)
-        if (is_array(type_of(nest.inputs.items[i])))
-            return false;
     FOR_EACH_OP (op, nest.body) {
         if (op != nest.body->last && !has_trait(op, OP_CONSTANT) &&
             !(DIALECT_OF(op->code) == DIALECT_ARITH && op->operands.count == 1))

@@ -5,13 +5,6 @@
 #include "dialects/linalg/linalg.h"
 #include "dialects/tensor/tensor.h"
 
-static inline bool any_tensor(Values values) {
-    for (size_t i = 0; i < values.count; i++)
-        if (is_tensor(type_of(values.items[i])))
-            return true;
-    return false;
-}
-
 /* The use of what `tensor` is an update of, or the start of a loop that carries it and cannot
  * change its shape; or NULL. */
 Use *earlier_version(const Value *tensor);

@@ -28,7 +28,7 @@ typedef struct OutParams {
 /* An assertion before the allocation may be there to catch a bad size. */
 static bool expose_sizes(OutParams *signature, const Op *maker) {
     for (const Op *op = maker; maker->operands.count && op; op = op->previous)
-        if (!op_is(op, RT_CHECK) && (effects_of(op) & EFFECT_OTHER))
+        if (visible_effects(op) & EFFECT_OTHER)
             return false;
     return hoist_before(maker->operands, signature->fence, is_speculatable_scalar);
 }
@@ -52,7 +52,7 @@ static void take_tensor(OutParams *signature, Use *use) {
     size_t position = use_index(use);
     while (step_back(used_value(use)))
         use = step_back(used_value(use));
-    Op *empty = defined_by(used_value(use), TENSOR_EMPTY);
+    Op *empty = defined_as_empty(used_value(use));
     if (!empty || empty->block != signature->fence->block || !expose_sizes(signature, empty))
         return;
     Value *parameter = add_output(signature, position, type_of(result_of(empty)), empty);
@@ -193,8 +193,8 @@ static void forget_result_buffers(Op *function) {
     }
 }
 
-static Status results_to_out_params(Pass *pass, Op *module) {
-    Program program = program_of(pass, module);
+static Status results_to_out_params(UNUSED Pass *pass, Op *module) {
+    Program program = program_of(module);
     for (size_t i = 0; i < program.functions.count; i++) {
         forget_result_buffers(program.functions.items[i]->op);
         pass_results_in(program.functions.items[i], false);

@@ -66,17 +66,14 @@ static bool move_to_stack(Placer *placer, Op *alloc) {
 }
 
 static Home *home_at(Placer *placer, Block *block) {
-    Home *home = map_get(&placer->home_of, block);
-    if (!home) {
-        home = COPY_ARRAY(placer->steps.arena, Home, &(Home){.block = block}, 1);
-        map_put(&placer->home_of, block, home);
+    Home *home = MAP_ENTRY(&placer->home_of, block, Home);
+    if (!home->block)
         PUSH(placer->steps.arena, &placer->homes, home);
-    }
+    home->block = block;
     return home;
 }
 
-/* An arena comes before loops. A branch has its own, so that it costs nothing unless it is taken.
- */
+/* An arena goes outside loops, but inside a branch, so that it costs nothing unless it is used. */
 static Block *arena_block(const Op *alloc) {
     const Op *frame = frame_of(alloc), *top = alloc;
     while (parent_of(top) != frame &&
@@ -192,10 +189,8 @@ static void place_in(Op *function, const Lifetimes *lifetimes) {
 /* Whether the buffer may be kept beyond the call, or looked up as an allocation of its own. */
 static bool is_exposed(Program *program, const Use *use) {
     const Op *op = use->user;
-    const Function *callee = function_called_by(program, op);
-    if (may_call_import(program, op))
-        return !callee || !argument_attr(callee->op, use_index(use), WAS_TENSOR);
-    return (has_trait(op, OP_RETURN) && is_public(parent_of(op))) || is_stored(use) ||
+    return exposes_to_import(program, use) ||
+           (has_trait(op, OP_RETURN) && is_public(parent_of(op))) || is_stored(use) ||
            op_is(op, RT_IN_BUFFER) || !op->info->dialect;
 }
 
@@ -203,7 +198,7 @@ static Status place_buffers(Pass *pass, Op *module) {
     OpList allocs = collect_ops(module, MEMREF_ALLOC);
     if (!allocs.count)
         return STATUS_OK;
-    Program program = program_of(pass, module);
+    Program program = program_of(module);
     Flow flow = flow_everywhere(&program);
     Map exposed = spread(&flow, operands_where(&program, is_exposed), BACKWARD);
     for (size_t i = 0; i < allocs.count; i++)

@@ -11,20 +11,16 @@ typedef struct Explanation {
     const char *text;
 } Explanation;
 
-void start_report(Pass *pass, BufferPlan *plan) {
-    if (pass->options->copy_report)
-        plan->line_starts = index_lines(pass->context);
-}
-
-void explain(Pass *pass, BufferPlan *plan, const Op *op, const char *format, ...) {
-    if (!pass->options->copy_report)
+void explain(BufferPlan *plan, const Op *op, const Value *copied, const char *format, ...) {
+    if (!plan->report)
         return;
-    Buffer text = {.arena = pass->scratch};
+    Buffer text = {.arena = context_of(op)->scratch};
+    buffer_printf(&text, "%s: ", value_text(plan, copied));
     va_list arguments;
     va_start(arguments, format);
     buffer_vprintf(&text, format, arguments);
     va_end(arguments);
-    PUSH(pass->scratch, &plan->explanations,
+    PUSH(text.arena, &plan->explanations,
          (Explanation){op->location, plan->explanations.count, buffer_text(&text).data});
 }
 
@@ -51,14 +47,14 @@ static int by_place(const void *left, const void *right) {
     return a->serial < b->serial ? -1 : a->serial > b->serial;
 }
 
-void write_report(Pass *pass, BufferPlan *plan) {
+void write_report(const Context *context, BufferPlan *plan) {
     if (!plan->explanations.count)
         return;
     qsort(plan->explanations.items, plan->explanations.count, sizeof(Explanation), by_place);
     for (size_t i = 0; i < plan->explanations.count; i++) {
         const Explanation *each = &plan->explanations.items[i];
-        Place place = place_of(pass->context, each->location);
-        buffer_printf(pass->options->copy_report, "%s:%" PRIu32 ":%" PRIu32 ": copy of %s\n",
-                      place.file, place.line, place.column, each->text);
+        Place place = place_of(context, each->location);
+        buffer_printf(plan->report, "%s:%" PRIu32 ":%" PRIu32 ": copy of %s\n", place.file,
+                      place.line, place.column, each->text);
     }
 }

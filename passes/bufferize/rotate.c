@@ -16,10 +16,8 @@ static Value *find_dropped(const Op *loop, const Type *type, const Lifetimes *li
         Value *old = carried.items[i];
         const Lifetime *lifetime = map_get(&lifetimes->of, old);
         if (type_of(old) == type && map_get(owned, old) && lifetime && !lifetime->travels &&
-            !map_get(&rotation->is_taken, old)) {
-            map_put(&rotation->is_taken, old, old);
+            map_add(&rotation->is_taken, old))
             return old;
-        }
     }
     return NULL;
 }

@@ -7,6 +7,7 @@
 #include "dialects/kiln/require.h"
 #include "dialects/memref/memref.h"
 #include "dialects/scf/scf.h"
+#include "dialects/vector/lanes.h"
 #include "dialects/vector/vector.h"
 
 /* One op's access, while its spans are collected. */
@@ -98,7 +99,7 @@ static Value *spread(Builder *b, Value *index, const Value *like) {
 /* Traps if `mask` has a lane active whose position is not within the span's size. */
 static void check_lanes(Builder *b, const Span *span, Value *mask, Value *positions) {
     Value *is_outside = arith_cmpi(b, CMPI_UGE, positions, spread(b, span->size, mask));
-    Value *is_wrong = arith_binary(b, ARITH_ANDI, flattened(b, mask), is_outside);
+    Value *is_wrong = all_of(b, flattened(b, mask), is_outside);
     Op *branch = scf_if_begin(b, vector_reduction(b, COMBINE_OR, is_wrong, NULL, 0), NO_TYPES);
     Value *wrong = arith_select(b, is_wrong, positions, arith_int(b, type_of(positions), 0));
     build_check(b, arith_bool(b, false), TRAP_OUT_OF_BOUNDS, span->message,
@@ -108,16 +109,13 @@ static void check_lanes(Builder *b, const Span *span, Value *mask, Value *positi
 
 /* Each lane's coordinate along dimension `k`, in row-major order. */
 static Value *coordinates(Builder *b, Ints shape, size_t k) {
-    int64_t count = 1, run = 1;
-    for (size_t d = 0; d < shape.count; d++) {
-        count *= shape.items[d];
-        run *= d > k ? shape.items[d] : 1;
-    }
-    int64_t *lanes = NEW_ARRAY(b->context->arena, int64_t, (size_t)count);
-    for (int64_t i = 0; i < count; i++)
-        lanes[i] = i / run % shape.items[k];
-    Text data = {(const char *)lanes, (size_t)count * sizeof *lanes};
-    return arith_constant(b, dense_attr(vector_type(INTS(count), index_type(b->context)), data));
+    Strides along = {0};
+    along.items[k] = 1;
+    Ints lanes = strided_lanes(b->context, shape, &along);
+    size_t length = lanes.count * sizeof *lanes.items;
+    Text data = {COPY_ARRAY(b->context->arena, char, lanes.items, length), length};
+    const Type *type = vector_type(INTS((int64_t)lanes.count), index_type(b->context));
+    return arith_constant(b, dense_attr(type, data));
 }
 
 static Span over_lanes(SpanCollector *access, Span span, Value *const *strides) {
@@ -208,7 +206,7 @@ static Span extent_span(SpanCollector *access, Value *memref, Values indices, Va
         Value *backwards = arith_subi(b, zero, reach);
         position = arith_addi(b, position, arith_binary(b, ARITH_MAXSI, backwards, zero));
         extent = arith_addi(b, extent, arith_binary(b, ARITH_MAXSI, reach, backwards));
-        is_filled = arith_binary(b, ARITH_ANDI, is_filled, arith_cmpi(b, CMPI_SGT, size, zero));
+        is_filled = all_of(b, is_filled, arith_cmpi(b, CMPI_SGT, size, zero));
     }
     return new_span(access, position, arith_select(b, is_filled, extent, zero),
                     "element {} is out of bounds for a memref that spans {} elements");
@@ -233,9 +231,8 @@ static bool stays_in_each_dimension(SpanCollector *access, const IndexedAccess *
 static Value *count_active(Builder *b, Value *mask) {
     Value *flags = flattened(b, mask);
     const Type *counts = with_element(type_of(flags), int_type(b->context, 32));
-    Value *count =
-        vector_reduction(b, COMBINE_ADD, arith_cast(b, ARITH_EXTUI, flags, counts), NULL, 0);
-    return arith_cast(b, ARITH_INDEX_CAST, count, index_type(b->context));
+    flags = arith_cast(b, ARITH_EXTUI, flags, counts);
+    return cast_to_index(b, vector_reduction(b, COMBINE_ADD, flags, NULL, 0));
 }
 
 /* What lies between the rows of a host's array is the host's, so a store must keep out of it. Gives
@@ -314,10 +311,7 @@ static void check_scattered_in_row(SpanCollector *access, const IndexedAccess *p
 
 static void ask_for_scattered(SpanCollector *access, const IndexedAccess *parts) {
     Builder *b = &access->b;
-    Value *strides[MAX_RANK], *offsets = flattened(b, parts->lane_offsets);
-    const Type *indices = with_element(type_of(offsets), index_type(b->context));
-    if (type_of(offsets) != indices)
-        offsets = arith_cast(b, ARITH_INDEX_CAST, offsets, indices);
+    Value *strides[MAX_RANK], *offsets = cast_to_index(b, flattened(b, parts->lane_offsets));
     if (!strides_of(type_of(parts->base), &(Strides){0})) {
         check_scattered_in_row(access, parts, offsets);
         return;
@@ -379,8 +373,8 @@ static void require_dense(SpanCollector *access, const Slice *layout) {
     for (size_t d = layout->sizes.count; d-- > 0;) {
         Value *size = mixed_value(b, layout->sizes.items[d]);
         Value *stride = mixed_value(b, layout->strides.items[d]);
-        Value *is_free = arith_binary(b, ARITH_ORI, excused, arith_cmpi(b, CMPI_EQ, size, one));
-        build_check(b, arith_binary(b, ARITH_ORI, arith_cmpi(b, CMPI_EQ, stride, dense), is_free),
+        Value *is_free = any_of(b, excused, arith_cmpi(b, CMPI_EQ, size, one));
+        build_check(b, any_of(b, arith_cmpi(b, CMPI_EQ, stride, dense), is_free),
                     TRAP_SHAPE_MISMATCH, "the view has a stride of {}, where its type implies {}",
                     VALUES(stride, dense));
         dense = arith_muli(b, dense, size);

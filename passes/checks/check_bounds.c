@@ -6,7 +6,7 @@
 #include "dialects/core/ir/dominance.h"
 #include "dialects/core/ir/effects.h"
 #include "dialects/linalg/linalg.h"
-#include "passes/bufferize/bufferize.h"
+#include "passes/analysis/hoisting.h"
 #include "passes/checks/accesses.h"
 #include "passes/checks/lift.h"
 #include "passes/passes.h"
@@ -24,7 +24,7 @@ static void build_all(SpanList spans) {
         build_span_check(&spans.items[i]);
 }
 
-/* Clears the checks from between structured ops, so that those can be scheduled together. */
+/* Clears the checks from between structured ops, so that a run of them fails before it starts. */
 static void raise_checks(Block *block) {
     Op *first = NULL;
     FOR_EACH_OP (op, block) {
@@ -81,16 +81,13 @@ static void visit_loop(Checker *checker, const Counted *loop, SpanList *outer) {
         build_all(spans);
 }
 
-static bool holds_work(const Op *root) {
-    WALK (op, root)
-        if (may_have_spans(op) || op_is(op, RT_CHECK) || is_barrier(op))
-            return true;
-    return false;
+static bool is_work(const Op *op) {
+    return may_have_spans(op) || op_is(op, RT_CHECK) || is_barrier(op);
 }
 
 static void visit_structured(Checker *checker, Op *op, SpanList *outer) {
     Structured nest;
-    if (!holds_work(op) || !as_structured(op, &nest))
+    if (!holds_op(op, is_work) || !as_structured(op, &nest))
         return;
     Builder b = builder_before(op);
     ValueList extents = {0};
@@ -152,10 +149,9 @@ static Status check_bounds(Pass *pass, Op *function) {
     if (!pass->options->opt_level)
         return STATUS_OK;
     version_loops(&checker.versioning, function);
-    OpList ops = collect_ops(function, 0);
-    for (size_t i = 0; i < ops.count; i++)
-        if (has_trait(ops.items[i], OP_TERMINATOR))
-            raise_checks(ops.items[i]->block);
+    OpList ends = ops_with(function, OP_TERMINATOR);
+    for (size_t i = 0; i < ends.count; i++)
+        raise_checks(ends.items[i]->block);
     return STATUS_OK;
 }
 

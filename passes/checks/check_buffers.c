@@ -1,11 +1,13 @@
 /* Refuses the sure mistakes with whole buffers, and guards the writes that may reach a constant.
  * Needs buffers. */
 #include "dialects/arith/arith.h"
+#include "dialects/core/interfaces/memory.h"
+#include "dialects/core/interfaces/view.h"
 #include "dialects/core/ir/effects.h"
 #include "dialects/kiln/kiln.h"
 #include "dialects/kiln/require.h"
 #include "dialects/memref/memref.h"
-#include "passes/bufferize/program.h"
+#include "passes/analysis/program.h"
 #include "passes/passes.h"
 
 /* Whether the op takes elements of this memref, or gives it some. */
@@ -19,6 +21,10 @@ static bool writes_elements(UNUSED Program *program, const Use *use) {
     return touches_elements(use) && may_write_memory(use);
 }
 
+static bool may_have_no_elements(const Type *type) {
+    return is_memref(type) && element_count(type) <= 0; /* as DYNAMIC is */
+}
+
 /* Whether it does so each time that it runs. */
 static bool surely_touches(const Use *use) {
     const Op *op = use->user;
@@ -26,12 +32,7 @@ static bool surely_touches(const Use *use) {
     if (vector_access_of(op, &parts))
         return !parts.mask && access_pattern(op) != REACHES_TRANSFER;
     bool is_whole = op->info->def->memory && access_pattern(op) == REACHES_ANY;
-    for (size_t i = 0; is_whole && i < op->operands.count; i++)
-        if (is_memref(type_of(op->operands.items[i])) &&
-            !(is_ranked(type_of(op->operands.items[i])) &&
-              element_count(type_of(op->operands.items[i])) > 0))
-            return false;
-    return true;
+    return !is_whole || !any_value_is(op->operands, may_have_no_elements);
 }
 
 static Status refuse_use_after(const Op *freeing) {
@@ -83,7 +84,7 @@ static void guard_imported(Program *program, const Flow *flow, Values imported) 
 }
 
 static Status check_buffers(Pass *pass, Op *module) {
-    Program program = program_of(pass, module);
+    Program program = program_of(module);
     ValueList constants = {0}, imported = {0};
     WALK (op, module) {
         if (frees_operand(op))

@@ -11,17 +11,10 @@
 #include "passes/bufferize/bufferize.h"
 #include "passes/passes.h"
 
-static bool gives_memref(Values results) {
-    for (size_t i = 0; i < results.count; i++)
-        if (is_memref(type_of(results.items[i])))
-            return true;
-    return false;
-}
-
 static bool passes_on(const Use *use) {
     const Op *op = use->user;
     return has_trait(op, OP_TERMINATOR) || is_stored(use) || targets_of(use).count ||
-           (gives_memref(op->results) && !frees_operand(op));
+           (any_value_is(op->results, is_memref) && !frees_operand(op));
 }
 
 /* Whether `root` and its views are all that reach its memory, and are not used after `last`. */
@@ -37,11 +30,8 @@ static bool stays_local(Value *root, const Op *last) {
 
 static bool may_be_freed_early(Program *program, const Use *use) {
     const Op *op = use->user;
-    const Function *callee = function_called_by(program, op);
     if (!frees_operand(op))
-        return is_stored(use) ||
-               (may_call_import(program, op) &&
-                !(callee && argument_attr(callee->op, use_index(use), WAS_TENSOR)));
+        return is_stored(use) || exposes_to_import(program, use);
     Value *root = underlying_buffer(used_value(use));
     return !defined_by(root, MEMREF_ALLOC) || root->op->block != op->block ||
            !stays_local(root, op);
@@ -63,13 +53,13 @@ static bool is_kept(Program *program, const Use *use) {
 static Map leaving(const Op *scope, Program *program, const Map *returned) {
     ValueList seeds = {0};
     FOR_EACH_BLOCK (block, &scope->regions[0]) {
-        if (!block->last->successor_count && gives_memref(block->last->operands))
+        if (!block->last->successor_count && any_value_is(block->last->operands, is_memref))
             push_values(returned->arena, &seeds, block->last->operands);
     }
     if (!seeds.count)
         return (Map){.arena = returned->arena};
     WALK (op, scope)
-        for (size_t i = 0; gives_memref(op->results) && i < op->operands.count; i++)
+        for (size_t i = 0; any_value_is(op->results, is_memref) && i < op->operands.count; i++)
             if (may_call_import(program, op) ||
                 (has_trait(op, OP_CALL) && map_get(returned, op->operands.items[i])))
                 PUSH(returned->arena, &seeds, op->operands.items[i]);
@@ -108,12 +98,9 @@ static void move_stack_buffers(Program *program, OpList stack) {
     Map by_scope = {.arena = returned.arena};
     for (size_t i = 0; i < stack.count; i++) {
         const Op *scope = ancestor_with(stack.items[i], OP_STACK_SCOPE | OP_FUNCTION);
-        Map *left = map_get(&by_scope, scope);
-        if (!left) {
-            left = NEW(by_scope.arena, Map);
+        Map *left = MAP_ENTRY(&by_scope, scope, Map);
+        if (!left->arena)
             *left = leaving(scope, program, &returned);
-            map_put(&by_scope, scope, left);
-        }
         const Value *old = result_of(stack.items[i]);
         if (!map_get(left, old) && !map_get(&looked_up, old))
             continue;
@@ -167,10 +154,8 @@ static void report_buffers(Program *program, const Flow *flow) {
     OpList globals = {0}, named = collect_ops(program->module, MEMREF_GET_GLOBAL);
     for (size_t i = 0; i < named.count; i++) {
         const Attr *name = op_attr(named.items[i], "name");
-        if (map_get(&wanted, result_of(named.items[i])) && !map_get(&is_listed, name)) {
-            map_put(&is_listed, name, name);
+        if (map_get(&wanted, result_of(named.items[i])) && map_add(&is_listed, name))
             PUSH(wanted.arena, &globals, resolve_symbol(&program->symbols, named.items[i], name));
-        }
     }
     for (size_t f = 0; f < program->functions.count; f++) {
         Op *function = program->functions.items[f]->op;
@@ -192,11 +177,12 @@ static void report_buffers(Program *program, const Flow *flow) {
 }
 
 static Status hold_buffers(Pass *pass, Op *module) {
-    Program program = program_of(pass, module);
+    Program program = program_of(module);
     OpList stack = {0};
     bool asks = false;
     WALK (op, module)
-        asks |= op_is(op, RT_IN_BUFFER) || (is_element_read(op) && gives_memref(op->results));
+        asks |= op_is(op, RT_IN_BUFFER) ||
+                (is_element_read(op) && any_value_is(op->results, is_memref));
     WALK (op, module)
         if (has_trait(op, OP_TAKES_STACK) && (asks || !stays_local(result_of(op), NULL)))
             PUSH(pass->scratch, &stack, op);

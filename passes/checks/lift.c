@@ -7,11 +7,11 @@
 
 #include "dialects/affine/affine.h"
 #include "dialects/arith/arith.h"
-#include "dialects/core/interfaces/flow.h"
+#include "dialects/core/interfaces/loop.h"
 #include "dialects/core/ir/effects.h"
 #include "dialects/linalg/linalg.h"
 #include "dialects/memref/slice.h"
-#include "passes/bufferize/bufferize.h"
+#include "passes/analysis/hoisting.h"
 
 enum { SHORT_LOOP = 16 }; /* in runs; before a longer one, a check costs next to nothing */
 

@@ -84,8 +84,8 @@ static Value *test_premises(Builder *b, const Precondition *precondition, Value 
         Premise premise = precondition->premises.items[i];
         Value *bound = at_cursor(b, premise.bound), *size = at_cursor(b, premise.size);
         Value *end = arith_addi(b, bound, arith_index(b, premise.excess));
-        holds = arith_binary(b, ARITH_ANDI, holds, arith_cmpi(b, CMPI_ULE, bound, size));
-        holds = arith_binary(b, ARITH_ANDI, holds, arith_cmpi(b, CMPI_ULE, end, size));
+        holds = all_of(b, holds, arith_cmpi(b, CMPI_ULE, bound, size));
+        holds = all_of(b, holds, arith_cmpi(b, CMPI_ULE, end, size));
     }
     return holds;
 }
@@ -98,7 +98,7 @@ static void copy_without_checks(Op *loop, const Candidate *candidate) {
     Op *branch = fast_path_begin(&b, loop, holds);
     Map mapping = {.arena = b.context->scratch}, needless = mapping;
     for (size_t i = 0; i < candidate->tested.count; i++)
-        map_put(&needless, candidate->tested.items[i]->check, loop);
+        map_add(&needless, candidate->tested.items[i]->check);
     Op *copy = build_clone(&b, loop, &mapping);
     OpList checks = collect_ops(loop, RT_CHECK), copied = collect_ops(copy, RT_CHECK);
     for (size_t i = 0; i < checks.count; i++) {

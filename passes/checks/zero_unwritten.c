@@ -5,8 +5,9 @@
 #include "dialects/bufferization/bufferization.h"
 #include "dialects/complex/complex.h"
 #include "dialects/core/ir/effects.h"
+#include "dialects/linalg/linalg.h"
 #include "dialects/memref/memref.h"
-#include "passes/bufferize/program.h"
+#include "passes/analysis/program.h"
 #include "passes/passes.h"
 
 enum { MAX_DEPTH = 8 /* of the views, loops and calls that a search follows */ };
@@ -109,7 +110,7 @@ static void collect_uses(Program *program, Value *buffer, UseList *uses) {
         const Op *op = all.items[i]->user;
         bool only_frees = frees_operand(op) && !op->results.count;
         if (usage_of(all.items[i]) != USE_SHAPE && !only_frees)
-            PUSH(program->pass->scratch, uses, all.items[i]);
+            PUSH(program->scratch, uses, all.items[i]);
     }
 }
 
@@ -172,8 +173,8 @@ static Value *fill_for(const Op *reader, Value *array) {
     return linalg_fill(&b, zero, array);
 }
 
-static Status zero_unwritten(Pass *pass, Op *module) {
-    Program program = program_of(pass, module);
+static Status zero_unwritten(UNUSED Pass *pass, Op *module) {
+    Program program = program_of(module);
     OpList ops = collect_ops(module, 0);
     for (size_t i = 0; i < ops.count; i++) {
         Op *op = ops.items[i];
@@ -181,8 +182,7 @@ static Status zero_unwritten(Pass *pass, Op *module) {
             const Op *reader = buffer_reader(&program, result_of(op), MAX_DEPTH);
             if (reader)
                 fill_for(reader, result_of(op));
-        } else if (op_is(op, TENSOR_EMPTY) ||
-                   (op_is(op, BUFFERIZATION_ALLOC_TENSOR) && !operand(op, ALLOC_TENSOR_COPY))) {
+        } else if (op->results.count && is_unwritten(result_of(op))) {
             FOR_EACH_USE (use, result_of(op)) {
                 const Op *reader = tensor_reader(&program, use, (SearchPath){0}, MAX_DEPTH);
                 if (reader)

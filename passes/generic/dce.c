@@ -11,7 +11,7 @@ static bool prune_region(Region *region) {
     BlockList reached = reverse_postorder(region);
     Map is_reached = {.arena = context_of(region->parent)->scratch};
     for (size_t i = 0; i < reached.count; i++)
-        map_put(&is_reached, reached.items[i], reached.items[i]);
+        map_add(&is_reached, reached.items[i]);
     bool has_pruned = false;
     FOR_EACH_BLOCK (block, region) {
         if (!map_get(&is_reached, block)) {

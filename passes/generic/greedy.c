@@ -18,10 +18,8 @@ typedef struct Greedy {
 } Greedy;
 
 static void enqueue(Greedy *greedy, Op *op) {
-    if (!op || op == greedy->root || map_get(&greedy->is_listed, op))
-        return;
-    map_put(&greedy->is_listed, op, op);
-    PUSH(greedy->scratch, &greedy->worklist, op);
+    if (op && op != greedy->root && map_add(&greedy->is_listed, op))
+        PUSH(greedy->scratch, &greedy->worklist, op);
 }
 
 /* So that they come off the list in the order of the text. */
@@ -94,9 +92,8 @@ static void gather_constant(Greedy *greedy, Op *op) {
     }
     bool is_in_place =
         op->block == home && (!op->previous || map_get(&greedy->is_gathered, op->previous));
-    if (!is_in_place && !map_get(&greedy->is_gathered, op))
+    if (map_add(&greedy->is_gathered, op) && !is_in_place)
         op_move_before(op, home->first);
-    map_put(&greedy->is_gathered, op, op);
 }
 
 static Status visit(Greedy *greedy, Op *op) {

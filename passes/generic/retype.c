@@ -140,6 +140,18 @@ Status retype_all(TypeMap *map, Op *root) {
     return STATUS_OK;
 }
 
+void erase_unused_bridges(OpList bridges) {
+    while (bridges.count) {
+        Op *op = bridges.items[--bridges.count];
+        if (op->is_erased || has_used_results(op))
+            continue;
+        for (size_t i = 0; i < op->operands.count; i++)
+            if (is_bridge(op->operands.items[i]->op))
+                PUSH(context_of(op)->scratch, &bridges, op->operands.items[i]->op);
+        op_erase(op);
+    }
+}
+
 void reconcile_bridges(Op *root) {
     OpList bridges = collect_ops(root, find_op_info(context_of(root), text_of(BRIDGE))->code);
     for (size_t i = 0; i < bridges.count; i++) {
@@ -149,13 +161,5 @@ void reconcile_bridges(Op *root) {
         if (origin)
             replace_uses(result_of(op), origin);
     }
-    while (bridges.count) {
-        Op *op = bridges.items[--bridges.count];
-        if (op->is_erased || has_used_results(op))
-            continue;
-        for (size_t i = 0; i < op->operands.count; i++)
-            if (is_bridge(op->operands.items[i]->op))
-                PUSH(context_of(root)->scratch, &bridges, op->operands.items[i]->op);
-        op_erase(op);
-    }
+    erase_unused_bridges(bridges);
 }

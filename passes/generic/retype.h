@@ -25,5 +25,8 @@ MUST_USE Status retype_op(TypeMap *map, Op *op);
 /* Converts every type in `root` at once, which needs no bridges. */
 MUST_USE Status retype_all(TypeMap *map, Op *root);
 
+/* Erases those of the list that are unused, and the bridges that only they used. Overwrites the
+ * list. */
+void erase_unused_bridges(OpList bridges);
 /* Erases the bridges that cancel or are unused. */
 void reconcile_bridges(Op *root);

@@ -11,10 +11,8 @@ typedef struct Liveness {
 } Liveness;
 
 static void mark(Liveness *liveness, Op *op) {
-    if (!op || map_get(&liveness->is_live, op))
-        return;
-    map_put(&liveness->is_live, op, op);
-    PUSH(liveness->scratch, &liveness->unvisited, op);
+    if (op && map_add(&liveness->is_live, op))
+        PUSH(liveness->scratch, &liveness->unvisited, op);
 }
 
 static void mark_references(Liveness *liveness, const Op *user, const Attr *attr) {

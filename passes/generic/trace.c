@@ -71,13 +71,11 @@ void trace_visit(const Op *op) {
     Trace *trace = context_of(op)->trace;
     if (!trace)
         return;
-    map_put(&trace->is_seen, op->info, op);
+    map_add(&trace->is_seen, op->info);
     const Attr *callee = op_attr(op, "callee");
-    if (attr_is(callee, ATTR_SYMBOL) && !map_get(&trace->is_seen, callee)) {
-        map_put(&trace->is_seen, callee, op);
+    if (attr_is(callee, ATTR_SYMBOL) && map_add(&trace->is_seen, callee))
         PUSH(trace->context->arena, &trace->calls,
              (TracedCall){callee->text, op_name(op), op->location});
-    }
 }
 
 void begin_trace(const Op *module, TraceOptions options) {

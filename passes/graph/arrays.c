@@ -61,7 +61,7 @@ static Array *known_array(Graph *graph, Value *tensor, int depth) {
     array = NEW(graph->context->scratch, Array);
     array->value = array->built = tensor;
     array->is_updated = is_updated_elsewhere(tensor);
-    const Op *empty = defined_by(tensor, TENSOR_EMPTY);
+    const Op *empty = defined_as_empty(tensor);
     for (size_t dim = 0, dynamic = 0; dim < array_rank(array); dim++) {
         int64_t size = size_of_dim(type_of(tensor), dim);
         array->sizes[dim] = size != DYNAMIC ? affine_constant(graph->context, size)

@@ -88,7 +88,7 @@ static Value *build_guard(BodyBuilder *body, AffineMap guard) {
     for (size_t i = 0; i < guard.count; i++) {
         Value *margin = build_index(body, local_index(body, guard.results[i], NULL), true);
         Value *own = arith_cmpi(body->b, CMPI_SGE, margin, arith_index(body->b, 0));
-        holds = holds ? arith_binary(body->b, ARITH_ANDI, holds, own) : own;
+        holds = all_of(body->b, holds, own);
     }
     return holds;
 }
@@ -124,7 +124,7 @@ static Value *build_copy(BodyBuilder *body, const Expr *expr) {
     }
     const Op *op = expr->value->op;
     Map mapping = {.arena = body->b->context->scratch};
-    Values needed = values_join(body->b->context, op->operands, captured_values(op));
+    Values needed = inputs_of(op);
     for (size_t i = 0; i < needed.count; i++)
         map_put(&mapping, needed.items[i], build_expr(body, expr->operands.items[i]));
     return build_clone(body->b, op, &mapping)->results.items[expr->value->index];

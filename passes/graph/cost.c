@@ -118,13 +118,13 @@ bool is_worth_inlining(const Target *target, const Producer *producer, const Arr
     return !producer->follows_reduction && inlined <= work + (streams + 1 + stages) * pass;
 }
 
-/* The loop may have one thread where the op has many, so the work must cost less than the memory.
- */
+/* The loop may have one thread where the op has many, so the work must cost less than storing
+ * the result and reading it back. */
 bool is_worth_sinking(const Target *target, const Op *op, const Op *row) {
     const Type *type = type_of(result_of(op));
     double size = (double)storage_size(type->element), cost = 0;
     WALK (inner, op)
-        cost += inner == op ? 0 : (double)op_cost(inner) / OPS_PER_CYCLE;
+        cost += (double)op_cost(inner) / OPS_PER_CYCLE;
     return (double)likely_extent(element_count(type)) * size > (double)target->l2_bytes &&
            likely_extent(element_count(type_of(result_of(row)))) >= FEWEST_LANES &&
            cost <= 2 * target->far_byte_cycles * (double)target->vector_bytes;

@@ -28,6 +28,18 @@ AffineMap in_stage(const Stage *stage, AffineMap map, AffineMap point) {
     return (AffineMap){0, 0, map.count, results};
 }
 
+AffineMap point_writing(AffineMap written, const Expr *load, size_t loop_count,
+                        const AffineExpr *others) {
+    const AffineExpr **point =
+        NEW_ARRAY(type_of(load->array->value)->context->scratch, const AffineExpr *, loop_count);
+    for (size_t loop = 0; loop < loop_count; loop++)
+        point[loop] = others;
+    for (size_t dim = 0; dim < written.count; dim++)
+        if (written.results[dim]->kind == AFFINE_DIM)
+            point[written.results[dim]->value] = load->index.results[dim];
+    return (AffineMap){0, 0, loop_count, point};
+}
+
 void move_exprs(Exprs exprs, Stage *stage, AffineMap point) {
     for (size_t i = 0; i < exprs.count; i++) {
         Expr *expr = exprs.items[i];
@@ -203,7 +215,7 @@ static void add_op(Body *body, const Op *op) {
         map_put(&body->exprs, result_of(op), known);
         return;
     }
-    Values needed = values_join(body->graph->context, op->operands, captured_values(op));
+    Values needed = inputs_of(op);
     Exprs operands = {0};
     for (size_t i = 0; i < needed.count; i++)
         PUSH(body->exprs.arena, &operands, expr_for(body, needed.items[i]));

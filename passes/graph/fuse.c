@@ -2,8 +2,7 @@
  * running softmax changes any element's arithmetic. Needs generalized IR whose shapes have been
  * checked. */
 #include "dialects/core/interfaces/loop.h"
-#include "dialects/core/ir/effects.h"
-#include "dialects/kiln/kiln.h"
+#include "passes/analysis/hoisting.h"
 #include "passes/graph/cost.h"
 #include "passes/linalg/decompose.h"
 #include "passes/passes.h"
@@ -39,8 +38,7 @@ static void fuse_run(Graph *graph) {
 
 /* A tensor may be the contents of a memref, and a call may be a timer. */
 static bool ends_run(const Op *op) {
-    return !has_trait(op, OP_ASSERTS) && !op_is(op, RT_CHECK) &&
-           effects_of(op) & (EFFECT_WRITE | EFFECT_OTHER);
+    return !has_trait(op, OP_ASSERTS) && visible_effects(op) & (EFFECT_WRITE | EFFECT_OTHER);
 }
 
 static void fuse_block(const Pass *pass, Block *block, Op *sunk) {

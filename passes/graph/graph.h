@@ -28,8 +28,7 @@ typedef struct TileRange {
 typedef struct Array {
     Value *value;
     const AffineExpr *sizes[MAX_RANK]; /* in the order that it lies in memory, as its loads are */
-    size_t
-        moved_dim; /* 1 more than the dimension of its type that lies last; 0 if none has moved */
+    size_t moved_dim;   /* which of its type's dimensions lies last, counted from 1; or 0 */
     Producer *producer; /* NULL if it comes from outside the graph */
     Stage *stage;       /* that stores it, if one does */
     Exprs loads;        /* see is_live */
@@ -200,8 +199,7 @@ static inline int64_t static_size(const AffineExpr *size) {
 static inline bool has_reductions(const Stage *stage) {
     return stage->loop_count > stage->parallel_count;
 }
-/* Whether it is a rearrangement of stored tensors and no more, which is best left as the op it is.
- */
+/* Whether it only rearranges stored tensors, and so is best left as the op it is. */
 static inline bool is_verbatim(const Stage *stage) {
     return stage->producers.count == 1 && stage->producers.items[0]->view && !stage->group &&
            !stage->is_changed;
@@ -228,6 +226,10 @@ Value *chosen_destination(const Graph *graph, const Value *result);
 
 /* An index or a guard over other loops. */
 AffineMap in_stage(const Stage *stage, AffineMap map, AffineMap point);
+/* The point of some loops at which the index `written` is that of the load. The loops that it does
+ * not use are at `others`. */
+AffineMap point_writing(AffineMap written, const Expr *load, size_t loop_count,
+                        const AffineExpr *others);
 /* Puts expressions in a stage, with their loops at `point`. */
 void move_exprs(Exprs exprs, Stage *stage, AffineMap point);
 Expr *add_load(Graph *graph, Demand demand, Array *array, AffineMap index);

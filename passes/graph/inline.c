@@ -14,7 +14,7 @@ static bool divides_badly(const Stage *stage, const AffineExpr *expr) {
         return expr->lhs && (divides_badly(stage, expr->lhs) || divides_badly(stage, expr->rhs));
     if (expr->rhs->kind != AFFINE_CONSTANT)
         return true;
-    uint32_t loops = loops_used_by((AffineMap){.count = 1, .results = &expr});
+    uint32_t loops = loops_in(expr);
     size_t loop;
     int64_t inner, divisors[MAX_STAGE_LOOPS];
     for (loop = 0; loop < stage->loop_count; loop++)
@@ -38,13 +38,7 @@ static AffineMap point_for(Context *context, const Producer *producer, const Exp
     if (producer->view)
         return load->index;
     AffineMap written = output_map(&producer->nest, load->array->value->index);
-    const AffineExpr **point = NEW_ARRAY(context->scratch, const AffineExpr *, written.dim_count);
-    for (size_t loop = 0; loop < written.dim_count; loop++)
-        point[loop] = affine_constant(context, 0);
-    for (size_t dim = 0; dim < written.count; dim++)
-        if (written.results[dim]->kind == AFFINE_DIM)
-            point[written.results[dim]->value] = load->index.results[dim];
-    return (AffineMap){0, 0, written.dim_count, point};
+    return point_writing(written, load, written.dim_count, affine_constant(context, 0));
 }
 
 static bool reads_irregularly(const Stage *stage, const Producer *producer, AffineMap point) {
@@ -63,10 +57,6 @@ static bool has_guards(const Producer *producer) {
     return producer->view && (producer->view->outside || producer->view->origins.count > 1);
 }
 
-static bool is_reshaping(const Producer *producer) {
-    return producer->view && producer->view->is_reshape;
-}
-
 /* Why the stage of a load cannot compute the element itself; NULL if it can. */
 static const char *obstacle(const Graph *graph, const Producer *producer, const Expr *load) {
     const Stage *stage = load->demand.stage;
@@ -82,7 +72,7 @@ static const char *obstacle(const Graph *graph, const Producer *producer, const 
         return "its reader could not walk it in steps";
     if ((!producer->is_view || has_guards(producer)) && is_read_again(load))
         return "each element is read several times";
-    if (producer->total_cost > 1 && !is_reshaping(producer) && wastes_lanes(load))
+    if (producer->total_cost > 1 && !only_regroups(producer->op) && wastes_lanes(load))
         return "its reader would leave most lanes empty";
     if (!producer->is_view && producer->follows_reduction && load->demand.guard.count)
         return "it ends a reduction";
@@ -220,8 +210,7 @@ static Op *next_update_of(Graph *graph, Value *tensor) {
 
 /* Reading a tensor after its update would make the update a copy. */
 static void find_deadline(Graph *graph, Producer *producer) {
-    Values read =
-        values_join(graph->context, producer->op->operands, captured_values(producer->op));
+    Values read = inputs_of(producer->op);
     for (size_t i = 0; i < read.count; i++)
         if (is_tensor(type_of(read.items[i])))
             producer->deadline =
@@ -260,7 +249,7 @@ static void need_sources(Graph *graph, const Producer *producer) {
     const Rearrangement *view = producer->view;
     for (size_t i = 0; view && i < view->origins.count; i++) {
         Array *source = array_of(graph, view->origins.items[i].source);
-        if (view->is_reshape || !source->loads.count)
+        if (only_regroups(producer->op) || !source->loads.count)
             need_array(graph, source, producer->op);
     }
 }
@@ -278,7 +267,7 @@ static bool judge(Graph *graph, Producer *producer) {
         boundary = "an op outside the graph needs it";
     if (!boundary)
         return false;
-    if (!is_reshaping(producer))
+    if (!only_regroups(producer->op))
         add_stage(graph, producer, boundary);
     need_sources(graph, producer);
     return true;

@@ -8,7 +8,7 @@ enum { NO_PREFERENCE = MAX_STAGE_LOOPS };
 
 /* Whether parallel and reduction loops share an index, and reach the same elements through it. */
 static bool is_window(const Stage *stage, const AffineExpr *index) {
-    uint32_t loops = loops_used_by((AffineMap){.count = 1, .results = &index});
+    uint32_t loops = loops_in(index);
     int64_t extents[MAX_STAGE_LOOPS];
     double points = 1;
     for (size_t loop = 0; loop < stage->loop_count; loop++) {
@@ -26,7 +26,7 @@ static size_t channel_loop(const Stage *stage, const Expr *load) {
     uint32_t sliding = 0, used = loops_used_by(load->index);
     for (size_t dim = 0; dim < load->index.count; dim++)
         if (is_window(stage, load->index.results[dim]))
-            sliding |= loops_used_by((AffineMap){.count = 1, .results = &load->index.results[dim]});
+            sliding |= loops_in(load->index.results[dim]);
     size_t best = NO_PREFERENCE;
     for (size_t loop = 0; sliding && loop < stage->parallel_count; loop++)
         if (!has_dim(sliding, loop) && fills_vectors(stage, loop) &&

@@ -8,20 +8,6 @@
 /* Each load of a concatenation becomes one from every piece. */
 enum { MOST_ORIGINS = 5, DEEPEST_KNOWN_SIZE = 8 };
 
-/* Each result is a different loop, or the only index of its dimension. */
-static bool is_projection(AffineMap map, const Type *type) {
-    uint32_t seen = 0;
-    for (size_t dim = 0; dim < map.count; dim++) {
-        const AffineExpr *expr = map.results[dim];
-        if (expr->kind == AFFINE_CONSTANT && size_of_dim(type, dim) == 1)
-            continue;
-        if (expr->kind != AFFINE_DIM || has_dim(seen, (size_t)expr->value))
-            return false;
-        seen |= UINT32_C(1) << expr->value;
-    }
-    return true;
-}
-
 static bool has_elements(const Value *value) {
     const Type *type = type_of(value);
     for (size_t dim = 0; dim < rank_of(type); dim++)
@@ -36,7 +22,7 @@ static bool is_regular(Structured *nest) {
     uint32_t loops = all_loops(nest->loop_count) & ~unit_loops(nest);
     uint32_t parallel = loops_used_by(output_map(nest, 0)) & loops;
     for (size_t i = 0; i < nest->outputs.count; i++)
-        if (!is_projection(output_map(nest, i), type_of(nest->outputs.items[i])) ||
+        if (!projects_loops(output_map(nest, i), type_of(nest->outputs.items[i])) ||
             (loops_used_by(output_map(nest, i)) & loops) != parallel)
             return false;
     bool are_declared = !(loops & ~parallel & ~nest->reductions);
@@ -83,7 +69,7 @@ static bool take_view(Graph *graph, Producer *producer) {
     const Array *source = array_of(graph, view.origins.items[0].source);
     if (view.origins.count == 1 && !view.outside &&
         (!source->producer || source->is_updated ||
-         (!view.is_reshape && is_destination(result_of(op)))))
+         (!only_regroups(op) && is_destination(result_of(op)))))
         return false;
     producer->view = COPY_ARRAY(graph->context->scratch, Rearrangement, &view, 1);
     return true;
@@ -250,17 +236,12 @@ bool find_producers(Graph *graph) {
     return graph->producers.count != 0;
 }
 
-static bool is_reshape(const Op *op) {
-    Rearrangement view;
-    return op && as_rearrangement(op, &view) && view.is_reshape;
-}
-
 Value *chosen_destination(const Graph *graph, const Value *result) {
     Value *place = updated_tensor(result);
     if (!place || producer_of(graph, (place = first_destination(place))->op))
         return NULL;
-    const Value *whole = is_reshape(place->op) ? place->op->operands.items[0] : place;
-    bool is_any = defined_by(whole, TENSOR_EMPTY) || constant_of(whole) ||
-                  (whole->op && is_structured(whole->op));
+    const Value *whole = only_regroups(place->op) ? place->op->operands.items[0] : place;
+    bool is_any =
+        defined_as_empty(whole) || constant_of(whole) || (whole->op && is_structured(whole->op));
     return is_any ? NULL : place;
 }

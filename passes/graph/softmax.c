@@ -54,15 +54,7 @@ static size_t count_loads(const Array *array, const Stage *stage) {
 /* The point of the loops of the stage that stores what a load reads. Its reduction is at `step`. */
 static AffineMap point_read_by(const Expr *load, const AffineExpr *step) {
     const Stage *source = load->array->stage;
-    AffineMap written = source->stores.items->index;
-    const AffineExpr **point =
-        NEW_ARRAY(context_of(source->op)->scratch, const AffineExpr *, source->loop_count);
-    for (size_t dim = 0; dim < written.count; dim++)
-        if (written.results[dim]->kind == AFFINE_DIM)
-            point[written.results[dim]->value] = load->index.results[dim];
-    for (size_t loop = source->parallel_count; loop < source->loop_count; loop++)
-        point[loop] = step;
-    return (AffineMap){0, 0, source->loop_count, point};
+    return point_writing(source->stores.items->index, load, source->loop_count, step);
 }
 
 /* Whether `a` is what `b`, of another stage, computes at `point`. */

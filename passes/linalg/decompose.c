@@ -69,10 +69,7 @@ static Value *reduce_along(Builder *b, Value *array, size_t dim, const Type *ele
     for (size_t d = 0; d < rank_of(type); d++)
         if (d != dim)
             sizes.items[sizes.count++] = mixed_size(b, array, d);
-    Value *rows = is_tensor(type)
-                      ? tensor_empty_of(b, &sizes, element)
-                      : memref_alloc(b, memref_type(static_part(b->context, &sizes), element),
-                                     dynamic_part(b->context, &sizes));
+    Value *rows = (is_tensor(type) ? tensor_empty_of : memref_alloc_of)(b, &sizes, element);
     Value *filled = linalg_fill(b, arith_float(b, element, initial), rows);
     Op *step = begin_step(b, VALUES(array, filled ? filled : rows), rank_of(type), dim);
     return end_step(b, step,
@@ -334,9 +331,7 @@ static Values place_in_whole(Builder *b, const Batch *batch, Value *const *point
         next += !batch->drops_dims;
         Values at = values_join(b->context, (Values){point, batch->rank},
                                 VALUES(arith_index(b, (int64_t)k)));
-        place[dim] = tensor_extract(b, batch->coordinates, at);
-        if (!is_index(type_of(place[dim])))
-            place[dim] = arith_cast(b, ARITH_INDEX_CAST, place[dim], index_type(b->context));
+        place[dim] = cast_to_index(b, tensor_extract(b, batch->coordinates, at));
     }
     return (Values){place, batch->whole_rank};
 }

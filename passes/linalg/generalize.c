@@ -2,7 +2,7 @@
  * are all arrays, so that later passes know one op. Needs verified IR. */
 #include "dialects/arith/arith.h"
 #include "dialects/builtin/builtin.h"
-#include "dialects/kiln/kiln.h"
+#include "dialects/kiln/require.h"
 #include "dialects/linalg/linalg.h"
 #include "dialects/scf/scf.h"
 #include "dialects/tensor/tensor.h"
@@ -42,8 +42,7 @@ static Values build_on_scalars(Builder *b, const Op *op, Values scalars) {
         bits = arith_cast(b, ARITH_BITCAST, bits, signless(types.items[0]));
         return values_join(b->context, VALUES(with_type(b, bits, types.items[0])), NO_VALUES);
     }
-    Map no_mapping = {.arena = b->context->scratch};
-    Op *copy = build_clone(b, op, &no_mapping);
+    Op *copy = build_clone(b, op, &(Map){.arena = b->context->scratch});
     for (size_t i = 0; i < scalars.count; i++)
         set_operand(copy, i, scalars.items[i]);
     for (size_t i = 0; i < types.count; i++)
@@ -81,26 +80,17 @@ static void check_same(Builder *b, Value *lhs, Value *rhs, const char *message) 
                     VALUES(lhs, rhs));
 }
 
-static Value *rank_at_run_time(Builder *b, Value *tensor) {
-    return BUILD_VALUE(b, TENSOR_RANK, .operands = VALUES(tensor));
-}
-
-static Value *size_at_run_time(Builder *b, Value *tensor, Value *dim) {
-    return BUILD_VALUE(b, TENSOR_DIM, .operands = VALUES(tensor, dim));
-}
-
 /* Checks that unranked tensors have one shape, and gives that shape and its number of elements. */
 static Values common_shape(Builder *b, Values tensors) {
-    Value *rank = rank_at_run_time(b, tensors.items[0]);
+    Value *rank = rank_value(b, tensors.items[0]);
     for (size_t i = 1; i < tensors.count; i++)
-        check_same(b, rank, rank_at_run_time(b, tensors.items[i]),
-                   "the operands have ranks {} and {}");
+        check_same(b, rank, rank_value(b, tensors.items[i]), "the operands have ranks {} and {}");
     Value *zero = arith_index(b, 0), *one = arith_index(b, 1);
     Value *shape = tensor_empty(b, tensor_type(INTS(DYNAMIC), type_of(rank)), VALUES(rank));
     Loop dim = scf_for_begin(b, zero, rank, one, VALUES(shape, one));
-    Value *size = size_at_run_time(b, tensors.items[0], dim.index);
+    Value *size = size_at(b, tensors.items[0], dim.index);
     for (size_t i = 1; i < tensors.count; i++)
-        check_same(b, size, size_at_run_time(b, tensors.items[i], dim.index),
+        check_same(b, size, size_at(b, tensors.items[i], dim.index),
                    "the operands have sizes {} and {} in one dimension");
     shape = tensor_insert(b, size, dim.carried.items[0], VALUES(dim.index));
     return scf_for_end(b, dim, VALUES(shape, arith_muli(b, dim.carried.items[1], size)));

@@ -21,15 +21,9 @@ static bool may_read(const Use *use) {
     return op_is(user, TENSOR_CAST) || has_trait(user, OP_CALL);
 }
 
-static bool is_empty(const Value *tensor) {
-    const Op *allocation = defined_by(tensor, BUFFERIZATION_ALLOC_TENSOR);
-    return allocation ? !operand(allocation, ALLOC_TENSOR_COPY)
-                      : defined_by(tensor, TENSOR_EMPTY) != NULL;
-}
-
 static void keep_write(Op *writer) {
     Value *empty = operand(writer, STRUCTURED_OUTPUTS), *written = result_of(writer);
-    if (!is_empty(empty) || type_of(empty) != type_of(written))
+    if (!is_unwritten(empty) || type_of(empty) != type_of(written))
         return;
     bool is_dropped = !is_used(written);
     FOR_EACH_USE (use, empty) {
@@ -58,7 +52,7 @@ static Status keep_writes(Pass *pass, Op *function) {
     Map surely_read = {.arena = pass->scratch};
     for (size_t i = 0; i < ops.count; i++)
         if (surely_reads(ops.items[i]))
-            map_put(&surely_read, operand(ops.items[i], 0), ops.items[i]);
+            map_add(&surely_read, operand(ops.items[i], 0));
     for (size_t i = ops.count; i-- > 0;) {
         Op *op = ops.items[i];
         if (DIALECT_OF(op->code) == DIALECT_LINALG && op->results.count == 1 &&

@@ -94,7 +94,8 @@ static bool add_op(Run *run, Op *op) {
         return true;
     }
     return op_is(op, RT_CHECK) || op_is(op, CF_ASSERT) ||
-           (!op->region_count && !has_trait(op, OP_TERMINATOR) && !any_tensor(op->operands) &&
+           (!op->region_count && !has_trait(op, OP_TERMINATOR) &&
+            !any_value_is(op->operands, is_tensor) &&
             !(effects_of(op) & ~(EFFECT_ALLOCATE | EFFECT_TRAP)));
 }
 

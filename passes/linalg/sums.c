@@ -170,17 +170,15 @@ static bool find_carriers(const Structured *nest, size_t output, Carriers *carri
     const Op *yield = nest->body->last;
     Value *partial = argument(nest->body, nest->inputs.count + output);
     PUSH(carriers->has.arena, &carriers->values, partial);
-    map_put(&carriers->has, partial, partial);
+    map_add(&carriers->has, partial);
     for (size_t i = 0; i < carriers->values.count; i++)
         FOR_EACH_USE (use, carriers->values.items[i]) {
             Value *next = is_branch_end(use->user)
                               ? parent_of(use->user)->results.items[use_index(use)]
                           : carrying_operands(use) ? result_of(use->user)
                                                    : NULL;
-            if (next && !map_get(&carriers->has, next)) {
+            if (next && map_add(&carriers->has, next))
                 PUSH(carriers->has.arena, &carriers->values, next);
-                map_put(&carriers->has, next, next);
-            }
         }
     for (size_t i = 0; i < carriers->values.count; i++)
         FOR_EACH_USE (use, carriers->values.items[i]) {
@@ -214,7 +212,7 @@ static void widen_carrier(Carriers *carriers, Value *carrier, const Type *wide) 
         Value *product = wide_product(&b, op, wide);
         Op *add = BUILD(&b, ARITH_ADDF, .operands = VALUES(product, op->operands.items[2]),
                         .result_types = TYPES(wide));
-        map_put(&carriers->has, result_of(add), add);
+        map_add(&carriers->has, result_of(add));
         op_replace(op, add->results);
     } else if (op_is(op, ARITH_ADDF) || op_is(op, ARITH_SUBF)) {
         size_t term = map_get(&carriers->has, op->operands.items[0]) ? 1 : 0;
@@ -243,7 +241,7 @@ static void normalize_sum(Pass *pass, const Structured *nest, size_t output) {
     Builder b = builder_before(nest->body->first);
     Value *zero = sum_identity(&b, wide);
     replace_uses(partial, zero);
-    map_put(&carriers.has, zero, zero);
+    map_add(&carriers.has, zero);
     for (size_t i = 1; i < carriers.values.count; i++)
         widen_carrier(&carriers, carriers.values.items[i], wide);
     Op *yield = nest->body->last;

@@ -34,8 +34,7 @@ static Value *buffer_beside(Builder *b, const Accumulator *acc, const Type *elem
     for (size_t dim = 0; dim < acc->map.count; dim++)
         if (has_dim(acc->dims, dim))
             sizes.items[sizes.count++] = mixed_size(b, acc->output, dim);
-    return memref_alloc(b, memref_type(static_part(b->context, &sizes), element),
-                        dynamic_part(b->context, &sizes));
+    return memref_alloc_of(b, &sizes, element);
 }
 
 static Accumulators find_accumulators(const PassOptions *options, Builder *b,
@@ -50,12 +49,8 @@ static Accumulators find_accumulators(const PassOptions *options, Builder *b,
         /* The loop just outside the sum is covered too, so that it can still be vectorized. */
         uint32_t outside = all_loops((size_t)__builtin_ctz(summed)) & ~unit_loops(nest);
         acc.first_loop = (size_t)(outside ? 31 - __builtin_clz(outside) : __builtin_ctz(summed));
-        for (size_t dim = 0; dim < acc.map.count; dim++) {
-            AffineMap index = acc.map;
-            index.results += dim;
-            index.count = 1;
-            acc.dims |= loops_used_by(index) >> acc.first_loop ? 1U << dim : 0;
-        }
+        for (size_t dim = 0; dim < acc.map.count; dim++)
+            acc.dims |= loops_in(acc.map.results[dim]) >> acc.first_loop ? 1U << dim : 0;
         const Type *type = type_of(acc.sum.term);
         if (acc.sum.is_widened)
             acc.wide = buffer_beside(b, &acc, type);
@@ -194,18 +189,11 @@ static void lower_to_loops(const PassOptions *options, const Structured *nest) {
     op_erase(nest->op);
 }
 
-static bool takes_tensor(const Op *op) {
-    for (size_t i = 0; i < op->operands.count; i++)
-        if (is_tensor(type_of(op->operands.items[i])))
-            return true;
-    return false;
-}
-
 static Status linalg_to_loops(Pass *pass, Op *function) {
     OpList ops = collect_ops(function, 0);
     for (size_t i = 0; i < ops.count; i++) {
         Structured nest;
-        if (as_structured(ops.items[i], &nest) && !takes_tensor(nest.op))
+        if (as_structured(ops.items[i], &nest) && !any_value_is(nest.op->operands, is_tensor))
             lower_to_loops(pass->options, &nest);
     }
     return STATUS_OK;

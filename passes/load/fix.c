@@ -150,21 +150,12 @@ static const Attr *contents_of(const Fixing *fixing, const Type *element) {
 /* NULL if a dense array cannot be seen with the type's layout. */
 static Value *constant_buffer(Builder *b, Symbols *symbols, const Attr *contents,
                               const Type *type) {
-    Context *context = b->context;
     Type dense = *memref_type(contents->type->shape, type->element);
     dense.memory_space = type->memory_space;
     if (!is_relaxation(type_get(&dense), type))
         return NULL;
-    Op *function = owner_of(b->block);
-    Builder outside = builder_before(function);
-    Text name = unused_symbol_name(symbols, parent_of(function), text_of("__fixed"));
-    Op *global = BUILD(
-        &outside, MEMREF_GLOBAL,
-        .attributes = NAMED({"sym_name", string_attr(context, name)},
-                            {"sym_visibility", string_attr(context, text_of("private"))},
-                            {"type", type_attr(type_get(&dense))}, {"constant", unit_attr(context)},
-                            {"initial_value", contents}, {UNLISTED, unit_attr(context)}));
-    add_symbol(symbols, global);
+    Op *global = memref_constant(b, symbols, "__fixed", type_get(&dense), contents);
+    set_attr(global, UNLISTED, unit_attr(b->context));
     return memref_cast(b, memref_get_global(b, global), type);
 }
 
@@ -204,26 +195,15 @@ static Status fix_argument(Symbols *symbols, Op *function, size_t index, const F
 /* The module's own calls go to a private copy, which keeps all of the arguments. */
 static void spare_callers(Symbols *symbols, Op *module, Op *function) {
     Context *context = context_of(function);
-    LIST(struct Reference {
-        Op *user;
-        NamedAttr name;
-    }) references = {0};
-    OpList ops = collect_ops(module, 0);
-    Builder b = builder_after(function);
-
-    for (size_t i = 0; i < ops.count; i++) {
-        for (size_t a = 0; a < ops.items[i]->attributes.count; a++) {
-            NamedAttr entry = ops.items[i]->attributes.items[a];
-            if (attr_is(entry.value, ATTR_SYMBOL) &&
-                resolve_symbol(symbols, ops.items[i], entry.value) == function)
-                PUSH(context->scratch, &references, (struct Reference){ops.items[i], entry});
-        }
-    }
+    SymbolUses all = symbol_uses_in(symbols, module), references = {0};
+    for (size_t i = 0; i < all.count; i++)
+        if (all.items[i].symbol == function)
+            PUSH(context->scratch, &references, all.items[i]);
     if (!references.count)
         return;
     Text name = unused_symbol_name(symbols, parent_of(function), symbol_name(function));
     for (size_t i = 0; i < references.count; i++) {
-        Attr key = *references.items[i].name.value;
+        Attr key = *references.items[i].attribute.value;
         if (key.items.count) {
             const Attr **path =
                 COPY_ARRAY(context->scratch, const Attr *, key.items.items, key.items.count);
@@ -232,8 +212,9 @@ static void spare_callers(Symbols *symbols, Op *module, Op *function) {
         } else {
             key.text = name;
         }
-        set_attr(references.items[i].user, references.items[i].name.name, attr_get(&key));
+        set_attr(references.items[i].user, references.items[i].attribute.name, attr_get(&key));
     }
+    Builder b = builder_after(function);
     Op *copy = build_clone(&b, function, &(Map){.arena = context->scratch});
     set_attr(copy, "sym_name", string_attr(context, name));
     set_attr(copy, "sym_visibility", string_attr(context, text_of("private")));
@@ -330,9 +311,8 @@ static Status fix_arguments(Pass *pass, Op *module) {
         if (!function)
             return error_at(pass->context, STATUS_MISUSE, (Location){0},
                             "there is no function '%.*s'", TEXT_ARG(fixing->function));
-        if (!map_get(&done, function))
+        if (map_add(&done, function))
             TRY(fix_function(&symbols, module, function, fixing));
-        map_put(&done, function, function);
     }
     return STATUS_OK;
 }

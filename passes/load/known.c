@@ -24,11 +24,6 @@ typedef struct Fact {
     double bytes, cost;
 } Fact;
 
-Values inputs_of(const Op *op) {
-    return op->region_count ? values_join(context_of(op), op->operands, captured_values(op))
-                            : op->operands;
-}
-
 static bool is_fixed_extract(const Op *op) {
     const Type *type = type_of(operand(op, EXTRACT_TENSOR));
     Values indices = operands(op, EXTRACT_INDICES);
@@ -38,13 +33,6 @@ static bool is_fixed_extract(const Op *op) {
             return false;
     }
     return true;
-}
-
-static bool takes_indices(const Op *op) {
-    for (size_t i = 0; i < op->operands.count; i++)
-        if (is_index(type_of(op->operands.items[i])))
-            return true;
-    return false;
 }
 
 /* Apart from the ops within it. Static shapes have been checked by now. */
@@ -62,20 +50,17 @@ static bool cannot_fail(const Op *op) {
         break;
     }
     if (DIALECT_OF(op->code) == DIALECT_TENSOR || DIALECT_OF(op->code) == DIALECT_LINALG)
-        return has_trait(op, OP_TERMINATOR) || is_structured(op) || !takes_indices(op);
+        return has_trait(op, OP_TERMINATOR) || is_structured(op) ||
+               !any_value_is(op->operands, is_index);
     return DIALECT_OF(op->code) < BUILT_IN_DIALECT_COUNT && !op->region_count && !can_trap(op) &&
            has_trait(op, OP_NO_EFFECTS) && !has_trait(op, OP_PARENT_BOUND) &&
            !has_trait(op, OP_VIEW);
 }
 
-static bool are_static_values(Values values) {
-    for (size_t i = 0; i < values.count; i++) {
-        const Type *type = type_of(values.items[i]);
-        if (!storage_size(element_of(type)) || is_memref(type) || type->encoding ||
-            (is_tensor(type) && element_count(type) <= 0))
-            return false;
-    }
-    return true;
+/* Whether no global could hold it. */
+static bool is_unstorable(const Type *type) {
+    return !storage_size(element_of(type)) || is_memref(type) || type->encoding ||
+           (is_tensor(type) && element_count(type) <= 0);
 }
 
 static bool can_run_at_load(const Op *op) {
@@ -84,7 +69,7 @@ static bool can_run_at_load(const Op *op) {
         return false;
     for (const Op *inner = op; inner; inner = walk_next(op, inner))
         if (!cannot_fail(inner) || attr_is(op_attr(inner, "value"), ATTR_RESOURCE) ||
-            !are_static_values(inner->operands) || !are_static_values(inner->results))
+            has_value_that(inner, is_unstorable))
             return false;
     return true;
 }
@@ -154,18 +139,8 @@ double work_of(Op *op) {
 
 /* It shows stored elements where they are, or has no elements that need storing. */
 static bool costs_nothing(const Op *op) {
-    switch (op->code) {
-    case TENSOR_BITCAST:
-    case TENSOR_CAST:
-    case TENSOR_COLLAPSE_SHAPE:
-    case TENSOR_EMPTY:
-    case TENSOR_EXPAND_SHAPE:
-    case TENSOR_EXTRACT_SLICE:
-    case TENSOR_RESHAPE:
-        return true;
-    default:
-        return !is_tensor(type_of(result_of(op)));
-    }
+    return view_kind(op) || op_is(op, TENSOR_BITCAST) || defined_as_empty(result_of(op)) ||
+           !is_tensor(type_of(result_of(op)));
 }
 
 static const Fact *fact_about(const Knowledge *knowledge, const Value *value) {
@@ -218,7 +193,7 @@ static const Fact *find_fact(Knowledge *knowledge, const Value *value) {
             continue;
         }
         if (reads_constant(knowledge, op)) {
-            fact.is_known = are_static_values(op->results);
+            fact.is_known = !any_value_is(op->results, is_unstorable);
             fact.bytes = is_splat(op_attr(op, "value")) ? 0 : bytes_of(op->results);
         } else if (can_run_at_load(op)) {
             Values inputs = inputs_of(op);

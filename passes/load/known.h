@@ -24,5 +24,3 @@ bool is_unchanging_global(const Op *global);
 
 /* A rough count of the scalar operations that the op takes. */
 double work_of(Op *op);
-/* Its operands, and what its regions use from outside. */
-Values inputs_of(const Op *op);

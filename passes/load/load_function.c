@@ -28,19 +28,10 @@ Builder builder_at_load(Symbols *symbols, Op *module, Location location, double 
 }
 
 Op *add_computed_global(Builder *b, Symbols *symbols, const char *stem, const Type *type) {
-    Context *context = b->context;
-    Op *function = owner_of(b->block);
-    Builder outside = builder_before(function);
-    outside.location = b->location;
-    Text name = unused_symbol_name(symbols, parent_of(function), text_of(stem));
-    const Attr *unit = unit_attr(context);
-    Op *global =
-        BUILD(&outside, MEMREF_GLOBAL,
-              .attributes = NAMED({"sym_name", string_attr(context, name)},
-                                  {"sym_visibility", string_attr(context, text_of("private"))},
-                                  {"type", type_attr(type)}, {"alignment", i64_attr(context, 64)},
-                                  {"initial_value", unit}, {COMPUTED, unit}));
-    add_symbol(symbols, global);
+    Op *global = memref_constant(b, symbols, stem, type, unit_attr(b->context));
+    set_attr(global, "constant", NULL); /* until the load function is split off */
+    set_attr(global, "alignment", i64_attr(b->context, 64));
+    set_attr(global, COMPUTED, unit_attr(b->context));
     return global;
 }
 
@@ -62,9 +53,8 @@ Op *split_off_load_function(Op *module, int64_t *work) {
             const Attr *name = op->attributes.items[i].value;
             Op *symbol =
                 attr_is(name, ATTR_SYMBOL) ? find_symbol(&symbols, module, name->text) : NULL;
-            if (!symbol || map_get(&copies, symbol))
+            if (!symbol || !map_add(&copies, symbol))
                 continue;
-            map_put(&copies, symbol, symbol);
             if (op_attr(symbol, COMPUTED))
                 set_attr(symbol, "constant", unit_attr(context_of(module)));
             op_insert(op_clone(symbol, &copies), body, NULL);

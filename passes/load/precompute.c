@@ -31,18 +31,19 @@ static bool may_gain(const Op *function) {
     return has_inputs;
 }
 
+static bool is_known(Mover *mover, const Op *op) {
+    return op->results.count && is_known_at_load(&mover->knowledge, result_of(op));
+}
+
 static bool is_kept(Mover *mover, const Op *op) {
     return op->results.count && is_worth_keeping(&mover->knowledge, result_of(op));
 }
 
-/* Whether a call still runs the op. Users come before the ops that they use. */
+/* Notes what the op needs, if a call still runs it. Users come before the ops that they use. */
 static void note_needs(Mover *mover, const Op *op) {
-    if (op->results.count && is_known_at_load(&mover->knowledge, result_of(op)) &&
-        (is_kept(mover, op) || !map_get(&mover->is_needed, op)))
+    if (is_known(mover, op) && (is_kept(mover, op) || !map_get(&mover->is_needed, op)))
         return;
-    Values inputs = op->results.count && is_known_at_load(&mover->knowledge, result_of(op))
-                        ? inputs_of(op)
-                        : op->operands;
+    Values inputs = is_known(mover, op) ? inputs_of(op) : op->operands;
     for (size_t i = 0; i < inputs.count; i++) {
         if (!inputs.items[i]->op)
             continue;
@@ -95,8 +96,7 @@ static void precompute_in(Mover *mover, Op *function) {
     OpList ops = {0};
     for (Op *op = walk_next(function, function); op;) {
         PUSH(mover->scratch, &ops, op);
-        bool is_known = op->results.count && is_known_at_load(&mover->knowledge, result_of(op));
-        op = is_known ? walk_past(function, op) : walk_next(function, op);
+        op = is_known(mover, op) ? walk_past(function, op) : walk_next(function, op);
     }
     for (size_t i = ops.count; i-- > 0;)
         note_needs(mover, ops.items[i]);

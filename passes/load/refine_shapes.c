@@ -15,9 +15,7 @@ static Value *uncast(Value *value) {
                                                                             : value;
 }
 
-static bool is_open(const Value *value) {
-    return is_tensor(type_of(value)) && !has_static_shape(type_of(value));
-}
+static bool is_open(const Type *type) { return is_tensor(type) && !has_static_shape(type); }
 
 /* The value's users go on seeing the type that it had. */
 static void sharpen(Builder b, Value *value, const Type *type) {
@@ -97,25 +95,12 @@ static bool find_sizes(const Op *op, MixedList *sizes) {
     }
 }
 
-static bool has_open_operand(const Op *op) {
-    for (size_t i = 0; i < op->operands.count; i++)
-        if (is_open(uncast(op->operands.items[i])))
-            return true;
-    return false;
-}
-
-static bool are_natural(Ints sizes) {
-    for (size_t d = 0; d < sizes.count; d++)
-        if (sizes.items[d] < 0)
-            return false;
-    return true;
-}
-
+/* Whether casts alone keep the op from having static sizes. */
 static bool hides_sizes(const Op *op) {
-    bool is_hidden = op->results.count && is_open(result_of(op));
     for (size_t i = 0; i < op->operands.count; i++)
-        is_hidden |= is_open(op->operands.items[i]);
-    return is_hidden && op->results.count && !has_open_operand(op);
+        if (is_open(type_of(uncast(op->operands.items[i]))))
+            return false;
+    return op->results.count && has_value_that(op, is_open);
 }
 
 static void fix_padding(Op *pad) {
@@ -132,8 +117,10 @@ static void fix_padding(Op *pad) {
 static const Type *static_result(const Op *op, MixedList *sizes) {
     Context *context = context_of(op);
     const Type *old = type_of(result_of(op));
-    if (!make_static(context, sizes) || !are_natural(static_part(context, sizes)))
-        return NULL;
+    make_static(context, sizes);
+    for (size_t d = 0; d < sizes->count; d++)
+        if (sizes->items[d].constant < 0) /* as DYNAMIC is */
+            return NULL;
     const Type *type = tensor_type(static_part(context, sizes), old->element);
     return element_count(type) != DYNAMIC && is_relaxation(type, old) ? type : NULL;
 }
@@ -203,7 +190,7 @@ static int64_t size_if(const Map *assumed, Value *tensor, size_t dim) {
             tensor = updated_tensor(tensor) ? updated_tensor(tensor) : operand(tensor->op, 0);
             continue;
         }
-        const Op *empty = defined_by(tensor, TENSOR_EMPTY);
+        const Op *empty = defined_as_empty(tensor);
         const Op *size =
             empty
                 ? defined_by(mixed_list(type->shape, empty->operands).items[dim].value, TENSOR_DIM)
@@ -242,7 +229,8 @@ static Map steady_types(const Op *loop) {
     Map assumed = {.arena = context_of(loop)->scratch};
     for (size_t i = 0; i < count; i++) {
         Value *first = tail_of(loop->operands, count).items[i], *result = loop->results.items[i];
-        if (is_open(first) && !is_open(uncast(first)) && type_of(first) == type_of(result))
+        if (is_open(type_of(first)) && !is_open(type_of(uncast(first))) &&
+            type_of(first) == type_of(result))
             assume(&assumed, loop, i, type_of(uncast(first)));
     }
     for (size_t i = 0; i < count; i++) {

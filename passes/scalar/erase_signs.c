@@ -15,20 +15,9 @@ static bool has_erasable_sign(const Type *type) {
     return type->signedness != SIGNLESS && find_element(KILN_SIGNED, type->width);
 }
 
-static bool any_sign(Types types) {
-    for (size_t i = 0; i < types.count; i++)
-        if (has_erasable_sign(types.items[i]))
-            return true;
-    return false;
-}
-
-static bool handles_signs(const Op *op) {
-    return any_sign(types_of(op->operands)) || any_sign(types_of(op->results));
-}
-
 static bool casts_tensor_sign(const Op *op) {
     return (op_is(op, TENSOR_BITCAST) || op_is(op, BUILTIN_UNREALIZED_CONVERSION_CAST)) &&
-           is_tensor(type_of(result_of(op))) && handles_signs(op);
+           is_tensor(type_of(result_of(op))) && has_value_that(op, has_erasable_sign);
 }
 
 /* C extends a narrow argument by its sign, and vector ops print and gather by theirs. */
@@ -40,7 +29,8 @@ static bool may_read_sign(const Op *op) {
                 return true;
     }
     OpCode dialect = DIALECT_OF(op->code);
-    return (dialect == DIALECT_VECTOR || dialect >= BUILT_IN_DIALECT_COUNT) && handles_signs(op);
+    return (dialect == DIALECT_VECTOR || dialect >= BUILT_IN_DIALECT_COUNT) &&
+           has_value_that(op, has_erasable_sign);
 }
 
 static Status without_sign(UNUSED void *data, const Type *type, UNUSED Location location,

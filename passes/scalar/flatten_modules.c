@@ -8,34 +8,13 @@
 #include "dialects/core/text/printer.h"
 #include "passes/passes.h"
 
-typedef struct Reference {
-    Op *user;
-    const char *attribute;
-    Op *symbol;
-} Reference;
-
 typedef struct Flattening {
     Arena *scratch;
     Op *root;
-    LIST(Reference) references;
     Map holders; /* interned name to the symbol that has it */
     Map merged;  /* an erased declaration to what stands for it */
     size_t next_number;
 } Flattening;
-
-static void find_references(Flattening *f) {
-    Symbols symbols = {0};
-    WALK (op, f->root) {
-        for (size_t i = 0; i < op->attributes.count; i++) {
-            NamedAttr entry = op->attributes.items[i];
-            Op *symbol = attr_is(entry.value, ATTR_SYMBOL)
-                             ? resolve_symbol(&symbols, op, entry.value)
-                             : NULL;
-            if (symbol)
-                PUSH(f->scratch, &f->references, (Reference){op, entry.name, symbol});
-        }
-    }
-}
 
 static bool is_import(const Op *op) { return has_trait(op, OP_FUNCTION) && is_declaration(op); }
 
@@ -95,13 +74,13 @@ static Status claim_names(Flattening *f, const Op *module) {
     return STATUS_OK;
 }
 
-static void update_references(Flattening *f) {
-    for (size_t i = 0; i < f->references.count; i++) {
-        Reference reference = f->references.items[i];
+static void update_references(Flattening *f, SymbolUses references) {
+    for (size_t i = 0; i < references.count; i++) {
+        SymbolUse reference = references.items[i];
         while (map_get(&f->merged, reference.symbol))
             reference.symbol = map_get(&f->merged, reference.symbol);
         if (!reference.user->is_erased)
-            set_attr(reference.user, reference.attribute,
+            set_attr(reference.user, reference.attribute.name,
                      symbol_attr(context_of(f->root), symbol_name(reference.symbol)));
     }
 }
@@ -114,11 +93,11 @@ static Status flatten_modules(Pass *pass, Op *root) {
                     .root = root,
                     .holders = {.arena = pass->scratch},
                     .merged = {.arena = pass->scratch}};
-    find_references(&f);
+    SymbolUses references = symbol_uses_in(&(Symbols){0}, root);
     TRY(claim_names(&f, root));
     for (size_t i = 0; i < modules.count; i++)
         TRY(claim_names(&f, modules.items[i]));
-    update_references(&f);
+    update_references(&f, references);
     for (size_t i = 0; i < modules.count; i++) {
         Op *module = modules.items[i];
         inline_block(body_of(module, 0), NO_VALUES, ancestor_in(module, body_of(root, 0)));

@@ -6,6 +6,7 @@
 #include "dialects/core/text/printer.h"
 #include "dialects/memref/memref.h"
 #include "dialects/tensor/tensor.h"
+#include "passes/generic/retype.h"
 #include "passes/passes.h"
 
 static bool same_machine_form(const Type *from, const Type *to) {
@@ -55,19 +56,6 @@ static void shorten_chain(Op *cast) {
     }
 }
 
-static void erase_unused_chain(Pass *pass, Op *last) {
-    OpList pending = {0};
-    PUSH(pass->scratch, &pending, last);
-    while (pending.count) {
-        Op *op = pending.items[--pending.count];
-        if (!op_is(op, BUILTIN_UNREALIZED_CONVERSION_CAST) || op->is_erased || has_used_results(op))
-            continue;
-        for (size_t i = 0; i < op->operands.count; i++)
-            PUSH(pass->scratch, &pending, op->operands.items[i]->op);
-        op_erase(op);
-    }
-}
-
 static Status refuse(const Op *cast) {
     Context *context = context_of(cast);
     const char *origin =
@@ -109,8 +97,8 @@ static Status simplify_casts(Pass *pass, Op *function) {
     OpList casts = collect_ops(function, BUILTIN_UNREALIZED_CONVERSION_CAST);
     for (size_t i = 0; i < casts.count; i++)
         shorten_chain(casts.items[i]);
-    for (size_t i = 0; i < casts.count; i++)
-        erase_unused_chain(pass, casts.items[i]);
+    erase_unused_bridges((OpList){COPY_ARRAY(pass->scratch, Op *, casts.items, casts.count),
+                                  casts.count, casts.count});
     for (size_t i = 0; i < casts.count; i++)
         make_real(casts.items[i]);
     return STATUS_OK;

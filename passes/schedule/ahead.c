@@ -45,15 +45,16 @@ static bool find_range(Value *value, OuterIndex *out) {
     return true;
 }
 
+/* Adds the loops and the ops that `value`, which may be NULL, is computed from. */
 static bool trace(Turns *turns, Value *value, size_t depth) {
-    for (size_t i = 0; value && i < turns->index_count; i++)
-        if (turns->indices[i].value == value)
-            return true;
-    for (size_t i = 0; value && i < turns->op_count; i++)
-        if (turns->ops[i] == value->op)
-            return true;
     if (!value)
         return true;
+    for (size_t i = 0; i < turns->index_count; i++)
+        if (turns->indices[i].value == value)
+            return true;
+    for (size_t i = 0; i < turns->op_count; i++)
+        if (turns->ops[i] == value->op)
+            return true;
     Op *op = value->op;
     if (!op) {
         OuterIndex *index = &turns->indices[turns->index_count];
@@ -126,9 +127,7 @@ static Mixed running_turn(Builder *b, const Turns *turns) {
     Mixed turn = mixed_int(0);
     for (const OuterIndex *index = turns->indices; index < turns->indices + turns->index_count;
          index++) {
-        Value *value = index->value;
-        if (!is_index(type_of(value)))
-            value = arith_cast(b, ARITH_INDEX_CAST, value, index_type(b->context));
+        Value *value = cast_to_index(b, index->value);
         Mixed steps = mixed_div(b, mixed_sub(b, mixed_of(value), mixed_int(index->first)),
                                 mixed_int(index->step));
         turn = mixed_advance(b, steps, turn, mixed_int(index->count));
@@ -145,9 +144,8 @@ static Map enter_turn(Builder *b, const Turns *turns, Mixed turn) {
         Value *value =
             mixed_value(b, mixed_advance(b, mixed_int(index->first), mixed_rem(b, turn, count),
                                          mixed_int(index->step)));
-        if (!is_index(type_of(index->value)))
-            value = arith_cast(b, ARITH_INDEX_CAST, value, type_of(index->value));
-        map_put(&values, index->value, value);
+        map_put(&values, index->value,
+                arith_cast(b, ARITH_INDEX_CAST, value, type_of(index->value)));
         turn = mixed_div(b, turn, count);
     }
     for (size_t i = 0; i < turns->op_count; i++)
@@ -172,11 +170,10 @@ static Value *is_in_bounds(Builder *b, const Kernel *kernel, const Kernel *origi
         Mixed stride = load->access->strides[loop],
               last = mixed_sub(b, kernel->extents[loop], mixed_int(1));
         ends[stride.constant > 0] = mixed_advance(b, ends[stride.constant > 0], last, stride);
-        holds = arith_binary(b, ARITH_ANDI, holds,
-                             is_below(b, last, extent_bound(original->extents[loop])));
+        holds = all_of(b, holds, is_below(b, last, extent_bound(original->extents[loop])));
     }
     for (size_t i = 0; i < COUNT_OF(ends); i++)
-        holds = arith_binary(b, ARITH_ANDI, holds, is_below(b, ends[i], size_of_base(load)));
+        holds = all_of(b, holds, is_below(b, ends[i], size_of_base(load)));
     return holds;
 }
 

@@ -123,10 +123,6 @@ Mixed longest_piece(Builder *b, Mixed extent, Mixed size) {
     return mixed_is(size, 0) ? extent : mixed_min(b, extent, size);
 }
 
-Value *all_of(Builder *b, Value *lhs, Value *rhs) {
-    return lhs && rhs ? arith_binary(b, ARITH_ANDI, lhs, rhs) : lhs ? lhs : rhs;
-}
-
 static bool is_product_within(Mixed product, Mixed a, Mixed b, int depth);
 
 static bool is_same_within(Mixed a, Mixed b, int depth) {

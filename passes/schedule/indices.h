@@ -2,6 +2,7 @@
  * offsets apart. */
 #pragma once
 
+#include "dialects/arith/arith.h"
 #include "dialects/kiln/kiln.h"
 #include "dialects/memref/slice.h"
 #include "dialects/scf/scf.h"
@@ -33,9 +34,6 @@ Mixed block_length(Builder *b, Mixed extent, Mixed start, int64_t size);
 /* For blocks whose `size` may be dynamic, or 0 for all at once. */
 Mixed piece_length(Builder *b, Mixed extent, Mixed start, Mixed size);
 Mixed longest_piece(Builder *b, Mixed extent, Mixed size);
-
-/* Either condition may be NULL, which stands for true. */
-Value *all_of(Builder *b, Value *lhs, Value *rhs);
 
 /* Both look through products, and say false when in doubt. */
 bool same_index(Mixed a, Mixed b);

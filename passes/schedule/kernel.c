@@ -27,6 +27,24 @@ size_t add_op(Kernel *kernel, OpCode code, const Type *type, size_t lhs, size_t 
                                    .location = kernel->op->location});
 }
 
+size_t add_ternary(Kernel *kernel, OpCode code, size_t first, size_t second, size_t third) {
+    Node node = {NODE_OP, kernel->nodes.items[third].type, 3, {first, second, third}, .code = code};
+    node.location = kernel->op->location;
+    return add_node(kernel, node);
+}
+
+size_t add_outer(Kernel *kernel, Value *value) {
+    return add_node(kernel, (Node){NODE_OUTER, type_of(value), .value = value});
+}
+
+void drop_reductions(Kernel *kernel) {
+    FOR_EACH_LOOP (loop, kernel->reductions) {
+        kernel->extents[loop] = mixed_int(1);
+    }
+    kernel->reductions = 0;
+    kernel->longest_block = 0;
+}
+
 Kernel kernel_until(const Kernel *kernel, const Node *node) {
     Kernel start = copy_kernel(kernel);
     start.nodes.count = node_number(kernel, node) + 1;

@@ -79,8 +79,7 @@ typedef struct Node {
     bool uses_partial;
 } Node;
 
-/* Where a kernel's operands are, if its own size does not tell: it may be a piece of a larger one.
- */
+/* Where a kernel's operands are. A piece of a larger kernel cannot tell that by its size. */
 typedef enum Residence { BY_SIZE, IN_CACHE, IN_MEMORY } Residence;
 
 typedef struct Kernel {
@@ -139,6 +138,11 @@ static inline void cancel_node(Node *node) { *node = (Node){NODE_PARTIAL, .type 
 size_t add_node(Kernel *kernel, Node node);
 /* `rhs` is NO_NODE for an op with one operand. */
 size_t add_op(Kernel *kernel, OpCode code, const Type *type, size_t lhs, size_t rhs);
+/* An op on three nodes, of the type of the last. */
+size_t add_ternary(Kernel *kernel, OpCode code, size_t first, size_t second, size_t third);
+size_t add_outer(Kernel *kernel, Value *value);
+/* Leaves only the parallel loops to run. */
+void drop_reductions(Kernel *kernel);
 /* A kernel over the same loops, now all parallel, that ends with `node` and stores nothing. It is
  * yet to be analysed. */
 Kernel kernel_until(const Kernel *kernel, const Node *node);

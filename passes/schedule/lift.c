@@ -4,7 +4,6 @@
 #include "dialects/core/interfaces/memory.h"
 #include "dialects/core/ir/effects.h"
 #include "dialects/memref/memref.h"
-#include "dialects/ub/ub.h"
 #include "passes/linalg/sums.h"
 #include "passes/schedule/lifter.h"
 #include "passes/schedule/overlap.h"
@@ -26,25 +25,14 @@ static size_t define(Lifter *lifter, const Value *value, Node node) {
     return number;
 }
 
-static size_t add_select(Lifter *lifter, size_t condition, size_t first, size_t second) {
-    Kernel *kernel = lifter->kernel;
-    return add_node(kernel, (Node){NODE_OP,
-                                   kernel->nodes.items[first].type,
-                                   3,
-                                   {condition, first, second},
-                                   .code = ARITH_SELECT,
-                                   .location = kernel->op->location});
-}
-
 static size_t add_logic(Lifter *lifter, OpCode code, size_t lhs, size_t rhs) {
     return lhs == NO_NODE ? rhs
                           : add_op(lifter->kernel, code, bool_type(lifter->b.context), lhs, rhs);
 }
 
 static size_t add_negation(Lifter *lifter, size_t condition) {
-    Value *all = arith_bool(&lifter->b, true);
-    return add_logic(lifter, ARITH_XORI, condition,
-                     add_node(lifter->kernel, (Node){NODE_OUTER, type_of(all), .value = all}));
+    size_t all = add_outer(lifter->kernel, arith_bool(&lifter->b, true));
+    return add_logic(lifter, ARITH_XORI, condition, all);
 }
 
 static Node load_node(Address *address, size_t mask) {
@@ -121,9 +109,10 @@ static bool lift_branch(Lifter *lifter, const Op *branch, Position at) {
         Value *other = yielded_by(branch, IF_ELSE).items[i];
         size_t first = node_of(lifter, yielded_by(branch, IF_THEN).items[i]);
         set_node(lifter, branch->results.items[i],
-                 defined_by(other, UB_POISON)
+                 other->op && has_trait(other->op, OP_UNDEFINED)
                      ? first
-                     : add_select(lifter, condition, first, node_of(lifter, other)));
+                     : add_ternary(lifter->kernel, ARITH_SELECT, condition, first,
+                                   node_of(lifter, other)));
     }
     return true;
 }
@@ -259,32 +248,24 @@ static bool lift_arguments(Lifter *lifter, Address *addresses, bool accumulates)
     return true;
 }
 
-/* The total is kept in the wide type, and rounded as it is stored. */
-static size_t lift_widened_sum(Lifter *lifter, const Sum *sum, const Type *narrow, Access *access) {
-    Kernel *kernel = lifter->kernel;
-    const Type *wide = type_of(sum->partial);
-    size_t partial = node_of(lifter, sum->partial), next = node_of(lifter, result_of(sum->add));
-    kernel->nodes.items[partial] = (Node){NODE_PARTIAL, .type = wide};
-    size_t initial = add_node(kernel, (Node){NODE_LOAD, narrow, .access = access});
-    initial = add_op(kernel, ARITH_EXTF, wide, initial, NO_NODE);
-    size_t total =
-        add_node(kernel, (Node){NODE_TOTAL, wide, 3, {partial, initial, next}, .access = access});
-    return add_op(kernel, ARITH_TRUNCF, narrow, total, NO_NODE);
-}
-
-/* Gives the node of what an output that is accumulated into holds in the end. */
+/* Gives the node of what an output that is accumulated into holds in the end. A narrow sum is kept
+ * in the wide type, and rounded as it is stored. */
 static size_t lift_accumulation(Lifter *lifter, size_t output, Access *access, bool is_strict) {
+    Kernel *kernel = lifter->kernel;
     const Block *body = lifter->nest.body;
     Value *old = argument(body, lifter->nest.inputs.count + output);
-    size_t next = node_of(lifter, body->last->operands.items[output]);
     Sum sum;
-    if (!is_strict && as_sum(&lifter->nest, output, &sum) && sum.is_widened)
-        return lift_widened_sum(lifter, &sum, type_of(old), access);
-    size_t initial = add_node(lifter->kernel, (Node){NODE_LOAD, type_of(old), .access = access});
-    return add_node(
-        lifter->kernel,
-        (Node){
-            NODE_TOTAL, type_of(old), 3, {node_of(lifter, old), initial, next}, .access = access});
+    bool is_widened = !is_strict && as_sum(&lifter->nest, output, &sum) && sum.is_widened;
+    const Type *type = type_of(is_widened ? sum.partial : old);
+    size_t partial = node_of(lifter, is_widened ? sum.partial : old);
+    size_t next =
+        node_of(lifter, is_widened ? result_of(sum.add) : body->last->operands.items[output]);
+    kernel->nodes.items[partial] = (Node){NODE_PARTIAL, .type = type};
+    size_t initial = add_node(kernel, (Node){NODE_LOAD, type_of(old), .access = access});
+    initial = is_widened ? add_op(kernel, ARITH_EXTF, type, initial, NO_NODE) : initial;
+    size_t total =
+        add_node(kernel, (Node){NODE_TOTAL, type, 3, {partial, initial, next}, .access = access});
+    return is_widened ? add_op(kernel, ARITH_TRUNCF, type_of(old), total, NO_NODE) : total;
 }
 
 /* Lets a total of the body's own rest where a result of its type goes. */

@@ -14,15 +14,8 @@ typedef struct BufferLayout {
     bool has_strides;
 } BufferLayout;
 
-static BufferLayout *layout_entry(Lifter *lifter, const Value *buffer) {
-    BufferLayout *layout = map_get(&lifter->layouts, buffer);
-    if (!layout)
-        map_put(&lifter->layouts, buffer, layout = NEW(lifter->layouts.arena, BufferLayout));
-    return layout;
-}
-
 static Mixed size_of(Lifter *lifter, Value *buffer, size_t dim) {
-    BufferLayout *layout = layout_entry(lifter, buffer);
+    BufferLayout *layout = MAP_ENTRY(&lifter->layouts, buffer, BufferLayout);
     if (!has_dim(layout->known_sizes, dim))
         layout->sizes[dim] = mixed_size(&lifter->b, buffer, dim);
     layout->known_sizes |= 1U << dim;
@@ -58,7 +51,7 @@ static Mixed offset_of(Builder *b, Value *buffer) {
 }
 
 static const BufferLayout *layout_of(Lifter *lifter, Value *buffer) {
-    BufferLayout *layout = layout_entry(lifter, buffer);
+    BufferLayout *layout = MAP_ENTRY(&lifter->layouts, buffer, BufferLayout);
     size_t rank = rank_of(type_of(buffer));
     if (layout->has_strides)
         return layout;
@@ -106,7 +99,7 @@ void add_op_loop(Lifter *lifter, size_t loop) {
     LoopSource source = loop_source(nest, loop);
     Mixed extent = size_of(lifter, source.array, source.dim);
     for (size_t i = 0; i < nest_operand_count(nest); i++) {
-        BufferLayout *layout = layout_entry(lifter, nest_operand(nest, i));
+        BufferLayout *layout = MAP_ENTRY(&lifter->layouts, nest_operand(nest, i), BufferLayout);
         for (size_t dim = 0; dim < nest->maps[i].count; dim++) {
             if (nest->maps[i].results[dim] != affine_dim(lifter->b.context, loop))
                 continue;
@@ -157,8 +150,7 @@ static size_t index_op(Lifter *lifter, OpCode code, size_t lhs, size_t rhs) {
 }
 
 static size_t invariant_node(Lifter *lifter, Mixed index) {
-    Value *value = mixed_value(&lifter->b, index);
-    return add_node(lifter->kernel, (Node){NODE_OUTER, type_of(value), .value = value});
+    return add_outer(lifter->kernel, mixed_value(&lifter->b, index));
 }
 
 static void add_expr(Lifter *lifter, Address *sum, const AffineExpr *expr, Mixed factor);
@@ -264,10 +256,9 @@ size_t node_of(Lifter *lifter, Value *value) {
     const size_t *known = map_get(&lifter->nodes, value);
     if (known)
         return *known;
-    size_t number =
-        is_defined_within(value, lifter->nest.op)
-            ? node_of_sum(lifter, address_of(lifter, expr_of(lifter, value)))
-            : add_node(lifter->kernel, (Node){NODE_OUTER, type_of(value), .value = value});
+    size_t number = is_defined_within(value, lifter->nest.op)
+                        ? node_of_sum(lifter, address_of(lifter, expr_of(lifter, value)))
+                        : add_outer(lifter->kernel, value);
     set_node(lifter, value, number);
     return number;
 }

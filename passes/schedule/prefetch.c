@@ -1,12 +1,12 @@
 #include "passes/schedule/prefetch.h"
 
+#include "passes/analysis/hoisting.h"
 #include "passes/schedule/overlap.h"
 
 enum {
     STREAM_LEAD = 2048,        /* bytes: what one core reads while it waits once for memory */
     FEWEST_STREAMED = 1 << 14, /* elements; fewer stay in cache */
     MOST_PREFETCHES = 4,       /* each takes the slot of a load */
-    DEEPEST_OFFSET = 6,        /* ops that are copied to compute an offset early */
 };
 
 static void add_prefetch(Builder *b, Kernel *kernel, const Node *like, Mixed ahead) {
@@ -38,36 +38,16 @@ static bool have_same_loops(const Kernel *a, const Kernel *c) {
     return are_alike;
 }
 
-/* Makes a copy of an index that is computed after `anchor`, if a few ops of arithmetic do that. */
-static Value *computed_before(Op *anchor, Value *index, int depth) {
-    Op *op = index->op;
-    if (!op || op->block != anchor->block || is_before(op, anchor))
-        return index;
-    if (depth == DEEPEST_OFFSET || !has_trait(op, OP_ELEMENTWISE | OP_CONSTANT) ||
-        has_trait(op, OP_MAY_TRAP))
-        return NULL;
-    Map mapping = {.arena = context_of(op)->scratch};
-    for (size_t i = 0; i < op->operands.count; i++) {
-        Value *operand = computed_before(anchor, op->operands.items[i], depth + 1);
-        if (!operand)
-            return NULL;
-        map_put(&mapping, op->operands.items[i], operand);
-    }
-    Builder b = builder_before(anchor);
-    return build_clone(&b, op, &mapping)->results.items[index->index];
-}
-
 /* The next tile starts where this one's outermost loop ends. */
-static void prefetch_tile_after(Kernel *busy, const Kernel *kernel, Node *node) {
-    Access access = *node->access;
+static void prefetch_tile_after(Kernel *busy, const Kernel *kernel, const Node *node) {
+    const Access *access = node->access;
     for (size_t loop = 0; loop <= kernel->loop_count; loop++) {
-        Mixed *part = loop < kernel->loop_count ? &access.strides[loop] : &access.offset;
-        if (part->value && !(part->value = computed_before(busy->op, part->value, 0)))
+        Value *part = (loop < kernel->loop_count ? access->strides[loop] : access->offset).value;
+        if (part && !hoist_before(VALUES(part), busy->op, is_speculatable_scalar))
             return;
     }
     Builder b = builder_before(busy->op);
-    node->access = &access;
-    add_prefetch(&b, busy, node, mixed_mul(&b, access.strides[0], busy->extents[0]));
+    add_prefetch(&b, busy, node, mixed_mul(&b, access->strides[0], busy->extents[0]));
 }
 
 void prefetch_next_tile(const Op *tiles, Kernel *kernels, size_t count) {

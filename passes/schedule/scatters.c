@@ -130,19 +130,15 @@ bool find_ordered_loops(const Structured *nest, bool is_strict, LoopSet *out) {
     return true;
 }
 
-/* A loop that allocates may copy a whole buffer, and so write more than its own elements. */
-static bool updates_in_place(Op *loop) {
-    WALK (op, loop)
-        if (has_trait(op, OP_ALLOCATES))
-            return false;
-    return !loop->results.count;
-}
+static bool allocates(const Op *op) { return has_trait(op, OP_ALLOCATES); }
 
 void share_disjoint_updates(Op *root) {
     OpList loops = sequential_loops(root);
     for (size_t i = 0; i < loops.count; i++) {
         Op *loop = loops.items[i];
-        if (!op_attr(loop, DISJOINT_UPDATES) || !updates_in_place(loop))
+        /* A loop that allocates may copy a whole buffer, and so write more than its own elements.
+         */
+        if (!op_attr(loop, DISJOINT_UPDATES) || loop->results.count || holds_op(loop, allocates))
             continue;
         Builder b = builder_before(loop);
         Op *parallel =

@@ -14,6 +14,5 @@ void distribute(Op *generic);
  * to meet no element twice. False if that would spoil a sum, or an index is not linear. */
 bool find_ordered_loops(const Structured *nest, bool is_strict, LoopSet *out);
 
-/* Makes an scf.parallel of each loop with DISJOINT_UPDATES that now updates its buffers in place.
- */
+/* Makes an scf.parallel of each loop with DISJOINT_UPDATES that updates its buffers in place. */
 void share_disjoint_updates(Op *root);

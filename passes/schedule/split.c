@@ -29,8 +29,7 @@ static Kernel kernel_of_parts(Builder *b, const Kernel *kernel, const Access *pa
             arith_constant(b, combining_identity(combiner_of(kernel, node), node->type));
         Node total = *node;
         if (!repeats_initial(kernel, node))
-            total.operands[TOTAL_INITIAL] =
-                add_node(&part, (Node){NODE_OUTER, node->type, .value = identity});
+            total.operands[TOTAL_INITIAL] = add_outer(&part, identity);
         total.access = (Access *)&parts[i];
         size_t number = add_node(&part, total);
         add_node(&part, (Node){NODE_STORE, node->type, 1, {number}, .access = total.access});

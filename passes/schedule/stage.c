@@ -242,11 +242,7 @@ Kernel split_off_finish(Kernel *kernel) {
         *node = (Node){NODE_LOAD, node->type, .access = node->access};
         add_node(kernel, (Node){NODE_STORE, node->type, 1, {i}, .access = node->access});
     }
-    FOR_EACH_LOOP (loop, kernel->reductions) {
-        finishing.extents[loop] = mixed_int(1);
-    }
-    finishing.reductions = 0;
-    finishing.longest_block = 0;
+    drop_reductions(&finishing);
     analyse_kernel(&finishing);
     analyse_kernel(kernel);
     return finishing;

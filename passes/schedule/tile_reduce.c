@@ -73,7 +73,7 @@ static Value *changes_totals(const Tile *tile, Values totals) {
     Values after = step_once(tile, (Values){before, count}, NULL);
     for (size_t i = 0; i < count; i++) {
         Value *differs = arith_cmpi(b, CMPI_NE, bits_of(b, after.items[i]), bits_of(b, before[i]));
-        changes = changes ? arith_binary(b, ARITH_ORI, changes, differs) : differs;
+        changes = any_of(b, changes, differs);
     }
     return vector_reduction(b, COMBINE_OR, changes, NULL, 0);
 }

@@ -50,15 +50,9 @@ static size_t add_scaled(const Combiner *c, size_t sum, double factor, size_t te
         return sum == NO_NODE
                    ? term
                    : add_op(c->kernel, factor > 0 ? ARITH_ADDF : ARITH_SUBF, c->type, sum, term);
-    size_t constant = add_node(
-        c->kernel, (Node){NODE_OUTER, c->type, .value = arith_float(c->b, c->type, factor)});
+    size_t constant = add_outer(c->kernel, arith_float(c->b, c->type, factor));
     if (sum != NO_NODE && c->has_fma)
-        return add_node(c->kernel, (Node){NODE_OP,
-                                          c->type,
-                                          3,
-                                          {term, constant, sum},
-                                          .code = MATH_FMA,
-                                          .location = c->kernel->op->location});
+        return add_ternary(c->kernel, MATH_FMA, term, constant, sum);
     return add_scaled(c, sum, 1, add_op(c->kernel, ARITH_MULF, c->type, term, constant));
 }
 

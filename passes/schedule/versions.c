@@ -7,10 +7,6 @@
 #include "passes/analysis/footprints.h"
 #include "passes/schedule/overlap.h"
 
-static Value *either(Builder *b, Value *lhs, Value *rhs) {
-    return arith_binary(b, ARITH_ORI, lhs, rhs);
-}
-
 static Footprint footprint_in(Builder *b, const Kernel *kernel, const Access *access) {
     Footprint x = footprint_at(b, access->base, access->offset);
     FOR_EACH_LOOP (loop, loops_of(access))
@@ -37,7 +33,7 @@ static Value *never_clash(Builder *b, const Kernel *kernel, const Node *store, c
     Footprint y = footprint_in(b, kernel, other->access);
     Value *holds = build_disjoint(b, x, &y);
     if (type_of(store->access->base)->layout || store->access->base == other->access->base)
-        holds = either(b, holds, build_interleaved(b, x, &y));
+        holds = any_of(b, holds, build_interleaved(b, x, &y));
     LoopSet loops = loops_of(store->access);
     if (kernel->reductions || kernel->ordered || writes_memory(other) ||
         loops != loops_of(other->access) ||
@@ -48,7 +44,7 @@ static Value *never_clash(Builder *b, const Kernel *kernel, const Node *store, c
         is_in_place = all_of(b, is_in_place,
                              arith_cmpi(b, CMPI_EQ, mixed_value(b, store->access->strides[loop]),
                                         mixed_value(b, other->access->strides[loop])));
-    return either(b, holds, is_in_place);
+    return any_of(b, holds, is_in_place);
 }
 
 Value *build_order_is_free(const Kernel *kernel) {

@@ -159,12 +159,10 @@ static size_t guard_load(const Winograd *w, Kernel *kernel, size_t down, size_t 
                    : across == NO_NODE
                        ? down
                        : add_op(kernel, ARITH_ANDI, bool_type(kernel->context), down, across);
-    size_t zero =
-        add_node(kernel, (Node){NODE_OUTER, load.type, .value = arith_float(w->b, load.type, 0)});
+    size_t zero = add_outer(kernel, arith_float(w->b, load.type, 0));
     size_t element =
         add_node(kernel, (Node){NODE_LOAD, load.type, 1, {guard}, load.access, .is_guarded = true});
-    return add_node(kernel,
-                    (Node){NODE_OP, load.type, 3, {guard, element, zero}, .code = ARITH_SELECT});
+    return add_ternary(kernel, ARITH_SELECT, guard, element, zero);
 }
 
 static void transform_inputs(const Winograd *w, const Point *start, Access to) {
@@ -197,8 +195,7 @@ static void transform_inputs(const Winograd *w, const Point *start, Access to) {
 /* Stores the reduction of `term` by `code`, which starts from 0. */
 static void add_total(const Winograd *w, Kernel *kernel, OpCode code, size_t term, Access to) {
     const Type *type = kernel->nodes.items[term].type;
-    Value *zero = arith_constant(w->b, bits_attr(type, 0));
-    size_t first = add_node(kernel, (Node){NODE_OUTER, type, .value = zero});
+    size_t first = add_outer(kernel, arith_constant(w->b, bits_attr(type, 0)));
     size_t partial = add_node(kernel, (Node){NODE_PARTIAL, .type = type});
     size_t next = add_op(kernel, code, type, partial, term);
     add_store(w, kernel,
@@ -279,10 +276,7 @@ static void finish(const Winograd *w, Kernel *block, Access from) {
                     {total->operands[TOTAL_INITIAL], total->operands[TOTAL_PARTIAL]},
                     .code = ARITH_ADDF,
                     .location = block->op->location};
-    FOR_EACH_LOOP (loop, block->reductions) {
-        block->extents[loop] = mixed_int(1);
-    }
-    block->reductions = 0;
+    drop_reductions(block);
     block->residence = IN_CACHE;
     build_plain(w, block);
 }

@@ -22,10 +22,6 @@ typedef struct Reach {
     Value *is_inside; /* the row; NULL if it always is */
 } Reach;
 
-static Value *both(Builder *b, Value *lhs, Value *rhs) {
-    return lhs ? arith_binary(b, ARITH_ANDI, lhs, rhs) : rhs;
-}
-
 /* Moves to `position`, and tests the bounds of its first `tested` dimensions. */
 static Reach reach_to(Builder *b, const MemrefBlock *w, Ints position, size_t tested) {
     Reach reach = {0};
@@ -37,7 +33,7 @@ static Reach reach_to(Builder *b, const MemrefBlock *w, Ints position, size_t te
         *index = arith_addi(b, start, distance);
         if (d < tested && w->is_clipped[d]) {
             Value *room = arith_subi(b, memref_dim(b, w->base, w->dims[d]), start);
-            reach.is_inside = both(b, reach.is_inside, arith_cmpi(b, CMPI_SLT, distance, room));
+            reach.is_inside = all_of(b, reach.is_inside, arith_cmpi(b, CMPI_SLT, distance, room));
         }
     }
     return reach;
@@ -57,7 +53,7 @@ static Reach reach_piece(Builder *b, const MemrefBlock *w, size_t piece) {
         count = arith_subi(b, memref_dim(b, w->base, dim), along);
     if (reach.is_inside)
         count = arith_select(b, reach.is_inside, count, arith_index(b, 0));
-    reach.mask = both(b, reach.mask, vector_create_mask(b, lanes, count));
+    reach.mask = all_of(b, reach.mask, vector_create_mask(b, lanes, count));
     reach.indices[dim] = reach.indices[last];
     reach.indices[last] = along;
     return reach;
@@ -177,9 +173,7 @@ static Status lower_transfer(Splitter *s, const Op *op, const IndexedAccess *acc
         TRY(access_window(s->b, op, w, data, !padding));
     if (access->stored)
         return STATUS_OK;
-    Strides in_memory = lane_strides(w->type->shape), layout = {0};
-    for (size_t d = 0; d < order.count; d++)
-        layout.items[items[d]] = in_memory.items[d];
+    Strides layout = unpermuted_lanes(w->type->shape, order);
     *out = join(s, view_lanes(s, data, &layout, vector));
     return STATUS_OK;
 }
@@ -229,7 +223,7 @@ static Status lower_block_access(Splitter *s, const Op *op, const IndexedAccess 
         memcpy((void *)data.items, (const void *)pieces_of(s, given).items,
                data.count * sizeof(Value *));
     size_t rank = rank_of(w->type);
-    if (access->lane_offsets || op_is(op, VECTOR_EXPANDLOAD) || op_is(op, VECTOR_COMPRESSSTORE)) {
+    if (access->lane_offsets || access_pattern(op) == REACHES_COMPRESSED) {
         access_lanes(s, access, w, data);
     } else {
         for (size_t d = 0; d < rank; d++)
@@ -238,23 +232,6 @@ static Status lower_block_access(Splitter *s, const Op *op, const IndexedAccess 
     }
     *out = access->stored ? NULL : join(s, data);
     return STATUS_OK;
-}
-
-/* An access to one element of a memref of vectors, by a vector op or a memref op. */
-static bool is_element_access(const Op *op, IndexedAccess *access) {
-    if (op_is(op, MEMREF_LOAD) || op_is(op, MEMREF_STORE)) {
-        bool is_store = op_is(op, MEMREF_STORE);
-        *access = (IndexedAccess){
-            .base = operand(op, is_store ? STORE_MEMREF : LOAD_MEMREF),
-            .indices = operands(op, is_store ? STORE_INDICES : LOAD_INDICES),
-            .stored = is_store ? operand(op, STORE_VALUE) : NULL,
-        };
-        access->vector = type_of(access->base)->element;
-        return true;
-    }
-    (void)vector_access_of(op, access);
-    return (op_is(op, VECTOR_LOAD) || op_is(op, VECTOR_STORE)) &&
-           type_of(access->base)->element == access->vector;
 }
 
 /* Makes it an access to the scalars that a vector.type_cast views, if it is one. */
@@ -269,8 +246,10 @@ static bool look_through_cast(Builder *b, IndexedAccess *access) {
 }
 
 Status lower_access(Splitter *s, Op *op, Value **out) {
-    IndexedAccess access;
-    if (is_element_access(op, &access) && !look_through_cast(s->b, &access)) {
+    IndexedAccess access = indexed_access(op);
+    bool is_whole_element = type_of(access.base)->element == access.vector && !access.mask &&
+                            access_pattern(op) != REACHES_TRANSFER;
+    if (is_whole_element && !look_through_cast(s->b, &access)) {
         if (access.stored)
             memref_store(s->b, access.stored, access.base, access.indices);
         else
@@ -282,7 +261,7 @@ Status lower_access(Splitter *s, Op *op, Value **out) {
     MemrefBlock w = {.base = access.base, .indices = access.indices, .type = access.vector};
     if (access.mask)
         w.mask = pieces_of(s, access.mask);
-    if (op_is(op, VECTOR_TRANSFER_READ) || op_is(op, VECTOR_TRANSFER_WRITE))
+    if (access_pattern(op) == REACHES_TRANSFER)
         return lower_transfer(s, op, &access, &w, out);
     return lower_block_access(s, op, &access, &w, out);
 }

@@ -26,12 +26,12 @@ Value *nest_lane(Builder *b, const ShapeLoops *nest, const Strides *layout) {
     return lane;
 }
 
-static Value *load_lane(Builder *b, const ShapeLoops *nest, Value *buffer, const Strides *layout) {
+Value *load_lane(Builder *b, const ShapeLoops *nest, Value *buffer, const Strides *layout) {
     return memref_load(b, buffer, VALUES(nest_lane(b, nest, layout)));
 }
 
-static void store_lane(Builder *b, const ShapeLoops *nest, Value *item, Value *buffer,
-                       const Strides *layout) {
+void store_lane(Builder *b, const ShapeLoops *nest, Value *item, Value *buffer,
+                const Strides *layout) {
     memref_store(b, item, buffer, VALUES(nest_lane(b, nest, layout)));
 }
 
@@ -185,9 +185,8 @@ static void create_mask(Splitter *s, const Op *op, Value **results) {
     Value *is_inside = arith_bool(s->b, true);
     ShapeLoops nest = nest_begin(s->b, shape);
     for (size_t d = 0; d < shape.count; d++)
-        is_inside =
-            arith_binary(s->b, ARITH_ANDI, is_inside,
-                         arith_cmpi(s->b, CMPI_SLT, nest.loops[d].index, op->operands.items[d]));
+        is_inside = all_of(s->b, is_inside,
+                           arith_cmpi(s->b, CMPI_SLT, nest.loops[d].index, op->operands.items[d]));
     store_lane(s->b, &nest, is_inside, results[0], &dense);
     nest_end(s->b, &nest);
 }
@@ -209,15 +208,12 @@ static void outer_product(Splitter *s, const Op *op, Value **results) {
 }
 
 /* The layout of what is left without the dimensions `dropped`, for loops over all of `shape`. */
-static Strides layout_without(Ints shape, Ints dropped) {
+static Strides layout_without(Ints shape, DimSet dropped) {
     Strides layout = {0};
     int64_t stride = 1;
     for (size_t d = shape.count; d-- > 0;) {
-        bool is_kept = true;
-        for (size_t i = 0; i < dropped.count; i++)
-            is_kept &= dropped.items[i] != (int64_t)d;
-        layout.items[d] = is_kept ? stride : 0;
-        stride *= is_kept ? shape.items[d] : 1;
+        layout.items[d] = has_dim(dropped, d) ? 0 : stride;
+        stride *= has_dim(dropped, d) ? 1 : shape.items[d];
     }
     return layout;
 }
@@ -230,8 +226,7 @@ static void reduce(Splitter *s, const Op *op, Value **results) {
     results[0] =
         buffer_to_update(s, acc ? acc : arith_constant(b, combining_identity(kind, type->element)));
     Strides dense = lane_strides(type->shape);
-    Strides kept = layout_without(
-        type->shape, op_is(op, VECTOR_REDUCTION) ? INTS(0) : op_ints(op, "reduction_dims"));
+    Strides kept = layout_without(type->shape, reduced_dims(op));
     ShapeLoops nest = nest_begin(b, type->shape);
     Value *total = load_lane(b, &nest, results[0], &kept);
     total = combine(b, kind, total, load_lane(b, &nest, source, &dense));
@@ -251,7 +246,7 @@ static void scan(Splitter *s, const Op *op, Value **results) {
     Value *source = buffer_holding(s, operand(op, VREDUCE_SOURCE));
     Value *first = is_inclusive ? source : buffer_holding(s, operand(op, VREDUCE_ACC));
     Strides here = lane_strides(whole), next = here, last = here,
-            slice = layout_without(whole, INTS(dim));
+            slice = layout_without(whole, 1U << dim);
     next.offset = here.items[dim];
     last.offset = here.items[dim] * (sizes[dim] - 1);
 
@@ -270,32 +265,27 @@ static void scan(Splitter *s, const Op *op, Value **results) {
 
 typedef void (*Filler)(Splitter *s, const Op *op, Value **results);
 
+static const Filler fillers[] = {
+    [ROW(VECTOR_BROADCAST)] = move_regularly,
+    [ROW(VECTOR_CREATE_MASK)] = create_mask,
+    [ROW(VECTOR_DEINTERLEAVE)] = move_regularly,
+    [ROW(VECTOR_EXTRACT_STRIDED_SLICE)] = move_regularly,
+    [ROW(VECTOR_FMA)] = map_lanes,
+    [ROW(VECTOR_INSERT_STRIDED_SLICE)] = insert_block,
+    [ROW(VECTOR_INTERLEAVE)] = interleave,
+    [ROW(VECTOR_MULTI_REDUCTION)] = reduce,
+    [ROW(VECTOR_OUTERPRODUCT)] = outer_product,
+    [ROW(VECTOR_REDUCTION)] = reduce,
+    [ROW(VECTOR_SCAN)] = scan,
+    [ROW(VECTOR_SHAPE_CAST)] = move_regularly,
+    [ROW(VECTOR_TRANSPOSE)] = move_regularly,
+};
+
 static Filler filler_for(const Op *op) {
-    switch (op->code) {
-    case VECTOR_BROADCAST:
-    case VECTOR_DEINTERLEAVE:
-    case VECTOR_EXTRACT_STRIDED_SLICE:
-    case VECTOR_SHAPE_CAST:
-    case VECTOR_TRANSPOSE:
-        return move_regularly;
-    case VECTOR_CREATE_MASK:
-        return create_mask;
-    case VECTOR_FMA:
+    if (has_trait(op, OP_ELEMENTWISE))
         return map_lanes;
-    case VECTOR_INSERT_STRIDED_SLICE:
-        return insert_block;
-    case VECTOR_INTERLEAVE:
-        return interleave;
-    case VECTOR_MULTI_REDUCTION:
-    case VECTOR_REDUCTION:
-        return reduce;
-    case VECTOR_OUTERPRODUCT:
-        return outer_product;
-    case VECTOR_SCAN:
-        return scan;
-    default:
-        return has_trait(op, OP_ELEMENTWISE) ? map_lanes : NULL;
-    }
+    bool is_listed = DIALECT_OF(op->code) == DIALECT_VECTOR && ROW(op->code) < COUNT_OF(fillers);
+    return is_listed ? fillers[ROW(op->code)] : NULL;
 }
 
 bool lower_large(Splitter *s, Op *op) {

@@ -22,6 +22,9 @@ ShapeLoops nest_begin(Builder *b, Ints shape);
 void nest_end(Builder *b, const ShapeLoops *nest);
 /* The lane that `layout` gives for the iteration. */
 Value *nest_lane(Builder *b, const ShapeLoops *nest, const Strides *layout);
+Value *load_lane(Builder *b, const ShapeLoops *nest, Value *buffer, const Strides *layout);
+void store_lane(Builder *b, const ShapeLoops *nest, Value *item, Value *buffer,
+                const Strides *layout);
 
 /* A buffer that holds the scalar or vector, and must not be written. */
 Value *buffer_holding(Splitter *s, Value *value);

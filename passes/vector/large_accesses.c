@@ -2,9 +2,7 @@
 #include "dialects/memref/memref.h"
 #include "passes/vector/large.h"
 
-static bool is_transfer(const Op *op) {
-    return op_is(op, VECTOR_TRANSFER_READ) || op_is(op, VECTOR_TRANSFER_WRITE);
-}
+static bool is_transfer(const Op *op) { return access_pattern(op) == REACHES_TRANSFER; }
 
 /* The memref's dimension along which each of the vector's runs; -1 for none. */
 static int64_t memory_dim(const Op *op, const IndexedAccess *access, size_t dim) {
@@ -17,13 +15,11 @@ static int64_t memory_dim(const Op *op, const IndexedAccess *access, size_t dim)
 }
 
 static Strides mask_layout(const Op *op, const IndexedAccess *access) {
-    Strides dense = lane_strides(type_of(access->mask)->shape), layout = {0};
+    Ints shape = type_of(access->mask)->shape;
     if (!is_transfer(op))
-        return dense;
-    Ints order = transfer_order(context_of(op), op_attr(op, "permutation_map")->map);
-    for (size_t d = 0; d < order.count; d++)
-        layout.items[order.items[d]] = dense.items[d];
-    return layout;
+        return lane_strides(shape);
+    return unpermuted_lanes(shape,
+                            transfer_order(context_of(op), op_attr(op, "permutation_map")->map));
 }
 
 /* Moves `indices` to the iteration's element, and returns whether that is in bounds. */
@@ -36,8 +32,7 @@ static Value *reach_lane(Builder *b, const Op *op, const IndexedAccess *access,
             continue;
         if (is_transfer(op) && !transfer_is_in_bounds(op, d)) {
             Value *room = arith_subi(b, memref_dim(b, access->base, (size_t)dim), indices[dim]);
-            is_inside = arith_binary(b, ARITH_ANDI, is_inside,
-                                     arith_cmpi(b, CMPI_SLT, nest->loops[d].index, room));
+            is_inside = all_of(b, is_inside, arith_cmpi(b, CMPI_SLT, nest->loops[d].index, room));
         }
         indices[dim] = arith_addi(b, indices[dim], nest->loops[d].index);
     }
@@ -47,7 +42,7 @@ static Value *reach_lane(Builder *b, const Op *op, const IndexedAccess *access,
 static bool can_loop(const Op *op, const IndexedAccess *access) {
     const Type *base = type_of(access->base);
     return is_memref(base) && rank_of(base) > 0 && base->element == access->vector->element &&
-           !op_is(op, VECTOR_EXPANDLOAD) && !op_is(op, VECTOR_COMPRESSSTORE);
+           access_pattern(op) != REACHES_COMPRESSED;
 }
 
 bool lower_large_access(Splitter *s, Op *op) {
@@ -72,13 +67,10 @@ bool lower_large_access(Splitter *s, Op *op) {
           *is_active = reach_lane(b, op, &access, &nest, indices);
     if (mask) {
         layout = mask_layout(op, &access);
-        is_active = arith_binary(b, ARITH_ANDI, is_active,
-                                 memref_load(b, mask, VALUES(nest_lane(b, &nest, &layout))));
+        is_active = all_of(b, is_active, load_lane(b, &nest, mask, &layout));
     }
     if (offsets) {
-        Value *offset = memref_load(b, offsets, VALUES(lane));
-        if (!is_index(type_of(offset)))
-            offset = arith_cast(b, ARITH_INDEX_CAST, offset, index_type(b->context));
+        Value *offset = cast_to_index(b, memref_load(b, offsets, VALUES(lane)));
         indices[place.count - 1] = arith_addi(b, indices[place.count - 1], offset);
     }
     Op *branch = scf_if_begin(b, is_active, NO_TYPES);

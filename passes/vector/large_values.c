@@ -126,21 +126,13 @@ static void pass_in_buffers(Op *module) {
     }
 }
 
-static void move_to_global(Symbols *symbols, Op *module, Op *constant) {
+static void move_to_global(Symbols *symbols, Op *constant) {
     const Attr *lanes = op_attr(constant, "value");
-    const Type *type = buffer_type(lanes->type);
-    Builder b = builder_before(ancestor_in(constant, body_of(module, 0)));
-    Text name = unused_symbol_name(symbols, module, text_of("__vector"));
-    Op *global = BUILD(
-        &b, MEMREF_GLOBAL,
-        .attributes = NAMED(
-            {"sym_name", string_attr(b.context, name)},
-            {"sym_visibility", string_attr(b.context, text_of("private"))},
-            {"type", type_attr(type)}, {"constant", unit_attr(b.context)},
-            {"initial_value", dense_attr(tensor_type(type->shape, type->element), lanes->data)}));
-    add_symbol(symbols, global);
-    b = builder_before(constant);
-    op_replace(constant, VALUES(load_whole(&b, lanes->type, memref_get_global(&b, global))));
+    const Type *type = lanes->type;
+    Builder b = builder_before(constant);
+    Op *global = memref_constant(&b, symbols, "__vector", buffer_type(type),
+                                 dense_attr(tensor_type(type->shape, type->element), lanes->data));
+    op_replace(constant, VALUES(load_whole(&b, type, memref_get_global(&b, global))));
 }
 
 void keep_large_values_in_memory(Op *module) {
@@ -150,7 +142,7 @@ void keep_large_values_in_memory(Op *module) {
         const Attr *value = op_attr(constants.items[i], "value");
         if (value->kind == ATTR_DENSE && is_large(value->type) && !is_splat(value) &&
             ancestor_with(constants.items[i], OP_FUNCTION))
-            move_to_global(&symbols, module, constants.items[i]);
+            move_to_global(&symbols, constants.items[i]);
     }
     pass_in_buffers(module);
 }

@@ -8,17 +8,6 @@
 #include "passes/passes.h"
 #include "passes/vector/large.h"
 
-static bool any_value_is(Values values, bool (*test)(const Type *type)) {
-    for (size_t i = 0; i < values.count; i++)
-        if (test(type_of(values.items[i])))
-            return true;
-    return false;
-}
-
-static bool has_value_that(const Op *op, bool (*test)(const Type *type)) {
-    return any_value_is(op->operands, test) || any_value_is(op->results, test);
-}
-
 /* What an scf op carries in place of values of these types: a large vector's buffer, or pieces. */
 static Types carried_types(Splitter *s, Types types) {
     TypeList carried = {0};
@@ -85,18 +74,8 @@ static void split_arguments(Splitter *s, Block *block) {
 
 /* These pass values on by position, so each may stand as its pieces wherever it appears. */
 static bool carries_values(const Op *op) {
-    switch (op->code) {
-    case SCF_CONDITION:
-    case SCF_EXECUTE_REGION:
-    case SCF_FOR:
-    case SCF_IF:
-    case SCF_INDEX_SWITCH:
-    case SCF_WHILE:
-    case SCF_YIELD:
-        return true;
-    default:
-        return false;
-    }
+    return DIALECT_OF(op->code) == DIALECT_SCF &&
+           control_of(has_trait(op, OP_TERMINATOR) ? parent_of(op) : op) != CONTROL_OTHER;
 }
 
 static Values split_carried(Splitter *s, Op *op) {
@@ -235,15 +214,13 @@ static Status lower_single(Splitter *s, Op *op, Value **out) {
         return STATUS_OK;
     case VECTOR_MASK:
         return op_unsupported(op, "is lowered only by lower-masks");
-    case VECTOR_MULTI_REDUCTION:
-        *out = lower_multi_reduction(s, op);
-        return STATUS_OK;
     case VECTOR_OUTERPRODUCT:
         *out = lower_outerproduct(s, op);
         return STATUS_OK;
     case VECTOR_PRINT:
         lower_print(s, op);
         return STATUS_OK;
+    case VECTOR_MULTI_REDUCTION:
     case VECTOR_REDUCTION:
         *out = lower_reduction(s, op);
         return STATUS_OK;
@@ -279,8 +256,7 @@ static bool needs_lowering(const Op *op) {
     if (DIALECT_OF(op->code) == DIALECT_VECTOR)
         return has_value_that(op, needs_splitting) || !is_primitive_vector_op(op);
     if (op_is(op, MEMREF_LOAD) || op_is(op, MEMREF_STORE))
-        return defined_by(operand(op, op_is(op, MEMREF_LOAD) ? LOAD_MEMREF : STORE_MEMREF),
-                          VECTOR_TYPE_CAST) != NULL;
+        return defined_by(indexed_access(op).base, VECTOR_TYPE_CAST) != NULL;
     return (has_trait(op, OP_ELEMENTWISE) || carries_values(op)) &&
            has_value_that(op, needs_splitting);
 }

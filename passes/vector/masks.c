@@ -85,8 +85,7 @@ static void mask_outerproduct(Builder *b, Op *op, Value *mask) {
 }
 
 static void narrow_mask(Builder *b, Op *op, size_t group, Value *mask) {
-    Value *own = operand(op, group);
-    set_operands(op, group, VALUES(own ? arith_binary(b, ARITH_ANDI, own, mask) : mask));
+    set_operands(op, group, VALUES(all_of(b, operand(op, group), mask)));
 }
 
 /* Makes the uses of `op`'s result see `otherwise` where the mask is false. */

@@ -119,6 +119,13 @@ Pieces move_lanes(Splitter *s, const Pieces *sources, size_t count, Ints picks, 
     return result;
 }
 
+Strides unpermuted_lanes(Ints shape, Ints order) {
+    Strides dense = lane_strides(shape), layout = {0};
+    for (size_t d = 0; d < order.count; d++)
+        layout.items[order.items[d]] = dense.items[d];
+    return layout;
+}
+
 Pieces view_lanes(Splitter *s, Pieces source, const Strides *layout, const Type *type) {
     return move_lanes(s, &source, 1, strided_lanes(s->b->context, type->shape, layout), type);
 }

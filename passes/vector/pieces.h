@@ -3,6 +3,7 @@
 #pragma once
 
 #include "dialects/arith/arith.h"
+#include "dialects/memref/slice.h"
 #include "dialects/vector/lanes.h"
 #include "passes/pass.h"
 
@@ -66,6 +67,10 @@ Pieces load_pieces(Splitter *s, const Type *type, Value *buffer, Value *offset);
 
 /* moves.c */
 
+/* Where a vector's points lie among the lanes of `shape`, which has its dimensions `order`. Along
+ * any other they stay the same. */
+Strides unpermuted_lanes(Ints shape, Ints order);
+
 /* Lane i of the result is lane picks[i] among those of `sources`, laid end to end. */
 Pieces move_lanes(Splitter *s, const Pieces *sources, size_t count, Ints picks, const Type *type);
 /* The result has each point of its shape from the lane that `layout` gives. */
@@ -88,9 +93,9 @@ Value *lower_outerproduct(Splitter *s, const Op *op);
 Value *multiply_into(Builder *b, CombiningKind kind, Value *lhs, Value *rhs, Value *acc);
 
 /* reductions.c */
-Value *lower_reduction(Splitter *s, const Op *op);
-Value *lower_multi_reduction(Splitter *s, const Op *op);
+Value *lower_reduction(Splitter *s, const Op *op); /* of one dimension or several */
 Values lower_scan(Splitter *s, const Op *op);
+DimSet reduced_dims(const Op *op);
 Value *combine(Builder *b, CombiningKind kind, Value *lhs, Value *rhs);
 /* All the lanes, in order where that matters, starting with `acc` unless it is NULL. */
 Value *reduce_pieces(Builder *b, CombiningKind kind, Pieces source, Value *acc, uint32_t fastmath);

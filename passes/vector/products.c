@@ -1,5 +1,6 @@
 /* Outer products and contractions. Both run along the rows of the result: each step of the
  * reduction adds a row or a broadcast element of one factor, times the same of the other. */
+#include "dialects/linalg/linalg.h"
 #include "dialects/math/math.h"
 #include "dialects/memref/memref.h"
 #include "passes/vector/large.h"
@@ -39,8 +40,7 @@ Value *lower_outerproduct(Splitter *s, const Op *op) {
     return join(s, result);
 }
 
-/* An operand of a contraction, with the loop that runs along the result's rows last, if it has it.
- */
+/* An operand of a contraction. If it has the loop along the result's rows, that goes last. */
 typedef struct Factor {
     Value *value;
     int64_t order[MAX_RANK];    /* of its dimensions */
@@ -58,17 +58,11 @@ typedef struct VectorContraction {
     Factor factors[3];
 } VectorContraction;
 
-static bool is_among(int64_t loop, AffineMap map) {
-    for (size_t i = 0; i < map.count; i++)
-        if (map.results[i]->value == loop)
-            return true;
-    return false;
-}
-
 static Factor read_factor(const Op *op, size_t group) {
     AffineMap map = contraction_map(op, group), result = contraction_map(op, VPRODUCT_ACC);
     int64_t row_loop = result.count ? result.results[result.count - 1]->value : -1;
-    Factor factor = {.value = operand(op, group), .has_rows = is_among(row_loop, map)};
+    Factor factor = {.value = operand(op, group),
+                     .has_rows = row_loop >= 0 && has_dim(loops_used_by(map), (size_t)row_loop)};
     for (size_t i = 0, next = 0; i < map.count; i++)
         factor.order[map.results[i]->value == row_loop ? map.count - 1 : next++] = (int64_t)i;
     int64_t stride = 1;
@@ -79,8 +73,7 @@ static Factor read_factor(const Op *op, size_t group) {
 }
 
 static Value *widen(Builder *b, const VectorContraction *c, Value *value) {
-    const Type *wide = with_element(type_of(value), c->row->element);
-    return wide == type_of(value) ? value : arith_cast(b, c->cast, value, wide);
+    return arith_cast(b, c->cast, value, with_element(type_of(value), c->row->element));
 }
 
 static Pieces arrange_in_pieces(Splitter *s, const VectorContraction *c, const Factor *factor) {
@@ -108,9 +101,8 @@ static Value *arrange_in_buffer(Splitter *s, const VectorContraction *c, const F
         return source;
     Value *buffer = stack_buffer(s->b, type);
     ShapeLoops nest = nest_begin(s->b, type->shape);
-    Value *item =
-        widen(s->b, c, memref_load(s->b, source, VALUES(nest_lane(s->b, &nest, &layout))));
-    memref_store(s->b, item, buffer, VALUES(nest_lane(s->b, &nest, &dense)));
+    store_lane(s->b, &nest, widen(s->b, c, load_lane(s->b, &nest, source, &layout)), buffer,
+               &dense);
     nest_end(s->b, &nest);
     return buffer;
 }
@@ -236,7 +228,6 @@ static Value *lower_dot(Splitter *s, const Op *op, const VectorContraction *c) {
 
 Status lower_contract(Splitter *s, const Op *op, Value **out) {
     const Type *type = type_of(result_of(op));
-
     AffineMap map = contraction_map(op, VPRODUCT_ACC);
     VectorContraction c = {
         .kind = combining_kind_of(op),
@@ -246,7 +237,7 @@ Status lower_contract(Splitter *s, const Op *op, Value **out) {
     for (size_t i = 0; i + 1 < map.count; i++)
         PUSH(s->arena, &c.outer, map.results[i]->value);
     for (int64_t loop = 0; loop < (int64_t)c.sizes.count; loop++)
-        if (!is_among(loop, map))
+        if (!has_dim(loops_used_by(map), (size_t)loop))
             PUSH(s->arena, &c.reduced, loop);
     TRY(contraction_cast(op, &c.cast));
     bool needs_loops = point_count(&c, c.outer) * point_count(&c, c.reduced) *

@@ -25,9 +25,12 @@ Value *reduce_pieces(Builder *b, CombiningKind kind, Pieces source, Value *acc, 
     return merged ? vector_reduction(b, kind, merged, acc, fastmath) : acc;
 }
 
-Value *lower_reduction(Splitter *s, const Op *op) {
-    return reduce_pieces(s->b, combining_kind_of(op), pieces_of(s, operand(op, VREDUCE_SOURCE)),
-                         operand(op, VREDUCE_ACC), (uint32_t)op_int(op, "fastmath", 0));
+DimSet reduced_dims(const Op *op) {
+    Ints dims = op_is(op, VECTOR_REDUCTION) ? INTS(0) : op_ints(op, "reduction_dims");
+    DimSet reduced = 0;
+    for (size_t i = 0; i < dims.count; i++)
+        reduced |= 1U << dims.items[i];
+    return reduced;
 }
 
 static Pieces combine_pieces(Splitter *s, CombiningKind kind, Pieces lhs, Pieces rhs) {
@@ -47,17 +50,14 @@ static Ints dims_first(Splitter *s, size_t rank, uint32_t first) {
     return INTS_OF(order);
 }
 
-Value *lower_multi_reduction(Splitter *s, const Op *op) {
+Value *lower_reduction(Splitter *s, const Op *op) {
     CombiningKind kind = combining_kind_of(op);
     Pieces source = pieces_of(s, operand(op, VREDUCE_SOURCE));
-    Pieces total = pieces_of(s, operand(op, VREDUCE_ACC));
-    if (!is_vector(total.type))
-        return reduce_pieces(s->b, kind, source, total.items[0], 0);
-    Ints dims = op_ints(op, "reduction_dims");
-    uint32_t reduced = 0;
-    for (size_t i = 0; i < dims.count; i++)
-        reduced |= 1U << dims.items[i];
-    source = transpose_pieces(s, source, dims_first(s, rank_of(source.type), reduced));
+    Value *acc = operand(op, VREDUCE_ACC);
+    if (!is_vector(type_of(result_of(op))))
+        return reduce_pieces(s->b, kind, source, acc, (uint32_t)op_int(op, "fastmath", 0));
+    Pieces total = pieces_of(s, acc);
+    source = transpose_pieces(s, source, dims_first(s, rank_of(source.type), reduced_dims(op)));
     for (int64_t lane = 0; lane < lane_count(source.type); lane += lane_count(total.type))
         total = combine_pieces(s, kind, total, take_lanes(s, source, lane, total.type));
     return join(s, total);
@@ -83,9 +83,7 @@ Values lower_scan(Splitter *s, const Op *op) {
                                     take_lanes(s, source, lane, held));
     }
 
-    Strides stacked = lane_strides(source.type->shape), layout = {0};
-    for (size_t d = 0; d < order.count; d++)
-        layout.items[order.items[d]] = stacked.items[d];
+    Strides layout = unpermuted_lanes(source.type->shape, order);
     Value **results = NEW_ARRAY(s->arena, Value *, 2);
     results[0] = join(
         s, move_lanes(s, running, steps, strided_lanes(s->b->context, type->shape, &layout), type));

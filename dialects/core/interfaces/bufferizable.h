@@ -29,6 +29,7 @@ typedef struct Bufferizable {
     /* Whether it changes all of a destination's elements, and reads none. */
     bool (*overwrites)(const Use *destination);
     bool inserts_slice; /* of its first operand, in its second */
+    bool is_empty; /* it takes the dynamic sizes of its result, whose elements are unspecified */
 
     /* Rewrites it, keeping its meaning, before the analysis. */
     void (*prepare)(Op *op);
@@ -49,6 +50,12 @@ bool is_updated(const Use *use);
 
 static inline bool inserts_slice(const Op *op) {
     return op->info->def->bufferize && op->info->def->bufferize->inserts_slice;
+}
+
+/* The op that makes `tensor`, if that is an empty one; else NULL. */
+static inline Op *defined_as_empty(const Value *tensor) {
+    const Bufferizable *row = tensor->op ? tensor->op->info->def->bufferize : NULL;
+    return row && row->is_empty ? tensor->op : NULL;
 }
 
 /* Whether it is a loop whose iterations all write to the tensors that its body takes. */

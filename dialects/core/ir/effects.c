@@ -1,17 +1,10 @@
 #include "dialects/core/ir/effects.h"
 
-static bool takes_memref(const Op *op) {
-    for (size_t i = 0; i < op->operands.count; i++)
-        if (is_memref(type_of(op->operands.items[i])))
-            return true;
-    return false;
-}
-
 static unsigned own_effects(const Op *op) {
     unsigned effects = has_trait(op, OP_MAY_TRAP) ? EFFECT_TRAP : 0;
     if (!has_trait(op, OP_NO_EFFECTS | OP_READS | OP_WRITES | OP_ALLOCATES | OP_REGION_EFFECTS))
         return has_trait(op, OP_TERMINATOR) && !effects ? 0 : ~0U;
-    if (has_trait(op, OP_READS | OP_WRITES) && takes_memref(op))
+    if (has_trait(op, OP_READS | OP_WRITES) && any_value_is(op->operands, is_memref))
         effects |= (has_trait(op, OP_READS) ? EFFECT_READ : 0) |
                    (has_trait(op, OP_WRITES) ? EFFECT_WRITE : 0);
     return effects | (has_trait(op, OP_ALLOCATES) ? EFFECT_ALLOCATE : 0);

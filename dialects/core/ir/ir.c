@@ -176,3 +176,15 @@ Values captured_values(const Op *op) {
     }
     return VALUES_OF(captured);
 }
+
+Values inputs_of(const Op *op) {
+    return op->region_count ? values_join(context_of(op), op->operands, captured_values(op))
+                            : op->operands;
+}
+
+bool holds_op(const Op *root, bool (*test)(const Op *op)) {
+    WALK (op, root)
+        if (test(op))
+            return true;
+    return false;
+}

@@ -160,6 +160,16 @@ static inline Values values_slice(Values values, size_t first, size_t count) {
 static inline Values values_from(Values values, size_t first) {
     return values_slice(values, first, values.count - first);
 }
+static inline bool any_value_is(Values values, bool (*test)(const Type *type)) {
+    for (size_t i = 0; i < values.count; i++)
+        if (test(type_of(values.items[i])))
+            return true;
+    return false;
+}
+/* Among its operands and results. */
+static inline bool has_value_that(const Op *op, bool (*test)(const Type *type)) {
+    return any_value_is(op->operands, test) || any_value_is(op->results, test);
+}
 bool values_equal(Values a, Values b);
 /* Both in scratch memory. */
 Values values_join(Context *context, Values a, Values b);
@@ -178,3 +188,7 @@ Op *walk_past(const Op *root, const Op *op);
 OpList collect_ops(const Op *root, OpCode code);
 /* The values that `op`'s regions use from outside, each once, in scratch memory. */
 Values captured_values(const Op *op);
+/* Its operands, and then those. */
+Values inputs_of(const Op *op);
+/* Whether some op within `root` passes the test. */
+bool holds_op(const Op *root, bool (*test)(const Op *op));

@@ -108,3 +108,17 @@ Text unused_symbol_name(Symbols *symbols, const Op *table, Text stem) {
 }
 
 void add_symbol(Symbols *symbols, Op *op) { record(table_of(symbols, parent_of(op)), op); }
+
+SymbolUses symbol_uses_in(Symbols *symbols, const Op *root) {
+    SymbolUses uses = {0};
+    WALK (op, root) {
+        for (size_t i = 0; i < op->attributes.count; i++) {
+            NamedAttr entry = op->attributes.items[i];
+            Op *symbol =
+                attr_is(entry.value, ATTR_SYMBOL) ? resolve_symbol(symbols, op, entry.value) : NULL;
+            if (symbol)
+                PUSH(context_of(op)->scratch, &uses, (SymbolUse){op, entry, symbol});
+        }
+    }
+    return uses;
+}

@@ -27,6 +27,18 @@ Op *find_symbol(Symbols *symbols, const Op *table, Text name);
 Op *resolve_symbol(Symbols *symbols, const Op *user, const Attr *reference);
 Op *callee_of(Symbols *symbols, const Op *call);
 
+/* An attribute of `user` that names `symbol`. */
+typedef struct SymbolUse {
+    Op *user;
+    NamedAttr attribute;
+    Op *symbol;
+} SymbolUse;
+
+typedef LIST(SymbolUse) SymbolUses;
+
+/* Those of the ops within `root`, in scratch memory. */
+SymbolUses symbol_uses_in(Symbols *symbols, const Op *root);
+
 /* `stem`, or `stem` and a number, whichever `table` does not have yet. */
 Text unused_symbol_name(Symbols *symbols, const Op *table, Text stem);
 /* Records an op that has been inserted in a table. */

@@ -46,7 +46,9 @@ typedef enum Trait {
     OP_INDIRECT_CALL = 1 << 25, /* of its first operand, with the others */
     OP_PRINTS = 1 << 26,
     OP_ASSERTS = 1 << 27,   /* the program's own trap, unless it has a first operand that holds */
-    OP_UNCHECKED = 1 << 30, /* takes the text's word for what lies at a raw pointer */
+    OP_UNDEFINED = 1 << 28, /* any value may stand for its result */
+    OP_TAKES_ADDRESS = 1 << 29, /* of the function that its attribute `value` names */
+    OP_UNCHECKED = 1 << 30,     /* takes the text's word for what lies at a raw pointer */
 } Trait;
 
 /* How long an op takes, without what is in its regions. interfaces/cost.h gives the cycles. */

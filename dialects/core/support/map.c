@@ -48,6 +48,20 @@ void map_put(Map *map, const void *key, const void *value) {
     *slot = (MapSlot){key, value};
 }
 
+bool map_add(Map *map, const void *key) {
+    bool is_new = !map_get(map, key);
+    if (is_new)
+        map_put(map, key, key);
+    return is_new;
+}
+
+void *map_entry(Map *map, const void *key, size_t size) {
+    void *entry = map_get(map, key);
+    if (!entry)
+        map_put(map, key, entry = arena_allocate(map->arena, 1, size));
+    return entry;
+}
+
 void *set_find(const HashSet *set, uint64_t hash, Matches matches, const void *key) {
     for (size_t at = hash; set->count; at++) {
         const HashSlot *slot = &set->slots[at & (set->capacity - 1)];

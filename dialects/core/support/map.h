@@ -13,6 +13,11 @@ typedef struct Map {
 /* NULL for an absent key; putting NULL makes a key absent. */
 void *map_get(const Map *map, const void *key);
 void map_put(Map *map, const void *key, const void *value);
+/* For a map that is used as a set. Says whether the key is new. */
+bool map_add(Map *map, const void *key);
+/* The T that the key leads to, which starts zeroed. */
+#define MAP_ENTRY(map, key, T) ((T *)map_entry(map, key, sizeof(T)))
+void *map_entry(Map *map, const void *key, size_t size);
 
 /* A set of items that the caller hashes and compares. Starts as {.arena = arena}. */
 typedef struct HashSet {

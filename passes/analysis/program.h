@@ -2,8 +2,6 @@
 #pragma once
 
 #include "dialects/core/ir/symbols.h"
-#include "passes/bufferize/model.h"
-#include "passes/pass.h"
 
 typedef struct Function {
     Op *op;
@@ -11,24 +9,26 @@ typedef struct Function {
     bool has_tensors;      /* anywhere in its body */
     bool is_address_taken; /* so it is called as its type alone implies */
     bool is_reentered;     /* a cycle of calls comes back to it before it has been analysed */
-    LIST(struct Function *) callees;
+    OpList calls_made;
     OpList calls;            /* of it */
     struct Summary *summary; /* the in-place analysis's */
 } Function;
 
 typedef struct Program {
-    Pass *pass;
+    Arena *scratch;
     Op *module;
     Symbols symbols;
     LIST(Function *) functions; /* each after those that it calls, but for those reentered */
     Map function_of;
 } Program;
 
-Program program_of(Pass *pass, Op *module);
+Program program_of(Op *module);
 /* NULL for anything but a func.call. */
 Function *function_called_by(Program *program, const Op *op);
 /* Whether it calls a declaration, or a function value, which may be one. */
 bool may_call_import(Program *program, const Op *op);
+/* Whether it hands such a function an array that was no tensor, which that may keep or free. */
+bool exposes_to_import(Program *program, const Use *use);
 
 /* Whether all of its callers are known, so that its signature is free to suit them. */
 static inline bool is_flexible(const Function *function) {

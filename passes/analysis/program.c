@@ -1,10 +1,11 @@
-#include "passes/bufferize/program.h"
+#include "passes/analysis/program.h"
 
-#include "dialects/func/func.h"
+#include "dialects/core/interfaces/bufferizable.h"
 #include "dialects/kiln/kiln.h"
+#include "dialects/linalg/linalg.h"
 
 static Function *add_function(Program *program, Op *op) {
-    Arena *scratch = program->pass->scratch;
+    Arena *scratch = program->scratch;
     Function *function = NEW(scratch, Function);
     Types types = signature_of(op)->results;
     ValueList results = {0};
@@ -14,7 +15,8 @@ static Function *add_function(Program *program, Op *op) {
         PUSH(scratch, &results, result);
     }
     *function = (Function){.op = op, .results = VALUES_OF(results)};
-    function->has_tensors = !is_declaration(op) && any_tensor(arguments_of(body_of(op, 0)));
+    function->has_tensors =
+        !is_declaration(op) && any_value_is(arguments_of(body_of(op, 0)), is_tensor);
     map_put(&program->function_of, op, function);
     return function;
 }
@@ -29,59 +31,58 @@ static void read_body(Program *program, Function *function) {
     WALK (op, function->op) {
         Function *callee = function_called_by(program, op);
         if (callee) {
-            PUSH(program->pass->scratch, &function->callees, callee);
-            PUSH(program->pass->scratch, &callee->calls, op);
+            PUSH(program->scratch, &function->calls_made, op);
+            PUSH(program->scratch, &callee->calls, op);
         }
-        if (op_is(op, FUNC_CONSTANT)) {
+        if (has_trait(op, OP_TAKES_ADDRESS)) {
             Op *named = resolve_symbol(&program->symbols, op, op_attr(op, "value"));
             Function *taken = map_get(&program->function_of, named);
             if (taken)
                 taken->is_address_taken = true;
         }
-        function->has_tensors |= any_tensor(op->operands) || any_tensor(op->results);
+        function->has_tensors |= has_value_that(op, is_tensor);
     }
 }
 
 typedef struct Visit {
-    Function *function;
-    size_t next_callee;
-    bool is_done;
+    size_t next_call;
+    bool is_entered, is_done;
 } Visit;
 
+/* The stack is explicit, since a chain of calls may be very long. */
 static void order_from(Program *program, Function *root, Map *visits) {
-    Arena *scratch = program->pass->scratch;
-    LIST(Visit *) path = {0};
+    LIST(Function *) path = {0};
     for (Function *next = root; next || path.count;) {
-        Visit *seen = next ? map_get(visits, next) : NULL;
-        if (seen) {
-            next->is_reentered |= !seen->is_done;
-        } else if (next) {
-            Visit *visit = NEW(scratch, Visit);
-            visit->function = next;
-            map_put(visits, next, visit);
-            PUSH(scratch, &path, visit);
+        if (next) {
+            Visit *visit = MAP_ENTRY(visits, next, Visit);
+            next->is_reentered |= visit->is_entered && !visit->is_done;
+            if (!visit->is_entered)
+                PUSH(program->scratch, &path, next);
+            visit->is_entered = true;
+            next = NULL;
+            continue;
         }
-        if (!path.count)
-            return;
-        Visit *top = path.items[path.count - 1];
-        top->is_done = top->next_callee == top->function->callees.count;
-        next = top->is_done ? NULL : top->function->callees.items[top->next_callee++];
-        if (top->is_done)
-            PUSH(scratch, &program->functions, path.items[--path.count]->function);
+        Function *top = path.items[path.count - 1];
+        Visit *visit = map_get(visits, top);
+        if ((visit->is_done = visit->next_call == top->calls_made.count))
+            PUSH(program->scratch, &program->functions, path.items[--path.count]);
+        else
+            next = function_called_by(program, top->calls_made.items[visit->next_call++]);
     }
 }
 
-Program program_of(Pass *pass, Op *module) {
-    Program program = {.pass = pass, .module = module, .function_of.arena = pass->scratch};
+Program program_of(Op *module) {
+    Arena *scratch = context_of(module)->scratch;
+    Program program = {scratch, module, .function_of.arena = scratch};
     LIST(Function *) all = {0};
     for (Op *op = walk_next(module, module); op;) {
         if (has_trait(op, OP_FUNCTION))
-            PUSH(pass->scratch, &all, add_function(&program, op));
+            PUSH(scratch, &all, add_function(&program, op));
         op = has_trait(op, OP_FUNCTION) ? walk_past(module, op) : walk_next(module, op);
     }
     for (size_t i = 0; i < all.count; i++)
         read_body(&program, all.items[i]);
-    Map visits = {.arena = pass->scratch};
+    Map visits = {.arena = scratch};
     for (size_t i = 0; i < all.count; i++)
         order_from(&program, all.items[i], &visits);
     return program;
@@ -92,11 +93,7 @@ typedef struct FlowNode {
 } FlowNode;
 
 static void add_neighbour(Flow *flow, const Value *value, Direction direction, Value *neighbour) {
-    FlowNode *node = map_get(&flow->nodes, value);
-    if (!node) {
-        node = NEW(flow->nodes.arena, FlowNode);
-        map_put(&flow->nodes, value, node);
-    }
+    FlowNode *node = MAP_ENTRY(&flow->nodes, value, FlowNode);
     PUSH(flow->nodes.arena, &node->neighbours[direction], neighbour);
 }
 
@@ -135,7 +132,7 @@ Flow flow_within(const Op *function) {
 }
 
 Flow flow_across(Program *program) {
-    Flow flow = {.nodes.arena = program->pass->scratch};
+    Flow flow = {.nodes.arena = program->scratch};
     for (size_t f = 0; f < program->functions.count; f++) {
         const Function *function = program->functions.items[f];
         WALK (op, function->op) {
@@ -157,6 +154,12 @@ bool may_call_import(Program *program, const Op *op) {
     return callee ? is_declaration(callee->op) : has_trait(op, OP_INDIRECT_CALL);
 }
 
+bool exposes_to_import(Program *program, const Use *use) {
+    const Function *callee = function_called_by(program, use->user);
+    return may_call_import(program, use->user) &&
+           !(callee && argument_attr(callee->op, use_index(use), WAS_TENSOR));
+}
+
 static void connect_through(Flow *flow, Values from, Value *hub, Values to) {
     for (size_t i = 0; i < from.count; i++)
         if (is_array(type_of(from.items[i]))) {
@@ -169,17 +172,15 @@ static void connect_through(Flow *flow, Values from, Value *hub, Values to) {
 
 Flow flow_everywhere(Program *program) {
     Flow flow = flow_across(program);
-    Arena *scratch = program->pass->scratch;
+    Arena *scratch = program->scratch;
     Value *memory = NEW(scratch, Value), *sent = NEW(scratch, Value), *back = NEW(scratch, Value);
     for (size_t f = 0; f < program->functions.count; f++) {
         const Function *function = program->functions.items[f];
-        if (function->is_address_taken && is_declaration(function->op)) {
-            connect_through(&flow, NO_VALUES, sent, function->results);
-        } else if (function->is_address_taken) {
-            connect_through(&flow, NO_VALUES, sent, arguments_of(body_of(function->op, 0)));
-        }
-        if (function->is_address_taken)
+        if (function->is_address_taken) {
+            const Block *body = body_of(function->op, 0);
+            connect_through(&flow, NO_VALUES, sent, body ? arguments_of(body) : function->results);
             connect_through(&flow, function->results, back, NO_VALUES);
+        }
         WALK (op, function->op) {
             if (has_trait(op, OP_INDIRECT_CALL)) {
                 connect_through(&flow, op->operands, sent, NO_VALUES);
@@ -229,7 +230,7 @@ Values operands_where(Program *program, bool (*test)(Program *program, const Use
         WALK (op, program->functions.items[f]->op)
             for (size_t i = 0; i < op->operands.count; i++)
                 if (is_array(type_of(op->operands.items[i])) && test(program, &op->uses[i]))
-                    PUSH(program->pass->scratch, &found, op->operands.items[i]);
+                    PUSH(program->scratch, &found, op->operands.items[i]);
     return VALUES_OF(found);
 }
 
