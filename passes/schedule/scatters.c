@@ -20,7 +20,7 @@ static bool is_private(const Structured *nest, size_t output) {
           *old = argument(nest->body, nest->inputs.count + output);
     Map depends = {.arena = context_of(nest->op)->scratch};
     map_put(&depends, old, old);
-    WALK (op, nest->op) {
+    for (const Op *op = nest->op; op; op = walk_next(nest->op, op)) {
         const Op *outermost = op == nest->op ? op : ancestor_in(op, nest->body);
         if (op != nest->op && effects_of(op) & ~(unsigned)(EFFECT_READ | EFFECT_TRAP))
             return false;
