@@ -77,7 +77,7 @@ LLVMMetadataRef metadata_text(Lowering *l, const char *text);
 /* The address of a Site for `l->op`. */
 LLVMValueRef site_here(Lowering *l, Trap trap, Text message);
 LLVMValueRef site_constant(Lowering *l, TrapSite site);
-void trap_with_text_unless(Lowering *l, LLVMValueRef holds, Trap trap, Text message, Args details);
+Status lower_check(Lowering *l, const Op *op);
 /* Leaves the routine if a status is not 0, or a pointer is NULL. */
 void propagate_trap(Lowering *l, LLVMValueRef status_or_pointer);
 void poll_for_cancellation(Lowering *l);

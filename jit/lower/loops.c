@@ -6,6 +6,7 @@
 #include "jit/lower/frame.h"
 #include "jit/strength.h"
 #include "passes/analysis/induction.h"
+#include "passes/loops/unroll.h"
 
 #include <llvm-c/DebugInfo.h>
 
@@ -238,7 +239,15 @@ Status lower_for(Lowering *l, const Op *op) {
         TRY(lower_strips(l, op, &counter, head, done));
     } else {
         LLVMValueRef more;
-        TRY(lower_iteration(l, op, &counter, head, counter.upper, &next, &more));
+        Join last = head;
+        for (int64_t copy = 1; copy < op_int(op, BODY_COPIES, 1); copy++) {
+            PartList between = {0};
+            TRY(lower_iteration(l, op, &counter, last, counter.upper, &between, &more));
+            last = new_join(l, types_of(arguments_of(body_of(op, 0))));
+            continue_or_leave(l, more, last, done, between.items);
+            enter_block(l, last.block);
+        }
+        TRY(lower_iteration(l, op, &counter, last, counter.upper, &next, &more));
         if (polling == POLL_EACH_ITERATION)
             poll_for_cancellation(l);
         pass_on_attributes(l, op, continue_or_leave(l, more, head, done, next.items));

@@ -37,15 +37,6 @@ static Status lower_unrealized_cast(Lowering *l, const Op *op) {
     return STATUS_OK;
 }
 
-static Status lower_check(Lowering *l, const Op *op) {
-    LLVMValueRef *parts = parts_of(l, op->operands);
-    bool is_assertion = op->code == CF_ASSERT;
-    trap_with_text_unless(l, parts[0], (Trap)op_int(op, is_assertion ? "" : "trap", TRAP_ASSERTION),
-                          op_attr(op, is_assertion ? "msg" : "message")->text,
-                          (Args){parts + 1, op->operands.count - 1});
-    return STATUS_OK;
-}
-
 static Status count_reference(Lowering *l, const Op *op, const char *routine) {
     for (size_t i = 0; i < op->operands.count; i++) {
         LLVMValueRef owner = lowered_memref(l, op->operands.items[i])->owner;

@@ -1,4 +1,6 @@
 /* The ways in which a routine ends early. Each is a cold block that joins the frame's `failed`. */
+#include "dialects/arith/arith.h"
+#include "dialects/cf/cf.h"
 #include "dialects/core/interfaces/flow.h"
 #include "dialects/core/ir/origins.h"
 #include "jit/abi.h"
@@ -86,16 +88,37 @@ void emit_trap(Lowering *l, Trap trap, const char *message, Args details) {
     raise_trap(l, trap, text_of(message), details);
 }
 
-void trap_with_text_unless(Lowering *l, LLVMValueRef holds, Trap trap, Text message, Args details) {
+void trap_unless(Lowering *l, LLVMValueRef holds, Trap trap, const char *message, Args details) {
     if (is_constant(holds, 1))
         return;
     LLVMBasicBlockRef next = begin_cold_block(l, holds);
-    raise_trap(l, trap, message, details);
+    emit_trap(l, trap, message, details);
     LLVMPositionBuilderAtEnd(l->builder, next);
 }
 
-void trap_unless(Lowering *l, LLVMValueRef holds, Trap trap, const char *message, Args details) {
-    trap_with_text_unless(l, holds, trap, text_of(message), details);
+/* A check that has left a loop is excused if the loop is empty. That is asked only if it fails. */
+Status lower_check(Lowering *l, const Op *op) {
+    LLVMValueRef *parts = parts_of(l, op->operands), holds = parts[0], excuse = NULL;
+    bool is_assertion = op->code == CF_ASSERT;
+    Trap trap = is_assertion ? TRAP_ASSERTION : (Trap)op_int(op, "trap", 0);
+    const Op *either = defined_by(op->operands.items[0], ARITH_ORI);
+    if (is_constant(holds, 1))
+        return STATUS_OK;
+    if (trap == TRAP_OUT_OF_BOUNDS && either && either->block == op->block &&
+        defined_by(operand(either, BINARY_RHS), ARITH_CMPI)) {
+        excuse = lowered(l, operand(either, BINARY_LHS));
+        holds = lowered(l, operand(either, BINARY_RHS));
+    }
+    LLVMBasicBlockRef next = begin_cold_block(l, holds);
+    if (excuse) {
+        LLVMBasicBlockRef broken = new_block(l);
+        LLVMBuildCondBr(l->builder, excuse, next, broken);
+        LLVMPositionBuilderAtEnd(l->builder, broken);
+    }
+    raise_trap(l, trap, op_attr(op, is_assertion ? "msg" : "message")->text,
+               (Args){parts + 1, op->operands.count - 1});
+    LLVMPositionBuilderAtEnd(l->builder, next);
+    return STATUS_OK;
 }
 
 void propagate_trap(Lowering *l, LLVMValueRef status_or_pointer) {

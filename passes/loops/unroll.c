@@ -31,13 +31,17 @@ static Values build_unrolled(Builder *b, const Op *loop, Value *first, int64_t c
     return carried;
 }
 
-/* Were the loop's length to vary within a nest, the second loop's
- * mispredicted exit would cost more than this saves. */
+/* Where the loop's length varies within a nest, a second loop's mispredicted exit would cost more
+ * than it saves. */
 void unroll_if_tight(Op *loop) {
     const Op *outer = ancestor_with(loop, OP_LOOP);
     Value *lower = operand(loop, FOR_LOWER), *upper = operand(loop, FOR_UPPER);
-    if (!counts_by_one(loop) || carries_in_order(loop) || ops_with(loop, OP_LOOP).count ||
-        (outer && is_defined_within(upper, outer)) || 2 * iteration_cycles(loop) > MAX_TIGHT_CYCLES)
+    if (!counts_by_one(loop) || ops_with(loop, OP_LOOP).count ||
+        2 * iteration_cycles(loop) > MAX_TIGHT_CYCLES)
+        return;
+    if (outer && is_defined_within(upper, outer))
+        set_attr(loop, BODY_COPIES, i64_attr(context_of(loop), MAX_COPIES));
+    if (op_attr(loop, BODY_COPIES) || carries_in_order(loop))
         return;
     Builder b = builder_before(loop);
     upper = arith_binary(&b, ARITH_MAXSI, upper, lower);

@@ -3,6 +3,9 @@
 
 #include "dialects/core/ir/ir.h"
 
+/* On an scf.for: how many times jit/ writes its body, each with the loop's own test. */
+#define BODY_COPIES "kiln.copies"
+
 /* Whether its length is a constant, and small enough to unroll it wholly. */
 bool is_short_loop(const Op *loop);
 /* Roughly, with each inner loop counted once. */
