@@ -128,8 +128,7 @@ static void leave(Builder b, Value *outer) {
     BUILD(&b, RT_LEAVE_KERNEL, .operands = VALUES(outer));
 }
 
-/* A loop's parts get rows if they are kernels, or several nests that are worth a clock's reading.
- */
+/* A loop's parts get rows if they are kernels, or several nests that are each worth timing. */
 static bool has_parts(const Op *loop) {
     size_t nests = 0;
     FOR_EACH_OP (op, body_of(loop, 0))

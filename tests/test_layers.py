@@ -87,7 +87,6 @@ OWN_OPS = {
     "passes/loops/unroll_and_jam.c": "SCF_FOR",
     "passes/loops/widen.c": "SCF_FOR",
     "passes/schedule/tile_memory.c": "MEMREF_REINTERPRET_CAST|VECTOR_BROADCAST",
-    "jit/lower/plan.c": "FUNC_CONSTANT",
 }
 
 

@@ -258,11 +258,11 @@ static Map find_callees(ModulePlan *plan, const Op *module) {
             if (!op_attr(named, DIRECT_CALL))
                 map_put(&callees, named, named);
         }
-        if (!has_trait(op, OP_CALL) && op->code != FUNC_CONSTANT)
+        if (!has_trait(op, OP_CALL | OP_TAKES_ADDRESS))
             continue;
         const Attr *name = op_attr(op, has_trait(op, OP_CALL) ? "callee" : "value");
         const Op *callee = resolve_symbol(&plan->symbols, op, name);
-        if (op->code == FUNC_CONSTANT || !is_declaration(callee))
+        if (has_trait(op, OP_TAKES_ADDRESS) || !is_declaration(callee))
             map_put(&callees, callee, callee);
     }
     return callees;

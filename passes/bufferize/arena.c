@@ -16,8 +16,6 @@ typedef struct Container {
     Value *buffer;
 } Container;
 
-typedef LIST(Container) Hosts;
-
 static int by_size(const void *first, const void *second) {
     const Tenant *a = *(Tenant *const *)first, *b = *(Tenant *const *)second;
     return (a->bytes != b->bytes ? a->bytes > b->bytes : a->birth < b->birth) ? -1 : a != b;
@@ -101,7 +99,7 @@ void pack_into_arena(Block *home, Tenants tenants) {
     Tenant **largest = COPY_ARRAY(scratch, Tenant *, tenants.items, tenants.count);
     qsort((void *)largest, tenants.count, sizeof *largest, by_size);
     size_t count = tenants.count < MOST_TENANTS ? tenants.count : MOST_TENANTS;
-    Hosts hosts = {0};
+    LIST(Container) hosts = {0};
     PUSH(scratch, &hosts, (Container){0});
     for (size_t i = 0; i < count; i++)
         if (!is_temporary(largest[i]->alloc))

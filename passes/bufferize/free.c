@@ -1,7 +1,6 @@
 /* Releases each buffer that held a tensor after its last use, on every path.
  * A reference that is passed on at its last use simply moves, so straight-line code and loops that
  * swap their buffers need one release for each allocation, and no retain. */
-#include "dialects/arith/arith.h"
 #include "dialects/kiln/kiln.h"
 #include "passes/bufferize/lifetimes.h"
 #include "passes/generic/dce.h"

@@ -1,6 +1,5 @@
 #include "passes/bufferize/lifetimes.h"
 
-#include "dialects/arith/arith.h"
 #include "dialects/kiln/kiln.h"
 #include "passes/bufferize/bufferize.h"
 

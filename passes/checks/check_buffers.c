@@ -6,7 +6,6 @@
 #include "dialects/core/ir/effects.h"
 #include "dialects/kiln/kiln.h"
 #include "dialects/kiln/require.h"
-#include "dialects/memref/memref.h"
 #include "passes/analysis/program.h"
 #include "passes/passes.h"
 

@@ -3,8 +3,8 @@
  *   releases after the last use.
  * - A stack buffer that may outlive its scope moves to the heap.
  * - A memref that comes out of memory, or that a function may have freed before returning it, is
- *   looked up among the call's buffers. So the runtime is told of each buffer that may be asked
- * for. Runs between place-buffers and free-buffers. */
+ *   looked up among the call's buffers. So the runtime is told of each one that may be asked for.
+ * Runs between place-buffers and free-buffers. */
 #include "dialects/core/ir/effects.h"
 #include "dialects/kiln/kiln.h"
 #include "dialects/memref/memref.h"
@@ -146,8 +146,7 @@ static void report(Builder b, Values buffers, const Map *wanted) {
             BUILD(&b, RT_REPORT_BUFFER, .operands = VALUES(buffers.items[i]));
 }
 
-/* A global is reported where it is asked for, since an earlier call may have stored a view of it.
- */
+/* A global is reported where it is asked for: an earlier call may have stored a view of it. */
 static void report_buffers(Program *program, const Flow *flow) {
     Map wanted = spread(flow, operands_where(program, is_looked_up), BACKWARD);
     Map is_listed = {.arena = wanted.arena};

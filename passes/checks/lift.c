@@ -5,11 +5,9 @@
  * only where one in the body would have. */
 #include "passes/checks/lift.h"
 
-#include "dialects/affine/affine.h"
 #include "dialects/arith/arith.h"
 #include "dialects/core/interfaces/loop.h"
 #include "dialects/core/ir/effects.h"
-#include "dialects/linalg/linalg.h"
 #include "dialects/memref/slice.h"
 #include "passes/analysis/hoisting.h"
 

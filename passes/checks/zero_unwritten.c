@@ -6,7 +6,6 @@
 #include "dialects/complex/complex.h"
 #include "dialects/core/ir/effects.h"
 #include "dialects/linalg/linalg.h"
-#include "dialects/memref/memref.h"
 #include "passes/analysis/program.h"
 #include "passes/passes.h"
 
@@ -15,10 +14,10 @@ enum { MAX_DEPTH = 8 /* of the views, loops and calls that a search follows */ }
 /* NULL for a type that has none. */
 static Value *zero_of(Builder *b, const Type *type) {
     if (is_complex(type)) {
-        const Attr *zero = bits_attr(type->element, 0), *parts[] = {zero, zero};
+        const Attr *zero = bits_attr(type->element, 0);
         return BUILD_VALUE(b, COMPLEX_CONSTANT, .result_types = TYPES(type),
                            .attributes =
-                               NAMED({"value", array_attr(b->context, (Attrs){parts, 2})}));
+                               NAMED({"value", array_attr(b->context, ATTRS(zero, zero))}));
     }
     if (is_float(element_of(type)) && !is_memref(type))
         return arith_float(b, type, 0);

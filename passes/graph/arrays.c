@@ -1,5 +1,4 @@
 /* The graph's tensors, and their sizes as expressions of a few symbols. */
-#include "dialects/affine/affine.h"
 #include "dialects/core/interfaces/bufferizable.h"
 #include "dialects/tensor/tensor.h"
 #include "passes/graph/graph.h"

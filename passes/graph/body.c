@@ -2,7 +2,6 @@
 
 #include "dialects/affine/affine.h"
 #include "dialects/arith/arith.h"
-#include "dialects/kiln/kiln.h"
 #include "dialects/scf/scf.h"
 #include "dialects/tensor/tensor.h"
 #include "dialects/ub/ub.h"

@@ -2,8 +2,6 @@
 #include "dialects/affine/affine.h"
 #include "dialects/arith/arith.h"
 #include "dialects/core/interfaces/memory.h"
-#include "dialects/core/ir/effects.h"
-#include "dialects/tensor/tensor.h"
 #include "passes/graph/graph.h"
 #include "passes/linalg/sums.h"
 

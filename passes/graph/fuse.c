@@ -62,8 +62,7 @@ static void fuse_block(const Pass *pass, Block *block, Op *sunk) {
     } while (before);
 }
 
-/* Whether each turn of a loop in the block takes a different row, as a scatter does of its updates.
- */
+/* Whether each turn of a loop in the block takes another row, as a scatter does of its updates. */
 static bool takes_row(const Op *slice, const Block *block) {
     const Op *loop = ancestor_in(slice, block);
     Rearrangement view;

@@ -1,7 +1,6 @@
 /* Decides of each producer whether it is computed where it is read, or stored by a stage of its
  * own. The run is taken from its end, so a producer is judged when all its loads are known. */
 #include "dialects/core/interfaces/bufferizable.h"
-#include "dialects/tensor/tensor.h"
 #include "passes/graph/cost.h"
 
 enum { DEEPEST_INDEX = 12, MOST_CONDITIONS = 12, LONGEST_VIEW_CHAIN = 4 };

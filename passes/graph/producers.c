@@ -2,7 +2,6 @@
 #include "dialects/arith/arith.h"
 #include "dialects/core/interfaces/bufferizable.h"
 #include "dialects/core/ir/effects.h"
-#include "dialects/tensor/tensor.h"
 #include "passes/graph/cost.h"
 
 /* Each load of a concatenation becomes one from every piece. */

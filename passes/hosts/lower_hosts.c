@@ -97,12 +97,6 @@ static Status call_function(HostLowering *lowering, Op *op) {
     return STATUS_OK;
 }
 
-static Status lower_op(HostLowering *lowering, Op *op, const char *deadline) {
-    if (((const Bound *)op->info->def->data)->is_bound)
-        return call_function(lowering, op);
-    return op_unsupported(op, "is bound to no function, and no pass has lowered it %s", deadline);
-}
-
 static Status holds_arrays(HostLowering *lowering, const Op *op, bool *out) {
     Values all = values_join(context_of(op), op->operands, op->results);
     *out = op->region_count > 0;
@@ -114,33 +108,32 @@ static Status holds_arrays(HostLowering *lowering, const Op *op, bool *out) {
     return STATUS_OK;
 }
 
-static Status lower_host_arrays(Pass *pass, Op *module) {
-    HostLowering lowering = {module, .types = {to_machine_if_array, .known.arena = pass->scratch}};
+static Status lower_in(Pass *pass, Op *module, bool only_arrays) {
+    HostLowering lowering = {module, .types = {only_arrays ? to_machine_if_array : to_machine,
+                                               &lowering.types, .known.arena = pass->scratch}};
     OpList ops = collect_ops(module, 0);
     for (size_t i = 0; i < ops.count; i++) {
-        bool is_due = false;
-        if (is_hosts(ops.items[i]))
-            TRY(holds_arrays(&lowering, ops.items[i], &is_due));
-        if (is_due)
-            TRY(lower_op(&lowering, ops.items[i],
-                         "before bufferization, as its arrays or regions need"));
+        Op *op = ops.items[i];
+        bool is_due = is_hosts(op);
+        if (is_due && only_arrays)
+            TRY(holds_arrays(&lowering, op, &is_due));
+        if (!is_due)
+            continue;
+        if (!((const Bound *)op->info->def->data)->is_bound)
+            return op_unsupported(op, "is bound to no function, and no pass has lowered it %s",
+                                  only_arrays
+                                      ? "before bufferization, as its arrays or regions need"
+                                      : "by the end of bufferization");
+        TRY(call_function(&lowering, op));
     }
     TRY(retype_all(&lowering.types, module));
     reconcile_bridges(module);
     return STATUS_OK;
 }
 
-static Status lower_hosts(Pass *pass, Op *module) {
-    HostLowering lowering = {module,
-                             .types = {to_machine, &lowering.types, .known.arena = pass->scratch}};
-    OpList ops = collect_ops(module, 0);
-    for (size_t i = 0; i < ops.count; i++)
-        if (is_hosts(ops.items[i]))
-            TRY(lower_op(&lowering, ops.items[i], "by the end of bufferization"));
-    TRY(retype_all(&lowering.types, module));
-    reconcile_bridges(module);
-    return STATUS_OK;
-}
+static Status lower_host_arrays(Pass *pass, Op *module) { return lower_in(pass, module, true); }
+
+static Status lower_hosts(Pass *pass, Op *module) { return lower_in(pass, module, false); }
 
 const PassDef lower_host_arrays_pass = {
     "lower-host-arrays", "Lowers the types and bound ops of plugins that hold arrays.",

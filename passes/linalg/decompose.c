@@ -40,8 +40,8 @@ static Value *end_step(Builder *b, Op *generic, Value *yielded) {
     return result ? result : operand(generic, STRUCTURED_OUTPUTS);
 }
 
-/* Has `whole` and `rows` as its operands, where `rows` lacks dimension `dim`. The one that comes
- * last is the output. */
+/* Begins a generic whose operands each have all `rank` dimensions, or all but `dim`. The last is
+ * the output. */
 static Op *begin_step(Builder *b, Values operands, size_t rank, size_t dim) {
     AffineMap maps[3];
     for (size_t i = 0; i < operands.count; i++) {
@@ -61,7 +61,7 @@ static Value *element_as(Builder *b, size_t number, const Type *type) {
     return linalg_convert(b, argument(b->block, number), type, false);
 }
 
-/* A new array of `element`, of the same kind as `array`. */
+/* Into a new tensor or memref, whichever `array` is. */
 static Value *reduce_along(Builder *b, Value *array, size_t dim, const Type *element,
                            OpCode combine, double initial) {
     const Type *type = type_of(array);

@@ -24,8 +24,7 @@ static const Type *type_of_element(Context *context, kiln_element element) {
 
 static bool holds_element(const Type *type, kiln_element element) {
     const Type *given = type_of_element(type->context, element);
-    /* As in Python's calls, the bits of an element that C has no type for may come as an integer.
-     */
+    /* As in Python's calls, an element that C has no type for may come as its bits. */
     bool is_odd =
         is_emulated_float(type) || (is_integer(type) && type->width > 1 && type->width < 8);
     if (is_odd && (element == KILN_U8 || element == KILN_U16))

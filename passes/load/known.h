@@ -16,8 +16,7 @@ bool is_known_at_load(Knowledge *knowledge, const Value *value);
  * One that is much larger than what it is made from, and cheap to make, is not. */
 bool is_worth_keeping(Knowledge *knowledge, const Value *value);
 
-/* The host may change a resource that it binds between calls, unless this has been called for it.
- */
+/* Without this, the host may change a resource that it binds between one call and the next. */
 void promise_unchanging(Context *context, Text resource);
 /* Whether a global holds the same from the end of the load on. */
 bool is_unchanging_global(const Op *global);

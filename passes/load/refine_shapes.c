@@ -27,11 +27,10 @@ static void sharpen(Builder b, Value *value, const Type *type) {
     replace_uses_except(value, result_of(cast), cast);
 }
 
-static bool make_static(Context *context, MixedList *list) {
+static void make_static(MixedList *list) {
     for (size_t i = 0; i < list->count; i++)
         if (list->items[i].value)
             list->items[i] = mixed_of(list->items[i].value);
-    return !count_dynamic(static_part(context, list));
 }
 
 static bool concatenated_sizes(const Op *op, MixedList *sizes) {
@@ -49,16 +48,14 @@ static bool concatenated_sizes(const Op *op, MixedList *sizes) {
     return true;
 }
 
-static bool padded_sizes(const Op *op, MixedList *sizes) {
+static void add_padding(const Op *op, MixedList *sizes) {
     MixedList sides[] = {pad_low(op), pad_high(op)};
     for (size_t side = 0; side < COUNT_OF(sides); side++) {
-        if (!make_static(context_of(op), &sides[side]))
-            return false;
+        make_static(&sides[side]);
         for (size_t d = 0; d < sizes->count; d++)
             sizes->items[d].constant =
                 static_add(sizes->items[d].constant, sides[side].items[d].constant);
     }
-    return true;
 }
 
 static MixedList listed_sizes(const Value *shape) {
@@ -73,13 +70,14 @@ static MixedList listed_sizes(const Value *shape) {
     return sizes;
 }
 
-/* `sizes` starts as those of the op's first tensor. */
+/* `sizes` starts as those of the op's first tensor. False if the operands disagree. */
 static bool find_sizes(const Op *op, MixedList *sizes) {
     switch (op->code) {
     case TENSOR_CONCAT:
         return concatenated_sizes(op, sizes);
     case TENSOR_PAD:
-        return padded_sizes(op, sizes);
+        add_padding(op, sizes);
+        return true;
     case TENSOR_RESHAPE:
         if ((uint64_t)element_count(type_of(operand(op, RESHAPE_SHAPE))) > MAX_RANK)
             return false;
@@ -106,8 +104,8 @@ static bool hides_sizes(const Op *op) {
 static void fix_padding(Op *pad) {
     Context *context = context_of(pad);
     MixedList low = pad_low(pad), high = pad_high(pad);
-    make_static(context, &low);
-    make_static(context, &high);
+    make_static(&low);
+    make_static(&high);
     set_attr(pad, "static_low", i64_array_attr(context, static_part(context, &low)));
     set_attr(pad, "static_high", i64_array_attr(context, static_part(context, &high)));
     set_operands(pad, PAD_LOW, NO_VALUES);
@@ -117,7 +115,7 @@ static void fix_padding(Op *pad) {
 static const Type *static_result(const Op *op, MixedList *sizes) {
     Context *context = context_of(op);
     const Type *old = type_of(result_of(op));
-    make_static(context, sizes);
+    make_static(sizes);
     for (size_t d = 0; d < sizes->count; d++)
         if (sizes->items[d].constant < 0) /* as DYNAMIC is */
             return NULL;
@@ -152,7 +150,7 @@ static Match refine_reshape(Rewriter *rw, Op *op) {
     Reassociation groups = reassociation_of(op);
     bool expands = op_is(op, TENSOR_EXPAND_SHAPE);
     MixedList wide = expands ? expanded_sizes(op) : mixed_list(type_of(source)->shape, NO_VALUES);
-    make_static(context, &wide);
+    make_static(&wide);
     Ints narrow = collapsed_shape(context, static_part(context, &wide), &groups);
     if (expands
             ? !static_result(op, &wide) || !ints_equal(narrow, type_of(source)->shape)
@@ -211,7 +209,7 @@ static bool has_type_if(const Map *assumed, Value *tensor, const Type *type) {
     return agrees;
 }
 
-/* The last `count` of the values. */
+/* A loop carries the last of its operands, arguments and yielded values. */
 static Values tail_of(Values values, size_t count) {
     return values_from(values, values.count - count);
 }
@@ -239,7 +237,7 @@ static Map steady_types(const Op *loop) {
             if (has_type_if(&assumed, tail_of(yielded_by(loop, r), count).items[i], type))
                 continue;
             assume(&assumed, loop, i, type = NULL);
-            i = SIZE_MAX;
+            i = SIZE_MAX; /* and so all are tried again */
         }
     }
     return assumed;

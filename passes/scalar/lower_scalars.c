@@ -1,7 +1,6 @@
 /* Leaves jit/ fewer scalar ops to know: those of index become arith's, and a poison memref becomes
  * real memory, so that using it by mistake harms nothing.
  * One walk, which builds nothing in a function that has neither. */
-#include "dialects/arith/arith.h"
 #include "dialects/core/text/printer.h"
 #include "dialects/index/index.h"
 #include "dialects/memref/memref.h"

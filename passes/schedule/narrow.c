@@ -24,16 +24,6 @@ static int64_t magnitude(const Kernel *kernel, const Node *node, int depth) {
     return EXACT_IN_F32;
 }
 
-static const Node *only_total(const Kernel *kernel) {
-    const Node *found = NULL;
-    FOR_EACH_NODE (node, kernel) {
-        if (node->kind == NODE_TOTAL && found)
-            return NULL;
-        found = node->kind == NODE_TOTAL ? node : found;
-    }
-    return found;
-}
-
 /* Ends a kernel that began as `kernel`'s nodes before its total. */
 static void end_with_sum(Kernel *rebuilt, const Kernel *kernel, const Node *total, OpCode add,
                          size_t term) {
@@ -121,9 +111,8 @@ static size_t add_op_on(Kernel *kernel, OpCode code, size_t lhs, size_t rhs) {
 }
 
 static size_t add_op_with(Builder *b, Kernel *kernel, OpCode code, size_t lhs, int64_t rhs) {
-    const Type *type = kernel->nodes.items[lhs].type;
-    Node constant = {NODE_OUTER, type, .value = arith_int(b, type, rhs)};
-    return add_op_on(kernel, code, lhs, add_node(kernel, constant));
+    return add_op_on(kernel, code, lhs,
+                     add_outer(kernel, arith_int(b, kernel->nodes.items[lhs].type, rhs)));
 }
 
 /* Makes one step of each two, whose factors hold the low `bits` of both. */

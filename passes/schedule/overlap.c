@@ -5,16 +5,17 @@ bool nodes_conflict(const Node *a, const Node *b) {
            may_overlap(a->access->base, b->access->base);
 }
 
-static bool start_together(const Node *a, const Node *b) {
-    return a->access->base == b->access->base && !is_lookup(a) && !is_lookup(b) &&
-           same_index(a->access->offset, b->access->offset);
+bool move_alike(const Access *a, const Access *b) {
+    for (size_t loop = 0; loop < MAX_KERNEL_LOOPS; loop++)
+        if (!same_index(a->strides[loop], b->strides[loop]))
+            return false;
+    return true;
 }
 
-bool in_step(const Node *a, const Node *b) {
-    for (size_t loop = 0; loop < MAX_KERNEL_LOOPS; loop++)
-        if (!same_index(a->access->strides[loop], b->access->strides[loop]))
-            return false;
-    return start_together(a, b);
+/* Whether the load takes, at each point, the element that is stored there. */
+static bool in_step(const Node *load, const Node *store) {
+    return !is_lookup(load) && same_index(load->access->offset, store->access->offset) &&
+           move_alike(load->access, store->access);
 }
 
 bool static_reach(const Kernel *kernel, const Access *access, int64_t reach[2]) {

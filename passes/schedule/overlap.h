@@ -7,8 +7,8 @@
 /* Whether they may overlap, and one of them writes. */
 bool nodes_conflict(const Node *a, const Node *b);
 
-/* For two nodes over the same loops: whether they are at one element at every point. */
-bool in_step(const Node *a, const Node *b);
+/* Whether they have the same stride along each loop. */
+bool move_alike(const Access *a, const Access *b);
 
 /* The lowest and highest element; false unless all is static. */
 bool static_reach(const Kernel *kernel, const Access *access, int64_t reach[2]);

@@ -1,7 +1,6 @@
 #include "passes/schedule/prefetch.h"
 
 #include "passes/analysis/hoisting.h"
-#include "passes/schedule/overlap.h"
 
 enum {
     STREAM_LEAD = 2048,        /* bytes: what one core reads while it waits once for memory */

@@ -10,10 +10,7 @@ enum {
 };
 
 static bool are_in_step(const Access *a, const Access *c) {
-    bool is_alike = a->base == c->base && is_static(a->offset) == is_static(c->offset);
-    for (size_t loop = 0; loop < MAX_KERNEL_LOOPS; loop++)
-        is_alike &= same_index(a->strides[loop], c->strides[loop]);
-    return is_alike;
+    return a->base == c->base && is_static(a->offset) == is_static(c->offset) && move_alike(a, c);
 }
 
 /* The first of the loads that `node` is computed from, if they are all that varies and they differ

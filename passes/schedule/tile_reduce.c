@@ -202,32 +202,22 @@ static Node excess_of(const Tile *tile, const Node *total) {
     return excess;
 }
 
+/* A compensated sum that resumes leaves its total where it rests until the block has been summed.
+ */
 static Values start_values(const Tile *outer, StartValue source) {
     Tile tile = nested_tile(outer);
     ValueList values = {0};
     if (source == FROM_INITIAL)
         build_phase(&tile, PHASE_START);
     FOR_EACH_TOTAL (total, &tile) {
-        FOR_EACH_CELL (cell, &tile) {
-            PUSH(tile.b->context->scratch, &values, start_value(&tile, total, source, cell));
-        }
-    }
-    return VALUES_OF(values);
-}
-
-/* A compensated sum leaves its total where it rests until the block has been summed. */
-static Values resume_values(const Tile *outer) {
-    Tile tile = nested_tile(outer);
-    ValueList values = {0};
-    FOR_EACH_TOTAL (total, &tile) {
-        bool restarts = has_excess(&tile, total);
-        Node excess = excess_of(&tile, total);
+        bool restarts = source == FROM_MEMORY && has_excess(&tile, total);
+        Node excess = restarts ? excess_of(&tile, total) : *total;
         FOR_EACH_CELL (cell, &tile) {
             if (restarts && tile.plan->packs) {
                 build_prefetch(&tile, total, cell);
                 build_prefetch(&tile, &excess, cell);
             }
-            Value *value = start_value(&tile, total, restarts ? FROM_IDENTITY : FROM_MEMORY, cell);
+            Value *value = start_value(&tile, total, restarts ? FROM_IDENTITY : source, cell);
             PUSH(tile.b->context->scratch, &values, value);
         }
     }
@@ -245,7 +235,7 @@ static Values start_or_resume(const Tile *tile, Value *is_first) {
     }
     Op *branch = scf_if_begin(tile->b, is_first, TYPES_OF(types));
     scf_else(tile->b, branch, start_values(tile, FROM_INITIAL));
-    return scf_if_end(tile->b, branch, resume_values(tile));
+    return scf_if_end(tile->b, branch, start_values(tile, FROM_MEMORY));
 }
 
 static void finish(const Tile *outer, Values totals) {

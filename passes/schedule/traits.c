@@ -5,14 +5,11 @@
 #include "dialects/core/interfaces/cost.h"
 #include "passes/schedule/overlap.h"
 
-static int64_t cycles_of(const Kernel *kernel, const Node *node) {
-    return node->kind == NODE_OP ? row_cost(op_info(kernel->context, node->code)->def) : 0;
-}
-
 int64_t cycles_in(const Kernel *kernel, Phase phase) {
     int64_t cycles = 0;
     FOR_EACH_NODE (node, kernel) {
-        cycles += node->phases & phase ? cycles_of(kernel, node) : 0;
+        if (node->kind == NODE_OP && node->phases & phase)
+            cycles += row_cost(op_info(kernel->context, node->code)->def);
     }
     return cycles;
 }
@@ -68,6 +65,16 @@ CombiningKind combiner_of(const Kernel *kernel, const Node *total) {
 bool repeats_initial(const Kernel *kernel, const Node *total) {
     OpCode code = node_operand(kernel, total, TOTAL_NEXT)->code;
     return code == ARITH_MAXNUMF || code == ARITH_MINNUMF;
+}
+
+const Node *only_total(const Kernel *kernel) {
+    const Node *found = NULL;
+    FOR_EACH_NODE (node, kernel) {
+        if (node->kind == NODE_TOTAL && found)
+            return NULL;
+        found = node->kind == NODE_TOTAL ? node : found;
+    }
+    return found;
 }
 
 bool is_associative(const Kernel *kernel) {

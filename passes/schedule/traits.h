@@ -36,6 +36,8 @@ CombiningKind combiner_of(const Kernel *kernel, const Node *total);
 bool repeats_initial(const Kernel *kernel, const Node *total);
 /* Whether each total has such an op. */
 bool is_associative(const Kernel *kernel);
+/* NULL if it has none, or several. */
+const Node *only_total(const Kernel *kernel);
 
 /* Whether it is a reduction that reads elements again from one parallel point to the next, on two
  * sides, as a product does. */

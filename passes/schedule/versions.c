@@ -3,7 +3,6 @@
 #include "dialects/arith/arith.h"
 #include "dialects/core/interfaces/view.h"
 #include "dialects/linalg/linalg.h"
-#include "dialects/memref/memref.h"
 #include "passes/analysis/footprints.h"
 #include "passes/schedule/overlap.h"
 

@@ -60,11 +60,7 @@ static bool take_operands(Winograd *w, const Node *image, const Node *weights) {
 
 static bool is_convolution(Winograd *w) {
     const Kernel *kernel = w->kernel;
-    FOR_EACH_NODE (node, kernel) {
-        if (node->kind == NODE_TOTAL && w->total)
-            return false;
-        w->total = node->kind == NODE_TOTAL ? node : w->total;
-    }
+    w->total = only_total(kernel);
     const Node *term = w->total && is_sum(kernel, w->total) ? reduced_term(kernel, w->total) : NULL;
     if (!term || term->code != ARITH_MULF || has_checks(kernel, ANY_PHASE))
         return false;

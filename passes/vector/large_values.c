@@ -113,7 +113,7 @@ static void pass_in_buffers(Op *module) {
     if (!changed.count)
         return;
     WALK (op, module)
-        if (op_is(op, FUNC_CONSTANT))
+        if (has_trait(op, OP_TAKES_ADDRESS))
             map_put(&changed, op_attr(op, "value")->text.data, NULL);
     FOR_EACH_OP (op, body_of(module, 0))
         if (op_is(op, FUNC_FUNC) && map_get(&changed, symbol_name(op).data))

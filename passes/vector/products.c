@@ -2,7 +2,6 @@
  * reduction adds a row or a broadcast element of one factor, times the same of the other. */
 #include "dialects/linalg/linalg.h"
 #include "dialects/math/math.h"
-#include "dialects/memref/memref.h"
 #include "passes/vector/large.h"
 
 /* A contraction with more multiplications of about a register's width than this becomes loops. */
