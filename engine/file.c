@@ -6,7 +6,6 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -36,38 +35,12 @@ static kiln_error *read_all(const Heap *heap, int file, const char *path, size_t
     return NULL;
 }
 
-static void unmap(void *data) {
-    Allocation *contents = data;
-    munmap(contents->data, contents->bytes);
-}
-
-/* A mapping follows its file, and faults once that is cut short, as it is when another is copied
- * over it. So only a file that nobody may write is mapped. NULL if it is not. */
-static Allocation *map_if_read_only(const Heap *heap, int file, size_t limit) {
-    struct stat status;
-    if (fstat(file, &status) != 0 || status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH) ||
-        (size_t)status.st_size > limit)
-        return NULL;
-    size_t bytes = (size_t)status.st_size;
-    void *data = mmap(NULL, bytes, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file, 0);
-    if (data == MAP_FAILED)
-        return NULL;
-    Allocation *contents = allocation_around(heap, data, bytes);
-    if (!contents) {
-        munmap(data, bytes);
-        return NULL;
-    }
-    contents->release = unmap;
-    return contents->user = contents;
-}
-
-static kiln_error *get_contents(const Heap *heap, const char *path, size_t limit, bool may_map,
-                                Allocation **out) {
+kiln_error *read_whole_file(const Heap *heap, const char *path, size_t limit, Allocation **out) {
     int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0)
         return system_error(heap, "open", path);
-    Allocation *contents = may_map ? map_if_read_only(heap, file, limit) : NULL;
-    kiln_error *error = contents ? NULL : read_all(heap, file, path, limit, &contents);
+    Allocation *contents = NULL;
+    kiln_error *error = read_all(heap, file, path, limit, &contents);
     close(file);
     if (error)
         allocation_release(contents);
@@ -76,24 +49,18 @@ static kiln_error *get_contents(const Heap *heap, const char *path, size_t limit
     return error;
 }
 
-kiln_error *read_whole_file(const Heap *heap, const char *path, size_t limit, Allocation **out) {
-    return get_contents(heap, path, limit, false, out);
-}
-
-Allocation *map_large_file(const char *path, size_t limit) {
+Allocation *map_if_worthwhile(const char *path, size_t limit) {
     struct stat status;
     Allocation *mapping = NULL;
-    if (stat(path, &status) == 0 && status.st_size >= LARGE_FILE_BYTES)
+    if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && (size_t)status.st_size <= limit &&
+        (status.st_size >= LARGE_FILE_BYTES || is_read_only(&status)))
         error_release(map_file(path, &mapping));
-    if (mapping && is_leased(mapping) && mapping->bytes <= limit)
-        return mapping;
-    allocation_release(mapping);
-    return NULL;
+    return mapping;
 }
 
 kiln_error *view_whole_file(const Heap *heap, const char *path, size_t limit, Allocation **out) {
-    *out = map_large_file(path, limit);
-    return *out ? NULL : get_contents(heap, path, limit, true, out);
+    *out = map_if_worthwhile(path, limit);
+    return *out ? NULL : read_whole_file(heap, path, limit, out);
 }
 
 static bool write_and_close(FILE *file, FileWriter write, const void *data) {

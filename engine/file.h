@@ -15,8 +15,8 @@ MUST_USE kiln_error *read_whole_file(const Heap *heap, const char *path, size_t 
 /* The same, but the contents must not be written, since they may be mapped. */
 MUST_USE kiln_error *view_whole_file(const Heap *heap, const char *path, size_t limit,
                                      Allocation **out);
-/* A large file's contents as a mapping that keeps them whatever becomes of the file; else NULL. */
-MUST_USE Allocation *map_large_file(const char *path, size_t limit);
+/* A large or read-only file's contents, as map_file gives them. NULL for any other. */
+MUST_USE Allocation *map_if_worthwhile(const char *path, size_t limit);
 
 typedef void (*FileWriter)(FILE *out, const void *data);
 /* Replaces the file by what `write` writes, or else leaves it as it was. */

@@ -21,7 +21,7 @@ static bool read_all(FILE *file, size_t limit, Text *out) {
 kiln_error *read_input(const char *path, size_t limit, Input *out) {
     bool is_stdin = strcmp(path, "-") == 0;
     *out = (Input){.name = is_stdin ? "<stdin>" : path};
-    out->mapping = is_stdin ? NULL : map_large_file(path, limit);
+    out->mapping = is_stdin ? NULL : map_if_worthwhile(path, limit);
     if (out->mapping) {
         out->text = (Text){out->mapping->data, out->mapping->bytes};
         return NULL;

@@ -107,6 +107,8 @@ kiln_error *read_safetensors(const char *path, Text bytes, TensorTaker take, voi
     CHECK(split_file(path, bytes, &header, &data));
     json_error_t fault;
     json_t *entries = json_loadb(header.data, header.length, JSON_REJECT_DUPLICATES, &fault);
+    if (!entries && json_error_code(&fault) == json_error_out_of_memory)
+        return out_of_memory();
     if (!entries)
         return make_error(NULL, KILN_BAD_ARGUMENT, "'%s' has a damaged header: at byte %d, %s",
                           path, fault.position + (int)sizeof(uint64_t), fault.text);

@@ -5,6 +5,7 @@ import os
 import pickle
 import struct
 import subprocess
+import sys
 from pathlib import Path
 
 import kiln
@@ -104,6 +105,57 @@ def test_a_file_that_is_still_open_for_writing_is_copied(engine, path):
         table = engine.globals(engine.load(TABLE, weights=path))["table"]
         file.truncate(0)
     assert table.sum() == 4096
+
+
+GUARDED = f"""
+import os, signal, sys
+signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGURG, signal.SIGIO])
+import kiln
+path, engine = sys.argv[1], kiln.Engine(opt_level=0, threads=1)
+def load(path): return engine.globals(engine.load("{TABLE}", weights=path))["table"]
+def is_mapped(): return path in open("/proc/self/maps").read()
+"""
+
+
+def run_guarded(path, script):
+    save(path, {"table": np.ones(4096, np.int32)})
+    subprocess.run([sys.executable, "-c", GUARDED + script, path], check=True, timeout=30)
+
+
+def test_the_child_of_a_fork_keeps_its_weights_too(path):
+    run_guarded(path, """
+table = load(path)
+if not os.fork():
+    os.truncate(path, 0)
+    os._exit(int(table.sum() != 4096))
+assert os.wait()[1] == 0 and table.sum() == 4096
+""")
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="it takes root to become another user")
+@pytest.mark.parametrize("mode", [0o644, 0o444])
+def test_a_file_that_cannot_be_leased_is_mapped_only_if_nobody_may_write_it(path, mode):
+    run_guarded(path, f"""
+os.chmod(path, {mode})
+file = os.open(path, os.O_RDONLY)
+os.seteuid(65534)
+table = load(f"/proc/self/fd/{{file}}")
+os.seteuid(0)
+assert is_mapped() == {mode == 0o444} and table.sum() == 4096
+""")
+
+
+def test_the_signal_of_a_lease_neither_reaches_the_host_nor_takes_the_hosts_own(path):
+    run_guarded(path, """
+first = load(path)
+open(path, "r+b").close()
+assert not is_mapped() and not signal.sigpending()
+second = load(path)
+os.kill(os.getpid(), signal.SIGURG)
+while is_mapped():  # Until the keeper has taken it.
+    os.sched_yield()
+assert signal.sigtimedwait([signal.SIGURG], 20) and first.sum() == second.sum() == 4096
+""")
 
 
 def test_unloading_lets_go_of_the_file(engine, path):
