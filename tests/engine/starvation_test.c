@@ -3,7 +3,8 @@
  * end nothing has leaked. */
 #include <criterion/criterion.h>
 #include <ftw.h>
-#include <kiln/kiln.h>
+#include <glob.h>
+#include <kiln/ir.h>
 #include <semaphore.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -373,5 +374,186 @@ Test(starvation, a_module_is_exported_and_loaded) {
     sweep(load_exported_library, call);
     kiln_load_options_destroy(export_options);
     nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+    finish();
+}
+
+/* ---- Other formats and dialects ---- */
+
+static struct {
+    char bytes[1 << 16];
+    size_t length;
+    kiln_stage stage;
+} input;
+
+static kiln_error *emit_input(void) {
+    return kiln_emit(engine, "input", input.bytes, input.length, model_options, input.stage,
+                     discard, NULL);
+}
+
+/* Takes each file in the checkout that matches as far as the stage. */
+static void sweep_files(const char *pattern, kiln_stage stage) {
+    glob_t found;
+    cr_assert_eq(chdir(getenv("KILN_SOURCE")), 0, "KILN_SOURCE must name the checkout");
+    cr_assert_eq(glob(pattern, GLOB_BRACE, NULL, &found), 0);
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        FILE *file = fopen(found.gl_pathv[i], "rb");
+        input.length = fread(input.bytes, 1, sizeof input.bytes, file);
+        input.stage = stage;
+        (void)fclose(file);
+        sweep(emit_input, NULL);
+    }
+    globfree(&found);
+}
+
+static void start_quick_engine(void) {
+    kiln_load_options_destroy(model_options);
+    must(kiln_load_options_create(&model_options));
+    must(kiln_load_options_set(model_options, KILN_OPT_LEVEL, 0));
+    must(create_engine());
+}
+
+Test(starvation, bytecode_vhlo_stablehlo_and_tosa) {
+    start_quick_engine();
+    sweep_files("tests/fuzz/seeds/*.mlirbc", KILN_STAGE_MLIR);
+    sweep_files("tests/fuzz/seeds/{row-sums,sorts}.mlirbc", KILN_STAGE_BUFFERIZED);
+    sweep_files("tests/cases/ops/tosa/control.mlir", KILN_STAGE_BUFFERIZED);
+    finish();
+}
+
+/* ---- Weights, in text and in exported modules ---- */
+
+/* Gives 2 * w[i] + fixed[i] + bias[i]. The load function adds up the first two. */
+static const char layer_text[] = "!v = tensor<2xf32>\n"
+                                 "memref.global @bias : memref<2xf32>\n"
+                                 "func.func @layer(%w: !v, %fixed: !v, %i: index) -> f32 {\n"
+                                 "  %twice = stablehlo.add %w, %w : !v\n"
+                                 "  %sum = tosa.add %twice, %fixed : (!v, !v) -> !v\n"
+                                 "  %x = tensor.extract %sum[%i] : !v\n"
+                                 "  %bias = memref.get_global @bias : memref<2xf32>\n"
+                                 "  %b = memref.load %bias[%i] : memref<2xf32>\n"
+                                 "  %y = arith.addf %x, %b : f32\n"
+                                 "  return %y : f32\n"
+                                 "}\n";
+
+/* The header's odd length leaves the tensors unaligned, so that they are copied. */
+static void bind_layer_weights(void) {
+    static const char header[] =
+        "{\"w\": {\"dtype\": \"F32\", \"shape\": [2], \"data_offsets\": [0, 8]},"
+        " \"bias\": {\"dtype\": \"F32\", \"shape\": [2], \"data_offsets\": [8, 16]}}";
+    static float weights[] = {1, 2, 10, 20}, fixed[] = {100, 200};
+    uint64_t length = strlen(header);
+    cr_assert_neq(length % sizeof(float), 0);
+    FILE *file = fopen("weights", "wb");
+    cr_assert(fwrite(&length, sizeof length, 1, file) && fwrite(header, length, 1, file) &&
+              fwrite(weights, sizeof weights, 1, file) && fclose(file) == 0);
+    must(kiln_load_options_bind_file(model_options, "weights"));
+    kiln_value array = kiln_const_array(KILN_F32, fixed, 1, (int64_t[]){2});
+    must(kiln_load_options_fix(model_options, "layer", 0, &array, NULL, NULL));
+}
+
+static kiln_error *call_layer(void) {
+    kiln_function *layer;
+    kiln_value at = kiln_index(1), result = {0};
+    TRY(kiln_lookup(model, "layer", &layer));
+    TRY(kiln_call(layer, &at, 1, &result, 1));
+    cr_assert_eq(result.scalar.f32, 224);
+    return NULL;
+}
+
+static kiln_error *load_layer(void) {
+    return kiln_load(engine, "layer.so", layer_text, strlen(layer_text), model_options, &model);
+}
+
+static kiln_error *export_layer(void) {
+    return kiln_export(engine, "layer", layer_text, strlen(layer_text), model_options,
+                       exported_path);
+}
+
+static kiln_error *load_layer_as_exported(void) {
+    return kiln_load_file(engine, "layer.so", NULL, &model);
+}
+
+static kiln_error *load_layer_with_weights(void) {
+    return kiln_load_file(engine, "layer.so", model_options, &model);
+}
+
+Test(starvation, weights_and_fixed_arguments_are_loaded_and_exported) {
+    cr_assert_eq(chdir(mkdtemp(folder)), 0);
+    start_quick_engine();
+    bind_layer_weights();
+    must(kiln_load_options_set(model_options, KILN_OPT_LEVEL, 2));
+    must(kiln_load_options_set_cpu(model_options, "native"));
+    sweep(load_layer, NULL);
+    must(call_layer());
+    strcpy(exported_path, "layer.so");
+    must(export_layer());
+    sweep(load_layer_as_exported, call_layer);
+    sweep(load_layer_with_weights, call_layer);
+    must(kiln_load_options_set(model_options, KILN_OPT_LEVEL, 0));
+    strcpy(exported_path, "layer.o");
+    sweep(export_layer, NULL);
+    nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+    finish();
+}
+
+/* ---- Drafts that carry state ---- */
+
+/* The module carries @mine, the host carries @yours, and @lost is dropped with a warning. */
+static const char state_text[] = "!t = memref<%dxi32>\n"
+                                 "memref.global @mine : !t = dense<0>\n"
+                                 "memref.global @yours : !t = dense<0>\n"
+                                 "memref.global @lost%d : !t = dense<0>\n"
+                                 "func.func @carry.mine(%%old: memref<?xi32>) {\n"
+                                 "  %%new = memref.get_global @mine : !t\n"
+                                 "  %%x = affine.load %%old[0] : memref<?xi32>\n"
+                                 "  affine.store %%x, %%new[0] : !t\n"
+                                 "  affine.store %%x, %%old[0] : memref<?xi32>\n"
+                                 "  return\n"
+                                 "}\n";
+
+static kiln_error *carry_first(void *user, const char *name, const kiln_value *from,
+                               const kiln_value *to) {
+    (void)user, (void)name;
+    *(int32_t *)to->data = *(int32_t *)from->data;
+    return NULL;
+}
+
+static void ignore_warning(void *user, const kiln_error *warning) { (void)user, (void)warning; }
+
+static int32_t *first_of(const char *name) {
+    kiln_value view;
+    must(kiln_global(model, name, &view));
+    int32_t *first = view.data; /* which the module keeps */
+    kiln_value_release(&view);
+    return first;
+}
+
+static kiln_error *check_state(void) {
+    cr_assert(*first_of("mine") == 3 && *first_of("yours") == 4);
+    return NULL;
+}
+
+static kiln_error *commit_other_layout(void) {
+    static int size = 1;
+    char text[sizeof state_text];
+    kiln_draft *draft;
+    (void)snprintf(text, sizeof text, state_text, size, size);
+    TRY(kiln_prepare(engine, "state", text, strlen(text), model_options, &draft));
+    TRY(kiln_commit(engine, &draft, 1, &model));
+    size = 3 - size;
+    return NULL;
+}
+
+static kiln_error *revert_layout(void) { return kiln_revert(model, model_options); }
+
+Test(starvation, state_survives_drafts_and_reverts) {
+    start_quick_engine();
+    kiln_load_options_on_carry(model_options, carry_first, NULL);
+    kiln_load_options_on_warning(model_options, ignore_warning, NULL);
+    must(commit_other_layout());
+    *first_of("mine") = 3;
+    *first_of("yours") = 4;
+    sweep(commit_other_layout, check_state);
+    sweep(revert_layout, check_state);
     finish();
 }

@@ -1,7 +1,8 @@
 /* Four threads call while a fifth reloads: race [RELOADS]
  *
  * Each version of two modules holds its number in its code and in a constant. A result that mixes
- * numbers, or goes back in time, has seen a reload happen. */
+ * numbers, or goes back in time, has seen a reload happen. Then exports, loads of them and rewrites
+ * of their weights race with each other and with calls. */
 #include "samples/check.h"
 
 #include <pthread.h>
@@ -9,7 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { CALLERS = 4, LENGTH = 32, NAP_US = 2000, CARRIES = 20 };
+enum { CALLERS = 4, LENGTH = 32, NAP_US = 2000, CARRIES = 20, RELOADS_PER_EXPORT = 8 };
 
 typedef KILN_DESCRIPTOR(int32_t, 1) Numbers;
 
@@ -17,6 +18,7 @@ typedef struct Race {
     kiln_engine *engine;
     kiln_module *front;
     kiln_function *f;
+    kiln_load_options *options;
     int reloads;
     atomic_int callers;
     atomic_long calls;
@@ -178,6 +180,92 @@ static void race_with_carries(kiln_engine *engine, kiln_load_options *options) {
     kiln_value_release(&view);
 }
 
+/* Gives its number, from the code and from a constant, and a weight that is always 7. */
+static const char shipped[] =
+    "memref.global constant @weight : memref<i32>\n"
+    "func.func @f() -> (tensor<32xi32>, i32, i32) {\n"
+    "  %%x = arith.constant dense<%d> : tensor<32xi32>\n %%n = arith.constant %d : i32\n"
+    "  %%weight = memref.get_global @weight : memref<i32>\n"
+    "  %%w = memref.load %%weight[] : memref<i32>\n"
+    "  return %%x, %%n, %%w : tensor<32xi32>, i32, i32 }";
+
+/* In place, so that each mapping of it must be copied. */
+static void save_weights(void) {
+    static const char header[] =
+        "{\"weight\": {\"dtype\": \"I32\", \"shape\": [], \"data_offsets\": [0,4]}}";
+    uint64_t length = strlen(header);
+    FILE *file = fopen("weights", "w");
+    require(file && fwrite(&length, sizeof length, 1, file) && fwrite(header, length, 1, file) &&
+                fwrite(&(int32_t){7}, sizeof(int32_t), 1, file) && fclose(file) == 0,
+            "the weights are saved");
+}
+
+static kiln_load_options *options_with_weights(void) {
+    kiln_load_options *options;
+    check(kiln_load_options_create(&options));
+    check(kiln_load_options_set(options, KILN_OPT_LEVEL, 0));
+    check(kiln_load_options_bind_file(options, "weights"));
+    return options;
+}
+
+/* Both go by the name "shipped". */
+static void export_or_load(Race *race, bool exports, int number) {
+    char text[sizeof shipped + 16];
+    size_t length = (size_t)snprintf(text, sizeof text, shipped, 2 * number, number);
+    check(exports ? kiln_export(race->engine, "shipped", text, length, race->options, "shipped")
+                  : kiln_load(race->engine, "shipped", text, length, race->options, NULL));
+}
+
+static void *export_and_reload(void *data) {
+    Race *race = data;
+    for (int number = 1; number <= race->reloads; number++)
+        export_or_load(race, number % 2, number);
+    atomic_fetch_sub_explicit(&race->callers, 1, memory_order_relaxed);
+    return NULL;
+}
+
+static bool is_exporting(Race *race) {
+    return atomic_load_explicit(&race->callers, memory_order_relaxed) > 0;
+}
+
+static void *call_what_is_shipped(void *data) {
+    Race *race = data;
+    while (is_exporting(race)) {
+        kiln_value results[3] = {0};
+        check(kiln_call(race->f, NULL, 0, results, 3));
+        check_whole(results[0].data, results[1].scalar.i32);
+        require(results[2].scalar.i32 == 7, "a module keeps its weights");
+        kiln_value_release(&results[0]);
+        usleep(NAP_US / 10);
+    }
+    return NULL;
+}
+
+/* Two threads export to one file, or reload from text, while this one loads that file. */
+static void race_with_exports(kiln_engine *engine, int count) {
+    save_weights();
+    Race race = {engine, .options = options_with_weights(), .reloads = count, .callers = 2};
+    export_or_load(&race, true, 0);
+    check(kiln_load_file(engine, "shipped", NULL, &race.front));
+    check(kiln_lookup(race.front, "f", &race.f));
+    pthread_t threads[4];
+    for (int i = 0; i < 4; i++)
+        require(pthread_create(&threads[i], NULL, i < 2 ? export_and_reload : call_what_is_shipped,
+                               &race) == 0,
+                "it starts");
+    while (is_exporting(&race)) {
+        kiln_load_options *options = options_with_weights();
+        check(kiln_load_file(engine, "shipped", options, NULL));
+        kiln_load_options_destroy(options);
+        usleep(NAP_US);
+        save_weights();
+    }
+    for (int i = 0; i < 4; i++)
+        pthread_join(threads[i], NULL);
+    kiln_load_options_destroy(race.options);
+    require(unlink("shipped") == 0 && unlink("weights") == 0, "the files are there");
+}
+
 int main(int argc, char **argv) {
     Race race = {.reloads = argc > 1 ? (int)strtol(argv[1], NULL, 10) : 100};
     kiln_load_options *options;
@@ -187,25 +275,27 @@ int main(int argc, char **argv) {
     load_version(&race, options, 0);
     check(kiln_lookup(race.front, "f", &race.f));
 
-    char path[] = "/tmp/kiln-race-XXXXXX";
+    char folder[] = "/tmp/kiln-race-XXXXXX";
     kiln_watch *watch = NULL;
-    require(close(mkstemp(path)) == 0, "a file is made");
+    require(mkdtemp(folder) && chdir(folder) == 0, "a folder is made");
     pthread_t threads[CALLERS];
     for (int i = 0; i < CALLERS; i++)
         require(pthread_create(&threads[i], NULL, call_until_the_last, &race) == 0, "it starts");
     for (int number = 1; number <= race.reloads; number++) {
         load_version(&race, options, number);
         if (number % 8 == 0)
-            stir_background(race.engine, path, number, &watch);
+            stir_background(race.engine, "watched", number, &watch);
     }
     for (int i = 0; i < CALLERS; i++)
         pthread_join(threads[i], NULL);
 
-    unlink(path);
+    unlink("watched");
     kiln_value calls;
     check(kiln_global(race.front, "calls", &calls));
     require(*(int64_t *)calls.data == race.calls, "a global loses no update to a reload");
     race_with_carries(race.engine, options);
+    race_with_exports(race.engine, race.reloads / RELOADS_PER_EXPORT);
+    require(rmdir(folder) == 0, "no export leaves a part of itself behind");
     require(kiln_collect(race.engine) == 0, "every old version is freed");
     printf("%ld calls during %d reloads\n", (long)race.calls, race.reloads);
     kiln_value_release(&calls);
