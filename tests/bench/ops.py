@@ -10,6 +10,7 @@ import sys
 from statistics import geometric_mean
 
 parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("--tosa", action="store_true", help="TOSA's ops, in place of StableHLO's")
 parser.add_argument("--only", default="", help="a regular expression for the names")
 parser.add_argument("--threads", type=int, default=1)
 parser.add_argument("--rounds", type=int, default=2)
@@ -24,7 +25,7 @@ import kiln  # noqa: E402
 import ml_dtypes  # noqa: E402
 import numpy as np  # noqa: E402
 from harness import seconds  # noqa: E402
-from programs.single_ops import OPS  # noqa: E402
+from programs import single_ops, tosa_ops  # noqa: E402
 
 SIZES = {"small": {"m": 40, "n": 72, "k": 5}, "large": {"m": 600, "n": 1100, "k": 75}}
 NAMED_TYPES = {"bool": bool, "bf16": ml_dtypes.bfloat16, "f8e4m3": ml_dtypes.float8_e4m3fn}
@@ -34,11 +35,12 @@ engine = kiln.Engine(threads=options.threads)
 
 def arguments(written, sizes):
     random = np.random.default_rng(1)
-    for name, shape in re.findall(r"(\w+)\[(.*?)\]", written):
+    for name, shape, limit in re.findall(r"(\w+)\[(.*?)\](?:%(\w+))?", written):
         dtype = np.dtype(NAMED_TYPES.get(name) or f"{name[0]}{int(name[1:]) // 8}")
         x = random.uniform(0.1, 0.9, eval(f"[{shape}]", dict(sizes)))
         by_kind = {"b": x > 0.5, "i": x * 100, "u": x * 250, "c": x + 1j * x * x}
-        yield np.asarray(by_kind.get(dtype.kind, x)).astype(dtype)
+        x = random.integers(eval(limit, dict(sizes)), size=x.shape) if limit else by_kind.get(dtype.kind, x)
+        yield np.asarray(x).astype(dtype)
 
 
 def agree(got, want):
@@ -48,11 +50,13 @@ def agree(got, want):
     return np.allclose(got, want, 0, share * abs(want[np.isfinite(want)]).max(initial=0), equal_nan=True)
 
 
-def measure(name, function, inputs):
+def measure(name, function, written, sizes):
+    inputs = list(arguments(written, sizes))
     lowered, placed = jax.jit(function, keep_unused=True).lower(*inputs), jax.device_put(inputs)
     # YNNPACK rounds a float that it converts to a byte, where StableHLO truncates.
     xla = lowered.compile({"xla_cpu_experimental_ynn_fusion_type": ""} if name.startswith("convert to") else {})
-    main, views = engine.load(lowered.as_text(), name="op").main, [np.asarray(each) for each in placed]
+    text = tosa_ops.module(name, inputs, sizes) if options.tosa else lowered.as_text()
+    main, views = engine.load(text, name="op").main, [np.asarray(each) for each in placed]
     wanted = np.arctan(*views) if function is jax.lax.atan else xla(*placed)  # XLA 0.10's is wrong.
     if not all(map(agree, jax.tree.leaves(main(*views)), jax.tree.leaves(wanted))):
         sys.exit(f"{name}: wrong result")
@@ -62,11 +66,11 @@ def measure(name, function, inputs):
 
 print("| Op | Small: XLA us | kiln us | Ratio | Large: XLA us | kiln us | Ratio |\n|---" + "|--:" * 6 + "|")
 ratios = {}
-for name, (function, written) in OPS.items():
+for name, (function, written, *_) in (tosa_ops if options.tosa else single_ops).OPS.items():
     if re.search(options.only, name):
         row = f"| {name} "
         for size, sizes in SIZES.items():
-            theirs, ours = measure(name, function, list(arguments(written, sizes)))
+            theirs, ours = measure(name, function, written, sizes)
             ratios[f"{name} ({size})"] = theirs / ours
             row += f"| {theirs * 1e6:.1f} | {ours * 1e6:.1f} | {theirs / ours:.2f} "
         print(row + "|", flush=True)
