@@ -116,7 +116,8 @@ static kiln_error *narrow(const char *path, kiln_element element, kiln_value *ar
     kiln_error *error = NULL;
     for (int64_t i = 0, count = count_elements(&wide); i < count && !error; i++) {
         char *at = (char *)array->data + i * element_bytes(element);
-        double number = load_number(wide.element, element_at(&wide, i));
+        double number =
+            load_number(wide.element, (char *)wide.data + i * element_bytes(wide.element));
         if (is_float_element(element))
             store_float(element, at, number);
         else

@@ -194,14 +194,20 @@ void write_npy(FILE *out, const kiln_value *value) {
     write_header(out, value);
     size_t size = kiln_element_size(value->element), count = (size_t)count_elements(value);
     bool is_widened = (size_t)(element_info(value->element)->npy[1] - '0') > size;
-    if (!is_widened && is_dense_value(value)) {
+    bool is_dense = value->kind == KILN_ARRAY && is_dense_value(value);
+    if (!is_widened && is_dense) {
         if (count)
             (void)fwrite(element_at(value, 0), size, count, out);
         return;
     }
+    char chunk[BUFSIZ] = {0}; /* a widened element is the high half of a float32 */
+    size_t step = is_widened ? sizeof(float) : size, filled = 0;
     for (size_t i = 0; i < count; i++) {
-        if (is_widened) /* the high half of a float32 */
-            (void)fwrite_unlocked("\0", 2, 1, out);
-        (void)fwrite_unlocked(element_at(value, (int64_t)i), size, 1, out);
+        const char *at = is_dense ? (char *)value->data + i * size : element_at(value, (int64_t)i);
+        memcpy(chunk + filled + step - size, at, size);
+        if ((filled += step) < sizeof chunk && i + 1 < count)
+            continue;
+        (void)fwrite(chunk, 1, filled, out);
+        filled = 0;
     }
 }

@@ -1,11 +1,37 @@
 #include "api/cli/values/results.h"
 
+#include "dialects/core/ir/numbers.h"
+
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
+/* A decimal with no more digits than a type guarantees comes back from a normal float as it was. So
+ * the search starts at that many, and %g drops the zeros that are left over. */
+static void write_shortest(char text[FLOAT_TEXT_ROOM], kiln_element element, double number) {
+    if (kiln_element_size(element) == 1) /* whose 448 would otherwise show as 450 */
+        element = KILN_F32;
+    int digits =
+        fabs(number) < least_normal_float(element) ? 1 : (int)(fraction_bits(element) * log10(2));
+    do
+        (void)snprintf(text, FLOAT_TEXT_ROOM, "%.*g", digits, number);
+    while (isfinite(number) && digits++ < DBL_DECIMAL_DIG &&
+           float_to_bits(element, strtod(text, NULL)) != float_to_bits(element, number));
+}
+
+int shortest_digits(kiln_element element, double number) {
+    char text[FLOAT_TEXT_ROOM];
+    write_shortest(text, element, number);
+    int digits = 1, seen = 0;
+    for (const char *at = text + strspn(text, "-0."); *at && *at != 'e'; at++) {
+        seen += *at != '.';
+        digits = *at > '0' ? seen : digits;
+    }
+    return digits;
+}
+
 const char *shortest_text(char text[FLOAT_TEXT_ROOM], kiln_element element, double number) {
-    int digits = isfinite(number) ? shortest_digits(element, number) : 1;
-    (void)snprintf(text, FLOAT_TEXT_ROOM, "%.*g", digits, isnan(number) ? fabs(number) : number);
+    write_shortest(text, element, isnan(number) ? fabs(number) : number);
     if (strchr(text, '+') && fabs(number) < 1e16) /* 100, and not 1e+02 */
         (void)snprintf(text, FLOAT_TEXT_ROOM, "%.0f", strtod(text, NULL));
     return text;

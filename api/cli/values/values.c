@@ -2,9 +2,9 @@
 
 #include "dialects/core/ir/numbers.h"
 #include "jit/runtime/array.h"
+#include "jit/runtime/context.h"
 #include "jit/runtime/memory.h"
 
-#include <float.h>
 #include <stdlib.h>
 
 kiln_element part_of(kiln_element element) {
@@ -63,10 +63,11 @@ const char *element_at(const kiln_value *value, int64_t position) {
 }
 
 void copy_elements(const kiln_value *value, void *dense) {
-    size_t size = kiln_element_size(value->element), count = (size_t)count_elements(value);
-    size_t run = is_dense_value(value) ? count : 1;
-    for (size_t i = 0; i < count; i += run)
-        memcpy((char *)dense + i * size, element_at(value, (int64_t)i), run * size);
+    int64_t size = (int64_t)kiln_element_size(value->element);
+    kiln_value target = kiln_array(value->element, dense, value->rank, value->sizes);
+    ArrayView from = view_of_value(value, size), to = view_of_value(&target, size);
+    from.data = value->kind == KILN_SCALAR ? (char *)&value->scalar : value->data;
+    copy_array(&(kiln_context){0}, &from, &to);
 }
 
 static Uint128 load_bits(kiln_element element, const char *at) {
@@ -97,6 +98,9 @@ const char *integer_text(char text[INTEGER_TEXT_ROOM], kiln_element element, con
 }
 
 double load_number(kiln_element element, const char *at) {
+    float single;
+    if (element == KILN_F32)
+        return *(float *)memcpy(&single, at, sizeof single);
     return is_float_element(element) ? float_from_bits(element, load_bits(element, at))
                                      : (double)load_integer(element, at);
 }
@@ -109,16 +113,4 @@ void store_integer(kiln_element element, char *at, Int128 number) {
 void store_float(kiln_element element, char *at, double number) {
     uint64_t bits = float_to_bits(element, number);
     memcpy(at, &bits, kiln_element_size(element));
-}
-
-int shortest_digits(kiln_element element, double number) {
-    if (kiln_element_size(element) == 1) /* whose 448 would otherwise show as 450 */
-        element = KILN_F32;
-    for (int digits = 1; digits < DBL_DECIMAL_DIG; digits++) {
-        char text[32];
-        (void)snprintf(text, sizeof text, "%.*e", digits - 1, number);
-        if (float_to_bits(element, strtod(text, NULL)) == float_to_bits(element, number))
-            return digits;
-    }
-    return DBL_DECIMAL_DIG;
 }

@@ -33,5 +33,3 @@ const char *integer_text(char text[INTEGER_TEXT_ROOM], kiln_element element, con
 double load_number(kiln_element element, const char *at);
 void store_integer(kiln_element element, char *at, Int128 number);
 void store_float(kiln_element element, char *at, double number);
-/* The fewest significant digits that tell a finite float from every other of its kind. */
-int shortest_digits(kiln_element element, double number);

@@ -163,3 +163,13 @@ def test_an_array_of_i128_is_read_as_it_was_written(kiln):
     numbers, text = f"[-2, {2**100}]", identity("tensor<2xi128>")
     kiln("run", "-O0", "-", "--arg", numbers, "--out", "wide.npy", text=text)
     assert kiln("run", "-O0", "-", "--arg", "wide.npy", text=text).stdout.strip() == numbers
+
+
+@pytest.mark.parametrize("type, dtype", [("f16", "f2"), ("f32", "f4"), ("f64", "f8")])
+def test_a_result_prints_with_the_fewest_digits_that_read_back(kiln, type, dtype):
+    numbers = np.frombuffer(np.random.default_rng(1).bytes(2000), dtype)
+    least = np.finfo(dtype).smallest_subnormal
+    numbers = np.array([*numbers[np.isfinite(numbers)], 0.1, 1200, 1e-4, least, 3 * least], dtype)
+    np.save("x.npy", numbers)
+    printed = kiln("run", "-", "--arg", "x.npy", text=identity(f"tensor<?x{type}>")).stdout
+    assert json.loads(printed, parse_int=float) == [float(np.format_float_scientific(each)) for each in numbers]
