@@ -10,8 +10,8 @@ if not (binding_python.found() and binding_python.language_version().version_com
 endif
 python_headers = binding_python.get_path('include')
 
-binding_sources = files('native/array.c', 'native/borrow.c', 'native/call.c', 'native/interrupt.c',
-  'native/module.c', 'native/ndarray.c')
+binding_sources = files('native/array.c', 'native/borrow.c', 'native/call.c', 'native/host.c',
+  'native/interrupt.c', 'native/module.c', 'native/ndarray.c', 'native/scalar.c')
 
 if get_option('wheel')
   # The package's own library is also its command, whose `main` it exports.

@@ -9,7 +9,6 @@ from typing import Any
 
 MAX_RANK = 12
 SCALAR, ARRAY = 1, 2
-READ_ONLY = 1
 TENSOR, WRITTEN = 1, 2
 DYNAMIC = -(2**63)
 
@@ -101,7 +100,7 @@ _PROTOTYPES = {
     "argument_name": "spz", "import_name": "spz",
     "context_create": "ppp", "context_destroy": "vp", "context_set": "ppil",
     "context_profile": "pp", "context_clear_profile": "pp",
-    "context_statistic": "lpi", "context_cancel": "vp", "allocate": "ppiipp",
+    "context_statistic": "lpi", "context_cancel": "vp",
 }
 
 

@@ -38,5 +38,5 @@ def hand_over(owner: object) -> tuple[int, int]:
 def host_callback() -> int:
     """A kiln_callback whose `user` is a pair of callables.
 
-    The first gets its other parameters as integers. The second gets what that raised, and gives a kiln_error.
+    The first is the host function. The second gets what that raised, and gives a kiln_error.
     """

@@ -60,6 +60,10 @@ def refuse_outputs(wanted: int, given: int) -> NoReturn:
     refuse("out", -1, f"needs an array or None for each of {wanted} results, got {given}")
 
 
+def refuse_results(wanted: int) -> NoReturn:
+    refuse("a host function", -1, f"must return a tuple of {wanted} results")
+
+
 def refuse_closed() -> NoReturn:
     raise Error(Code.BAD_ARGUMENT, "the engine is closed")
 
@@ -148,18 +152,10 @@ def encode(given: object, address: int, role: str, position: int) -> None:
         ctypes.memmove(value.scalar, raw, len(raw))
 
 
-def decode(address: int) -> Any:
+def decode_wide(address: int) -> int:
+    """The integer of 128 bits in the kiln_value at `address`."""
     value = Value.from_address(address)
-    row = _ELEMENTS[value.element]
-    number = np.frombuffer(bytes(value.scalar), row.storage, 1).item()
-    if row.is_in_numpy:
-        return number
-    if row.family == FLOAT:
-        return lib.kiln_float_from_bits(value.element, number)
-    if row.bits == 128:
-        number = int.from_bytes(number, sys.byteorder)
-    sign = (row.family == SIGNED) << (row.bits - 1)
-    return (number ^ sign) - sign
+    return int.from_bytes(bytes(value.scalar), sys.byteorder, signed=_ELEMENTS[value.element].family == SIGNED)
 
 
 def _export(array: Any) -> object:
@@ -180,6 +176,31 @@ def _convert(given: Any, element: int, role: str, position: int) -> tuple[object
     return adapt(array, element, role, position) if _element_of_ml_dtypes(array) else (array, element)
 
 
+def _from_plain_list(given: Any, element: int) -> tuple[NDArray[Any], int] | None:
+    """Has NumPy convert all the numbers at once. None unless they are of the element's kind, and all fit."""
+    row = _ELEMENTS[element]
+    try:
+        plain = np.array(given)
+    except (TypeError, ValueError):
+        return None
+    kinds = {FLOAT: "biuf", COMPLEX: "biufc"}.get(row.family, "biu")
+    if not (row.is_in_numpy and plain.size and plain.dtype.kind in kinds):
+        return None
+    if row.family in (FLOAT, COMPLEX):
+        with np.errstate(over="ignore"):
+            return plain.astype(row.storage), element
+    element = _element_holding([plain.max()], element)
+    array = plain.astype(_ELEMENTS[element].storage)
+    return (array, element) if np.array_equal(array, plain) else None
+
+
+def _from_any_list(given: Any, element: int, role: str, position: int) -> tuple[NDArray[Any], int]:
+    nested = np.array(given, object)
+    items = list(nested.flat)
+    element = _element_holding(items, element)
+    return _stored(items, element, role, position).reshape(nested.shape), element
+
+
 def adapt(given: Any, element: int, role: str, position: int) -> tuple[object, int]:
     """For an object that is not a buffer itself: a buffer or a DLPack capsule, and the element whose
     bits it holds if it has unsigned integers."""
@@ -194,12 +215,9 @@ def adapt(given: Any, element: int, role: str, position: int) -> tuple[object, i
         return _convert(given, element, role, position)
     if not element or not isinstance(given, (list, tuple, numbers.Number)):
         refuse(role, position, f"needs an array, got {type(given).__name__}")
-    nested = np.array(given, object)
-    items = list(nested.flat)
-    element = _element_holding(items, element)
-    array = _stored(items, element, role, position)
+    array, element = _from_plain_list(given, element) or _from_any_list(given, element, role, position)
     array.flags.writeable = False  # A write to this copy would be lost.
-    return array.reshape(nested.shape), element
+    return array, element
 
 
 def borrow(array: object, element: int, role: str) -> tuple[Value, object]:
@@ -218,6 +236,11 @@ def view(value: Value) -> NDArray[Any]:
     unowned = Value.from_buffer_copy(value)
     unowned.owner = None
     return wrap(unowned)
+
+
+def write_back(memref: NDArray[Any], copy: NDArray[Any]) -> None:
+    if memref.tobytes() != copy.tobytes():
+        memref[...] = copy
 
 
 _numpy = importlib.import_module(f"numpy.{'core' if np.__version__.startswith('1.') else '_core'}._multiarray_umath")

@@ -39,63 +39,13 @@ typedef struct PythonCall {
     PyObject *offer;      /* an array for the only result, or NULL */
 } PythonCall;
 
-/* False for all but a plain number that fits. */
-static bool encode_quickly(PyObject *object, kiln_value *out) {
-    if (PyFloat_CheckExact(object) && (out->element == KILN_F32 || out->element == KILN_F64)) {
-        if (out->element == KILN_F32)
-            out->scalar.f32 = (float)PyFloat_AsDouble(object);
-        else
-            out->scalar.f64 = PyFloat_AsDouble(object);
-        return true;
-    }
-    int overflow = 1;
-    long long number =
-        PyLong_CheckExact(object) ? PyLong_AsLongLongAndOverflow(object, &overflow) : 0;
-    if (out->element == KILN_I32) {
-        out->scalar.i32 = (int32_t)number;
-        return !overflow && number == out->scalar.i32;
-    }
-    out->scalar.i64 = number;
-    return !overflow && (out->element == KILN_I64 || out->element == KILN_INDEX);
-}
-
-static bool encode_scalar(PyObject *object, kiln_element element, size_t position,
-                          kiln_value *out) {
-    out->kind = KILN_SCALAR;
-    out->element = element;
-    if (encode_quickly(object, out))
-        return true;
-    PyObject *done =
-        PyObject_CallMethod(binding.values, "encode", "OKsn", object,
-                            (unsigned long long)(uintptr_t)out, "argument", (Py_ssize_t)position);
-    Py_XDECREF(done);
-    return done != NULL;
-}
-
-static PyObject *decode_scalar(const kiln_value *value) {
-    switch (value->element) {
-    case KILN_F32:
-        return PyFloat_FromDouble(value->scalar.f32);
-    case KILN_F64:
-        return PyFloat_FromDouble(value->scalar.f64);
-    case KILN_I32:
-        return PyLong_FromLong(value->scalar.i32);
-    case KILN_I64:
-    case KILN_INDEX:
-        return PyLong_FromLongLong(value->scalar.i64);
-    default:
-        return PyObject_CallMethod(binding.values, "decode", "K",
-                                   (unsigned long long)(uintptr_t)value);
-    }
-}
-
 static bool read_arguments(PythonCall *call) {
     for (size_t i = 0; i < call->argument_count; i++) {
         PyObject *object = PyTuple_GetItem(call->arguments, (Py_ssize_t)i);
         kiln_element element = (kiln_element)(call->types[i] & ELEMENT_BITS);
         if (call->types[i] & ARRAY_BIT
                 ? !borrow_array(object, element, "argument", i, &call->values[i], &call->loans[i])
-                : !encode_scalar(object, element, i, &call->values[i]))
+                : !encode_scalar(object, element, "argument", i, &call->values[i]))
             return false;
     }
     return true;

@@ -157,36 +157,6 @@ static PyObject *hand_over(PyObject *Py_UNUSED(module), PyObject *object) {
                          PyLong_FromVoidPtr(Py_NewRef(object)));
 }
 
-/* Hands the exception that is being raised to `record`. */
-static kiln_error *take_exception(PyObject *record) {
-    PyObject *type, *exception, *traceback;
-    PyErr_Fetch(&type, &exception, &traceback);
-    PyErr_NormalizeException(&type, &exception, &traceback);
-    if (traceback)
-        PyException_SetTraceback(exception, traceback);
-    PyObject *address = PyObject_CallFunctionObjArgs(record, exception, NULL);
-    kiln_error *error = address ? PyLong_AsVoidPtr(address) : NULL;
-    PyErr_Clear();
-    Py_XDECREF(address);
-    Py_XDECREF(traceback);
-    Py_XDECREF(exception);
-    Py_XDECREF(type);
-    return error ? error : binding.kiln_error_create("a host function raised an exception");
-}
-
-/* A signal can raise an exception before any `try` begins, and ctypes would then return garbage. */
-static kiln_error *call_host(void *user, kiln_context *context, const kiln_value *arguments,
-                             size_t argument_count, kiln_value *results, size_t result_count) {
-    PyGILState_STATE state = PyGILState_Ensure();
-    PyObject *done = PyObject_CallFunction(PyTuple_GetItem(user, 0), "nnnnn", (Py_ssize_t)context,
-                                           (Py_ssize_t)arguments, (Py_ssize_t)argument_count,
-                                           (Py_ssize_t)results, (Py_ssize_t)result_count);
-    kiln_error *error = done ? NULL : take_exception(PyTuple_GetItem(user, 1));
-    Py_XDECREF(done);
-    PyGILState_Release(state);
-    return error;
-}
-
 static PyObject *host_callback(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(nothing)) {
     return PyLong_FromVoidPtr(call_host);
 }

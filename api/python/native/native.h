@@ -10,6 +10,7 @@
 
 /* The library is opened at run time, and privately, so that its LLVM meets no other. */
 #define LIBRARY_FUNCTIONS(X)                                                                       \
+    X(kiln_allocate)                                                                               \
     X(kiln_call)                                                                                   \
     X(kiln_call_in)                                                                                \
     X(kiln_context_cancel)                                                                         \
@@ -20,6 +21,8 @@
     X(kiln_engine_destroy)                                                                         \
     X(kiln_error_create)                                                                           \
     X(kiln_error_free)                                                                             \
+    X(kiln_float_from_bits)                                                                        \
+    X(kiln_float_to_bits)                                                                          \
     X(kiln_generation)                                                                             \
     X(kiln_value_release)
 
@@ -75,6 +78,15 @@ void end_loan(Loan *loan);
 /* An object that keeps the same memory in place for as long as it lives. */
 PyObject *extend_loan(Loan *loan);
 
+/* Makes `object` a scalar of that element. `role` and `position` name it in errors. */
+bool encode_scalar(PyObject *object, kiln_element element, const char *role, size_t position,
+                   kiln_value *out);
+PyObject *decode_scalar(const kiln_value *value);
+
+/* The kiln_callback of every Python callable. _native.pyi says what `user` is. */
+kiln_error *call_host(void *user, kiln_context *context, const kiln_value *arguments,
+                      size_t argument_count, kiln_value *results, size_t result_count);
+
 /* A NumPy array that takes over `value`, even on failure, and keeps `lenders` (or NULL) alive. */
 PyObject *wrap_array(kiln_value *value, PyObject *lenders);
 
@@ -83,6 +95,8 @@ PyObject *wrap_array(kiln_value *value, PyObject *lenders);
 bool connect_numpy(PyObject *capsule);
 /* Fills in an empty `out`. False for all but a dense row-major ndarray of exactly that element. */
 bool describe_ndarray(PyObject *object, kiln_element element, kiln_value *out);
+/* False unless both are such arrays, with the same shape and contents. */
+bool have_same_bytes(PyObject *first, PyObject *second, kiln_element element);
 /* An uninitialised ndarray with memory of its own. */
 PyObject *allocate_ndarray(kiln_element element, int rank, const Py_ssize_t *sizes);
 /* An ndarray with the view's memory, shape and strides. It takes over the view's object. */

@@ -2,6 +2,8 @@
  * here are the same in NumPy 1 and 2, so one build serves both and needs the headers of neither. */
 #include "native.h"
 
+#include <string.h>
+
 typedef struct Ndarray {
     PyObject_HEAD void *data;
     int rank;
@@ -65,6 +67,15 @@ bool describe_ndarray(PyObject *object, kiln_element element, kiln_value *out) {
         out->strides[d] = dense;
     }
     return true;
+}
+
+bool have_same_bytes(PyObject *first, PyObject *second, kiln_element element) {
+    kiln_value a = {0}, b = {0};
+    if (!describe_ndarray(first, element, &a) || !describe_ndarray(second, element, &b))
+        return false;
+    size_t count = a.rank ? (size_t)(a.sizes[0] * a.strides[0]) : 1;
+    return a.rank == b.rank && memcmp(a.sizes, b.sizes, sizeof a.sizes) == 0 &&
+           memcmp(a.data, b.data, count * binding.kiln_describe_element(element)->bytes) == 0;
 }
 
 PyObject *allocate_ndarray(kiln_element element, int rank, const Py_ssize_t *sizes) {

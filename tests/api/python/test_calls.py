@@ -119,6 +119,20 @@ def test_a_scalar_that_would_lose_its_value_is_refused(engine, type, given):
         identity(engine, type)(given)
 
 
+@pytest.mark.parametrize("type, least, greatest", [
+    ("si4", -8, 7), ("ui4", 0, 15), ("si16", -2**15, 2**15 - 1), ("ui32", 0, 2**32 - 1), ("si64", -2**63, 2**63 - 1),
+    ("ui64", 0, 2**64 - 1),
+])
+def test_an_integer_crosses_alone_or_in_a_list_only_if_it_fits(engine, type, least, greatest):
+    scalar, array = identity(engine, type), identity(engine, f"tensor<2x{type}>")
+    assert (scalar(least), scalar(greatest), array([0, greatest])[1]) == (least, greatest, greatest)
+    for wrong in least - 1, greatest + 1, 0.5:
+        with pytest.raises(kiln.Error):
+            scalar(wrong)
+        with pytest.raises(kiln.Error):
+            array([0, wrong])
+
+
 def test_only_a_signless_integer_may_be_given_as_unsigned(engine):
     assert identity(engine, "i32")(0xFFFFFFFF) == -1
     assert identity(engine, "tensor<2xi8>")([255, 1]).tolist() == [-1, 1]

@@ -180,6 +180,9 @@ def test_a_host_function_writes_a_memref(engine):
     given = np.ones(2)
     assert through_host(engine, host, "memref<2xf64>", "f32")(given) == 4
     assert given.tolist() == [3, 1]
+    given = np.ones(4)
+    assert through_host(engine, host, "memref<2xf64, strided<[2]>>", "f32")(given[::2]) == 4
+    assert given.tolist() == [3, 1, 1, 1]
 
 
 def test_a_host_exception_is_the_cause_of_the_error(engine):
