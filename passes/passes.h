@@ -6,7 +6,7 @@
 /* generic/ */
 extern const PassDef canonicalize_pass, cse_pass, dce_pass, inline_pass, symbol_dce_pass;
 /* legalize/ */
-extern const PassDef legalize_llvm_pass, legalize_stablehlo_pass;
+extern const PassDef legalize_llvm_pass, legalize_frontends_pass;
 /* scalar/ */
 extern const PassDef erase_signs_pass, flatten_modules_pass, lower_scalars_pass,
     simplify_casts_pass, reconcile_casts_pass;

@@ -21,10 +21,10 @@ static const struct Step {
 } steps[] = {
     /* Signatures are final at the start point. Hosts' passes there may build StableHLO too. */
     {&legalize_llvm_pass, ALWAYS},
-    {&legalize_stablehlo_pass, ALWAYS},
+    {&legalize_frontends_pass, ALWAYS},
     {NULL, POINT_START},
     {&legalize_llvm_pass, AFTER_HOSTS_TOO},
-    {&legalize_stablehlo_pass, AFTER_HOSTS_TOO},
+    {&legalize_frontends_pass, AFTER_HOSTS_TOO},
 
     /* Fewer kinds of op. Shapes are checked before a rewrite can lose sight of one. */
     {&flatten_modules_pass, AFTER_HOSTS_TOO},

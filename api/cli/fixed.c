@@ -43,7 +43,7 @@ static Status read_parameters(Op *module, void *data) {
         return error_at(context_of(module), STATUS_MISUSE, (Location){0},
                         "there is no function '%s'", query->function.name);
     set_attr(function, "sym_visibility", NULL);
-    TRY(run_pass(module, &options, &legalize_stablehlo_pass));
+    TRY(run_pass(module, &options, &legalize_frontends_pass));
     TRY(run_pass(module, &options, &fix_arguments_pass));
     const Type *signature =
         signature_of(find_entry(&(Symbols){0}, module, text_of(query->function.name)));

@@ -109,7 +109,7 @@ static const Fixing *fixings_for(const Counter *counter, Arena *arena) {
 
 static Status count(Op *module, void *data) {
     static const PassDef *const passes[] = {
-        &legalize_stablehlo_pass, &fix_arguments_pass, &flatten_modules_pass, &lower_affine_pass,
+        &legalize_frontends_pass, &fix_arguments_pass, &flatten_modules_pass, &lower_affine_pass,
         &generalize_pass,         &inline_pass,        &canonicalize_pass,    &refine_shapes_pass,
         &precompute_pass,         &decompose_pass,     &canonicalize_pass};
     Counter *counter = data;

@@ -89,7 +89,7 @@ static Status transform(OptRun *job, Op *module, Target target) {
         set_attr(find_entry(&(Symbols){0}, module, options.fixings->function), "sym_visibility",
                  NULL);
     if (options.fixings && job->emit < EMIT_BUFFERIZED) {
-        TRY(run_pass(module, &options, &legalize_stablehlo_pass));
+        TRY(run_pass(module, &options, &legalize_frontends_pass));
         TRY(run_pass(module, &options, &fix_arguments_pass));
     }
     Text name;

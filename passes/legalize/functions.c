@@ -21,10 +21,7 @@ typedef struct SourceFunction {
 } SourceFunction;
 
 static SourceFunction *source_of(Legalizer *l, const Op *function) {
-    SourceFunction *source = map_get(&l->functions, function);
-    if (!source)
-        map_put(&l->functions, function, source = NEW(l->functions.arena, SourceFunction));
-    return source;
+    return MAP_ENTRY(&l->functions, function, SourceFunction);
 }
 
 static void keep_function(Legalizer *l, Op *function) {
@@ -167,7 +164,7 @@ static void replace_function(Legalizer *l, Op *function) {
     erase_dead_ops(function);
 }
 
-static Status legalize_stablehlo(Pass *pass, Op *module) {
+static Status legalize_frontends(Pass *pass, Op *module) {
     Op *first = walk_next(module, module);
     while (first && !is_frontend_op(first))
         first = walk_next(module, first);
@@ -199,8 +196,8 @@ static Status legalize_stablehlo(Pass *pass, Op *module) {
     return STATUS_OK;
 }
 
-const PassDef legalize_stablehlo_pass = {
-    .name = "legalize-stablehlo",
+const PassDef legalize_frontends_pass = {
+    .name = "legalize-frontends",
     .summary = "Rewrites StableHLO, CHLO and TOSA as linalg, tensor, scf and scalar ops.",
-    .on_module = legalize_stablehlo,
+    .on_module = legalize_frontends,
 };

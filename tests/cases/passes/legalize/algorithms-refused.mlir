@@ -1,4 +1,4 @@
-// RUN: not kiln opt %s --split-input-file --passes=legalize-stablehlo 2>&1 | FileCheck %s
+// RUN: not kiln opt %s --split-input-file --passes=legalize-frontends 2>&1 | FileCheck %s
 
 func.func @main(%a: tensor<3xf32>) -> tensor<3xf32> {
   // CHECK: [[@LINE+1]]:{{.*}} has operands or results that '@lapack_sgetrf_ffi' does not take

@@ -1,4 +1,4 @@
-// RUN: kiln opt %s --passes=legalize-stablehlo | FileCheck %s
+// RUN: kiln opt %s --passes=legalize-frontends | FileCheck %s
 // RUN: kiln opt %s --emit=llvm | FileCheck %s --check-prefix=SAFE
 
 // SAFE-NOT: out of bounds

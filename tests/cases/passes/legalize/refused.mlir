@@ -1,4 +1,4 @@
-// RUN: not kiln opt %s --split-input-file --passes=legalize-stablehlo 2>&1 | FileCheck %s
+// RUN: not kiln opt %s --split-input-file --passes=legalize-frontends 2>&1 | FileCheck %s
 
 // CHECK: [[@LINE+1]]:1: error: 'builtin.module' is for mhlo.num_replicas = 2, and kiln runs one device
 module attributes {mhlo.num_replicas = 2 : i32} {
