@@ -1,8 +1,8 @@
 #include "jit/compile.h"
 
 #include "dialects/core/support/clock.h"
-#include "jit/backend.h"
 #include "jit/lower/unit.h"
+#include "jit/queue.h"
 
 #include <llvm-c/TargetMachine.h>
 #include <llvm/Config/llvm-config.h>

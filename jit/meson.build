@@ -7,6 +7,7 @@ sources += files(
   'fences.c',
   'long_blocks.c',
   'machines.c',
+  'queue.c',
   'repairs.c',
   'strength.c',
 )

@@ -1,6 +1,6 @@
 #include "jit/runtime/pool.h"
 
-#include "jit/runtime/cores.h"
+#include "jit/runtime/quotas.h"
 #include "jit/runtime/thread.h"
 
 #include <stdalign.h>

@@ -1,4 +1,4 @@
-#include "jit/runtime/cores.h"
+#include "jit/runtime/quotas.h"
 #include "tests/support/host.h"
 
 #include <dirent.h>

@@ -1,4 +1,4 @@
-#include "jit/runtime/cores.h"
+#include "jit/runtime/quotas.h"
 
 #include "dialects/core/support/base.h"
 
