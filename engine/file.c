@@ -35,17 +35,23 @@ static kiln_error *read_all(const Heap *heap, int file, const char *path, size_t
     return NULL;
 }
 
-kiln_error *read_whole_file(const Heap *heap, const char *path, size_t limit, Allocation **out) {
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return system_error(heap, "open", path);
+kiln_error *read_open_file(const Heap *heap, int file, const char *name, size_t limit,
+                           Allocation **out) {
     Allocation *contents = NULL;
-    kiln_error *error = read_all(heap, file, path, limit, &contents);
-    close(file);
+    kiln_error *error = read_all(heap, file, name, limit, &contents);
     if (error)
         allocation_release(contents);
     else
         *out = contents;
+    return error;
+}
+
+kiln_error *read_whole_file(const Heap *heap, const char *path, size_t limit, Allocation **out) {
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return system_error(heap, "open", path);
+    kiln_error *error = read_open_file(heap, file, path, limit, out);
+    close(file);
     return error;
 }
 

@@ -12,7 +12,10 @@ enum { LARGE_FILE_BYTES = 64 << 20 };
 /* Also reads a pipe. The caller releases `*out`, whose `bytes` is the length. */
 MUST_USE kiln_error *read_whole_file(const Heap *heap, const char *path, size_t limit,
                                      Allocation **out);
-/* The same, but the contents must not be written, since they may be mapped. */
+/* The same for the rest of a descriptor, which stays open. Errors call it `name`. */
+MUST_USE kiln_error *read_open_file(const Heap *heap, int file, const char *name, size_t limit,
+                                    Allocation **out);
+/* As read_whole_file, but the contents must not be written, since they may be mapped. */
 MUST_USE kiln_error *view_whole_file(const Heap *heap, const char *path, size_t limit,
                                      Allocation **out);
 /* A large or read-only file's contents, as map_file gives them. NULL for any other. */

@@ -1,45 +1,30 @@
 #include "api/cli/files.h"
 
-#include <stdlib.h>
-#include <sys/stat.h>
+#include <fcntl.h>
+#include <unistd.h>
 
-static bool read_all(FILE *file, size_t limit, Text *out) {
-    struct stat status;
-    size_t capacity = fstat(fileno(file), &status) == 0 ? (size_t)status.st_size + 1 : 1;
-    for (;; capacity = 2 * capacity + BUFSIZ) {
-        capacity = capacity > limit ? limit + 1 : capacity;
-        char *data = realloc((char *)out->data, capacity);
-        if (!data)
-            return false;
-        out->data = data;
-        out->length += fread(data + out->length, 1, capacity - out->length, file);
-        if (out->length < capacity || out->length > limit)
-            return !ferror(file);
-    }
+static kiln_error *hold_file(const char *path, size_t limit, Allocation **out) {
+    if ((*out = map_if_worthwhile(path, limit)))
+        return NULL;
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return system_error(NULL, "read", path);
+    kiln_error *error = read_open_file(NULL, file, path, limit, out);
+    close(file);
+    return error;
 }
 
 kiln_error *read_input(const char *path, size_t limit, Input *out) {
     bool is_stdin = strcmp(path, "-") == 0;
     *out = (Input){.name = is_stdin ? "<stdin>" : path};
-    out->mapping = is_stdin ? NULL : map_if_worthwhile(path, limit);
-    if (out->mapping) {
-        out->text = (Text){out->mapping->data, out->mapping->bytes};
-        return NULL;
-    }
-    FILE *file = is_stdin ? stdin : fopen(path, "rb");
-    kiln_error *error =
-        file && read_all(file, limit, &out->text) ? NULL : system_error(NULL, "read", out->name);
-    if (error)
-        free_input(out);
-    if (file && !is_stdin)
-        (void)fclose(file);
-    return error;
+    CHECK(is_stdin ? read_open_file(NULL, STDIN_FILENO, out->name, limit, &out->holder)
+                   : hold_file(path, limit, &out->holder));
+    out->text = (Text){out->holder->data, out->holder->bytes};
+    return NULL;
 }
 
 void free_input(Input *input) {
-    if (!input->mapping)
-        free((char *)input->text.data);
-    allocation_release(input->mapping);
+    allocation_release(input->holder);
     *input = (Input){.name = input->name};
 }
 

@@ -7,10 +7,10 @@
 typedef struct Input {
     const char *name;
     Text text;
-    Allocation *mapping; /* that holds the text, if the file is large; or NULL */
+    Allocation *holder; /* of the text; NULL if that is borrowed */
 } Input;
 
-/* Stops just past `limit` bytes, for the reader of the text to refuse. */
+/* Refuses more than `limit` bytes. */
 MUST_USE kiln_error *read_input(const char *path, size_t limit, Input *out);
 void free_input(Input *input);
 

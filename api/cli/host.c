@@ -72,7 +72,7 @@ kiln_error *create_load_options(Host *host, const char *entry, kiln_load_options
 
 kiln_error *load_input(Host *host, const Input *input, const kiln_load_options *options,
                        kiln_module **out) {
-    Source source = {input->name, input->text, options, .holder = input->mapping};
+    Source source = {input->name, input->text, options, .holder = input->holder};
     begin_progress(&host->progress, "compiling");
     kiln_error *error = load_source(host->engine, &source, out);
     end_progress(&host->progress);
