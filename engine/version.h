@@ -100,6 +100,15 @@ typedef struct Global {
     Fingerprint initial_print; /* of a mutable one */
 } Global;
 
+/* A mutable llvm.mlir.global that became no memref.global, since its initial value holds an
+ * address. It lies in the version's code, so the engine cannot reach it and no reload can keep it.
+ */
+typedef struct CodeGlobal {
+    Text name;
+    const char *type;
+    Place place;
+} CodeGlobal;
+
 typedef struct Warning {
     Place place;
     const char *message, *report;
@@ -122,6 +131,7 @@ struct kiln_draft {
     LIST(Export) exports;
     LIST(Import) imports;
     LIST(Global) globals;
+    LIST(CodeGlobal) code_globals;
     LIST(Pointee) pointees;
     bool is_exported;
     CompiledCode code, load_code; /* see precomputed.h for the second */
@@ -137,10 +147,11 @@ struct kiln_draft {
     bool names_nothing; /* why it failed: an option names what the text lacks */
     bool keeps_handles; /* see Source */
     bool is_revert;
-    Allocation
-        *source_holder; /* of bytes that its constants may stay in; borrowed while it compiles */
-    bool is_heeded;     /* the host listens to what the load says of its state */
+    bool is_heeded; /* the host listens to what the load says of its state */
     Reviewer reviewer;
+    /* Memory that holds the text, and that its constants may stay in. Borrowed while it compiles.
+     */
+    Allocation *source_holder;
     Allocation *recipe, *previous_recipe; /* see recipe.h; either may be NULL */
     LinkedCode linked;
     kiln_module *module;
@@ -155,11 +166,7 @@ MUST_USE Version *create_version(kiln_engine *engine, const char *name, Settings
 MUST_USE kiln_error *complete_draft(Version *draft, const kiln_load_options *options);
 void destroy_draft(Version *draft);
 
-/* These need the engine's lock. `previous` may be NULL. */
-MUST_USE kiln_error *link_code(const Version *version, const CompiledCode *code,
-                               LinkRequest *request, LinkedCode *out);
-void unlink_code(kiln_engine *engine, LinkedCode linked);
-MUST_USE kiln_error *link_version(Version *version, const Version *previous);
+/* These need the engine's lock. */
 void move_version(Version *version, Versions *to);
 void discard_version(Version *version);
 /* Frees what was discarded once the lock is released, since that calls the host and can be slow. */

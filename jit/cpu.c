@@ -198,8 +198,7 @@ static Status unknown_cpu(Context *context, const char *name) {
 static Status find_model(Context *context, const char *name, Cpu *out) {
     const char *host = ask_llvm(context, LLVMGetHostCPUName);
     const char *host_features = find_host_features(context);
-    if (!name || strcmp(name, "native") == 0 || strcmp(name, "host") == 0 ||
-        strcmp(name, host) == 0) {
+    if (names_this_cpu(name) || strcmp(name, host) == 0) {
         *out = cpu_with(host, host_features);
         return STATUS_OK;
     }

@@ -1,6 +1,7 @@
 #include "engine/link/commit.h"
 
 #include "engine/call/contexts.h"
+#include "engine/link/linking.h"
 #include "engine/link/pause.h"
 #include "engine/link/pointers.h"
 #include "engine/link/state.h"

@@ -1,6 +1,7 @@
 #include "engine/link/pointers.h"
 
 #include "engine/call/contexts.h"
+#include "engine/link/linking.h"
 
 static const PointerTarget *target_of(const PointerHooks *hooks) {
     return (const PointerTarget *)((const char *)hooks - offsetof(PointerTarget, hooks));

@@ -14,6 +14,14 @@ static const Global *state_named(const Version *version, const Named *name) {
     return global && is_written_type(&global->type) ? global : NULL;
 }
 
+/* NULL if there is none. */
+static const CodeGlobal *code_global_named(const Version *version, Text name) {
+    for (size_t i = 0; i < version->code_globals.count; i++)
+        if (text_equal(version->code_globals.items[i].name, name))
+            return &version->code_globals.items[i];
+    return NULL;
+}
+
 static kiln_value view_of_global(const Global *global) {
     const kiln_type *type = &global->type.info;
     return dense_value(type->element, global->data, type->rank, type->sizes);
@@ -66,24 +74,42 @@ typedef struct Review {
     const Version *old;
 } Review;
 
+static kiln_state_info *new_state(Version *draft, Text name, const char *type, kiln_fate fate) {
+    Arena *arena = &draft->arena;
+    Named key = named(name);
+    const Global *heir = state_named(draft, &key);
+    const CodeGlobal *in_code = heir ? NULL : code_global_named(draft, name);
+    kiln_state_info *info = NEW(arena, kiln_state_info);
+    *info = (kiln_state_info){arena_string(arena, name), arena_string(arena, text_of(type)),
+                              heir      ? heir->type.info.text
+                              : in_code ? in_code->type
+                                        : NULL,
+                              fate};
+    return info;
+}
+
+static bool has_ignored_edit(const Version *draft, const Global *old) {
+    const Global *heir = state_named(draft, &old->key);
+    return !heir->is_hosts && !old->is_hosts &&
+           !same_fingerprint(heir->initial_print, old->initial_print);
+}
+
 static Status list_fates(void *data) {
     const Review *review = data;
     Version *draft = review->draft;
-    Arena *arena = &draft->arena;
     LIST(const kiln_state_info *) list = {0};
     for (size_t i = 0; i < review->old->mutable_globals.count; i++) {
         const Global *old = review->old->mutable_globals.items[i];
         if (!old->is_listed)
             continue;
-        const Global *heir = state_named(draft, &old->key);
-        kiln_state_info *info = NEW(arena, kiln_state_info);
-        *info = (kiln_state_info){arena_string(arena, old->key.name),
-                                  arena_string(arena, text_of(old->type.info.text)),
-                                  heir ? heir->type.info.text : NULL, fate_of(draft, old)};
-        if (info->fate == KILN_KEPT && !heir->is_hosts && !old->is_hosts &&
-            !same_fingerprint(heir->initial_print, old->initial_print))
-            info->fate = KILN_KEPT_DESPITE_EDIT;
-        PUSH(arena, &list, info);
+        kiln_fate fate = fate_of(draft, old);
+        if (fate == KILN_KEPT && has_ignored_edit(draft, old))
+            fate = KILN_KEPT_DESPITE_EDIT;
+        PUSH(&draft->arena, &list, new_state(draft, old->key.name, old->type.info.text, fate));
+    }
+    for (size_t i = 0; i < review->old->code_globals.count; i++) {
+        const CodeGlobal *old = &review->old->code_globals.items[i];
+        PUSH(&draft->arena, &list, new_state(draft, old->name, old->type, KILN_DROPPED));
     }
     draft->info.states = list.items;
     draft->info.state_count = list.count;
@@ -92,7 +118,10 @@ static Status list_fates(void *data) {
 
 static Place place_of_state(const Version *draft, const char *name) {
     const Global *global = table_find_text(&draft->globals_by_name, text_of(name));
-    return global ? global->place : (Place){.file = draft->info.name};
+    if (global)
+        return global->place;
+    const CodeGlobal *in_code = code_global_named(draft, text_of(name));
+    return in_code ? in_code->place : (Place){.file = draft->info.name};
 }
 
 /* A carrier for another type shows that the state was meant to last, so that load fails. Only a
@@ -100,7 +129,7 @@ static Place place_of_state(const Version *draft, const char *name) {
 static kiln_error *check_carrier(const Review *review, const kiln_state_info *state) {
     const Version *draft = review->draft;
     const Global *old = table_find_text(&review->old->globals_by_name, text_of(state->name));
-    const Export *carrier = state->fate == KILN_DROPPED ? carrier_of(draft, old) : NULL;
+    const Export *carrier = old && state->fate == KILN_DROPPED ? carrier_of(draft, old) : NULL;
     if (!carrier || draft->is_revert || can_carry(carrier, old))
         return NULL;
     return make_error_at(draft->engine->heap, KILN_LINK_ERROR, place_of_state(draft, state->name),
@@ -109,7 +138,8 @@ static kiln_error *check_carrier(const Review *review, const kiln_state_info *st
 }
 
 /* NULL if there is nothing to say. */
-static kiln_error *warning_for(const Version *draft, const kiln_state_info *state) {
+static kiln_error *warning_for(const Review *review, const kiln_state_info *state) {
+    const Version *draft = review->draft;
     const Heap *heap = draft->engine->heap;
     Place place = place_of_state(draft, state->name);
     if (state->fate == KILN_KEPT_DESPITE_EDIT && !draft->is_revert)
@@ -122,7 +152,14 @@ static kiln_error *warning_for(const Version *draft, const kiln_state_info *stat
         return make_error_at(heap, KILN_OK, place,
                              "the contents of '@%s' are dropped: it is no longer a mutable global",
                              state->name);
-    if (((const Global *)table_find_text(&draft->globals_by_name, text_of(state->name)))->is_hosts)
+    const Global *heir = table_find_text(&draft->globals_by_name, text_of(state->name));
+    if (!heir || code_global_named(review->old, text_of(state->name)))
+        return make_error_at(
+            heap, KILN_OK, place,
+            "the contents of '@%s' are dropped: a global whose initial value holds "
+            "an address lasts only as long as its version",
+            state->name);
+    if (heir->is_hosts)
         return make_error_at(heap, KILN_OK, place,
                              "the contents of '@%s' are dropped for the memory bound to it",
                              state->name);
@@ -133,28 +170,22 @@ static kiln_error *warning_for(const Version *draft, const kiln_state_info *stat
 }
 
 /* Takes `warning`, which may be NULL. */
-static kiln_error *tell(const Heap *heap, const kiln_load_options *options, kiln_error *warning) {
+static kiln_error *tell(const kiln_load_options *options, kiln_error *warning) {
     if (!warning || warning == out_of_memory())
         return warning;
-    Place at = warning->place;
-    kiln_error *report =
-        at.line ? make_error(heap, KILN_OK, "%s:%" PRIu32 ":%" PRIu32 ": warning: %s\n", at.file,
-                             at.line, at.column, warning->message)
-                : make_error(heap, KILN_OK, "%s: warning: %s\n", at.file, warning->message);
-    bool is_worded = report != out_of_memory();
-    if (is_worded)
-        options->warn(options->warn_user,
-                      &(kiln_error){KILN_OK, at, warning->message, .report = report->message});
-    error_release(report);
+    options->warn(options->warn_user, warning);
     error_release(warning);
-    return is_worded ? NULL : out_of_memory();
+    return NULL;
 }
 
-static kiln_error *compare(Review *review) {
+static kiln_error *compare(Review *review, const kiln_load_options *options) {
+    const kiln_version *info = &review->draft->info;
     if (arena_guard(&review->draft->guard, list_fates, review) != STATUS_OK)
         return out_of_memory();
-    for (size_t i = 0; i < review->draft->info.state_count; i++)
-        CHECK(check_carrier(review, review->draft->info.states[i]));
+    for (size_t i = 0; i < info->state_count; i++)
+        CHECK(check_carrier(review, info->states[i]));
+    for (size_t i = 0; options->warn && i < info->state_count; i++)
+        CHECK(tell(options, warning_for(review, info->states[i])));
     return NULL;
 }
 
@@ -164,35 +195,36 @@ kiln_error *review_draft(Version *draft, const kiln_load_options *options) {
     draft->is_heeded = reviewer->review || options->warn;
     Version *old = pin_named(draft->engine, text_of(draft->info.name));
     if (old) {
-        kiln_error *error = compare(&(Review){draft, old});
+        kiln_error *error = compare(&(Review){draft, old}, options);
         unpin_version(old);
         CHECK(error);
     }
-    for (size_t i = 0; options->warn && i < draft->info.state_count; i++)
-        CHECK(tell(draft->engine->heap, options, warning_for(draft, draft->info.states[i])));
     return reviewer->review ? reviewer->review(reviewer->review_user, &draft->info) : NULL;
 }
 
 /* ---- During the commit ---- */
 
-static bool was_told_of_drop(const Version *new, const Global *old) {
+static kiln_error *check_told_of_drop(const Version *new, const char *name) {
     for (size_t i = 0; i < new->info.state_count; i++)
-        if (strcmp(new->info.states[i]->name, old->info.name) == 0)
-            return new->info.states[i]->fate == KILN_DROPPED;
-    return false;
+        if (new->info.states[i]->fate == KILN_DROPPED &&
+            strcmp(new->info.states[i]->name, name) == 0)
+            return NULL;
+    return make_error_at(new->engine->heap, KILN_LINK_ERROR, place_of_state(new, name),
+                         "the draft would drop '@%s', which was loaded after it was prepared; "
+                         "prepare it again",
+                         name);
 }
 
 kiln_error *check_reviewed(const Version *new, const Version *old) {
-    for (size_t i = 0; old && new->is_heeded && i < old->mutable_globals.count; i++) {
+    if (!old || !new->is_heeded)
+        return NULL;
+    for (size_t i = 0; i < old->mutable_globals.count; i++) {
         const Global *global = old->mutable_globals.items[i];
-        if (global->is_listed && fate_of(new, global) == KILN_DROPPED &&
-            !was_told_of_drop(new, global))
-            return make_error_at(new->engine->heap, KILN_LINK_ERROR,
-                                 place_of_state(new, global->info.name),
-                                 "the draft would drop '@%s', which was loaded after it was "
-                                 "prepared; prepare it again",
-                                 global->info.name);
+        if (global->is_listed && fate_of(new, global) == KILN_DROPPED)
+            CHECK(check_told_of_drop(new, global->info.name));
     }
+    for (size_t i = 0; i < old->code_globals.count; i++)
+        CHECK(check_told_of_drop(new, old->code_globals.items[i].name.data));
     return NULL;
 }
 

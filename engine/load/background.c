@@ -3,6 +3,7 @@
 #include "engine/file.h"
 #include "engine/link/lookup.h"
 #include "engine/load/notifier.h"
+#include "engine/stored/open.h"
 #include "jit/runtime/thread.h"
 
 #include <poll.h>
@@ -98,7 +99,7 @@ static void refresh(Background *background, kiln_watch *watch) {
     request.source.text = error ? text_of(error->message) : (Text){file->data, file->bytes};
     request.source.holder = file;
     request.source.keeps_handles = !request.source.options->watch_may_break;
-    Fingerprint print = fingerprint_of(request.source.text);
+    Fingerprint print = fingerprint_of_source(request.source.text);
     if (!same_fingerprint(print, watch->last_tried) && has_settled(background, watch)) {
         kiln_code code = load_and_tell(background->engine, &request, error);
         bool may_pass_later = code == KILN_LINK_ERROR || code == KILN_OUT_OF_MEMORY ||

@@ -1,10 +1,10 @@
 #include "engine/load/compile.h"
-#include "engine/file.h"
 
 #include "dialects/core/edit/transplant.h"
 #include "dialects/upgrade/upgrade.h"
 #include "engine/cache/cache_key.h"
 #include "engine/compiler.h"
+#include "engine/file.h"
 #include "engine/stored/artifact.h"
 #include "jit/link/prelink.h"
 #include "passes/pipeline.h"
@@ -38,7 +38,7 @@ static void keep_warning(void *data, Context *context, const Diagnostic *diagnos
          (Warning){place, arena_string(arena, text_of(diagnostic->message)), report});
 }
 
-/* Wider than needs_bridge, whose answer depends on the architecture and the release that ask. */
+/* Holds wherever needs_bridge might, on any architecture and in any later release. */
 static bool passes_aggregate(const ffi_cif *type) {
     bool does = type->rtype->elements != NULL;
     for (unsigned i = 0; i < type->nargs; i++)
@@ -46,13 +46,13 @@ static bool passes_aggregate(const ffi_cif *type) {
     return does;
 }
 
-/* A host may bind any import to a library of upstream's, so each that might need a bridge has one.
- */
+/* A load may bind any import to a library that upstream compiled, and may have no compiler. So each
+ * import that might need a bridge gets one now. */
 static Status prelink_draft(Context *context, Version *draft, const Cpu *cpu) {
     for (size_t i = 0; i < draft->imports.count; i++) {
         Import *import = &draft->imports.items[i];
-        import->interface =
-            c_interface(&draft->arena, &import->signature, import->convention, KILN_ABI_MLIR);
+        import->interface = c_interface(&draft->arena, &import->signature, import->convention,
+                                        KILN_ABI_MLIR, cpu->architecture);
         import->bridge = object_symbol(&draft->arena, BRIDGE_PREFIX, import->name);
         if (import->interface && passes_aggregate(ffi_type_of(import->interface)))
             TRY(compiler->add_bridge(draft, cpu, import));

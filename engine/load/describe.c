@@ -2,6 +2,7 @@
 
 #include "dialects/core/ir/symbols.h"
 #include "dialects/func/func.h"
+#include "dialects/llvm/llvm.h"
 #include "dialects/memref/memref.h"
 #include "jit/link/elf.h"
 #include "passes/load/load_function.h"
@@ -16,7 +17,7 @@ typedef struct Describer {
     Map used; /* the interned names that ops refer to */
     Map used_at_load;
     Map detached; /* from a constant's bytes to the Allocation that now holds them */
-    Map thunks;   /* the interned symbols of those that the objects define */
+    Map thunks;   /* the interned symbol of each thunk that the objects define */
 } Describer;
 
 const char *spell_type(Arena *arena, const Type *type) {
@@ -168,10 +169,16 @@ static void describe_pointee(const Describer *d, const Op *function) {
                    .name = copy_text(d, symbol_name(function))});
 }
 
+static bool has_thunk(const Describer *d, Text function) {
+    if (!d->thunks.count)
+        return false;
+    const char *symbol = object_symbol(d->context->scratch, THUNK_PREFIX, function);
+    return map_get(&d->thunks, intern(d->context, text_of(symbol))) != NULL;
+}
+
 static void describe_function(const Describer *d, const Op *function) {
     Text name = symbol_name(function);
-    const char *thunk = object_symbol(d->context->scratch, THUNK_PREFIX, name);
-    if (map_get(&d->thunks, intern(d->context, text_of(thunk))))
+    if (has_thunk(d, name))
         describe_pointee(d, function);
     if (is_declaration(function) && map_get(&d->used, name.data)) {
         const Written *written = written_of(d, function);
@@ -279,6 +286,12 @@ static Status describe_global(Describer *d, const Op *op) {
     return describe_contents(d, op, &d->draft->globals.items[d->draft->globals.count - 1]);
 }
 
+static void describe_code_global(const Describer *d, const Op *op) {
+    PUSH(d->arena, &d->draft->code_globals,
+         (CodeGlobal){copy_text(d, symbol_name(op)),
+                      spell_type(d->arena, op_attr(op, "global_type")->type), copy_place(d, op)});
+}
+
 static Map names_used_in(Context *context, const Op *module) {
     Map used = {.arena = context->scratch};
     for (const Op *op = module; op; op = walk_next(module, op))
@@ -314,6 +327,8 @@ Status describe_module(Version *draft, const Op *module, const Op *at_load, cons
             describe_function(&d, op);
         else if (op->code == MEMREF_GLOBAL)
             TRY(describe_global(&d, op));
+        else if (op->code == LLVM_GLOBAL && !op_attr(op, "constant"))
+            describe_code_global(&d, op);
     }
     return STATUS_OK;
 }

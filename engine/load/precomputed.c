@@ -3,6 +3,7 @@
 #include "engine/load/precomputed.h"
 
 #include "engine/call/contexts.h"
+#include "engine/link/linking.h"
 #include "passes/load/load_function.h"
 
 #include <fenv.h>

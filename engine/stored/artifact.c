@@ -106,6 +106,12 @@ static void move_global(Archive *archive, Global *global) {
     move_contents(archive, global);
 }
 
+static void move_code_global(Archive *archive, CodeGlobal *global) {
+    move_text(archive, &global->name);
+    move_string(archive, &global->type);
+    move_place(archive, &global->place);
+}
+
 static void move_pointee(Archive *archive, Pointee *pointee) {
     move_text(archive, &pointee->key.name);
     move_text(archive, &pointee->name);
@@ -115,6 +121,7 @@ void move_description(Archive *archive, Version *draft) {
     MOVE_LIST(archive, draft->exports, move_export);
     MOVE_LIST(archive, draft->imports, move_import);
     MOVE_LIST(archive, draft->globals, move_global);
+    MOVE_LIST(archive, draft->code_globals, move_code_global);
     MOVE_LIST(archive, draft->pointees, move_pointee);
 }
 

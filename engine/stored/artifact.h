@@ -6,7 +6,8 @@
 
 /* These two are part of the format of exported modules. */
 
-/* Functions, imports and globals. Constants that are read stay in the holder, and retain it. */
+/* Functions, imports, globals and pointees. Constants that are read stay in the holder, and retain
+ * it. */
 void move_description(Archive *archive, Version *draft);
 /* Returns the offset of its instructions in the code area. */
 size_t move_prelinked(Archive *archive, Prelinked *code);

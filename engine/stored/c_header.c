@@ -31,14 +31,12 @@ static bool is_word_character(char c) {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || is_digit(c) || c == '_';
 }
 
-/* Each byte that C does not allow is spelt as _XX. */
+/* As the name's symbol, but with _XX for each byte that C does not allow. */
 static const char *identifier(Arena *arena, const char *start, Text name) {
-    Buffer out = {.arena = arena};
-    buffer_puts(&out, start);
-    for (size_t i = 0; i < name.length; i++)
-        buffer_printf(&out, is_word_character(name.data[i]) ? "%c" : "_%02X",
-                      (unsigned char)name.data[i]);
-    return buffer_text(&out).data;
+    char *out = (char *)object_symbol(arena, start, name);
+    for (char *dollar = out; (dollar = strchr(dollar, '$'));)
+        *dollar = '_';
+    return out;
 }
 
 const char *c_prefix_for(Arena *arena, Text name) {

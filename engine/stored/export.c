@@ -7,6 +7,7 @@
 #include "engine/stored/elf_file.h"
 #include "engine/stored/format.h"
 #include "engine/stored/open.h"
+#include "jit/link/elf.h"
 #include "jit/link/relocations.h"
 
 enum { MAX_LEVELS = 16 };
@@ -200,7 +201,7 @@ static Status make_files(void *data) {
     Exporter *e = data;
     if ((e->error = compile_levels(e)))
         return STATUS_OK;
-    uint16_t machine = link_rules(e->cpus[0].architecture)->elf_machine;
+    uint16_t machine = elf_machine(e->cpus[0].architecture);
     e->file = module_file(e, machine);
     const char *suffix = strrchr(e->path, '.');
     if (bytes_in(e->file) > MAX_TEXT_BYTES)

@@ -2,9 +2,8 @@
 
 #include "engine/stored/format.h"
 #include "engine/weights/weights.h"
+#include "jit/link/elf.h"
 #include "jit/runtime/features.h"
-
-#include <elf.h>
 
 typedef struct Opening {
     const Source *source;
@@ -47,8 +46,6 @@ static const char *machine_name(uint64_t machine) {
 }
 
 static kiln_error *check_preamble(const Opening *o, Text file) {
-    static const uint64_t machines[] = {
-        [ARCH_X86_64] = EM_X86_64, [ARCH_AARCH64] = EM_AARCH64, [ARCH_OTHER] = EM_NONE};
     if (is_cut_short(file))
         return REFUSE(o, KILN_SYNTAX_ERROR, "the exported module is truncated");
     if (preamble_number(file, PREAMBLE_MAGIC) != decode_number(MODULE_MAGIC))
@@ -63,21 +60,35 @@ static kiln_error *check_preamble(const Opening *o, Text file) {
                       " reads up to format %d and ABI %d",
                       format, abi, FORMAT_VERSION, ABI_VERSION);
     uint64_t machine = preamble_number(file, PREAMBLE_MACHINE);
-    if (machine != machines[HOST_ARCHITECTURE])
+    if (machine != elf_machine(HOST_ARCHITECTURE))
         return REFUSE(o, KILN_UNSUPPORTED,
                       "the module was exported for %s CPUs, and this is an %s one",
-                      machine_name(machine), machine_name(machines[HOST_ARCHITECTURE]));
+                      machine_name(machine), machine_name(elf_machine(HOST_ARCHITECTURE)));
     return format && abi ? NULL : refuse_damaged(o);
+}
+
+/* No text if the file is too short to hold it. */
+static Text archive_in(Text file) {
+    size_t start = PREAMBLE_AT + PREAMBLE_BYTES;
+    if (is_cut_short(file) || preamble_number(file, PREAMBLE_LENGTH) > file.length - start)
+        return (Text){0};
+    return (Text){file.data + start, preamble_number(file, PREAMBLE_LENGTH)};
+}
+
+Fingerprint fingerprint_of_source(Text source) {
+    Text archive = is_elf_file(source) ? archive_in(source) : (Text){0};
+    return fingerprint_of(archive.data ? archive : source);
 }
 
 /* The caller releases the archive's holder. */
 static kiln_error *start_archive(Opening *o) {
     Text file = o->source->text;
     CHECK(check_preamble(o, file));
-    Text bytes = {file.data + PREAMBLE_AT + PREAMBLE_BYTES, preamble_number(file, PREAMBLE_LENGTH)};
-    if (bytes.length > file.length - PREAMBLE_AT - PREAMBLE_BYTES)
+    Text bytes = archive_in(file);
+    if (!bytes.data)
         return REFUSE(o, KILN_SYNTAX_ERROR, "the exported module is truncated");
-    if (fingerprint_of(bytes).low64 != preamble_number(file, PREAMBLE_CHECKSUM))
+    o->draft->text_print = fingerprint_of_source(file);
+    if (o->draft->text_print.low64 != preamble_number(file, PREAMBLE_CHECKSUM))
         return refuse_damaged(o);
     Allocation *holder = allocation_retain(o->source->holder);
     if (!holder) {
@@ -101,7 +112,7 @@ static size_t count_features(const char *features) {
 /* The one that the options name, or else the first of those that use the most of this CPU. */
 static kiln_error *read_level(Opening *o) {
     const char *wanted = o->source->options->cpu;
-    wanted = wanted && (!strcmp(wanted, "native") || !strcmp(wanted, "host")) ? NULL : wanted;
+    wanted = names_this_cpu(wanted) ? NULL : wanted;
     Archive *archive = &o->archive;
     Buffer passed_over = {.arena = archive->arena};
     size_t best_at = 0, most = 0;
@@ -180,28 +191,34 @@ static kiln_error *check_fixing(const Opening *o, const Fixing *fixing) {
                   preset->has_value ? " of " : "", sizes_text(sizes, was->rank, was->sizes));
 }
 
-/* Code never depends on what a mutable global starts as, so any of those can be bound. */
-static kiln_error *check_bound(const Opening *o, const Binding *binding) {
-    Text name = binding->key.name;
-    bool is_compiled_in = false;
-    bool is_known = table_find_text(&o->presets, name) != NULL;
+/* Whether the export left a resource or a global of that name to be bound. */
+static kiln_error *check_bound(const Opening *o, Text name) {
+    if (table_find_text(&o->presets, name))
+        return NULL;
     for (size_t i = 0; i < o->draft->globals.count; i++) {
-        Global *global = &o->draft->globals.items[i];
-        if (global->is_listed && is_written_type(&global->type) && global->bytes &&
-            text_equal(global->key.name, name)) {
-            allocation_release(global->storage);
-            global->storage = NULL;
-            global->contents = CONTENTS_BOUND;
-            global->initial = global->key.name;
-        }
-        is_known |= global->contents == CONTENTS_BOUND && text_equal(global->initial, name);
-        is_compiled_in |= global->is_listed && global->bytes && text_equal(global->key.name, name);
+        const Global *global = &o->draft->globals.items[i];
+        if (global->contents == CONTENTS_BOUND && text_equal(global->initial, name))
+            return NULL;
     }
-    return is_known || (binding->file && !is_compiled_in)
-               ? NULL
-               : REFUSE(o, KILN_NOT_FOUND,
-                        "the exported module has no resource or global '%s' that can be bound",
-                        name.data);
+    return REFUSE(o, KILN_NOT_FOUND,
+                  "the exported module has no resource or global '%s' that can be bound",
+                  name.data);
+}
+
+/* If the load binds its name. Code never depends on what a mutable global starts as, so any of
+ * those can be bound, but a constant's contents may be compiled in. */
+static kiln_error *bind_global(const Opening *o, Global *global) {
+    Text name = global->key.name;
+    if (!global->is_listed || !global->bytes ||
+        !table_find_text(&o->source->options->bindings_by_name, name))
+        return NULL;
+    if (!is_written_type(&global->type))
+        return check_bound(o, name);
+    allocation_release(global->storage);
+    global->storage = NULL;
+    global->contents = CONTENTS_BOUND;
+    global->initial = name;
+    return NULL;
 }
 
 /* Unless the host gives its own. */
@@ -243,8 +260,11 @@ static kiln_error *apply_options(Opening *o) {
         CHECK(check_exposed(o, exposed->key.name));
     for (const Fixing *fixing = options->fixings; fixing; fixing = fixing->next)
         CHECK(check_fixing(o, fixing));
+    for (size_t i = 0; i < o->draft->globals.count; i++)
+        CHECK(bind_global(o, &o->draft->globals.items[i]));
     for (const Binding *binding = options->bindings; binding; binding = binding->next)
-        CHECK(check_bound(o, binding));
+        if (!binding->file) /* a file may hold tensors that the module has no use for */
+            CHECK(check_bound(o, binding->key.name));
     for (size_t i = 0; i < o->draft->globals.count; i++)
         if (o->draft->globals.items[i].contents == CONTENTS_BOUND)
             CHECK(use_preset(o, &o->draft->globals.items[i]));
@@ -270,7 +290,6 @@ kiln_error *open_exported(kiln_engine *engine, const Source *source, Version **o
     if (!draft)
         return out_of_memory();
     draft->is_exported = true;
-    draft->text_print = fingerprint_of(source->text);
     Opening opening = {source, draft, .presets.heap = engine->heap};
     kiln_error *error = open_archive(&opening);
     table_free(&opening.presets, NULL);
@@ -279,11 +298,7 @@ kiln_error *open_exported(kiln_engine *engine, const Source *source, Version **o
 }
 
 const kiln_value *find_fixed_argument(Arena *arena, Text file, Text resource) {
-    if (is_cut_short(file))
-        return NULL;
-    size_t start = PREAMBLE_AT + PREAMBLE_BYTES;
-    Archive archive =
-        start_reading(arena, &(Allocation){0}, (Text){file.data + start, file.length - start});
+    Archive archive = start_reading(arena, &(Allocation){0}, archive_in(file));
     Manifest manifest = {0};
     move_manifest(&archive, &manifest);
     for (size_t i = 0; i < manifest.presets.count && !archive.is_damaged; i++) {

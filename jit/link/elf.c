@@ -6,6 +6,12 @@ Elf64_Shdr *elf_sections(Text object, size_t *count) {
     return (Elf64_Shdr *)(object.data + header->e_shoff);
 }
 
+const char *elf_section_name(Text object, const Elf64_Shdr *section) {
+    const Elf64_Ehdr *header = (const Elf64_Ehdr *)object.data;
+    const Elf64_Shdr *names = &elf_sections(object, &(size_t){0})[header->e_shstrndx];
+    return object.data + names->sh_offset + section->sh_name;
+}
+
 ElfSymbols elf_symbols(Text object) {
     size_t count;
     const Elf64_Shdr *sections = elf_sections(object, &count);

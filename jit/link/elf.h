@@ -1,9 +1,15 @@
-/* Reads the symbols of an object that kiln compiled. */
+/* Reads the sections and symbols of an object that kiln compiled. */
 #pragma once
 
-#include "dialects/core/support/base.h"
+#include "jit/cpu.h"
 
 #include <elf.h>
+
+static inline uint16_t elf_machine(Architecture architecture) {
+    return architecture == ARCH_X86_64    ? EM_X86_64
+           : architecture == ARCH_AARCH64 ? EM_AARCH64
+                                          : EM_NONE;
+}
 
 typedef struct ElfSymbols {
     const Elf64_Sym *items;
@@ -13,6 +19,7 @@ typedef struct ElfSymbols {
 
 /* `object` is aligned to 8 bytes. */
 Elf64_Shdr *elf_sections(Text object, size_t *count);
+const char *elf_section_name(Text object, const Elf64_Shdr *section);
 ElfSymbols elf_symbols(Text object);
 
 static inline const char *elf_name(ElfSymbols symbols, size_t i) {

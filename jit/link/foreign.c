@@ -1,6 +1,5 @@
 #include "jit/link/foreign.h"
 
-#include "jit/cpu.h"
 #include "jit/runtime/context.h"
 
 struct Interface {
@@ -8,6 +7,7 @@ struct Interface {
     const Signature *signature;
     Convention convention;
     kiln_abi abi;
+    Architecture architecture;
     Bridge bridge;
     bool returns_through_pointer;
     size_t result_bytes, *result_offsets;
@@ -94,10 +94,10 @@ static ffi_type *struct_of(Arena *arena, FfiTypes members) {
     return type;
 }
 
-/* Each is then in the low bits of a register of its own, as a lone one is. */
+/* AArch64 returns each of a few halves in the low bits of a register, as it does a lone one. */
 static bool returns_halves_apart(const Interface *interface) {
     const Signature *signature = interface->signature;
-    bool does = HOST_ARCHITECTURE == ARCH_AARCH64 && !interface->returns_through_pointer &&
+    bool does = interface->architecture == ARCH_AARCH64 && !interface->returns_through_pointer &&
                 signature->result_count <= MOST_FLOATS_RETURNED;
     for (size_t i = 0; i < signature->result_count; i++)
         does &= is_half(&signature->results[i]);
@@ -145,12 +145,13 @@ static bool c_can_pass(const ValueType *types, size_t count) {
 }
 
 Interface *c_interface(Arena *arena, const Signature *signature, Convention convention,
-                       kiln_abi abi) {
+                       kiln_abi abi, Architecture architecture) {
     if (!c_can_pass(signature->arguments, signature->argument_count) ||
         !c_can_pass(signature->results, signature->result_count))
         return NULL;
     Interface *interface = NEW(arena, Interface);
-    *interface = (Interface){.signature = signature, .convention = convention, .abi = abi};
+    *interface = (Interface){
+        .signature = signature, .convention = convention, .abi = abi, .architecture = architecture};
     ffi_type *result = lay_out_results(arena, interface);
     FfiTypes types = {0};
     if (interface->returns_through_pointer)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dialects/core/support/arena.h"
+#include "jit/cpu.h"
 #include "jit/link/bridge.h"
 #include "jit/runtime/signature.h"
 
@@ -18,9 +19,10 @@ typedef enum Convention {
     LOWERED_FIELDS, /* as the first, for a function that the llvm dialect might declare */
 } Convention;
 
-/* NULL if C has no way to pass one of the types. */
+/* NULL if C has no way to pass one of the types. One for another architecture than the host's
+ * serves only to compile a bridge. */
 Interface *c_interface(Arena *arena, const Signature *signature, Convention convention,
-                       kiln_abi abi);
+                       kiln_abi abi, Architecture architecture);
 const ffi_cif *ffi_type_of(const Interface *interface);
 /* Later calls go through `bridge`, and not through libffi. */
 void use_bridge(Interface *interface, Bridge bridge);

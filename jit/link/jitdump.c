@@ -2,7 +2,8 @@
  * engines. */
 #include "jit/link/jitdump.h"
 
-#include <elf.h>
+#include "jit/link/elf.h"
+
 #include <fcntl.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -12,12 +13,6 @@
 #include <unistd.h>
 
 enum { MAGIC = 0x4A695444, VERSION = 1, CODE_LOAD = 0, DEBUG_INFO = 2 };
-
-#ifdef __aarch64__
-enum { MACHINE = EM_AARCH64 };
-#else
-enum { MACHINE = EM_X86_64 };
-#endif
 
 typedef struct FileHeader {
     uint32_t magic, version, size, machine, padding, process;
@@ -59,8 +54,12 @@ static uint64_t timestamp(void) {
 /* perf learns of the file by seeing it mapped as code. The mapping stays, for a perf that attaches
  * later. Where /tmp forbids it, perf still has the names from the map. */
 static bool begin_file(Dump *dump, int file) {
-    FileHeader header = {
-        MAGIC, VERSION, sizeof header, MACHINE, .process = (uint32_t)getpid(), .time = timestamp()};
+    FileHeader header = {MAGIC,
+                         VERSION,
+                         sizeof header,
+                         elf_machine(HOST_ARCHITECTURE),
+                         .process = (uint32_t)getpid(),
+                         .time = timestamp()};
     if (write(file, &header, sizeof header) != sizeof header)
         return false;
     dump->mapping = mmap(NULL, sizeof header, PROT_READ | PROT_EXEC, MAP_PRIVATE, file, 0);

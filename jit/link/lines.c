@@ -70,10 +70,8 @@ static bool step(LineMachine *machine) {
 LineRows read_lines(Arena *arena, Text object) {
     size_t count;
     const Elf64_Shdr *sections = elf_sections(object, &count), *addresses = sections;
-    const char *names =
-        object.data + sections[((const Elf64_Ehdr *)object.data)->e_shstrndx].sh_offset;
     while (addresses < sections + count &&
-           strcmp(names + addresses->sh_name, ".rela.debug_line") != 0)
+           strcmp(elf_section_name(object, addresses), ".rela.debug_line") != 0)
         addresses++;
     LineRows rows = {0};
     if (addresses == sections + count)

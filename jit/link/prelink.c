@@ -57,9 +57,8 @@ typedef enum Segment { IN_TEXT, IN_DATA, IN_ZEROS, LEFT_OUT } Segment;
 
 /* No exception passes through kiln's code, so it needs no tables for unwinding. */
 static Segment segment_of(const LinkInput *input, const Elf64_Shdr *section) {
-    const Elf64_Ehdr *header = (const Elf64_Ehdr *)input->object.data;
-    const char *names = input->object.data + input->sections[header->e_shstrndx].sh_offset;
-    if (!(section->sh_flags & SHF_ALLOC) || strcmp(names + section->sh_name, ".eh_frame") == 0)
+    if (!(section->sh_flags & SHF_ALLOC) ||
+        strcmp(elf_section_name(input->object, section), ".eh_frame") == 0)
         return LEFT_OUT;
     if (section->sh_type == SHT_NOBITS)
         return IN_ZEROS;

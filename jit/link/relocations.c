@@ -34,11 +34,11 @@ static const RelocationKind aarch64[] = {
 };
 
 static const LinkRules all_rules[] = {
-    [ARCH_X86_64] = {EM_X86_64, "x86-64,x86-64-v3,x86-64-v4", x86_64, COUNT_OF(x86_64),
+    [ARCH_X86_64] = {"x86-64,x86-64-v3,x86-64-v4", x86_64, COUNT_OF(x86_64),
         {"\xff\x25\0\0\0\0"  /* jmp *slot(%rip) */
          "\xcc\xcc", 8},
         {{R_X86_64_GOTPCREL, 2, -4}}},
-    [ARCH_AARCH64] = {EM_AARCH64, "armv8-a,neoverse-n1", aarch64, COUNT_OF(aarch64),
+    [ARCH_AARCH64] = {"armv8-a,neoverse-n1", aarch64, COUNT_OF(aarch64),
         {"\x10\x00\x00\x90"  /* adrp x16, slot */
          "\x10\x02\x40\xf9"  /* ldr x16, [x16, :lo12:slot] */
          "\x00\x02\x1f\xd6"  /* br x16 */, 12},

@@ -29,7 +29,6 @@ typedef struct StubPatch {
 } StubPatch;
 
 typedef struct LinkRules {
-    uint16_t elf_machine;
     const char *portable_cpus; /* the levels that are exported by default */
     const RelocationKind *kinds;
     size_t kind_count;

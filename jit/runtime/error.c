@@ -36,14 +36,16 @@ static char *begin_text(kiln_error *error, kiln_code code, Place place, size_t m
 
 static void write_report(const kiln_error *error, char *out, size_t size) {
     Place at = error->place;
+    const char *severity = error->code == KILN_OK ? "warning" : "error";
     if (at.line)
-        snprintf(out, size, "%s:%" PRIu32 ":%" PRIu32 ": error: %s\n", at.file, at.line, at.column,
-                 error->message);
+        snprintf(out, size, "%s:%" PRIu32 ":%" PRIu32 ": %s: %s\n", at.file, at.line, at.column,
+                 severity, error->message);
     else if (at.column)
-        snprintf(out, size, "%s: byte %" PRIu32 ": error: %s\n", at.file, at.column,
+        snprintf(out, size, "%s: byte %" PRIu32 ": %s: %s\n", at.file, at.column, severity,
                  error->message);
     else
-        snprintf(out, size, "%s%serror: %s\n", at.file, *at.file ? ": " : "", error->message);
+        snprintf(out, size, "%s%s%s: %s\n", at.file, *at.file ? ": " : "", severity,
+                 error->message);
 }
 
 kiln_error *word_error(const Heap *heap, kiln_error *spare, kiln_code code, Place place,

@@ -1,5 +1,7 @@
 #include "jit/runtime/features.h"
 
+#include <pthread.h>
+
 #ifdef __x86_64__
 #include <cpuid.h>
 
@@ -109,12 +111,17 @@ static const struct Feature *find_feature(Text name) {
 
 bool can_detect(Text feature) { return find_feature(feature) != NULL; }
 
+/* Asking is slow in a virtual machine, so it is done once. */
+static Answers kept_answers;
+static void keep_answers(void) { kept_answers = ask_cpu(); }
+
 Text cpu_lacks(const char *features) {
-    Answers answers = ask_cpu();
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, keep_answers);
     while (*features) {
         Text name = take_feature(&features);
         const struct Feature *feature = find_feature(name);
-        if (name.length && (!feature || !is_present(&answers, feature)))
+        if (name.length && (!feature || !is_present(&kept_answers, feature)))
             return (Text){name.data + 1, name.length - 1};
     }
     return (Text){0};

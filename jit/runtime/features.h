@@ -3,6 +3,11 @@
 
 #include "dialects/core/support/base.h"
 
+/* `name` is a CPU's as an option gives it, or NULL. */
+static inline bool names_this_cpu(const char *name) {
+    return !name || strcmp(name, "native") == 0 || strcmp(name, "host") == 0;
+}
+
 /* A list of features has LLVM's names for them, each after a sign, with commas between. This takes
  * the first off the list, with its sign. */
 Text take_feature(const char **list);

@@ -113,6 +113,11 @@ Test(export, a_file_of_version_1_still_runs) {
     SUCCEEDS(kiln_load_options_set_cpu(load_options, LEAST_CPU));
     SUCCEEDS(try_bytes(file, file->bytes));
     cr_assert_eq(i32_of(function_in(module, "next")), 42);
+    const kiln_version *version;
+    SUCCEEDS(kiln_pin(module, &version));
+    cr_assert(version->state_count == 2 && version->states[1]->fate == KILN_DROPPED);
+    cr_assert_str_eq(version->states[1]->name, "ring");
+    kiln_unpin(version);
     check_product();
     allocation_release(file);
 }

@@ -329,3 +329,46 @@ Test(globals, the_host_inspects_a_draft_and_may_refuse_it) {
     SUCCEEDS(kiln_commit(engine, &draft, 1, NULL));
     G_HOLDS(module, 9, 9, 9, 7);
 }
+
+/* The pointer @g starts as `first`, and @f keeps it in use. */
+static const char *pointer_from(const char *first) {
+    return formatted("llvm.mlir.global internal @g() : !llvm.ptr {\n"
+                     "  %%p = llvm.mlir.%s : !llvm.ptr\n"
+                     "  llvm.return %%p : !llvm.ptr }\n"
+                     "llvm.func @f() -> !llvm.ptr {\n"
+                     "  %%g = llvm.mlir.addressof @g : !llvm.ptr\n"
+                     "  llvm.return %%g : !llvm.ptr }",
+                     first);
+}
+
+Test(globals, a_load_says_that_one_which_starts_with_an_address_is_dropped) {
+    char said[256] = "";
+    kiln_load_options_on_warning(load_options, note_warning, said);
+    kiln_draft *early;
+    SUCCEEDS(kiln_prepare(engine, "m", two, strlen(two), load_options, &early));
+    load("m", pointer_from("addressof @g"));
+    cr_assert_str_empty(said);
+    FAILS(kiln_commit(engine, &early, 1, NULL), KILN_LINK_ERROR, "would drop '@g'");
+    const char *const reloads[] = {"addressof @g", "zero", "addressof @g"};
+    for (size_t i = 0; i < COUNT_OF(reloads); i++) {
+        *said = '\0';
+        load("m", pointer_from(reloads[i]));
+        cr_assert(strstr(said, "m:1:1: warning: the contents of '@g' are dropped: a global whose "
+                               "initial value holds an address"),
+                  "%s", said);
+    }
+    kiln_load_options_on_review(load_options, refuse_losses, NULL);
+    FAILS(try_load("m", pointer_from("addressof @g")), KILN_HOST_ERROR, "!llvm.ptr");
+}
+
+Test(globals, a_change_at_the_end_of_a_long_struct_is_seen) {
+    char members[1024] = "";
+    for (size_t i = 0; i < 200; i++)
+        memcpy(members + 5 * i, "i32, ", sizeof "i32, ");
+#define LONG_STRUCT(last)                                                                          \
+    formatted("llvm.mlir.global internal @g() : !llvm.struct<(%s" last ")>", members)
+    kiln_load_options_on_review(load_options, refuse_losses, NULL);
+    load("m", LONG_STRUCT("i32"));
+    load("m", LONG_STRUCT("i32"));
+    FAILS(try_load("m", LONG_STRUCT("f32")), KILN_HOST_ERROR, "!llvm.struct");
+}

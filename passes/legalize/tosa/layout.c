@@ -123,9 +123,11 @@ static Value *lower_tile(Legalizer *l, const Op *op, Values in) {
             counts.items[d] = size_or_rest(b, counts.items[d], mixed_int(whole / own));
     }
     require_at_least(l, &counts, 0, "a multiple");
-    if (counts.count == MAX_RANK)
+    if (counts.count == MAX_RANK) { /* each step adds a dimension for a moment */
         op_unsupported(op, "needs a rank below %d", MAX_RANK);
-    for (size_t d = 0; d < counts.count % MAX_RANK; d++) {
+        return array;
+    }
+    for (size_t d = 0; d < counts.count; d++) {
         MixedList sizes = {0};
         int64_t dims[MAX_RANK];
         for (size_t i = 0; i < counts.count; i++) {

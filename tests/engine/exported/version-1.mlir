@@ -55,3 +55,13 @@ llvm.func @call_back() -> i32 {
   %y = llvm.call @apply(%square) : (!llvm.ptr) -> i32
   llvm.return %y : i32
 }
+
+llvm.mlir.global @ring() : !llvm.ptr {
+  %ring = llvm.mlir.addressof @ring : !llvm.ptr
+  llvm.return %ring : !llvm.ptr
+}
+
+llvm.func @start_of_ring() -> !llvm.ptr {
+  %ring = llvm.mlir.addressof @ring : !llvm.ptr
+  llvm.return %ring : !llvm.ptr
+}
