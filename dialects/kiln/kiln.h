@@ -50,6 +50,9 @@ typedef enum Trap {
 /* And on an scf.for: no buffer that it carries shares an element with another, or with an array
  * from outside that its body uses. */
 #define OWNS_BUFFERS "kiln.owns_buffers"
+/* On a call: for each of its results, the position at which the caller returns it, or -1. The
+ * callee is lent the buffer that was supplied for that position. */
+#define RETURNED_AT "kiln.returned_at"
 /* On a memref.alloc that the program did not ask for, and so cannot free. */
 #define TEMPORARY "kiln.temporary"
 /* On a temporary that cannot outlive the call, and so may lie in the context's own memory. */

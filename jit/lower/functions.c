@@ -1,5 +1,6 @@
 /* Functions, and calls of them and of imports. */
 #include "dialects/func/func.h"
+#include "dialects/kiln/kiln.h"
 #include "jit/abi.h"
 #include "jit/lower/raw.h"
 
@@ -175,13 +176,24 @@ void emit_call(Lowering *l, LLVMValueRef function, Args slots, Args arguments) {
     propagate_trap(l, call_pointer(l, function, l->i32, ARGS_OF(args)));
 }
 
+/* The frame's own slot, if its function returns that result of the call as it is; or NULL. */
+static LLVMValueRef lent_slot(const Frame *frame, const Op *call, size_t index) {
+    Ints positions = op_ints(call, RETURNED_AT);
+    size_t position = index < positions.count ? (size_t)positions.items[index] : SIZE_MAX;
+    Types own = frame->results ? signature_of(frame->routine->op)->results : NO_TYPES;
+    bool fits = position < own.count && own.items[position] == type_of(call->results.items[index]);
+    return fits ? frame->results[position] : NULL;
+}
+
 static void call_with_results(Lowering *l, const Op *op, LLVMValueRef function, Values arguments) {
     Types types = types_of(op->results);
     PartList slots = {0};
-    push_temporary_slots(l, &slots, types);
-    for (size_t i = 0; i < types.count; i++) /* no buffer is supplied for a result */
-        if (is_memref(types.items[i]) && !types.items[i]->is_unranked)
+    for (size_t i = 0; i < types.count; i++) {
+        LLVMValueRef lent = lent_slot(l->frame, op, i);
+        PUSH(l->arena, &slots, lent ? lent : temporary_slot(l, types.items[i]));
+        if (!lent && is_memref(types.items[i]) && !types.items[i]->is_unranked) /* supply nothing */
             store_word(l, LLVMConstNull(l->ptr), slots.items[i], offsetof(Descriptor, data));
+    }
     emit_call(l, function, ARGS_OF(slots),
               arguments_for(l, types_of(arguments), parts_of(l, arguments)));
     define_parts(l, op->results, load_slots(l, types, slots.items));

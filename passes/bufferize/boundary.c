@@ -136,22 +136,35 @@ static bool allocate_as_result(Value *returned, Op *alloc, size_t position) {
     return true;
 }
 
+static bool lend_result(Op *call, size_t index, size_t position) {
+    Ints old = op_ints(call, RETURNED_AT);
+    int64_t *positions = NEW_ARRAY(context_of(call)->scratch, int64_t, call->results.count);
+    for (size_t i = 0; i < call->results.count; i++)
+        positions[i] = i == index ? (int64_t)position : i < old.count ? old.items[i] : -1;
+    set_attr(call, RETURNED_AT,
+             i64_array_attr(context_of(call), (Ints){positions, call->results.count}));
+    return true;
+}
+
 /* Looks for the allocation that is the result for certain, on some path through `block`. */
-static bool find_result(size_t position, Value *value, const Block *block) {
+static bool find_result(Program *program, size_t position, Value *value, const Block *block) {
     Value *origin = before_reshapes(value);
     Op *op = origin->op;
     if (!op || op->block != block)
         return false;
     if (is_temporary(op))
         return allocate_as_result(value, op, position);
+    const Function *callee = function_called_by(program, op);
+    if (callee && is_public(callee->op) && value == origin)
+        return lend_result(op, origin->index, position);
     if (control_of(op) != CONTROL_CHOICE || !is_only_cast(value, op) ||
         rank_of(type_of(origin)) != rank_of(type_of(value)))
         return false;
     bool is_found = false;
     for (size_t r = 0; r < op->region_count; r++)
         if (body_of(op, r) == op->regions[r].last && body_of(op, r)->last->operands.count)
-            is_found |=
-                find_result(position, yielded_by(op, r).items[origin->index], body_of(op, r));
+            is_found |= find_result(program, position, yielded_by(op, r).items[origin->index],
+                                    body_of(op, r));
     return is_found;
 }
 
@@ -203,7 +216,7 @@ static void guess_result(Op *function, size_t position, Value *returned) {
     }
 }
 
-void use_result_buffers(Op *function) {
+void use_result_buffers(Program *program, Op *function) {
     see_through_swaps(function);
     Types types = signature_of(function)->results;
     OpList returns = ops_with(function, OP_RETURN);
@@ -216,10 +229,10 @@ void use_result_buffers(Op *function) {
         const Op *first = returns.items[0];
         bool is_found = false;
         for (size_t r = 0; r < returns.count; r++)
-            is_found |=
-                find_result(i, returns.items[r]->operands.items[i], returns.items[r]->block);
+            is_found |= find_result(program, i, returns.items[r]->operands.items[i],
+                                    returns.items[r]->block);
         if (returns.count == 1 && !is_found)
-            is_found = find_result(i, first->operands.items[i], body_of(function, 0));
+            is_found = find_result(program, i, first->operands.items[i], body_of(function, 0));
         if (!is_found && arrays == 1 && has_static_shape(types.items[i]))
             guess_result(function, i, first->operands.items[i]);
     }

@@ -32,7 +32,7 @@ static Status bufferize(Pass *pass, Op *module) {
         Function *function = program.functions.items[i];
         TRY(lower_clones_and_deallocs(function->op));
         if (function->has_tensors && is_public(function->op))
-            use_result_buffers(function->op);
+            use_result_buffers(&program, function->op);
         else if (function->has_tensors)
             pass_results_in(function, true);
     }

@@ -70,7 +70,7 @@ Value *before_reshapes(Value *buffer);
 /* A dense buffer, viewed with the sizes of an allocation of as many elements. */
 Value *dense_view_as(Builder *b, Value *buffer, const Op *alloc);
 /* Computes the results of a public function in the buffers that its caller supplies. */
-void use_result_buffers(Op *function);
+void use_result_buffers(Program *program, Op *function);
 
 /* out_params.c: has the callers of a function allocate its results. */
 void pass_results_in(const Function *function, bool takes_only_tensors);

@@ -185,6 +185,9 @@ void pass_results_in(const Function *function, bool takes_only_tensors) {
 
 /* They are named by the positions of the results, which are about to change. */
 static void forget_result_buffers(Op *function) {
+    WALK (op, function)
+        if (op_attr(op, RETURNED_AT))
+            set_attr(op, RETURNED_AT, NULL);
     OpList allocs = collect_ops(function, RT_ALLOC_RESULT);
     for (size_t i = 0; i < allocs.count; i++) {
         Op *alloc = allocs.items[i];

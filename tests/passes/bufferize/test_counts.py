@@ -90,6 +90,11 @@ RESULTS = {
     "swapped_evenly": ("!t", loop(10)),
     "swapped_oddly": ("!t", loop(11)),
     "from_a_call": ("!d", "%r = call @helper(%d) : (!d) -> !d"),
+    "from_a_public_call": ("!t", """%e = math.exp %a : !t
+        %first, %r = call @public(%e) : (!t) -> (f32, !t)"""),
+    "from_a_recursion": ("!d", """%r = scf.if %c -> !d { %no = arith.constant false
+          %e = func.call @f(%a, %d, %x, %n, %no) : (!t, !d, f32, index, i1) -> !d scf.yield %e : !d }
+        else { %e = math.log %d : !d scf.yield %e : !d }"""),
     "sized_in_a_later_block": ("!d", """%e = math.exp %d : !d  cf.cond_br %c, ^print, ^end
         ^print: vector.print str ""  cf.br ^end
         ^end: %size = tensor.dim %d, %c0 : !d
@@ -104,6 +109,8 @@ def load_result(engine, result, body):
     return engine.load(f"""{PRELUDE}
         func.func private @helper(%d: !d) -> !d attributes {{no_inline}} {{
           %r = math.exp %d : !d return %r : !d }}
+        func.func @public(%a: !t) -> (f32, !t) attributes {{no_inline}} {{
+          %r = math.log %a : !t  %zero = arith.constant 0.0 : f32 return %zero, %r : f32, !t }}
         func.func @f(%a: !t, %d: !d, %x: f32, %n: index, %c: i1) -> {result} {{
           {CONSTANTS} {body}
           return %r : {result} }}""").f
