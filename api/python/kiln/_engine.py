@@ -9,7 +9,8 @@ import os
 import sys
 import threading
 import warnings
-from typing import Any, Callable, Iterable, Iterator, Mapping, NamedTuple, Sequence, TextIO
+import weakref
+from typing import Any, Callable, Iterable, Iterator, Mapping, NamedTuple, Sequence, TextIO, TypeVar
 
 from numpy.typing import NDArray
 
@@ -25,10 +26,14 @@ from ._watch import OnLoad, Watch
 
 Path = str | os.PathLike[str]
 Weights = Mapping[str, object] | Path | list[Path] | tuple[Path, ...]
+_Result = TypeVar("_Result")
 
 _THREADS, _WATCH_MAY_BREAK = 1, 7
 _ABIS = {None: 0, "c": 1, "mlir": 2}
 _THREAD_LIMIT, _MEMORY_LIMIT = 1, 2
+
+_loading = threading.local()  # Its `remarks` are the warnings of the load that this thread is in.
+_ON_WARNING = WarningCallback(lambda _, warning: _loading.remarks.append(read_error(warning)))
 
 
 def _printer(output: TextIO | None) -> object:
@@ -189,8 +194,11 @@ class Engine:
         }
         self._serial = itertools.count(1)
         self._modules: dict[int, Module] = {}
-        with Source("", b"", self._settings).options():
-            pass  # A wrong setting is refused now, and not at the first load.
+        # Every load that asks for nothing more shares these, since making them takes longer than a cache hit.
+        self._options = create(lib.kiln_load_options_create)
+        weakref.finalize(self, lib.kiln_load_options_destroy, self._options).atexit = False
+        Source("", b"", self._settings).fill_in(self._options)
+        lib.kiln_load_options_on_warning(self._options, _ON_WARNING, None)
         printer = _printer(output)
         options = create(lib.kiln_engine_options_create)
         try:
@@ -218,7 +226,7 @@ class Engine:
     def _source(
         self, name: str, text: bytes | File, weights: Weights | None, keep: bool, settings: Mapping[str, object]
     ) -> Source:
-        source = Source(name, text, {**self._settings, **settings})
+        source = Source(name, text, {**self._settings, **settings} if settings else self._settings)
         if weights is None:
             return source
         if isinstance(weights, Mapping):
@@ -228,22 +236,32 @@ class Engine:
         files = tuple(WeightsFile(os.fsdecode(c_string(path))) for path in paths)
         return dataclasses.replace(source, weight_files=files)
 
-    @contextlib.contextmanager
-    def _loading(self, source: Source, reviewer: Reviewer, depth: int) -> Iterator[tuple[int, int]]:
-        """Gives the engine and the options for a load, and issues its warnings `depth` frames up."""
+    def _run_load(
+        self, load: Callable[[int, int], _Result], source: Source, review: Review | None = None,
+        carry: Carry | None = None, depth: int = 3
+    ) -> _Result:
+        """Gives `load` the engine and the options, and issues its warnings `depth` frames up."""
         remarks: list[Error] = []
-        on_warning = WarningCallback(lambda _, warning: remarks.append(read_error(warning)))
-        with self._session.lifetime as engine, source.options() as options, reviewer.installed(options):
-            lib.kiln_load_options_on_warning(options, on_warning, None)
-            yield engine, options
+        outer, _loading.remarks = getattr(_loading, "remarks", None), remarks
+        try:
+            with self._session.lifetime as engine:
+                if review is None and carry is None and source.has_only(self._settings):
+                    result = load(engine, self._options)
+                else:
+                    with source.options() as options, Reviewer(review, carry).installed(options):
+                        lib.kiln_load_options_on_warning(options, _ON_WARNING, None)
+                        result = load(engine, options)
+        finally:
+            _loading.remarks = outer
         for remark in remarks:
             warnings.warn(str(remark), CompileWarning, stacklevel=depth)
+        return result
 
-    def _compile(self, entry: Any, source: Source, reviewer: Reviewer | None = None) -> int:
+    def _compile(self, entry: Any, source: Source, review: Review | None = None, carry: Carry | None = None) -> int:
         """Returns the handle that one of the library's loading functions gives."""
         text = () if isinstance(source.text, File) else (source.text, len(source.text))
-        with self._loading(source, reviewer or Reviewer(), depth=5) as (engine, options):
-            return create(entry, engine, c_string(source.name), *text, options)
+        return self._run_load(lambda engine, options: create(entry, engine, c_string(source.name), *text, options),
+                              source, review, carry, depth=4)
 
     def _loaded(self, source: Source, address: int) -> Module:
         session = self._session
@@ -274,7 +292,7 @@ class Engine:
         type changes; calls wait for it, and it must not use the engine.
         """
         source = self._source(self._name_for(name), _encode(text), weights, keep, settings)
-        return self._loaded(source, self._compile(lib.kiln_load, source, Reviewer(review, carry)))
+        return self._loaded(source, self._compile(lib.kiln_load, source, review, carry))
 
     def specialize(
         self, text: str | bytes, function: str, arguments: Sequence[object], name: str | None = None, *,
@@ -308,8 +326,11 @@ class Engine:
             source = _with_fixed(source, function, arguments, True)
         elif len(arguments):
             raise Error(Code.BAD_ARGUMENT, "arguments to fix need a function")
-        with self._loading(source, Reviewer(), depth=4) as (engine, options):
+
+        def write(engine: int, options: int) -> None:
             check(lib.kiln_export(engine, c_string(name), encoded, len(encoded), options, c_string(path)))
+
+        self._run_load(write, source)
 
     def load_file(
         self, path: Path, *, weights: Weights | None = None, keep: bool = False,
@@ -318,14 +339,17 @@ class Engine:
         """The same for a file, whose path is the module's name."""
         name = _module_name(path)
         source = self._source(name, File(name), weights, keep, settings)
-        return self._loaded(source, self._compile(lib.kiln_load_file, source, Reviewer(review, carry)))
+        return self._loaded(source, self._compile(lib.kiln_load_file, source, review, carry))
 
     def revert(self, module: Module, *, review: Review | None = None, carry: Carry | None = None) -> None:
         """Goes back to the version before the current one. A second call undoes the first."""
         handle = self._handle_of(module)
-        with self._loading(Source(handle.name, b"", {}), Reviewer(review, carry), depth=4) as (_, options):
+
+        def go_back(_: int, options: int) -> None:
             check(lib.kiln_revert(handle.address, options))
             vars(module).clear()
+
+        self._run_load(go_back, Source(handle.name, b"", {}), review, carry)
 
     def _load_together(self, sources: Iterable[Source]) -> list[Module]:
         prepared: list[tuple[Source, int]] = []

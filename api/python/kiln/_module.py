@@ -86,6 +86,8 @@ class Session:
 
     def free_orphans(self) -> None:
         """Freeing one may let another go. The collector may run this on any thread, also within itself."""
+        if not self._orphans:
+            return
         with contextlib.suppress(Error, IndexError), self.lifetime:  # A closed engine has freed them.
             untried = len(self._orphans)
             while untried:

@@ -79,24 +79,30 @@ class Source:
     def read(self) -> bytes:
         return self.text.read() if isinstance(self.text, File) else self.text
 
+    def has_only(self, settings: Mapping[str, object]) -> bool:
+        return self.settings is settings and not self.weights and not self.weight_files and self.function is None
+
+    def fill_in(self, options: int) -> None:
+        for name, value in self.settings.items():
+            _apply(options, name, value)
+        for file in self.weight_files:
+            file.bind(options)
+        for name, lent in self.weights.items():
+            lent.bind(options, name)
+        if self.function is not None:
+            set_numbers(lib.kiln_load_options_set, options, {_FIX_WEIGHTS: True})
+            check(lib.kiln_load_options_expose(options, c_string(self.function)))
+            for position, lent in self.fixed.items():
+                lent.fix(options, self.function, position)
+            if UNNAMED.fullmatch(self.name):  # Its serial number would make each a miss in the cache.
+                check(lib.kiln_load_options_set_source_name(options, b"<module>"))
+
     @contextlib.contextmanager
     def options(self) -> Iterator[int]:
         """A kiln_load_options."""
         options = create(lib.kiln_load_options_create)
         try:
-            for name, value in self.settings.items():
-                _apply(options, name, value)
-            for file in self.weight_files:
-                file.bind(options)
-            for name, lent in self.weights.items():
-                lent.bind(options, name)
-            if self.function is not None:
-                set_numbers(lib.kiln_load_options_set, options, {_FIX_WEIGHTS: True})
-                check(lib.kiln_load_options_expose(options, c_string(self.function)))
-                for position, lent in self.fixed.items():
-                    lent.fix(options, self.function, position)
-                if UNNAMED.fullmatch(self.name):  # Its serial number would make each a miss in the cache.
-                    check(lib.kiln_load_options_set_source_name(options, b"<module>"))
+            self.fill_in(options)
             yield options
         finally:
             lib.kiln_load_options_destroy(options)
