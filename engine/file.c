@@ -59,7 +59,7 @@ Allocation *map_if_worthwhile(const char *path, size_t limit) {
     struct stat status;
     Allocation *mapping = NULL;
     if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && (size_t)status.st_size <= limit &&
-        (status.st_size >= LARGE_FILE_BYTES || is_read_only(&status)))
+        status.st_size >= (is_read_only(&status) ? SHARED_FILE_BYTES : LARGE_FILE_BYTES))
         error_release(map_file(path, &mapping));
     return mapping;
 }

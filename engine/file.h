@@ -8,6 +8,8 @@
 
 /* A file of this size is worth the thread that its mapping needs. */
 enum { LARGE_FILE_BYTES = 64 << 20 };
+/* So is a read-only one of this size, which processes are meant to share. */
+enum { SHARED_FILE_BYTES = 1 << 20 };
 
 /* Also reads a pipe. The caller releases `*out`, whose `bytes` is the length. */
 MUST_USE kiln_error *read_whole_file(const Heap *heap, const char *path, size_t limit,
@@ -18,7 +20,7 @@ MUST_USE kiln_error *read_open_file(const Heap *heap, int file, const char *name
 /* As read_whole_file, but the contents must not be written, since they may be mapped. */
 MUST_USE kiln_error *view_whole_file(const Heap *heap, const char *path, size_t limit,
                                      Allocation **out);
-/* A large or read-only file's contents, as map_file gives them. NULL for any other. */
+/* The contents of a file of those sizes, as map_file gives them. NULL for any other. */
 MUST_USE Allocation *map_if_worthwhile(const char *path, size_t limit);
 
 typedef void (*FileWriter)(FILE *out, const void *data);

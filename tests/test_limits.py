@@ -212,6 +212,38 @@ def test_a_text_past_a_limit_is_refused(name):
     assert status == 1 and "limit" in said.splitlines()[0]
 
 
+def test_a_file_past_the_limit_is_refused_unread(tmp_path):
+    with open(tmp_path / "m", "wb") as file:
+        file.truncate(2**32 + 1)
+    status, _, said = kiln("", "run", tmp_path / "m")
+    assert status == 1 and "limit" in said
+
+
+def test_a_header_of_weights_that_cannot_be_parsed_in_that_memory_is_refused(tmp_path):
+    header = b'{"a": [' + b"{}," * 5_000_000 + b"{}]}"
+    (tmp_path / "w").write_bytes(len(header).to_bytes(8, "little") + header)
+    status, _, said = kiln("", "run", "-", "--weights", tmp_path / "w")
+    assert status == 1 and "MB to read" in said
+
+
+@pytest.mark.parametrize("stride, status", [(2**31 - 1, 0), (2**31, 1)])
+def test_the_attributes_of_tosa_have_32_bits(stride, status):
+    t = "tensor<1x1x1x1xi32>"
+    text = f"""func.func @main(%x: {t}) -> {t} {{
+        %y = tosa.max_pool2d %x {{kernel = array<i64: 1, 1>, pad = array<i64: 0, 0, 0, 0>,
+                                 stride = array<i64: {stride}, 1>}} : ({t}) -> {t}
+        return %y : {t} }}"""
+    ended, printed, said = kiln(text, "run", "-", "--arg", "7")
+    assert ended == status and ("fit in 32 bits" in said if status else printed == "[[[[7]]]]")
+
+
+def test_a_file_that_is_mapped_can_be_split(tmp_path):
+    (tmp_path / "m").write_text("module {}\n// -----\nmodule {}\n// " + "x" * 2**20)
+    (tmp_path / "m").chmod(0o444)
+    status, printed, _ = kiln("", "opt", "--split-input-file", tmp_path / "m")
+    assert (status, printed.count("module")) == (0, 2)
+
+
 def test_warnings_stop_after_a_hundred():
     text = chain(500, "%v$j = arith.muli %v$i, %n {overflowFlag} : index",
                  "%r = arith.addi %v$j, %c0 : index")

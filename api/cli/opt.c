@@ -158,19 +158,24 @@ static int process_text(OptRun *job, const char *name, Text text) {
 /* Each piece is read with blank lines in place of those before it, so that it keeps its places. */
 static int process_pieces(OptRun *job, const Input *input) {
     static const char marker[] = "\n// -----";
-    char *text = (char *)input->text.data, *end = text + input->text.length;
+    char *copy = heap_string(NULL, input->text); /* since a mapped file cannot be written */
+    if (!copy)
+        return fail("out of memory");
+    char *text = copy, *end = text + input->text.length;
     int status = EXIT_OK;
     for (size_t lines = 0;;) {
         char *found = memmem(text, (size_t)(end - text), marker, strlen(marker));
         char *stop = found ? found + 1 : end, *start = memset(text - lines, '\n', lines);
         status |= process_text(job, input->name, (Text){start, (size_t)(stop - start)});
         if (!found)
-            return status;
+            break;
         if (job->output)
             (void)fputs("// -----\n", job->output);
         for (; text < stop; text++)
             lines += *text == '\n';
     }
+    heap_release(NULL, copy);
+    return status;
 }
 
 static int check_passes(const OptRun *job, const char *names) {

@@ -4,11 +4,19 @@
 
 #include "dialects/core/ir/elements.h"
 #include "jit/runtime/array.h"
+#include "jit/runtime/quotas.h"
 
+#include <errno.h>
+#include <inttypes.h>
 #include <jansson.h>
 
-/* Enough for 100,000 tensors. Parsed, a header can take a hundred times its length. */
-enum { MAX_HEADER_BYTES = 16 << 20 };
+enum {
+    MAX_HEADER_BYTES = 16 << 20, /* enough for 100,000 tensors */
+    /* The most that parsing takes for each bracket, comma or colon, and for any other byte. */
+    BYTES_PER_MARK = 160,
+    BYTES_PER_BYTE = 4,
+    WORTH_READING_CGROUP = 16 << 20,
+};
 
 static kiln_element element_named(const char *dtype) {
     static const char *const dtypes[ELEMENT_COUNT] = {
@@ -101,13 +109,29 @@ static kiln_error *read_entries(const char *path, json_t *entries, Text data, Te
     return NULL;
 }
 
+/* Jansson may misread a name, or end the process, if it runs out of memory within one. */
+static kiln_error *check_room(const char *path, Text header) {
+    int64_t needed = 0;
+    for (size_t i = 0; i < header.length; i++)
+        needed += strchr("{[,:", header.data[i]) ? BYTES_PER_MARK : BYTES_PER_BYTE;
+    int64_t left = memory_room("", needed >= WORTH_READING_CGROUP).bytes;
+    if (needed <= left)
+        return NULL;
+    return make_error(NULL, KILN_OUT_OF_MEMORY,
+                      "the header of '%s' may take %" PRId64 " MB to read, and the process may "
+                      "use only %" PRId64 " MB more",
+                      path, needed >> 20, left >> 20);
+}
+
 /* Jansson refuses a name that comes twice, and nesting deep enough to use up the stack. */
 kiln_error *read_safetensors(const char *path, Text bytes, TensorTaker take, void *user) {
     Text header = {0}, data = {0};
     CHECK(split_file(path, bytes, &header, &data));
+    CHECK(check_room(path, header));
     json_error_t fault;
+    errno = 0;
     json_t *entries = json_loadb(header.data, header.length, JSON_REJECT_DUPLICATES, &fault);
-    if (!entries && json_error_code(&fault) == json_error_out_of_memory)
+    if (!entries && errno == ENOMEM) /* which its own error does not tell apart */
         return out_of_memory();
     if (!entries)
         return make_error(NULL, KILN_BAD_ARGUMENT, "'%s' has a damaged header: at byte %d, %s",

@@ -397,7 +397,7 @@ Test(export, constants_outlast_their_file_and_stay_in_static_bytes) {
 Test(export, the_globals_of_a_mapped_file_can_be_written) {
     kiln_value state;
     SUCCEEDS(try_export("memref.global @state : memref<2xf32> = dense<[1., 2.]>", "m.so"));
-    cr_assert_eq(chmod("m.so", 0444), 0);
+    cr_assert(truncate("m.so", SHARED_FILE_BYTES) == 0 && chmod("m.so", 0444) == 0);
     SUCCEEDS(try_file("m.so"));
     SUCCEEDS(kiln_global(module, "state", &state));
     ((float *)state.data)[1] = 5;

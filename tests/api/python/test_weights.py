@@ -193,6 +193,8 @@ def entry(dtype="I8", shape=(2,), offsets=(0, 2)):
     (file_of(entry(shape=(2.0,)), b"\0\0"), "needs a dtype, a shape"),
     (file_of(b'{"w": 1, "w": 2}'), "duplicate"),
     (file_of(b'{"w": ' + b"[" * 100000), "depth"),
+    (file_of(b"{" + b" " * 2**24 + b"}"), "longer than the limit"),
+    (file_of(entry(shape=(1,) * 12 + (2,)), b"\0\0"), "dtype or a rank that kiln does not read"),
     (file_of(entry("F4", (4,)), b"\0\0"), "dtype or a rank that kiln does not read"),
     (file_of(entry("BOOL"), b"\0\2"), "neither 0 nor 1"),
 ], ids=lambda value: value if isinstance(value, str) else "")
