@@ -17,7 +17,6 @@ from numpy.typing import NDArray
 from . import _fixed
 from . import _native
 from ._errors import Code, CompileWarning, Error, c_string, check, create, read_error
-from ._host import callback_for
 from ._library import KernelInfo, PrintCallback, WarningCallback, lib, text_of
 from ._module import Definition, Function, Handle, Module, Origin, Session, SoleHandle
 from ._reload import Carry, Review, Reviewer
@@ -187,7 +186,7 @@ class Engine:
         refuse_raw_accesses: bool = False,
         profile: bool = False,
     ) -> None:
-        self._settings = {
+        self._settings: dict[str, object] = {
             "opt_level": opt_level, "bounds_checks": bounds_checks, "strict_fp": strict_fp, "cpu": cpu,
             "debug_info": debug_info, "perf_map": perf_map, "profile": profile,
             "refuse_raw_accesses": refuse_raw_accesses,
@@ -413,7 +412,7 @@ class Engine:
     def define(self, name: str, function: Callable[..., Any], signature: str | None = None) -> None:
         """Binds declarations of that name, in later loads, to a Python callable."""
         _check_callable(function)
-        entry, callback = _native.host_callback(), callback_for(function, self._session.failures)
+        entry, callback = _native.host_callback(), (function, self._session.failures.record)
         self._session.callbacks.append(callback)
         raw_signature = None if signature is None else c_string(signature)
         with self._session.lifetime as engine:

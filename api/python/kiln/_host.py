@@ -1,7 +1,6 @@
 """What Python's host functions raise."""
 
 import threading
-from typing import Any, Callable
 
 from ._errors import Code, Error
 from ._library import lib
@@ -29,8 +28,3 @@ class Failures:
                 if error.code == Code.HOST_ERROR and text in error.message:
                     return self._raised.pop(index)[1]
         return None
-
-
-def callback_for(function: Callable[..., Any], failures: Failures) -> object:
-    """The `user` of _native.host_callback()."""
-    return function, failures.record

@@ -80,7 +80,8 @@ class Source:
         return self.text.read() if isinstance(self.text, File) else self.text
 
     def has_only(self, settings: Mapping[str, object]) -> bool:
-        return self.settings is settings and not self.weights and not self.weight_files and self.function is None
+        has_more = self.weights or self.weight_files or self.function is not None or UNNAMED.fullmatch(self.name)
+        return self.settings is settings and not has_more
 
     def fill_in(self, options: int) -> None:
         for name, value in self.settings.items():
@@ -94,8 +95,8 @@ class Source:
             check(lib.kiln_load_options_expose(options, c_string(self.function)))
             for position, lent in self.fixed.items():
                 lent.fix(options, self.function, position)
-            if UNNAMED.fullmatch(self.name):  # Its serial number would make each a miss in the cache.
-                check(lib.kiln_load_options_set_source_name(options, b"<module>"))
+        if UNNAMED.fullmatch(self.name):  # Its serial number would make each a miss in the cache.
+            check(lib.kiln_load_options_set_source_name(options, b"<module>"))
 
     @contextlib.contextmanager
     def options(self) -> Iterator[int]:

@@ -89,6 +89,12 @@ def test_a_watch_gives_each_module_or_error_and_may_close_the_engine(engine, tmp
     watch.stop()
 
 
+def test_a_text_with_no_name_is_cached_once(tmp_path):
+    with kiln.Engine(cache_dir=tmp_path, opt_level=0) as engine:
+        assert [engine.load(constant("f", 7)).f() for _ in range(3)] == [7, 7, 7]
+    assert len(list(tmp_path.iterdir())) == 1
+
+
 def test_a_cache_folder_is_filled_and_then_used(tmp_path):
     files = []
     for _ in range(2):
