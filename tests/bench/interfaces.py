@@ -2,7 +2,7 @@
 
 Times are the least of a short burst, in microseconds, on one core. A ratio is the peer's time over kiln's. A command's
 time is its CPU time, so its peers are charged for starting the command too.
-Run it through ./dev bench interfaces, with the names of the groups to time if not all.
+Run it through ./dev bench interfaces, followed by the names of the groups to time, or by nothing for all.
 """
 
 import ctypes

@@ -1,5 +1,5 @@
-"""Each TOSA op on tensors by itself. A row is the same computation in JAX, its arguments as in single_ops.py, and
-the rest of the op: its constant operands and its attributes. The op is the first word of the row's name."""
+"""Each TOSA op on tensors by itself. A row is the same computation in JAX; its arguments as in single_ops.py, where
+%n asks for integers below n; and the constant operands and attributes. The op is the first word of the name."""
 
 import re
 
