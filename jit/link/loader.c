@@ -84,9 +84,12 @@ static kiln_error *announce(const Heap *heap, const LinkRequest *request, const 
 /* No page is ever both writable and executable. */
 static kiln_error *fill_in(const Heap *heap, const LinkRequest *request, const Prelinked *code,
                            LoadedCode *loaded) {
-    char *text = memcpy(loaded->start, code->text.data, code->text.length);
+    char *text = loaded->start;
     size_t text_room = data_offset(code->text.length);
-    memcpy(text + text_room, code->data.data, code->data.length);
+    if (code->text.length)
+        memcpy(text, code->text.data, code->text.length);
+    if (code->data.length)
+        memcpy(text + text_room, code->data.data, code->data.length);
     CHECK(apply_fixups(heap, request, code, text));
     CHECK(find_wanted(heap, request, code, text));
     __builtin___clear_cache(text, text + code->text.length);
