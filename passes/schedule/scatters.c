@@ -3,7 +3,9 @@
 #include "dialects/arith/arith.h"
 #include "dialects/core/ir/effects.h"
 #include "dialects/vector/vector.h"
+#include "passes/analysis/footprints.h"
 #include "passes/linalg/sums.h"
+#include "passes/loops/fast_path.h"
 #include "passes/schedule/overlap.h"
 
 bool are_outputs_alike(const Structured *nest) {
@@ -14,8 +16,14 @@ bool are_outputs_alike(const Structured *nest) {
     return true;
 }
 
-/* Whether nothing but the output's own next value depends on it, in the body or through memory. */
-static bool is_private(const Structured *nest, size_t output) {
+static bool can_be_tested(const Structured *nest, const Value *memref) {
+    return is_ranked(type_of(memref)) && strides_of(type_of(memref), &(Strides){0}) &&
+           !is_defined_within(memref, nest->op);
+}
+
+/* Whether nothing but the output's own next value depends on it, in the body or through memory.
+ * That may hold only where the memrefs in each of `pairs` lie apart. */
+static bool is_private(const Structured *nest, size_t output, ValueList *pairs) {
     Value *buffer = nest->outputs.items[output],
           *old = argument(nest->body, nest->inputs.count + output);
     Map depends = {.arena = context_of(nest->op)->scratch};
@@ -30,8 +38,11 @@ static bool is_private(const Structured *nest, size_t output) {
                                             : op == nest->body->last && i == output;
             if (is_itself)
                 continue;
-            if (is_memref(type_of(used)) && may_overlap(used, buffer))
-                return false;
+            if (is_memref(type_of(used)) && may_overlap(used, buffer)) {
+                if (used == buffer || !can_be_tested(nest, used) || !can_be_tested(nest, buffer))
+                    return false;
+                push_values(depends.arena, pairs, VALUES(used, buffer));
+            }
             if (map_get(&depends, used) && (!outermost->results.count || effects_of(outermost)))
                 return false;
             for (size_t r = 0; map_get(&depends, used) && r < outermost->results.count; r++)
@@ -64,13 +75,20 @@ void distribute(Op *generic) {
     Structured nest;
     if (generic->results.count || !as_structured(generic, &nest) || are_outputs_alike(&nest))
         return;
+    ValueList pairs = {0};
     for (size_t i = 0; i < nest.outputs.count; i++)
-        if (!is_private(&nest, i))
+        if (!is_private(&nest, i, &pairs))
             return;
     Builder b = builder_before(generic);
+    Value *lie_apart = NULL;
+    for (size_t i = 0; i < pairs.count; i += 2) {
+        Footprint x = footprint_of(&b, pairs.items[i]), y = footprint_of(&b, pairs.items[i + 1]);
+        lie_apart = all_of(&b, lie_apart, build_disjoint(&b, &x, &y));
+    }
+    Op *branch = fast_path_begin(&b, generic, lie_apart);
     for (size_t i = 0; i < nest.outputs.count; i++)
         build_for_output(&b, &nest, i);
-    op_erase(generic);
+    fast_path_end(&b, branch, generic, NO_VALUES);
 }
 
 /* Whether the updates of each element may come in any order. */

@@ -262,6 +262,25 @@ def test_outputs_over_different_loops_get_a_kernel_each(load):
     np.testing.assert_array_equal(columns, x.sum(0))
 
 
+def test_a_callers_buffers_get_a_kernel_each_only_where_they_lie_apart():
+    m, row = "memref<9x200xf32>", "memref<9xf32>"
+    text = f"""func.func @f(%x: {m}, %y: {m}, %sums: {row}) {{
+      linalg.generic {{indexing_maps = [affine_map<(i, j) -> (i, j)>, affine_map<(i, j) -> (i, j)>,
+                                        affine_map<(i, j) -> (i)>], iterator_types = ["parallel", "reduction"]}}
+          ins(%x : {m}) outs(%y, %sums : {m}, {row}) {{
+      ^bb0(%a: f32, %b: f32, %c: f32):
+        %twice = arith.addf %a, %a : f32  %sum = arith.addf %a, %c : f32
+        linalg.yield %twice, %sum : f32, f32 }}
+      return }}"""
+    command = [Path(os.environ["KILN_BUILD"], "kiln"), "opt", "-", "--emit=kernels"]
+    assert "along the reduction" in subprocess.check_output(command, input=text, text=True)
+    function, x = kiln.Engine().load(text).f, np.ones((9, 200), "f4")
+    for y in (np.zeros_like(x), x):
+        sums = np.zeros(9, "f4")
+        function(x, y, sums)
+        assert (y == 2).all() and (sums == 200).all()
+
+
 @pytest.mark.parametrize("is_dynamic", [False, True])
 @pytest.mark.parametrize("shape, low, high", [((40, 100, 1), (1, 1), (1, 1)), ((20, 131, 1), (0, 9), (3, 0)),
                                               ((30, 100, 3), (2, 2), (2, 2)), ((17, 77, 6), (0, 1), (1, 3))])
