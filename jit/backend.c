@@ -13,6 +13,7 @@
 #define COMBINE "instcombine<no-verify-fixpoint>"
 
 /* Scheduled code is already as it should be, but for its index arithmetic. */
+static const char flat_passes[] = "function(sroa,early-cse," COMBINE ",simplifycfg)";
 static const char short_passes[] =
     "function(sroa,early-cse<memssa>," COMBINE ",simplifycfg,loop-mssa(licm))";
 
@@ -83,6 +84,7 @@ static void run_passes(CompileJob *job, LLVMTargetMachineRef machine, const char
 
 static void optimize(CompileJob *job, LLVMTargetMachineRef machine,
                      const CodeOptions *options UNUSED) {
+    run_passes(job, machine, FLAT_LIST, flat_passes);
     run_passes(job, machine, SHORT_LIST, short_passes);
     run_passes(job, machine, LOOP_LIST, loop_passes);
     reduce_strength(job->module);

@@ -7,8 +7,9 @@
 
 /* The attribute of a function that is to be optimized, and its values. */
 #define PASS_LIST "kiln-passes"
-#define SHORT_LIST "short"
-#define LOOP_LIST "loops" /* also vectorizes and unrolls */
+#define FLAT_LIST "flat"
+#define SHORT_LIST "short" /* also moves code out of loops */
+#define LOOP_LIST "loops"  /* also vectorizes and unrolls */
 
 typedef enum CompileStage { STAGE_VERIFY, STAGE_OPTIMIZE, STAGE_EMIT, STAGE_COUNT } CompileStage;
 

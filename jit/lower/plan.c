@@ -2,6 +2,7 @@
 
 #include "dialects/arith/arith.h"
 #include "dialects/core/interfaces/cost.h"
+#include "dialects/core/interfaces/memory.h"
 #include "dialects/core/ir/origins.h"
 #include "dialects/core/text/printer.h"
 #include "dialects/func/func.h"
@@ -17,7 +18,7 @@
  * one. */
 enum { SMALLEST_UNIT = 150, FAIR_UNIT = 1500, LARGEST_UNIT = 5000, UNITS_PER_THREAD = 4 };
 enum { LOOP_EFFORT = 15, WRITTEN_LOOP_EFFORT = 70, QUICK_SPEEDUP = 3 };
-enum { MIN_QUICK_WEIGHT = 60 }; /* of glue that is worth an object of its own */
+enum { MIN_QUICK_WEIGHT = 250 }; /* of glue that is worth an object of its own */
 /* LLVM's analyses are quadratic in a function's loops, so past this many they become kernels. */
 enum { MAX_LOOPS_TOGETHER = 64 };
 enum { LONG_VECTOR_BODY = 48, LONG_VECTOR_LOOP = 600 }; /* in ops that give vectors */
@@ -147,6 +148,21 @@ static bool can_stand_alone(const Op *loop) {
     return !has_many_loops(loop) && !is_wide_op(loop);
 }
 
+/* Whether its lowering may repeat work in each turn of a loop. That of a nest does so for
+ * addresses, and that of a while to poll. */
+static bool may_be_invariant(const Op *op) {
+    const Op *loop = ancestor_with(op, OP_LOOP);
+    if (is_loop(op))
+        return loop || control_of(op) == CONTROL_WHILE;
+    if (!loop || has_trait(op, OP_TERMINATOR))
+        return false;
+    const Value *stored = access_pattern(op) == REACHES_ANY ? NULL : indexed_access(op).stored;
+    for (size_t i = 0; i < op->operands.count; i++)
+        if (op->operands.items[i] != stored && is_defined_within(op->operands.items[i], loop))
+            return false;
+    return true;
+}
+
 static Status scan_op(Routine *routine, const Op *op) {
     if (is_loop(op)) {
         routine->has_loops = true;
@@ -156,6 +172,7 @@ static Status scan_op(Routine *routine, const Op *op) {
     }
     if (op->info->def->cost == COST_SLOW)
         routine->expansion += SLOW_OP_CYCLES;
+    routine->has_invariants = routine->has_invariants || may_be_invariant(op);
     routine->has_calls |= is_call(op) || op->code == LLVM_CALL;
     TRY(scan_values(routine, op, op->results));
     return scan_blocks(routine, op);

@@ -29,6 +29,7 @@ typedef struct Routine {
     size_t spill_bytes; /* a generous guess at what its values take of the stack */
     bool has_loops, has_calls;
     bool has_written_loops; /* that LLVM might vectorize */
+    bool has_invariants;    /* that LLVM might move out of a loop */
     bool is_wide;           /* so it is not optimized, and its loops are kernels that are */
     bool is_glue;   /* runs once and hands the work on, so optimizing it would gain nothing */
     bool is_shared; /* so each launch passes it a table of `sites` */

@@ -24,8 +24,9 @@ static void set_attributes(Lowering *l, LLVMValueRef function, const Routine *ro
         add_attribute(l, function, "optnone");
     } else {
         l->frame->is_optimized = true;
+        const char *clean_up = routine->has_invariants ? SHORT_LIST : FLAT_LIST;
         add_text_attribute(l, function, PASS_LIST,
-                           routine->has_written_loops ? LOOP_LIST : SHORT_LIST);
+                           routine->has_written_loops ? LOOP_LIST : clean_up);
     }
 }
 

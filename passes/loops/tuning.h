@@ -12,6 +12,8 @@ enum {
     MAX_UNROLLED_OPS = 300,
     /* An innermost loop is copied up to this much work, so that counting is a small part of it. */
     MAX_TIGHT_CYCLES = 24,
+    /* Outside a nest, a tail of this much work is too brief to repay compiling a masked copy. */
+    MAX_SCALAR_TAIL_CYCLES = 400,
     /* A longer body is worth the time that LLVM takes to search it for vectors. */
     MAX_SEQUENTIAL_CYCLES = 64,
     /* Four sums in flight hide the latency of a float addition, and fit in 16 registers. */

@@ -127,11 +127,15 @@ static void widen(const Candidate *loop, Width width, Coverage coverage) {
     Value *trips = arith_subi(&b, upper, lower);
     Value *left_over = arith_binary(&b, ARITH_REMUI, trips, arith_index(&b, group));
     Value *whole_end = arith_subi(&b, upper, left_over);
-    Value *end = coverage == WHOLE_GROUPS ? whole_end : upper;
     Op *clone;
     Value *is_safe = copy_loop(&b, loop, trips, &clone);
+    if (coverage == WHOLE_THEN_MASKED && !is_true(is_safe) && !ancestor_with(op, OP_LOOP) &&
+        group * iteration_cycles(op) <= MAX_SCALAR_TAIL_CYCLES)
+        coverage = WHOLE_GROUPS;
+    Value *end = coverage == WHOLE_GROUPS ? whole_end : upper;
     Values untouched = values_join(b.context, VALUES(lower), initial_values(op));
     Value *runs = arith_binary(&b, ARITH_ANDI, is_safe, arith_cmpi(&b, CMPI_SLT, lower, upper));
+    runs = arith_binary(&b, ARITH_ANDI, runs, arith_cmpi(&b, CMPI_SLT, lower, end));
     Op *branch = scf_if_begin(&b, runs, types_of(untouched));
     Survey copy;
     prepare_copy(&b, clone, &copy);
@@ -153,6 +157,8 @@ static void widen(const Candidate *loop, Width width, Coverage coverage) {
     set_operand(op, FOR_LOWER, rest.items[0]);
     set_operands(op, FOR_INITS, values_from(rest, 1));
     settle(op);
+    if (!copy.holds_loops && copy.walks_memory)
+        set_attr(op, SCHEDULED_LOOP, unit_attr(b.context));
     OpList inner = sequential_loops(op);
     for (size_t i = 0; i < inner.count && width.lanes > 1; i++)
         settle(inner.items[i]);

@@ -213,7 +213,7 @@ static Values start_values(const Tile *outer, StartValue source) {
         bool restarts = source == FROM_MEMORY && has_excess(&tile, total);
         Node excess = restarts ? excess_of(&tile, total) : *total;
         FOR_EACH_CELL (cell, &tile) {
-            if (restarts && tile.plan->packs) {
+            if (restarts && tile.plan->packs && tile.vectors == tile.plan->vectors) {
                 build_prefetch(&tile, total, cell);
                 build_prefetch(&tile, &excess, cell);
             }
