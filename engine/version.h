@@ -100,9 +100,8 @@ typedef struct Global {
     Fingerprint initial_print; /* of a mutable one */
 } Global;
 
-/* A mutable llvm.mlir.global that became no memref.global, since its initial value holds an
- * address. It lies in the version's code, so the engine cannot reach it and no reload can keep it.
- */
+/* A mutable llvm.mlir.global that became no memref.global, since its initial value is not plain
+ * data. It lies in the version's code, so the engine cannot reach it and no reload can keep it. */
 typedef struct CodeGlobal {
     Text name;
     const char *type;

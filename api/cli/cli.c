@@ -49,7 +49,8 @@ CommandSettings default_settings(Arena *arena) {
                              .verify_each = verify_each && strcmp(verify_each, "1") == 0};
 }
 
-int take_count(const Command *command, const char *option, int64_t most, int64_t *out) {
+/* For a whole number from 0 to `most`. */
+static int take_count(const Command *command, const char *option, int64_t most, int64_t *out) {
     char *end;
     *out = strtoll(optarg, &end, 10);
     if (end == optarg || *end || *out < 0 || *out > most)

@@ -114,5 +114,3 @@ int take_options(const Command *command, int argc, char **argv,
 int take_common_option(const Command *command, int option, char **argv, CommandSettings *settings);
 /* The one argument that is left after the options. */
 int take_file_argument(const Command *command, int argc, char **argv, const char **path);
-/* For a whole number from 0 to `most`. */
-int take_count(const Command *command, const char *option, int64_t most, int64_t *out);

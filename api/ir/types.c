@@ -11,9 +11,7 @@ static kiln_ir_type *read_type(kiln_ir *ir, Text text) {
 }
 
 static kiln_ir_type *checked_type(kiln_ir *ir, const Type *type) {
-    Buffer text = {.arena = ir->context->scratch};
-    print_type_or_attr(&text, type, NULL);
-    return read_type(ir, buffer_text(&text));
+    return read_type(ir, text_of(spell_type(ir->context->scratch, type)));
 }
 
 kiln_ir_type *kiln_ir_parse_type(const kiln_ir *ir, const char *format, ...) {
@@ -64,11 +62,9 @@ static const kiln_ir_type_info *describe(kiln_ir *ir, const Type *type) {
         [TYPE_OPAQUE] = KILN_IR_DIALECT,   [TYPE_POINTER] = KILN_IR_DIALECT,
         [TYPE_AGGREGATE] = KILN_IR_DIALECT};
     Arena *arena = ir->context->arena;
-    Buffer text = {.arena = arena};
-    print_type_or_attr(&text, type, NULL);
     kiln_ir_type_info *info = COPY_ARRAY(arena, kiln_ir_type_info, &no_type, 1);
     info->kind = kinds[type->kind];
-    info->text = buffer_text(&text).data;
+    info->text = spell_type(arena, type);
     info->width = type->width;
     info->element = type_handle(ir, type->element);
     info->rank = type->is_unranked ? KILN_UNRANKED : (int32_t)rank_of(type);

@@ -62,5 +62,3 @@ const AffineExpr *raise_index_op(const Op *op, const int64_t *extents, ExprOf ex
 /* The same for a sum, difference, product or left shift of integers of any width. It holds for all
  * values of the dimensions, in as many low bits as the op has. It is not simplified. */
 const AffineExpr *raise_sum_or_product(const Op *op, ExprOf expr_of, void *user);
-/* The remainder of a division of indices that rounds down, by a positive divisor. */
-Value *floor_modulo(Builder *b, Value *dividend, Value *divisor);

@@ -14,7 +14,8 @@ static Value *expand_sum(Builder *b, const AffineExpr *sum, Values dims, Values 
     return arith_addi(b, lhs, expand_affine_expr(b, rhs, dims, symbols));
 }
 
-Value *floor_modulo(Builder *b, Value *dividend, Value *divisor) {
+/* The remainder of a division of indices that rounds down, by a positive divisor. */
+static Value *floor_modulo(Builder *b, Value *dividend, Value *divisor) {
     Value *remainder = arith_binary(b, ARITH_REMSI, dividend, divisor);
     Value *is_negative = arith_cmpi(b, CMPI_SLT, remainder, arith_index(b, 0));
     return arith_select(b, is_negative, arith_addi(b, remainder, divisor), remainder);

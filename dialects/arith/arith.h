@@ -122,10 +122,6 @@ static inline bool allows_fastmath(const Op *op, unsigned flags) {
     return (op_int(op, "fastmath", 0) & flags) == flags;
 }
 
-/* The predicate for the operands in the other order, and that for the opposite result. */
-IntPredicate swapped_predicate(IntPredicate predicate);
-IntPredicate inverted_predicate(IntPredicate predicate);
-
 /* Whether it is a constant by which the division or remainder `code` never traps. */
 bool is_safe_divisor(OpCode code, const Value *divisor);
 /* OP_MAY_TRAP, except for a division by a safe constant. */

@@ -73,13 +73,15 @@ Match gather_subtracted_constants(Rewriter *rw, Op *op) {
     return no_match(rw, "its operands differ by more than a constant");
 }
 
-IntPredicate swapped_predicate(IntPredicate predicate) {
+/* For the operands in the other order. */
+static IntPredicate swapped_predicate(IntPredicate predicate) {
     static const IntPredicate swapped[] = {CMPI_EQ,  CMPI_NE,  CMPI_SGT, CMPI_SGE, CMPI_SLT,
                                            CMPI_SLE, CMPI_UGT, CMPI_UGE, CMPI_ULT, CMPI_ULE};
     return swapped[predicate];
 }
 
-IntPredicate inverted_predicate(IntPredicate predicate) {
+/* For the opposite result. */
+static IntPredicate inverted_predicate(IntPredicate predicate) {
     static const IntPredicate inverted[] = {CMPI_NE,  CMPI_EQ,  CMPI_SGE, CMPI_SGT, CMPI_SLE,
                                             CMPI_SLT, CMPI_UGE, CMPI_UGT, CMPI_ULE, CMPI_ULT};
     return inverted[predicate];

@@ -24,7 +24,7 @@ Status verify_chlo_broadcast(const Op *op) {
     if (!op_is(op, CHLO_BROADCAST_SELECT) && op_attr(op, "broadcast_dimensions") && lowest < rank) {
         Ints placed = op_ints(op, "broadcast_dimensions");
         TRY(verify_length(op, "broadcast_dimensions", placed.count, lowest));
-        TRY(verify_dims(op, "broadcast_dimensions", placed, rank, &(DimMask){0}));
+        TRY(verify_dims(op, "broadcast_dimensions", placed, rank, &(DimSet){0}));
     }
     int64_t shape[MAX_RANK];
     for (size_t dim = 0; dim < rank; dim++)
@@ -96,7 +96,7 @@ Status verify_chlo_ragged_dot(const Op *op) {
     DotDims dims = hlo_dot_dims(op);
     Ints ragged = dims.lhs_ragged_dimensions;
     TRY(verify_length(op, "lhs_ragged_dimensions", ragged.count, 1));
-    TRY(verify_dims(op, "lhs_ragged_dimensions", ragged, rank_of(type_at(op, 0)), &(DimMask){0}));
+    TRY(verify_dims(op, "lhs_ragged_dimensions", ragged, rank_of(type_at(op, 0)), &(DimSet){0}));
     bool is_contracted = lists(dims.lhs_contracting_dimensions, ragged.items[0]);
     TRY(verify_length(op, "rhs_group_dimensions", dims.rhs_group_dimensions.count,
                       !is_contracted && !lists(dims.lhs_batching_dimensions, ragged.items[0])));

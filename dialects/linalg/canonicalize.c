@@ -12,7 +12,9 @@ static size_t first_alike(const Structured *nest, size_t i) {
     return first;
 }
 
-bool nest_prune_inputs(Context *context, Structured *nest) {
+/* Removes repeated and unused inputs as nest_remove_operand does, and says whether there were any.
+ */
+static bool nest_prune_inputs(Context *context, Structured *nest) {
     size_t count = nest->inputs.count;
     for (size_t i = count; i-- > 0;) {
         size_t first = first_alike(nest, i);

@@ -185,10 +185,9 @@ Value *linalg_index(Builder *b, size_t loop);
 /* Builds a linalg.generic, and gives its result: NULL if `dest` is a memref. */
 Value *linalg_fill(Builder *b, Value *scalar, Value *dest);
 
-/* Both change `nest` and its body's arguments, and leave its op for linalg_update to bring into
- * line. Pruning removes repeated and unused inputs, and says whether there were any. */
+/* Changes `nest` and its body's arguments, and leaves its op for linalg_update to bring into line.
+ */
 void nest_remove_operand(Context *context, Structured *nest, size_t position);
-bool nest_prune_inputs(Context *context, Structured *nest);
 /* For a linalg.generic whose results stay as they are. */
 void linalg_update(Structured *nest);
 

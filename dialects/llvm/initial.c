@@ -1,8 +1,22 @@
 /* Works out what a global holds at first, where that is plain data. */
 #include "dialects/llvm/llvm.h"
 
-/* A larger value that is built piece by piece is left to LLVM. */
-enum { MOST_BUILT_BYTES = 1 << 20 };
+/* A global whose value and its pieces take more than this in all is left to LLVM. */
+enum { MOST_BUILT_BYTES = 256 << 20 };
+
+typedef struct Evaluation {
+    Map bytes; /* of each value so far that is data */
+    size_t room;
+} Evaluation;
+
+/* Zeroed; NULL if there is no room. */
+static char *new_value(Evaluation *e, const Type *type) {
+    size_t size = storage_size(type);
+    if (size > e->room)
+        return NULL;
+    e->room -= size;
+    return NEW_ARRAY(e->bytes.arena, char, size + 1);
+}
 
 /* A value as the elements of a tensor; NULL if they would not lie as its type says. */
 static const Attr *elements_of(const Attr *value, const Type *type) {
@@ -65,24 +79,30 @@ static bool gives_zeros(const Op *op) {
     return op->code == LLVM_ZERO || op->code == LLVM_UNDEF || op->code == LLVM_POISON;
 }
 
+/* NULL if it is not data. */
+static char *bytes_of_constant(Evaluation *e, const Attr *value, const Type *type) {
+    char *bytes = new_value(e, type);
+    return bytes && write_value(bytes, value, type) ? bytes : NULL;
+}
+
 /* The bytes of the op's result, given those of the values before it; NULL if it is not data. */
-static char *evaluate(const Op *op, const Map *known) {
+static char *evaluate(Evaluation *e, const Op *op) {
     const Type *type = type_of(result_of(op));
-    size_t size = storage_size(type);
-    if (size > MOST_BUILT_BYTES)
+    if (gives_zeros(op))
+        return new_value(e, type);
+    if (op->code == LLVM_CONSTANT)
+        return bytes_of_constant(e, op_attr(op, "value"), type);
+    if (op->code != LLVM_INSERTVALUE)
         return NULL;
-    if (op->code != LLVM_INSERTVALUE) {
-        char *bytes = NEW_ARRAY(known->arena, char, size + 1);
-        bool is_data = gives_zeros(op) || (op->code == LLVM_CONSTANT &&
-                                           write_value(bytes, op_attr(op, "value"), type));
-        return is_data ? bytes : NULL;
-    }
-    char *whole = map_get(known, operand(op, 0));
-    const char *member = map_get(known, operand(op, 1));
-    if (!whole || !member)
+    char *before = map_get(&e->bytes, operand(op, 0));
+    const char *member = map_get(&e->bytes, operand(op, 1));
+    if (!before || !member)
         return NULL;
-    if (!has_one_use(operand(op, 0)))
-        whole = COPY_ARRAY(known->arena, char, whole, size + 1);
+    char *whole = has_one_use(operand(op, 0)) ? before : new_value(e, type);
+    if (!whole)
+        return NULL;
+    if (whole != before)
+        memcpy(whole, before, storage_size(type));
     Ints path = op_ints(op, "position");
     char *at = whole;
     for (size_t i = 0; i < path.count; type = member_at(type, (size_t)path.items[i++]))
@@ -92,18 +112,14 @@ static char *evaluate(const Op *op, const Map *known) {
 }
 
 static const char *built_bytes(const Op *global, const Type *type) {
-    Arena *scratch = type->context->scratch;
+    Evaluation e = {{.arena = type->context->scratch}, MOST_BUILT_BYTES};
     const Block *body = body_of(global, 0);
-    if (!body) {
-        size_t size = storage_size(type);
-        char *bytes = size <= MOST_BUILT_BYTES ? NEW_ARRAY(scratch, char, size + 1) : NULL;
-        return bytes && write_value(bytes, op_attr(global, "value"), type) ? bytes : NULL;
-    }
-    Map known = {.arena = scratch};
+    if (!body)
+        return bytes_of_constant(&e, op_attr(global, "value"), type);
     FOR_EACH_OP (op, body)
         if (op->results.count == 1)
-            map_put(&known, result_of(op), evaluate(op, &known));
-    return map_get(&known, operand(body->last, 0));
+            map_put(&e.bytes, result_of(op), evaluate(&e, op));
+    return map_get(&e.bytes, operand(body->last, 0));
 }
 
 const Attr *initial_elements(const Op *global) {

@@ -89,6 +89,6 @@ int64_t stated_alignment(const Op *op);
 
 /* What holds a value of the type: its numbers if it is one or an array of them, else its bytes. */
 const Type *tensor_for(const Type *type);
-/* The first contents of a global, as a tensor. NULL if they hold an address, and for a constant
- * that is built in a region, which LLVM can fold where it is. */
+/* The first contents of a global, as a tensor. NULL if they hold an address or need arithmetic, and
+ * for a constant that is built in a region, which LLVM can fold where it is. */
 const Attr *initial_elements(const Op *global);

@@ -99,16 +99,13 @@ void print_llvm_global(Printer *p, const Op *op) {
 
 Status parse_llvm_alloca(Parser *p, OpState *state UNUSED) {
     Operand count;
-    const Type *element, *type;
+    const Type *element;
     TRY(parse_operand(p, &count));
     TRY(expect(p, "x"));
     TRY(parse_type(p, &element));
     TRY(parse_attr_dict(p));
-    TRY(expect(p, ":"));
-    TRY(parse_function_type(p, &type));
     add_attr(p, "elem_type", type_attr(element));
-    add_results(p, type->results);
-    return add_operands(p, 0, (OperandList){&count, 1, 1}, type->inputs);
+    return parse_op_type(p, (OperandList){&count, 1, 1});
 }
 
 void print_llvm_alloca(Printer *p, const Op *op) {

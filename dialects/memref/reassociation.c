@@ -10,7 +10,7 @@ Reassociation reassociation_of(const Op *op) {
     return groups;
 }
 
-const Attr *reassociation_attr(Context *context, const Reassociation *groups) {
+static const Attr *reassociation_attr(Context *context, const Reassociation *groups) {
     const Attr *lists[MAX_RANK], *dims[MAX_RANK];
     for (size_t g = 0; g < groups->count; g++) {
         size_t first = groups->starts[g], count = groups->starts[g + 1] - first;

@@ -13,7 +13,6 @@ typedef struct Reassociation {
 } Reassociation;
 
 Reassociation reassociation_of(const Op *op);
-const Attr *reassociation_attr(Context *context, const Reassociation *groups);
 /* The sizes of an expand_shape's result. */
 MixedList expanded_sizes(const Op *expand);
 /* In scratch memory. */

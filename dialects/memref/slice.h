@@ -44,11 +44,6 @@ typedef struct Slice {
     MixedList offsets, sizes, strides;
 } Slice;
 
-/* A set of dimensions: bit d stands for dimension d. */
-typedef uint32_t DimSet;
-
-static inline bool has_dim(DimSet set, size_t dim) { return (set >> dim) & 1; }
-
 /* Of a memref.subview or reinterpret_cast (which has one offset), or of a tensor.extract_slice,
  * insert_slice or parallel_insert_slice. */
 Slice slice_of(const Op *op);

@@ -4,8 +4,6 @@
 #include "dialects/core/verify/sizes.h"
 #include "dialects/stablehlo/hooks.h"
 
-static inline bool has_dim(DimMask mask, size_t dim) { return mask >> dim & 1; }
-
 Status verify_element(const Op *op, const char *what, const Type *given, const Type *wanted);
 /* Both, for tensors. Tuples agree member by member. */
 Status verify_agree(const Op *op, const char *what, const Type *given, const Type *wanted);

@@ -2,7 +2,7 @@
 #include "dialects/stablehlo/checks.h"
 
 /* `kind` is "batching" or "contracting". */
-static Status verify_paired(const Op *op, const char *kind, const Ints dims[2], DimMask seen[2]) {
+static Status verify_paired(const Op *op, const char *kind, const Ints dims[2], DimSet seen[2]) {
     for (size_t side = HLO_LHS; side <= HLO_RHS; side++) {
         const char *name = arena_printf(context_of(op)->scratch, "%s_%s_dimensions",
                                         side == HLO_LHS ? "lhs" : "rhs", kind);
@@ -24,7 +24,7 @@ Status verify_dot_dims(const Op *op, DotDims dims, IntList *out) {
     const Ints contracting[] = {dims.lhs_contracting_dimensions, dims.rhs_contracting_dimensions};
     const Type *lhs = type_at(op, HLO_LHS), *rhs = type_at(op, HLO_RHS);
     Arena *scratch = context_of(op)->scratch;
-    DimMask seen[2] = {0};
+    DimSet seen[2] = {0};
     TRY(verify_paired(op, "batching", batching, seen));
     TRY(verify_paired(op, "contracting", contracting, seen));
     TRY(verify_dims(op, "rhs_group_dimensions", dims.rhs_group_dimensions, rank_of(rhs),

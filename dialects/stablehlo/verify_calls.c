@@ -43,7 +43,7 @@ static Status verify_layouts(const Op *op, const char *name, Types types) {
         if (dims.count != rank_of(types.items[i]))
             return op_error(op, "has a layout of rank %zu for '%s'", dims.count,
                             type_text(types.items[i]));
-        TRY(verify_dims(op, name, dims, dims.count, &(DimMask){0}));
+        TRY(verify_dims(op, name, dims, dims.count, &(DimSet){0}));
     }
     return STATUS_OK;
 }

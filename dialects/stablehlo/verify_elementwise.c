@@ -60,7 +60,7 @@ Status verify_hlo_compare(const Op *op) {
 
 /* The operands that are not `scalars` have the result's shape, and so do the others, unless they
  * have rank 0. Those from `first_value` on have its elements. */
-static Status verify_with_scalars(const Op *op, DimMask scalars, size_t first_value) {
+static Status verify_with_scalars(const Op *op, DimSet scalars, size_t first_value) {
     ValueList shaped = {0};
     IntList shape;
     for (size_t i = 0; i < op->operands.count; i++) {

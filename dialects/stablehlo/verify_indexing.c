@@ -72,8 +72,8 @@ typedef struct IndexingCheck {
     const Op *op;
     const Attr *record;
     const Type *operand, *indices, *slices;
-    DimMask window;  /* of the slices */
-    DimMask dropped; /* of the operand: those that the slices lack */
+    DimSet window;  /* of the slices */
+    DimSet dropped; /* of the operand: those that the slices lack */
 } IndexingCheck;
 
 static Ints field_of(const IndexingCheck *it, size_t field) {
@@ -84,7 +84,7 @@ static const char *name_of(const IndexingCheck *it, size_t field) {
     return it->record->record_def->fields[field].name;
 }
 
-static Status verify_field(const IndexingCheck *it, size_t field, const Type *type, DimMask *seen) {
+static Status verify_field(const IndexingCheck *it, size_t field, const Type *type, DimSet *seen) {
     Ints dims = field_of(it, field);
     TRY(verify_dims(it->op, name_of(it, field), dims, rank_of(type), seen));
     for (size_t i = 1; field <= OPERAND_BATCH && i < dims.count; i++)
@@ -94,7 +94,7 @@ static Status verify_field(const IndexingCheck *it, size_t field, const Type *ty
 }
 
 /* Gives the dimension of the indices along which each start lies, if they have one. */
-static Status verify_index_vector(const IndexingCheck *it, DimMask *out) {
+static Status verify_index_vector(const IndexingCheck *it, DimSet *out) {
     int64_t dim = (int64_t)attr_int(it->record->items.items[INDEX_VECTOR]);
     size_t rank = rank_of(it->indices);
     if (dim < 0 || dim > (int64_t)rank)
@@ -108,7 +108,7 @@ static Status verify_index_vector(const IndexingCheck *it, DimMask *out) {
                          (size_t)length);
 }
 
-static Status verify_batching(const IndexingCheck *it, DimMask index_vector) {
+static Status verify_batching(const IndexingCheck *it, DimSet index_vector) {
     Ints own = field_of(it, OPERAND_BATCH), of_indices = field_of(it, INDICES_BATCH);
     TRY(verify_field(it, INDICES_BATCH, it->indices, &index_vector));
     TRY(verify_length(it->op, name_of(it, INDICES_BATCH), of_indices.count, own.count));
@@ -125,10 +125,10 @@ static Status verify_batching(const IndexingCheck *it, DimMask index_vector) {
 
 /* `sizes` are those of one slice, with one for each dimension of the operand; or NULL. */
 static Status verify_indexing(IndexingCheck *it, const char *what, const int64_t *sizes) {
-    DimMask index_vector = 0;
+    DimSet index_vector = 0;
     TRY(verify_index_vector(it, &index_vector));
     TRY(verify_field(it, OPERAND_BATCH, it->operand, &it->dropped));
-    TRY(verify_field(it, INDEX_MAP, it->operand, &(DimMask){it->dropped}));
+    TRY(verify_field(it, INDEX_MAP, it->operand, &(DimSet){it->dropped}));
     TRY(verify_field(it, COLLAPSED, it->operand, &it->dropped));
     TRY(verify_batching(it, index_vector));
     IntList batch = sizes_without(it->indices, index_vector), shape = {0};
@@ -197,7 +197,7 @@ Status verify_hlo_index_select(const Op *op) {
     int64_t dim = op_int(op, "dim", 0), batched = op_int(op, "batch_dims", 0);
     dim += dim < 0 ? (int64_t)rank_of(from) : 0;
     batched += batched < 0 ? (int64_t)rank_of(index) : 0;
-    TRY(verify_dims(op, "dim", INTS(dim), rank_of(from), &(DimMask){0}));
+    TRY(verify_dims(op, "dim", INTS(dim), rank_of(from), &(DimSet){0}));
     if (batched < 0 || batched > min_i64(dim, (int64_t)rank_of(index)))
         return op_error(op, "needs 'batch_dims' to be at most 'dim' and the index's rank");
     IntList shape = {0}, index_shape = sizes_without(index, 0);

@@ -17,7 +17,7 @@ static Types scalar_arguments(const Op *op, size_t times) {
 Status verify_hlo_reduce(const Op *op) {
     Values inputs = operands(op, HLO_REDUCE_INPUTS);
     IntList shape;
-    DimMask reduced = 0;
+    DimSet reduced = 0;
     TRY(verify_one_shape(op, "an input", inputs, &shape));
     TRY(verify_dims(op, "dimensions", op_ints(op, "dimensions"), shape.count, &reduced));
     TRY(verify_reducer(op, 0, inputs, operands(op, HLO_REDUCE_INITS)));

@@ -35,7 +35,7 @@ Status verify_hlo_broadcast(const Op *op) {
 static Status verify_dynamic_broadcast(const Op *op) {
     static const char *const hints[] = {"known_expanding_dimensions",
                                         "known_nonexpanding_dimensions"};
-    DimMask seen = 0;
+    DimSet seen = 0;
     for (size_t i = 0; i < COUNT_OF(hints); i++)
         TRY(verify_dims(op, hints[i], op_ints(op, hints[i]), rank_of(type_at(op, 0)), &seen));
     return verify_output_shape(op, HLO_RESIZE_SHAPE);
@@ -46,7 +46,7 @@ Status verify_hlo_broadcast_in_dim(const Op *op) {
     Ints dims = op_ints(op, "broadcast_dimensions");
     TRY(verify_element(op, "a result", to, from));
     TRY(verify_length(op, "broadcast_dimensions", dims.count, rank_of(from)));
-    TRY(verify_dims(op, "broadcast_dimensions", dims, rank_of(to), &(DimMask){0}));
+    TRY(verify_dims(op, "broadcast_dimensions", dims, rank_of(to), &(DimSet){0}));
     for (size_t i = 0; i < dims.count; i++) {
         int64_t size = size_of_dim(from, i), wanted = size_of_dim(to, (size_t)dims.items[i]);
         if (size != 1 && !sizes_agree(size, wanted))
@@ -70,7 +70,7 @@ Status verify_hlo_transpose(const Op *op) {
     const Type *from = type_at(op, 0);
     Ints permutation = op_ints(op, "permutation");
     TRY(verify_length(op, "permutation", permutation.count, rank_of(from)));
-    TRY(verify_dims(op, "permutation", permutation, rank_of(from), &(DimMask){0}));
+    TRY(verify_dims(op, "permutation", permutation, rank_of(from), &(DimSet){0}));
     int64_t sizes[MAX_RANK];
     for (size_t i = 0; i < permutation.count; i++)
         sizes[i] = size_of_dim(from, (size_t)permutation.items[i]);
@@ -79,7 +79,7 @@ Status verify_hlo_transpose(const Op *op) {
 
 Status verify_hlo_reverse(const Op *op) {
     const Type *from = type_at(op, 0);
-    TRY(verify_dims(op, "dimensions", op_ints(op, "dimensions"), rank_of(from), &(DimMask){0}));
+    TRY(verify_dims(op, "dimensions", op_ints(op, "dimensions"), rank_of(from), &(DimSet){0}));
     return verify_result(op, from->shape);
 }
 

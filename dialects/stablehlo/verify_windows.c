@@ -78,7 +78,7 @@ static Status verify_conv_layouts(const Op *op) {
     size_t rank = rank_of(types[0]);
     if (rank < 2 || rank_of(types[1]) != rank || rank_of(types[2]) != rank)
         return op_error(op, "needs an input, a kernel and a result of one rank, of at least 2");
-    DimMask seen[3] = {0};
+    DimSet seen[3] = {0};
     for (size_t i = 0; i < field_count(&hlo_conv_record); i++) {
         const char *name = hlo_conv_record.fields[i].name;
         bool is_spatial = i % 3 == 2;

@@ -25,14 +25,10 @@ static Status parse_entry(Parser *parser, void *state) {
 /* It takes any number of operands, since older MLIR had attributes in the place of some. */
 Status parse_tosa_op(Parser *parser, OpState *state) {
     OperandList operands = {0};
-    const Type *type;
     TRY(parse_operands(parser, BARE, &operands));
     if (next_is(parser, "{"))
         TRY(parse_list(parser, BRACES, parse_entry, state));
-    TRY(expect(parser, ":"));
-    TRY(parse_function_type(parser, &type));
-    add_results(parser, type->results);
-    return add_operands(parser, 0, operands, type->inputs);
+    return parse_op_type(parser, operands);
 }
 
 /* `%condition (%a = %x) : type (types) -> types { ... } else { ... }`. Until LLVM 20 the types of

@@ -444,7 +444,7 @@ Status infer_tile(const Op *op, IntList *shape) {
 Status infer_transpose(const Op *op, IntList *shape) {
     Ints perms = op_ints(op, "perms");
     TRY(verify_length(op, "perms", perms.count, shape->count));
-    TRY(verify_dims(op, "perms", perms, shape->count, &(DimMask){0}));
+    TRY(verify_dims(op, "perms", perms, shape->count, &(DimSet){0}));
     for (size_t d = 0; d < shape->count; d++)
         shape->items[d] = size_at(op, 0, (size_t)perms.items[d]);
     return keeps_element(op);

@@ -4,13 +4,9 @@
 /* `(%a, %b) {...} : (type, type) -> type` */
 Status parse_call_like(Parser *parser, UNUSED OpState *state) {
     OperandList operands = {0};
-    const Type *type;
     TRY(parse_operands(parser, PARENS, &operands));
     TRY(parse_attr_dict(parser));
-    TRY(expect(parser, ":"));
-    TRY(parse_function_type(parser, &type));
-    add_results(parser, type->results);
-    return add_operands(parser, 0, operands, type->inputs);
+    return parse_op_type(parser, operands);
 }
 
 /* `%a {...} : type` */

@@ -154,11 +154,10 @@ static kiln_error *warning_for(const Review *review, const kiln_state_info *stat
                              state->name);
     const Global *heir = table_find_text(&draft->globals_by_name, text_of(state->name));
     if (!heir || code_global_named(review->old, text_of(state->name)))
-        return make_error_at(
-            heap, KILN_OK, place,
-            "the contents of '@%s' are dropped: a global whose initial value holds "
-            "an address lasts only as long as its version",
-            state->name);
+        return make_error_at(heap, KILN_OK, place,
+                             "the contents of '@%s' are dropped: a global whose initial value "
+                             "holds an address or is computed lasts only as long as its version",
+                             state->name);
     if (heir->is_hosts)
         return make_error_at(heap, KILN_OK, place,
                              "the contents of '@%s' are dropped for the memory bound to it",

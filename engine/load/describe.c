@@ -20,12 +20,6 @@ typedef struct Describer {
     Map thunks;   /* the interned symbol of each thunk that the objects define */
 } Describer;
 
-const char *spell_type(Arena *arena, const Type *type) {
-    Buffer text = {.arena = type->context->scratch};
-    print_type_or_attr(&text, type, NULL);
-    return arena_string(arena, buffer_text(&text));
-}
-
 kiln_element element_for(const Type *type) {
     if (is_integer(type)) {
         bool is_unsigned = type->signedness == UNSIGNED || is_bool(type);

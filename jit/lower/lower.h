@@ -49,7 +49,8 @@ Status lower_math(Lowering *l, const Op *op);
 Status lower_complex(Lowering *l, const Op *op);
 Status lower_complex_part(Lowering *l, const Op *op);
 Status lower_ub(Lowering *l, const Op *op);
-__attribute__((weak)) Status lower_vector(Lowering *l, const Op *op);
+Status lower_vector(Lowering *l, const Op *op);
+Status lower_byte_dot(Lowering *l, const Op *op);
 
 /* What the binary arith op `code` gives. `element` is the scalar type of both values, which may be
  * vectors of any length; `fastmath` holds the bits of arith's attribute. */

@@ -66,29 +66,6 @@ static Status define_answer(Lowering *l, const Op *op, LLVMValueRef answer) {
     return define_result(l, op, LLVMBuildIsNotNull(l->builder, answer, ""));
 }
 
-/* Bytes of one sign are ARM's, and unsigned by signed ones x86's. */
-static Status lower_byte_dot(Lowering *l, const Op *op) {
-    LLVMValueRef addend = lowered_operand(l, op, 2);
-    LLVMTypeRef sums = LLVMTypeOf(addend);
-    unsigned lanes = LLVMGetVectorSize(sums);
-    bool is_signed = op_int(op, "lhs_is_signed", 0);
-    bool is_mixed = is_signed != op_int(op, "rhs_is_signed", 0);
-    const char *name = is_mixed ? arena_printf(l->arena, "llvm.x86.avx512.vpdpbusd.%u", 32 * lanes)
-                       : is_signed ? "llvm.aarch64.neon.sdot"
-                                   : "llvm.aarch64.neon.udot";
-    LLVMTypeRef types[3] = {sums, LLVMVectorType(l->i8, 4 * lanes)};
-    if (is_mixed) /* Its factors are words in some versions of LLVM, and bytes in others. */
-        LLVMGetParamTypes(LLVMIntrinsicGetType(LLVMGetTypeContext(sums),
-                                               LLVMLookupIntrinsicID(name, strlen(name)), NULL, 0),
-                          types);
-    LLVMValueRef lhs = LLVMBuildBitCast(l->builder, lowered_operand(l, op, 0), types[1], "");
-    LLVMValueRef rhs = LLVMBuildBitCast(l->builder, lowered_operand(l, op, 1), types[1], "");
-    return define_result(l, op,
-                         call_intrinsic(l, name,
-                                        is_mixed ? NO_OVERLOADS : OVERLOADS(sums, types[1]),
-                                        ARGS(addend, lhs, rhs)));
-}
-
 static Status lower_other(Lowering *l, const Op *op) {
     switch (op->code) {
     case SCF_FOR:

@@ -33,6 +33,5 @@ ArrayView array_argument(const BuiltinCall *call, size_t index);
 /* Fails the call if that array is a constant. */
 int check_writable(const BuiltinCall *call, size_t index);
 
-/* Write to the engine's output. Numbers are formatted in the C locale, whatever the host's. */
+/* Writes to the engine's output. */
 void output_text(kiln_context *context, Text text);
-PRINTF_LIKE(2, 3) void output_printf(kiln_context *context, const char *format, ...);

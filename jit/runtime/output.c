@@ -12,7 +12,9 @@ void output_text(kiln_context *context, Text text) {
         fwrite(text.data, 1, text.length, stdout);
 }
 
-void output_printf(kiln_context *context, const char *format, ...) {
+/* Numbers are formatted in the C locale, whatever the host's. */
+PRINTF_LIKE(2, 3)
+static void output_printf(kiln_context *context, const char *format, ...) {
     char text[512];
     va_list arguments;
     va_start(arguments, format);

@@ -15,9 +15,8 @@ static Status map_types(TypeMap *map, Types *types, Location location) {
 /* The parser holds the rules of what a type may hold. */
 static Status check_formed(const Type *from, const Type *to, Location location) {
     Context *context = to->context;
-    Buffer text = {.arena = context->scratch};
-    print_type_or_attr(&text, to, NULL);
-    Status status = type_from_text(context, buffer_text(&text), &(const Type *){0});
+    Text text = text_of(spell_type(context->scratch, to));
+    Status status = type_from_text(context, text, &(const Type *){0});
     if (status != STATUS_INVALID && status != STATUS_LIMIT)
         return status;
     const char *reason = context->diagnostics.error.message;

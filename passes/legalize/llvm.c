@@ -109,13 +109,6 @@ static Status legalize_function(Builder *b, Op *op) {
     return STATUS_OK;
 }
 
-/* In full, where type_text would cut a long one short. */
-static const Attr *spelling_of(const Type *type) {
-    Buffer text = {.arena = type->context->scratch};
-    print_type_or_attr(&text, type, NULL);
-    return string_attr(type->context, buffer_text(&text));
-}
-
 /* One that holds plain data becomes a memref.global, which the host sees and a reload keeps. Bytes
  * have their own type as their memory space, so that a reload can tell when a struct changes. */
 static void legalize_global(Builder *b, Op *op) {
@@ -131,7 +124,7 @@ static void legalize_global(Builder *b, Op *op) {
     while (inner->element)
         inner = inner->element;
     if (inner != tensor->element && !op_attr(op, "constant"))
-        key.memory_space = spelling_of(type);
+        key.memory_space = string_attr(b->context, text_of(spell_type(b->context->scratch, type)));
     const Type *memref = type_get(&key);
     int64_t alignment = max_i64(op_int(op, "alignment", 0), (int64_t)natural_alignment(type));
     BUILD(b, MEMREF_GLOBAL,

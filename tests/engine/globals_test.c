@@ -372,3 +372,19 @@ Test(globals, a_change_at_the_end_of_a_long_struct_is_seen) {
     load("m", LONG_STRUCT("i32"));
     FAILS(try_load("m", LONG_STRUCT("f32")), KILN_HOST_ERROR, "!llvm.struct");
 }
+
+Test(globals, a_large_struct_that_is_built_in_pieces_is_kept) {
+    const char *text = "!s = !llvm.struct<(i32, array<300000 x f32>)>\n"
+                       "llvm.mlir.global internal @g() : !s {\n"
+                       "  %zeros = llvm.mlir.zero : !s\n"
+                       "  %seven = llvm.mlir.constant(7 : i32) : i32\n"
+                       "  %s = llvm.insertvalue %seven, %zeros[0] : !s\n"
+                       "  llvm.return %s : !s }\n"
+                       "llvm.func @next() -> i32 {\n"
+                       "  %g = llvm.mlir.addressof @g : !llvm.ptr\n"
+                       "  %one = llvm.mlir.constant(1 : i32) : i32\n"
+                       "  %old = llvm.atomicrmw add %g, %one monotonic : !llvm.ptr, i32\n"
+                       "  llvm.return %old : i32 }";
+    cr_assert_eq(i32_of(function_in(load("m", text), "next")), 7);
+    cr_assert_eq(i32_of(function_in(load("m", text), "next")), 8);
+}

@@ -484,8 +484,9 @@ KILN_API KILN_MUST_USE kiln_error *kiln_unload(kiln_module *module);
 
 /* Unloads the module, and frees its handle, those of its functions, and the pointers to them that
  * C was given. Running calls finish, and pins and results stay valid. A later load of its name
- * gives a new handle. Since 0.2. Threads: no other thread may be passing one of those handles to
- * kiln. Failure: another module imports from it. */
+ * gives a new handle. Since 0.2.
+ * Threads: no other thread may be passing one of those handles to kiln.
+ * Failure: another module imports from it. */
 KILN_API KILN_MUST_USE kiln_error *kiln_module_release(kiln_module *module);
 
 /* Frees the replaced code that no call or pin still uses, as every load does, and the spare memory.

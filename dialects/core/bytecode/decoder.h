@@ -112,8 +112,8 @@ Text read_section(Decoder *d, uint8_t *id);
 void expect_no_more(Decoder *d, const char *what);
 
 /* entries.c */
-const Attr *attr_at(Decoder *d, uint64_t index);
-const Type *type_at(Decoder *d, uint64_t index);
+const Attr *attr_entry(Decoder *d, uint64_t index);
+const Type *type_entry(Decoder *d, uint64_t index);
 /* NULL if it is absent. */
 const Attr *read_optional_attr(Decoder *d);
 /* NULL, and a failure, if the attribute is of another kind. */

@@ -114,12 +114,12 @@ static const StoredEntry *use_entry(Decoder *d, uint64_t index, bool is_type) {
     return spend(d, entry->expansion.size) ? entry : NULL;
 }
 
-const Attr *attr_at(Decoder *d, uint64_t index) {
+const Attr *attr_entry(Decoder *d, uint64_t index) {
     const StoredEntry *entry = use_entry(d, index, false);
     return entry ? entry->attr : unit_attr(d->context);
 }
 
-const Type *type_at(Decoder *d, uint64_t index) {
+const Type *type_entry(Decoder *d, uint64_t index) {
     const StoredEntry *entry = use_entry(d, index, true);
     const Type *type = entry ? entry->type : NULL;
     if (entry && !type) /* the parser refuses tf32 */
@@ -127,8 +127,8 @@ const Type *type_at(Decoder *d, uint64_t index) {
     return d->status ? none_type(d->context) : type;
 }
 
-const Attr *read_attr(Decoder *d) { return attr_at(d, read_unsigned(d)); }
-const Type *read_type(Decoder *d) { return type_at(d, read_unsigned(d)); }
+const Attr *read_attr(Decoder *d) { return attr_entry(d, read_unsigned(d)); }
+const Type *read_type(Decoder *d) { return type_entry(d, read_unsigned(d)); }
 
 const Attr *read_type_attr(Decoder *d) {
     const StoredEntry *entry = use_entry(d, read_unsigned(d), true);
@@ -138,7 +138,7 @@ const Attr *read_type_attr(Decoder *d) {
 const Attr *read_optional_attr(Decoder *d) {
     bool is_present;
     uint64_t index = read_flagged(d, &is_present);
-    return is_present ? attr_at(d, index) : NULL;
+    return is_present ? attr_entry(d, index) : NULL;
 }
 
 const Attr *read_attr_of_kind(Decoder *d, AttrKind kind, const char *what) {

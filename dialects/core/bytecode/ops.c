@@ -63,7 +63,7 @@ static void read_successors(Decoder *d, const RegionScope *scope, OpState *state
 
 /* In a script, which is skipped, every type is `none`. */
 static const Type *value_type(Decoder *d, bool is_skipped, uint64_t index) {
-    return is_skipped ? none_type(d->context) : type_at(d, index);
+    return is_skipped ? none_type(d->context) : type_entry(d, index);
 }
 
 static Types read_result_types(Decoder *d, bool is_skipped) {
@@ -172,7 +172,7 @@ static void read_attributes(Decoder *d, StoredOp *op, uint8_t parts, OpState *st
     if (parts & HAS_PROPERTIES && has_item(d, properties, d->properties.count, "set of properties"))
         read_properties(d, op, d->properties.items[properties], &attributes, &state->properties);
     if (parts & HAS_ATTRIBUTES)
-        add_dictionary(d, attr_at(d, dictionary), &attributes);
+        add_dictionary(d, attr_entry(d, dictionary), &attributes);
     for (size_t i = 0; i < attributes.count && !d->status; i++)
         spend(d, sizeof(NamedAttr) + strlen(attributes.items[i].name));
     const Encoding *encoding = op->dialect->encoding;

@@ -256,12 +256,3 @@ void replace_uses_except(Value *old, Value *replacement, const Op *user) {
 }
 
 void replace_uses(Value *old, Value *replacement) { replace_uses_except(old, replacement, NULL); }
-
-void replace_uses_within(Value *old, Value *replacement, const Op *scope) {
-    if (old == replacement)
-        return;
-    FOR_EACH_USE (use, old) {
-        if (op_contains(scope, use->user))
-            set_operand(use->user, use_index(use), replacement);
-    }
-}

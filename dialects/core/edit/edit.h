@@ -50,8 +50,6 @@ void set_type(Value *value, const Type *type);
 
 void replace_uses(Value *old, Value *replacement);
 void replace_uses_except(Value *old, Value *replacement, const Op *user);
-/* Only in `scope` and the ops within it. */
-void replace_uses_within(Value *old, Value *replacement, const Op *scope);
 
 /* A detached block. */
 Block *block_create(Context *context, Types argument_types);

@@ -127,6 +127,11 @@ static inline const Type *element_of(const Type *type) {
     return is_shaped(type) ? type->element : type;
 }
 
+/* A set of dimensions: bit d stands for dimension d. */
+typedef uint32_t DimSet;
+
+static inline bool has_dim(DimSet set, size_t dim) { return (set >> dim) & 1; }
+
 bool has_static_shape(const Type *type);
 size_t count_dynamic(Ints sizes);
 /* The product of the sizes; DYNAMIC if one is, if the type is unranked, or on overflow. */

@@ -338,7 +338,8 @@ Status parse_symbol_name(Parser *parser, const Attr **out) {
     return STATUS_OK;
 }
 
-Status open_list(Parser *parser, Delimiter delimiter, const char **closer) {
+/* Reads the opening of a list; `*closer` is NULL if there is nothing to close. */
+static Status open_list(Parser *parser, Delimiter delimiter, const char **closer) {
     static const char *const pairs[][2] = {
         [PARENS] = {"(", ")"}, [SQUARES] = {"[", "]"},         [BRACES] = {"{", "}"},
         [ANGLES] = {"<", ">"}, [OPTIONAL_PARENS] = {"(", ")"}, [OPTIONAL_SQUARES] = {"[", "]"},

@@ -26,6 +26,14 @@ Status add_operands(Parser *parser, size_t group, OperandList operands, Types ty
     return STATUS_OK;
 }
 
+Status parse_op_type(Parser *parser, OperandList operands) {
+    const Type *type;
+    TRY(expect(parser, ":"));
+    TRY(parse_function_type(parser, &type));
+    add_results(parser, type->results);
+    return add_operands(parser, 0, operands, type->inputs);
+}
+
 Status add_operands_of_type(Parser *parser, size_t group, OperandList operands, const Type *type) {
     for (size_t i = 0; i < operands.count; i++)
         TRY(add_operand(parser, group, operands.items[i], type));
@@ -147,16 +155,12 @@ static Status parse_properties(Parser *parser, bool is_foreign) {
 
 static Status parse_generic_form(Parser *parser, bool is_foreign) {
     OperandList operands = {0};
-    const Type *type;
     TRY(parse_operands(parser, PARENS, &operands));
     TRY(parse_list(parser, OPTIONAL_SQUARES, push_successor, NULL));
     TRY(parse_properties(parser, is_foreign));
     TRY(parse_list(parser, OPTIONAL_PARENS, push_region, NULL));
     TRY(parse_attr_dict(parser));
-    TRY(expect(parser, ":"));
-    TRY(parse_function_type(parser, &type));
-    TRY(add_operands(parser, 0, operands, type->inputs));
-    add_results(parser, type->results);
+    TRY(parse_op_type(parser, operands));
     return parser->draft->state.info->has_segments ? split_segments(parser) : STATUS_OK;
 }
 

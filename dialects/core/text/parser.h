@@ -179,6 +179,8 @@ MUST_USE Status add_operands_of_type(Parser *parser, size_t group, OperandList o
                                      const Type *type);
 void add_result(Parser *parser, const Type *type);
 void add_results(Parser *parser, Types types);
+/* Reads `: (inputs) -> results`, and adds the results and, to the first group, the operands. */
+MUST_USE Status parse_op_type(Parser *parser, OperandList operands);
 /* Replaces one of that name. A NULL value removes it. */
 void add_attr(Parser *parser, const char *name, const Attr *value);
 /* One that was added or was in an attr-dict; or NULL. */

@@ -192,6 +192,12 @@ void print_type_or_attr(Buffer *out, const Type *type, const Attr *attr) {
         print_attr(&printer, attr);
 }
 
+const char *spell_type(Arena *arena, const Type *type) {
+    Buffer text = {.arena = type->context->scratch};
+    print_type_or_attr(&text, type, NULL);
+    return arena_string(arena, buffer_text(&text));
+}
+
 static const char *message_text(Context *context, Types types, const Attr *attr) {
     enum { MAX_MESSAGE_TEXT = 400 };
     Buffer out = {.arena = context->arena};

@@ -17,6 +17,9 @@ void print_ir(Buffer *out, const Op *op, PrintOptions options);
 /* Appends whichever of the two is not NULL, in full. */
 void print_type_or_attr(Buffer *out, const Type *type, const Attr *attr);
 
+/* In full, so two types are equal just if these strings are. */
+const char *spell_type(Arena *arena, const Type *type);
+
 /* For messages: in the context's arena, and cut short if they are very long. */
 const char *type_text(const Type *type);
 const char *attr_text(const Attr *attr);

@@ -123,8 +123,6 @@ PRINTF_LIKE(2, 3) Status parse_unsupported(Parser *parser, const char *format, .
 const char *hint_text(Context *context, const char *sigil, const Suggestion *suggestion);
 /* Each call that succeeds is paired with `parser->depth--`. */
 MUST_USE Status nest(Parser *parser);
-/* Reads the opening of a list; `*closer` is NULL if there is nothing to close. */
-MUST_USE Status open_list(Parser *parser, Delimiter delimiter, const char **closer);
 
 /* parse_types.c */
 /* `offset: 0, strides: [4, 1]`, or the same numbers in strided<...>. */

@@ -4,10 +4,10 @@
 
 #include "dialects/core/text/printer.h"
 
-IntList sizes_without(const Type *type, DimMask dropped) {
+IntList sizes_without(const Type *type, DimSet dropped) {
     IntList sizes = {0};
     for (size_t dim = 0; dim < rank_of(type); dim++)
-        if (!(dropped >> dim & 1))
+        if (!has_dim(dropped, dim))
             PUSH(type->context->scratch, &sizes, size_of_dim(type, dim));
     return sizes;
 }
@@ -51,13 +51,13 @@ Status verify_at_least(const Op *op, const char *name, Ints values, int64_t leas
     return STATUS_OK;
 }
 
-Status verify_dims(const Op *op, const char *name, Ints dims, size_t rank, DimMask *seen) {
+Status verify_dims(const Op *op, const char *name, Ints dims, size_t rank, DimSet *seen) {
     for (size_t i = 0; i < dims.count; i++) {
         int64_t dim = dims.items[i];
         if (dim < 0 || dim >= (int64_t)rank)
             return op_error(op, "has dimension %" PRId64 " in '%s', but the rank is %zu", dim, name,
                             rank);
-        if (*seen >> dim & 1)
+        if (has_dim(*seen, (size_t)dim))
             return op_error(op, "names dimension %" PRId64 " a second time in '%s'", dim, name);
         *seen |= 1u << dim;
     }
@@ -67,7 +67,7 @@ Status verify_dims(const Op *op, const char *name, Ints dims, size_t rank, DimMa
 Status verify_dim_attr(const Op *op, const char *name, size_t rank, size_t *out) {
     int64_t dim = op_int(op, name, 0);
     *out = (size_t)dim;
-    return verify_dims(op, name, INTS(dim), rank, &(DimMask){0});
+    return verify_dims(op, name, INTS(dim), rank, &(DimSet){0});
 }
 
 Status verify_size(const Op *op, size_t dim, Int128 size) {

@@ -214,6 +214,29 @@ static LLVMValueRef emit_value(Lowering *l, const Op *op, LLVMTypeRef type) {
     }
 }
 
+/* AArch64 has an instruction for bytes of one sign, and x86 for unsigned bytes by signed ones. */
+Status lower_byte_dot(Lowering *l, const Op *op) {
+    LLVMValueRef addend = lowered_operand(l, op, 2);
+    LLVMTypeRef sums = LLVMTypeOf(addend);
+    unsigned lanes = LLVMGetVectorSize(sums);
+    bool is_signed = op_int(op, "lhs_is_signed", 0);
+    bool is_mixed = is_signed != op_int(op, "rhs_is_signed", 0);
+    const char *name = is_mixed ? arena_printf(l->arena, "llvm.x86.avx512.vpdpbusd.%u", 32 * lanes)
+                       : is_signed ? "llvm.aarch64.neon.sdot"
+                                   : "llvm.aarch64.neon.udot";
+    LLVMTypeRef types[3] = {sums, LLVMVectorType(l->i8, 4 * lanes)};
+    if (is_mixed) /* Its factors are words in some versions of LLVM, and bytes in others. */
+        LLVMGetParamTypes(LLVMIntrinsicGetType(LLVMGetTypeContext(sums),
+                                               LLVMLookupIntrinsicID(name, strlen(name)), NULL, 0),
+                          types);
+    LLVMValueRef lhs = LLVMBuildBitCast(l->builder, lowered_operand(l, op, 0), types[1], "");
+    LLVMValueRef rhs = LLVMBuildBitCast(l->builder, lowered_operand(l, op, 1), types[1], "");
+    return define_result(l, op,
+                         call_intrinsic(l, name,
+                                        is_mixed ? NO_OVERLOADS : OVERLOADS(sums, types[1]),
+                                        ARGS(addend, lhs, rhs)));
+}
+
 Status lower_vector(Lowering *l, const Op *op) {
     IndexedAccess access;
     if (!is_primitive_vector_op(op))

@@ -31,7 +31,7 @@ static size_t count_uses(const Value *value) {
 IR_TEST(edit, uses_follow_replacing_and_erasing) {
     Op *function = first_op_of(context, loop_text), *loop = NAMED_VALUE("sum")->op;
     Value *one = NAMED_VALUE("one"), *n = NAMED_VALUE("n");
-    replace_uses_within(one, n, NAMED_VALUE("t")->op);
+    replace_uses_except(one, n, loop);
     cr_assert(count_uses(one) == 2 && count_uses(n) == 3);
     op_replace(loop, VALUES(one));
     cr_assert(count_uses(one) == 1 && count_uses(n) == 0 && !is_used(NAMED_VALUE("m")));
