@@ -49,13 +49,14 @@ kiln_error *read_open_file(const Heap *heap, int file, const char *name, size_t 
 kiln_error *read_whole_file(const Heap *heap, const char *path, size_t limit, Allocation **out) {
     int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0)
-        return system_error(heap, "open", path);
+        return system_error(heap, "read", path);
     kiln_error *error = read_open_file(heap, file, path, limit, out);
     close(file);
     return error;
 }
 
-Allocation *map_if_worthwhile(const char *path, size_t limit) {
+/* The contents of a file of those sizes, as map_file gives them. NULL for any other. */
+static Allocation *map_if_worthwhile(const char *path, size_t limit) {
     struct stat status;
     Allocation *mapping = NULL;
     if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && (size_t)status.st_size <= limit &&

@@ -20,8 +20,6 @@ MUST_USE kiln_error *read_open_file(const Heap *heap, int file, const char *name
 /* As read_whole_file, but the contents must not be written, since they may be mapped. */
 MUST_USE kiln_error *view_whole_file(const Heap *heap, const char *path, size_t limit,
                                      Allocation **out);
-/* The contents of a file of those sizes, as map_file gives them. NULL for any other. */
-MUST_USE Allocation *map_if_worthwhile(const char *path, size_t limit);
 
 typedef void (*FileWriter)(FILE *out, const void *data);
 /* Replaces the file by what `write` writes, or else leaves it as it was. */

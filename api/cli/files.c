@@ -1,24 +1,12 @@
 #include "api/cli/files.h"
 
-#include <fcntl.h>
 #include <unistd.h>
-
-static kiln_error *hold_file(const char *path, size_t limit, Allocation **out) {
-    if ((*out = map_if_worthwhile(path, limit)))
-        return NULL;
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return system_error(NULL, "read", path);
-    kiln_error *error = read_open_file(NULL, file, path, limit, out);
-    close(file);
-    return error;
-}
 
 kiln_error *read_input(const char *path, size_t limit, Input *out) {
     bool is_stdin = strcmp(path, "-") == 0;
     *out = (Input){.name = is_stdin ? "<stdin>" : path};
     CHECK(is_stdin ? read_open_file(NULL, STDIN_FILENO, out->name, limit, &out->holder)
-                   : hold_file(path, limit, &out->holder));
+                   : view_whole_file(NULL, path, limit, &out->holder));
     out->text = (Text){out->holder->data, out->holder->bytes};
     return NULL;
 }
