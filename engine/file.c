@@ -55,7 +55,7 @@ kiln_error *read_whole_file(const Heap *heap, const char *path, size_t limit, Al
     return error;
 }
 
-/* The contents of a file of those sizes, as map_file gives them. NULL for any other. */
+/* The contents of a file that is large enough, as map_file gives them. NULL for any other. */
 static Allocation *map_if_worthwhile(const char *path, size_t limit) {
     struct stat status;
     Allocation *mapping = NULL;
