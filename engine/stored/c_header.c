@@ -40,7 +40,9 @@ static const char *identifier(Arena *arena, const char *start, Text name) {
 }
 
 const char *c_prefix_for(Arena *arena, Text name) {
-    return identifier(arena, !name.length || is_digit(name.data[0]) ? "module" : "", name);
+    const char *plain = identifier(arena, "", name);
+    bool is_ours = strncasecmp(plain, "kiln", 4) == 0 && (!plain[4] || plain[4] == '_');
+    return !*plain || is_digit(*plain) || is_ours ? identifier(arena, "module", name) : plain;
 }
 
 static bool is_same_string(const void *item, const void *key) { return strcmp(item, key) == 0; }

@@ -60,6 +60,7 @@ func.func @x_2Ey(%r: tensor<f64>) -> tensor<f64> { return %r : tensor<f64> }
 HOST = r'''
 #include "2-odd.h"
 #include "blur.h"
+#include "kiln.h"
 #include <assert.h>
 
 int main(void) {
@@ -82,6 +83,8 @@ int main(void) {
     double in = 2, out;
     assert(!module2_2Dodd_x_2Ey(&odd) && !module2_2Dodd_x_2Ey_(&odd, &in, &out) && out == 2);
     assert(!blur_blur(&blur, x, 1, 2, 1, &image) && ((float *)image.data)[0] == 4.5);
+    modulekiln_module namesake;
+    assert(!modulekiln_load(engine, NULL, &namesake) && !modulekiln_x_2Ey(&namesake));
     return 0;
 }
 '''
@@ -90,8 +93,9 @@ int main(void) {
 def test_objects_link_into_one_program_with_typed_functions(kiln):
     kiln("export", "-", "-O0", "-o", "2-odd.o", text=ODD)
     kiln("export", SOURCE / "samples/blur.mlir", "-O0", "-o", "blur.o")
+    kiln("export", "-", "-O0", "-o", "kiln.o", text=ODD)
     Path("host.c").write_text(HOST)
-    link("host.c", "2-odd.o", "blur.o")
+    link("host.c", "2-odd.o", "blur.o", "kiln.o")
     output("./host")
     output("c++", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", f"-I{SOURCE}/api/include", "-include", "2-odd.h",
            "-xc++", "/dev/null")
