@@ -207,3 +207,8 @@ def test_the_example_in_the_manual():
     names = {}
     exec(re.search("```python\n(.*?)```", (ROOT / "docs/jax.md").read_text(), re.DOTALL)[1], names)
     assert np.isfinite(names["weights"]["w"]).all() and (names["weights"]["w"] != 1).any()
+
+
+def test_a_callback_is_refused_with_the_way_out():
+    with pytest.raises(kiln.Error, match="Keep that part outside"):
+        kiln.jax.jit(lambda x: jax.debug.print("{}", x) or x)(np.ones(2))

@@ -27,6 +27,7 @@ from jax._src.core import trace_state_clean  # type: ignore[import]
 from jaxlib._jax import batched_device_put, collect_garbage  # type: ignore[import]
 
 from ._engine import Engine
+from ._errors import Code, Error
 
 __all__ = ["Jitted", "jit"]
 
@@ -137,7 +138,13 @@ class _Program:
         opened, weights = _lift_weights(traced, leaves, self.donated)
         bytecode = io.BytesIO()  # It is quicker than text both to write and to read.
         opened.lower(lowering_platforms=("cpu",)).compiler_ir("stablehlo").operation.write_bytecode(bytecode)
-        self.main, self.result_tree = engine.specialize(bytecode.getvalue(), "main", weights), traced.out_tree
+        try:
+            self.main, self.result_tree = engine.specialize(bytecode.getvalue(), "main", weights), traced.out_tree
+        except Error as error:
+            if error.code == Code.LINK_ERROR:
+                error.add_note("The function calls back into Python, as jax.debug.print does, or needs a routine of "
+                               "jaxlib's that kiln lacks. Keep that part outside kiln.jax.jit.")
+            raise
         self.readers = [_reader(aval) for aval in traced.jaxpr.in_avals]
         self.writers = [_writer(aval) for aval in traced.jaxpr.out_avals]
         self.written = {i for i, each in enumerate(self.main.signature.arguments) if each.is_written}
