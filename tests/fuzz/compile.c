@@ -21,7 +21,7 @@ static void must(kiln_error *error) {
         found("%s", kiln_error_report(error));
 }
 
-static void check_error(const Trial *trial, kiln_error *error) {
+static void check_host_error(const Trial *trial, kiln_error *error) {
     kiln_code code = kiln_error_code(error);
     bool is_refusal = code == KILN_UNSUPPORTED || code == KILN_LIMIT || code == KILN_INVALID_IR ||
                       code == KILN_LINK_ERROR;
@@ -52,8 +52,8 @@ static void load(const Trial *trial) {
     must(kiln_load_options_set_cpu(options, trial->cpu));
     kiln_module *module = NULL;
     Text text = trial->text;
-    check_error(trial,
-                kiln_load(trial->engine, "fuzz.mlir", text.data, text.length, options, &module));
+    check_host_error(
+        trial, kiln_load(trial->engine, "fuzz.mlir", text.data, text.length, options, &module));
     if (module)
         must(kiln_unload(module));
     kiln_load_options_destroy(options);
@@ -81,7 +81,7 @@ static void compile(Context *context, void *data) {
     if (module && trial->text.length % 4 == 0)
         load(trial);
     else if (module && lower(trial, module) != STATUS_OK)
-        check_error(trial, diagnostic_error(NULL, context, &context->diagnostics.error));
+        check_host_error(trial, diagnostic_error(NULL, context, &context->diagnostics.error));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
