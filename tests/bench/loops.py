@@ -206,6 +206,7 @@ def load_time(text: str) -> float:
 
 
 def load_time_in(build: str, text: str) -> float:
+    """In a process of its own, so that two builds are timed alike."""
     program = "import loops, sys; print(loops.load_time(sys.stdin.read()))"
     environment = os.environ | {"KILN_BUILD": build, "KILN_LIBRARY": f"{build}/libkiln.so"}
     return float(subprocess.run([sys.executable, "-c", program], input=text, text=True, cwd=HERE,
@@ -232,10 +233,9 @@ def main() -> None:
         peer = twin(name, text) if name in WITH_TWINS else upstream(text)
         calls = [peer, *(on_kiln(engine, text) for engine in engines)]
         row = [1e6 * t for t in least_times(calls, arguments, options.runs)]
-        row += [row[0] / row[1], load_time(text)]
-        if options.before:
-            before = load_time_in(options.before, text)
-            row += [before, row[-1] / before]
+        builds = [str(BUILD), *filter(None, [options.before])]
+        loads = np.min([[load_time_in(build, text) for build in builds] for _ in range(3)], 0)
+        row += [row[0] / row[1], *loads, *(loads[0] / loads[1:])]
         rows.append(row)
         print(f"{Path(name).stem:20}" + "".join(f"{x:11.2f}" for x in row))
     print(f"{'geometric mean':20}" + "".join(f"{statistics.geometric_mean(x):11.2f}" for x in zip(*rows)))
