@@ -8,24 +8,6 @@ typedef struct PlainSlot {
     AnyDescriptor array; /* or a scalar result */
 } PlainSlot;
 
-/* On x86-64 and AArch64, floats go in registers of their own, of which there are enough, and each
- * other argument takes a word. A callee ignores what it does not declare. So one C type serves for
- * every plain entry point, and saves the time that libffi takes to sort the arguments. */
-typedef struct EntryArguments {
-    uint64_t words[FEW_OPERANDS];
-    double floats[FEW_OPERANDS];
-} EntryArguments;
-
-#define EIGHT(T) T, T, T, T, T, T, T, T
-#define EACH_OF(a) (a)[0], (a)[1], (a)[2], (a)[3], (a)[4], (a)[5], (a)[6], (a)[7]
-static_assert(FEW_OPERANDS == 8, "the entry point is passed eight of each");
-
-__attribute__((no_sanitize("undefined"))) static inline int
-enter_plainly(kiln_c_function entry, kiln_context *context, const EntryArguments *passed) {
-    typedef int (*PlainEntry)(kiln_context *, EIGHT(uint64_t), EIGHT(double));
-    return ((PlainEntry)entry)(context, EACH_OF(passed->words), EACH_OF(passed->floats));
-}
-
 static bool is_plain_type(const ValueType *type) {
     return !is_foreign_type(type) && !is_unranked_type(type) &&
            (type->offset == 0 || type->offset == DYNAMIC);
@@ -124,24 +106,21 @@ bool call_plainly(kiln_context *context, const Export *function, const Operands 
         operands->result_count != result_count)
         return false;
     PlainSlot slots[FEW_OPERANDS], *results = slots + argument_count;
-    EntryArguments passed = {0};
-    for (size_t i = 0, word = result_count, floats = 0; i < argument_count; i++) {
+    void *words[1 + FEW_OPERANDS];
+    words[0] = (void *)&context;
+    for (size_t i = 0; i < argument_count; i++) {
         const ValueType *type = &signature->arguments[i];
         if (!pass_argument(type, &operands->arguments[i], &slots[i]))
             return false;
-        if (type->passing == PASS_FLOAT)
-            passed.floats[floats++] = operands->arguments[i].scalar.f64;
-        else
-            passed.words[word++] = type->passing == PASS_POINTER
-                                       ? (uintptr_t)slots[i].address
-                                       : operands->arguments[i].scalar.u64;
+        words[1 + result_count + i] =
+            type->passing == PASS_POINTER ? (void *)&slots[i].address : slots[i].address;
     }
     for (size_t i = 0; i < result_count; i++) {
         if (!pass_result(&signature->results[i], &operands->results[i], slots, &results[i]))
             return false;
-        passed.words[i] = (uintptr_t)results[i].address;
+        words[1 + i] = (void *)&results[i].address;
     }
-    *status = enter_plainly(function->info.entry, context, &passed);
+    *status = call_entry_point(function->interface, function->info.entry, words);
     for (size_t i = 0; *status == 0 && i < result_count; i++)
         take_result(&signature->results[i], &results[i], &operands->results[i]);
     return true;
