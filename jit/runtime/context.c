@@ -180,7 +180,8 @@ static void end_call(kiln_context *context, int status) {
     context->own.known.count = 0;
     context->has_reported = false;
     context->stopwatch.running = NULL; /* a trap leaves no kernel */
-    scratch_trim(&context->scratch, KEPT_SCRATCH_BYTES);
+    if (context->scratch.first)
+        scratch_trim(&context->scratch, KEPT_SCRATCH_BYTES);
     if (status && context->error && context->error->code == KILN_CANCELLED)
         context->own.must_stop = 0;
     atomic_store_explicit(&context->own.epoch, 0, memory_order_release);
