@@ -248,15 +248,30 @@ static void jam(Candidate *loop) {
         widen(loop, (Width){MAX_COPIES, 1}, WHOLE_GROUPS);
 }
 
+/* Whether it is an innermost loop that stores at an index which moves in no regular way. */
+static bool scatters(Op *loop) {
+    if (ops_with(loop, OP_LOOP).count)
+        return false;
+    Inductions inductions = inductions_of(counted_for(loop));
+    inductions.width = 32;
+    WALK (op, loop) {
+        IndexedAccess access = access_pattern(op) ? indexed_access(op) : (IndexedAccess){0};
+        for (size_t d = 0; access.stored && d < access.indices.count; d++)
+            if (!induction_of(&inductions, access.indices.items[d]))
+                return true;
+    }
+    return false;
+}
+
 /* Whether LLVM would find no vectors either. In a long body, or among many carried values, it might
  * find them within one iteration. */
-static bool is_sequential(const Op *loop) {
+static bool is_sequential(Op *loop) {
     if (loop->results.count >= MAX_COPIES || iteration_cycles(loop) > MAX_SEQUENTIAL_CYCLES)
         return false;
     FOR_EACH_OP (op, body_of(loop, 0))
         if (op_is(op, RT_CHECK) && is_defined_within(operand(op, CHECK_HOLDS), loop))
             return true;
-    return carries_in_order(loop);
+    return carries_in_order(loop) || scatters(loop);
 }
 
 /* Each rewrite gets to try all loops, from the inside out, before the next one does. */
