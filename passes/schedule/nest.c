@@ -313,6 +313,7 @@ Plan build_kernel(Builder *b, const Target *target, const Kernel *kernel, bool m
         speed_narrow_products(b, target, &simple, &plan);
         mark_borders(&simple, &plan);
         prefetch_streams(b, &simple, &plan);
+        spread_rows(b, &simple, &plan);
         pack_constants(b, &simple, &plan);
         FOR_EACH_NODE (node, &simple) {
             count_in_words(b, node);

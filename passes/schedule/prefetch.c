@@ -1,10 +1,12 @@
 #include "passes/schedule/prefetch.h"
 
 #include "passes/analysis/hoisting.h"
+#include "passes/schedule/interior.h"
 
 enum {
     STREAM_LEAD = 2048,        /* bytes: what one core reads while it waits once for memory */
     FEWEST_STREAMED = 1 << 14, /* elements; fewer stay in cache */
+    SHORTEST_SPREAD = 1024,    /* elements of a row; shorter ones share pages as they are */
     MOST_PREFETCHES = 4,       /* each takes the slot of a load */
 };
 
@@ -95,5 +97,25 @@ void prefetch_streams(Builder *b, Kernel *kernel, const Plan *plan) {
         if (is_large && is_contiguous_along(&node, plan->lane_loop))
             add_prefetch(b, kernel, &node, lead_of(b, kernel, plan, &node));
     }
+    analyse_kernel(kernel);
+}
+
+void spread_rows(Builder *b, Kernel *kernel, Plan *plan) {
+    size_t row = last_loop(plan->row_loops), part = kernel->loop_count;
+    if (!plan->target->follows_streams || !plan->prefetches_streams || plan->rows == 1 ||
+        !has_loop(kernel->reductions, plan->lane_loop) || plan->row_loops != only_loop(row) ||
+        estimate(kernel->extents[plan->lane_loop]) < SHORTEST_SPREAD || part == MAX_KERNEL_LOOPS ||
+        !is_static(kernel->extents[row]) || kernel->extents[row].constant % plan->rows ||
+        has_reuse(kernel) || has_borders(kernel) || has_checks(kernel, ANY_PHASE))
+        return;
+    kernel->extents[row].constant /= plan->rows;
+    kernel->extents[kernel->loop_count++] = mixed_int(plan->rows);
+    FOR_EACH_NODE (node, kernel) {
+        if (node->access)
+            node->access->strides[part] =
+                mixed_mul(b, node->access->strides[row], kernel->extents[row]);
+    }
+    plan->row_loops = only_loop(part);
+    PUSH(b->context->scratch, &plan->notes, "rows far apart");
     analyse_kernel(kernel);
 }

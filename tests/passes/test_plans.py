@@ -71,6 +71,17 @@ def test_a_contraction_is_exact(run, name):
     np.testing.assert_array_equal(run(plan, build, inputs, name == "tail_of_two_vectors"), np.einsum(spec, *inputs))
 
 
+@pytest.mark.parametrize("spec, shapes", [("ik,k->i", [(130, 1031), (1031,)]),
+                                          ("bik,bk->bi", [(3, 46, 5000), (3, 5000)])])
+def test_long_rows_are_read_far_apart_on_zen(spec, shapes):
+    inputs = [whole_numbers(shape) for shape in shapes]
+    text = kernel_text(lambda g, a, b: g.einsum(spec, a, b), inputs, False)
+    command = [Path(os.environ["KILN_BUILD"], "kiln"), "opt", "-", "--emit=kernels", "--cpu", "znver4"]
+    assert "rows far apart" in subprocess.check_output(command, input=text, text=True)
+    with kiln.Engine(threads=2) as engine:
+        np.testing.assert_array_equal(engine.load(text).kernel(*inputs), np.einsum(spec, *inputs))
+
+
 NARROW_PRODUCTS = {
     "pairs": ("in pairs", "ik,kj->ij", (37, 2500), (2500, 150)),
     "odd_depth": ("summed as floats", "ik,kj->ij", (37, 301), (301, 150)),
