@@ -47,7 +47,6 @@ enum {
     BYTES_TO_LINK = 256,        /* for each op of them all */
     HELPER_STACK = 8 << 20,
     HELPER_HEAP = 128 << 20, /* of addresses, which the C library reserves for a thread */
-    SMALL_NEED = 16 << 20,   /* which is not worth the time of reading a cgroup's files */
 };
 
 static int64_t bytes_needed(Workload work, int64_t threads) {
@@ -62,7 +61,7 @@ Shortfall open_queue(JobQueue *queue, const CodeOptions *options, Workload work)
                         .changed = PTHREAD_COND_INITIALIZER,
                         .joins_in = has_stack_for_llvm()};
     int64_t threads = max_i64(min_i64(min_i64(options->threads, work.jobs), MAX_HELPERS), 1);
-    MemoryRoom room = memory_room("", bytes_needed(work, threads) > SMALL_NEED);
+    MemoryRoom room = memory_room("", bytes_needed(work, threads));
     for (;; threads--) {
         int64_t helpers = threads - queue->joins_in;
         int64_t bytes = bytes_needed(work, threads) + helpers * HELPER_STACK;

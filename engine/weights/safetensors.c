@@ -15,7 +15,6 @@ enum {
     /* The most that parsing takes for each bracket, comma or colon, and for any other byte. */
     BYTES_PER_MARK = 160,
     BYTES_PER_BYTE = 4,
-    WORTH_READING_CGROUP = 16 << 20,
 };
 
 static kiln_element element_named(const char *dtype) {
@@ -114,7 +113,7 @@ static kiln_error *check_room(const char *path, Text header) {
     int64_t needed = 0;
     for (size_t i = 0; i < header.length; i++)
         needed += strchr("{[,:", header.data[i]) ? BYTES_PER_MARK : BYTES_PER_BYTE;
-    int64_t left = memory_room("", needed >= WORTH_READING_CGROUP).bytes;
+    int64_t left = memory_room("", needed).bytes;
     if (needed <= left)
         return NULL;
     return make_error(NULL, KILN_OUT_OF_MEMORY,

@@ -106,10 +106,11 @@ static int64_t room_under(int resource, const char *root, int word) {
 }
 
 /* Pages that hold files can be dropped, so they do not count against a cgroup here. */
-MemoryRoom memory_room(const char *root, bool reads_cgroup) {
+MemoryRoom memory_room(const char *root, int64_t needed) {
+    enum { WORTH_READING_CGROUP = 16 << 20 };
     enum { MAPPED = 0, RESIDENT = 1, OF_FILES = 2, DATA = 5 }; /* the words of statm */
     MemoryRoom room = {room_under(RLIMIT_AS, root, MAPPED), room_under(RLIMIT_DATA, root, DATA)};
-    int64_t quota = reads_cgroup ? quota_of(&memory, root) : INT64_MAX;
+    int64_t quota = needed >= WORTH_READING_CGROUP ? quota_of(&memory, root) : INT64_MAX;
     if (quota < INT64_MAX)
         quota -= memory_in_use(root, RESIDENT) - memory_in_use(root, OF_FILES);
     room.bytes = min_i64(min_i64(room.bytes, quota), room.addresses);

@@ -17,4 +17,5 @@ typedef struct MemoryRoom {
     int64_t addresses, bytes;
 } MemoryRoom;
 
-MemoryRoom memory_room(const char *root, bool reads_cgroup);
+/* Where few bytes are `needed`, it saves the time of reading the cgroups' files. */
+MemoryRoom memory_room(const char *root, int64_t needed);

@@ -46,12 +46,12 @@ Test(threads, a_cgroup_leaves_its_limit_less_what_the_process_cannot_drop) {
     write_within("proc/self/statm", "9000 700 200 10 0 800 0\n");
     write_within("proc/self/cgroup", "0::/pods/one\n");
     write_within("sys/fs/cgroup/pods/one/memory.max", "max\n");
-    cr_assert_gt(memory_room(".", true).bytes, 900000000);
+    cr_assert_gt(memory_room(".", INT64_MAX).bytes, 900000000);
     write_within("sys/fs/cgroup/pods/memory.max", "90000000\n");
-    cr_assert_eq(memory_room(".", true).bytes, 90000000 - 500 * page);
+    cr_assert_eq(memory_room(".", INT64_MAX).bytes, 90000000 - 500 * page);
     write_within("proc/self/cgroup", "4:memory:/docker/abc\n");
     write_within("sys/fs/cgroup/memory/memory.limit_in_bytes", "70000000\n");
-    cr_assert_eq(memory_room(".", true).bytes, 70000000 - 500 * page);
+    cr_assert_eq(memory_room(".", INT64_MAX).bytes, 70000000 - 500 * page);
 }
 
 /* Counts the workers, and those among them that are placed as the main thread is. */
